@@ -1,0 +1,111 @@
+#include "base/number.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Room for the largest long double written out in full. */
+enum {
+    MAX_FLOAT_TEXT = 5 * 1024
+};
+
+bool parse_uint64(struct slice text, uint64_t *value)
+{
+    if (text.length == 0 || (text.data[0] == '0' && text.length > 1)) {
+        return false;
+    }
+    uint64_t result = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned digit = (unsigned)(text.data[i] - '0');
+        if (digit > 9 || __builtin_mul_overflow(result, 10, &result) ||
+            __builtin_add_overflow(result, digit, &result)) {
+            return false;
+        }
+    }
+    *value = result;
+    return true;
+}
+
+bool parse_int64(struct slice text, int64_t *value)
+{
+    bool negative = text.length > 0 && text.data[0] == '-';
+    uint64_t magnitude;
+    if (!parse_uint64(slice_skip(text, negative), &magnitude) || (negative && magnitude == 0) ||
+        magnitude > (uint64_t)INT64_MAX + negative) {
+        return false;
+    }
+    *value = negative ? -(int64_t)(magnitude - 1) - 1 : (int64_t)magnitude;
+    return true;
+}
+
+static bool terminate_float(struct slice text, char copy[MAX_FLOAT_TEXT])
+{
+    if (text.length == 0 || text.length >= MAX_FLOAT_TEXT || isspace((unsigned char)*text.data)) {
+        return false;
+    }
+    memcpy(copy, text.data, text.length);
+    copy[text.length] = '\0';
+    errno = 0;
+    return true;
+}
+
+static bool is_in_range(long double value)
+{
+    return !isnan(value) && !(errno == ERANGE && (isinf(value) || value == 0));
+}
+
+bool parse_double(struct slice text, double *value)
+{
+    char copy[MAX_FLOAT_TEXT];
+    char *end;
+    if (!terminate_float(text, copy)) {
+        return false;
+    }
+    *value = strtod(copy, &end);
+    return end == copy + text.length && is_in_range(*value);
+}
+
+bool parse_long_double(struct slice text, long double *value)
+{
+    char copy[MAX_FLOAT_TEXT];
+    char *end;
+    if (!terminate_float(text, copy)) {
+        return false;
+    }
+    *value = strtold(copy, &end);
+    return end == copy + text.length && is_in_range(*value);
+}
+
+struct slice format_int64(char *text, int64_t value)
+{
+    char *end = text + NUMBER_TEXT_SIZE;
+    char *start = end;
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do {
+        *--start = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    } while (magnitude > 0);
+    if (value < 0) {
+        *--start = '-';
+    }
+    return (struct slice){start, (size_t)(end - start)};
+}
+
+struct slice format_double(char *text, double value)
+{
+    /* Whole numbers are written out in full for as long as they fit an integer with room. */
+    if (value != 0 && fabs(value) <= 0x1p62 && value == trunc(value)) {
+        return format_int64(text, (int64_t)value);
+    }
+    int length = 0;
+    for (int digits = fabs(value) < DBL_MIN ? 1 : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, value);
+        if (strtod(text, NULL) == value) {
+            break;
+        }
+    }
+    return (struct slice){text, (size_t)length};
+}

@@ -1,0 +1,46 @@
+#include "base/slice.h"
+
+#include <ctype.h>
+
+#include "base/alloc.h"
+
+int slice_compare(struct slice a, struct slice b)
+{
+    size_t common = MIN(a.length, b.length);
+    int order = common == 0 ? 0 : memcmp(a.data, b.data, common);
+    return order != 0 ? order : COMPARE(a.length, b.length);
+}
+
+bool slice_starts_with(struct slice slice, const char *prefix)
+{
+    return slice_equal(slice_head(slice, strlen(prefix)), slice_of(prefix));
+}
+
+struct slice slice_trim(struct slice slice)
+{
+    while (slice.length > 0 && isspace((unsigned char)slice.data[0])) {
+        slice = slice_skip(slice, 1);
+    }
+    while (slice.length > 0 && isspace((unsigned char)slice.data[slice.length - 1])) {
+        slice.length--;
+    }
+    return slice;
+}
+
+struct slice slice_take_until(struct slice *rest, char separator)
+{
+    const char *found = rest->length == 0 ? NULL : memchr(rest->data, separator, rest->length);
+    struct slice taken = found == NULL ? *rest : slice_head(*rest, (size_t)(found - rest->data));
+    *rest = slice_skip(*rest, taken.length + (found != NULL));
+    return taken;
+}
+
+char *slice_to_text(struct slice slice)
+{
+    char *text = allocate(slice.length + 1);
+    if (slice.length > 0) {
+        memcpy(text, slice.data, slice.length);
+    }
+    text[slice.length] = '\0';
+    return text;
+}

@@ -1,0 +1,29 @@
+# Checks that need no running program. FILES narrows them: make lint FILES='store/table.c'
+
+FILES ?= $(sort $(shell find $(LAYERS) tests -name '*.[ch]' 2>/dev/null))
+SHELL_SCRIPTS := $(shell grep -rlE '^.!/bin/(ba)?sh' .ci scripts tests)
+
+.PHONY: lint format lint-format lint-tidy lint-warnings lint-layers lint-shell
+lint: lint-format lint-tidy lint-warnings lint-layers lint-shell ## Run every static check
+
+format: ## Format the C code in place
+	$(Q)clang-format -i $(FILES)
+
+lint-format:
+	$(Q)clang-format --dry-run --Werror $(FILES)
+
+lint-tidy: $(patsubst %,tidy/%,$(filter %.c,$(FILES)))
+tidy/%:
+	$(call say,TIDY,$*)
+	$(Q)report=$$(clang-tidy --quiet $* -- $(LANGUAGE) 2>&1) || { echo "$$report"; false; }
+
+lint-warnings: $(patsubst %,warnings/%,$(filter $(SOURCES),$(FILES)))
+warnings/%:
+	$(Q)$(CC) $(LANGUAGE) $(WARNINGS) -Werror -O2 -c $* -o /dev/null
+
+# Only an uninstrumented build shows which symbols the code itself asks for.
+lint-layers: $(LIBRARY)
+	$(Q)scripts/check-layers $(BUILD)/obj
+
+lint-shell:
+	$(Q)shellcheck $(SHELL_SCRIPTS)

@@ -1,0 +1,27 @@
+# Each folder named here is one Criterion program. tests/support is linked into all of them.
+
+TEST_SUITES := $(notdir $(wildcard tests/unit tests/system tests/interop))
+TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
+
+# Criterion's macros do not pass the strict warnings.
+$(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra
+
+define test_suite
+$(BUILD)/tests/$(1): $(call objects_of,$(call sources_in,tests/$(1))) $(TEST_SUPPORT) $(LIBRARY)
+	$$(call say,LINK,$$@)
+	@mkdir -p $$(@D)
+	$(Q)$$(LINK) $$^ $(LIBRARY_LDLIBS) -lcriterion -o $$@
+
+.PHONY: test-$(1)
+test-$(1): $(BUILD)/tests/$(1) $(if $(filter-out unit,$(1)),all)
+	LAPSE_BUILD=$(abspath $(BUILD)) $$< $(if $(ONLY),--filter '$(ONLY)')
+endef
+$(foreach suite,$(TEST_SUITES),$(eval $(call test_suite,$(suite))))
+
+.PHONY: test test-programs
+test-programs: all $(TEST_SUITES:%=$(BUILD)/tests/%)
+
+test: ## Install what is missing, build, and run every test (or test-unit ONLY='suite/*')
+	@scripts/install-packages build test
+	@$(MAKE) test-programs
+	@$(foreach suite,$(TEST_SUITES),$(MAKE) test-$(suite) &&) true
