@@ -1,0 +1,7 @@
+/* The table of subcommands. */
+#include "harness/cli/commands.h"
+
+const struct cli_command *const cli_commands[] = {
+    &cli_help,
+    NULL,
+};

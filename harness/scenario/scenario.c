@@ -1,0 +1,95 @@
+#include "harness/scenario/scenario.h"
+
+#include "base/words.h"
+
+void *scenario_allocate(struct scenario *scenario, size_t count, size_t size)
+{
+    void *block = allocate_zeroed(count, size);
+    ARRAY_PUSH(&scenario->owned, block);
+    return block;
+}
+
+const char *scenario_keep(struct scenario *scenario, struct slice text)
+{
+    char *copy = slice_to_text(text);
+    ARRAY_PUSH(&scenario->owned, copy);
+    return copy;
+}
+
+void scenario_set(struct scenario *scenario, struct settings *settings, const char *name,
+                  const char *value)
+{
+    struct setting *items = scenario_allocate(scenario, settings->count + 1, sizeof *items);
+    size_t count = 0;
+    for (size_t i = 0; i < settings->count; i++) {
+        if (strcmp(settings->items[i].name, name) != 0) {
+            items[count++] = settings->items[i];
+        }
+    }
+    items[count++] = (struct setting){scenario_keep(scenario, slice_of(name)),
+                                      scenario_keep(scenario, slice_of(value))};
+    *settings = (struct settings){items, count};
+}
+
+bool scenario_split_command(struct scenario *scenario, struct slice line,
+                            struct command_line *command)
+{
+    struct words words = {0};
+    bool is_command = words_split(&words, line) && words.list.count > 0;
+    if (is_command) {
+        struct slice *args = scenario_allocate(scenario, words.list.count, sizeof *args);
+        for (size_t i = 0; i < words.list.count; i++) {
+            struct slice word = words.list.items[i];
+            args[i] = (struct slice){scenario_keep(scenario, word), word.length};
+        }
+        *command = (struct command_line){args, words.list.count};
+    }
+    words_free(&words);
+    return is_command;
+}
+
+struct scenario scenario_borrow(const struct scenario *original)
+{
+    struct scenario copy = {
+        .name = original->name,
+        .path = original->path,
+        .about = original->about,
+        .config = original->config,
+        .sentinels = original->sentinels,
+    };
+    ARRAY_EACH(node, &original->nodes) {
+        ARRAY_PUSH(&copy.nodes, *node);
+    }
+    ARRAY_EACH(variant, &original->variants) {
+        ARRAY_PUSH(&copy.variants, *variant);
+    }
+    ARRAY_EACH(step, &original->steps) {
+        ARRAY_PUSH(&copy.steps, *step);
+    }
+    ARRAY_EACH(anomaly, &original->anomalies) {
+        ARRAY_PUSH(&copy.anomalies, *anomaly);
+    }
+    return copy;
+}
+
+void scenario_free(struct scenario *scenario)
+{
+    ARRAY_EACH(block, &scenario->owned) {
+        free(*block);
+    }
+    ARRAY_FREE(&scenario->owned);
+    ARRAY_FREE(&scenario->nodes);
+    ARRAY_FREE(&scenario->variants);
+    ARRAY_FREE(&scenario->steps);
+    ARRAY_FREE(&scenario->anomalies);
+}
+
+size_t scenario_find_node(const struct scenario *scenario, struct slice name)
+{
+    for (size_t node = 0; node < scenario->nodes.count; node++) {
+        if (slice_is(name, scenario->nodes.items[node].name)) {
+            return node;
+        }
+    }
+    return NO_NODE;
+}

@@ -1,0 +1,228 @@
+/*
+ * A scenario in memory: nodes, their settings, and steps.
+ *
+ * Nodes and steps are plain values, in which zero means "not given". Whatever they point to is
+ * a literal or is owned by the scenario (see scenario_allocate), so they can be copied freely
+ * for as long as that scenario lives.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/array.h"
+#include "base/buffer.h"
+#include "base/error.h"
+
+enum {
+    SCENARIO_MAX_NODES = 32,
+    SCENARIO_MAX_VARIANTS = 32,
+    SCENARIO_MAX_SENTINELS = 9,
+};
+
+/* Nodes are known by their index in the scenario. A set of them is a uint32_t of these bits. */
+#define NODE_BIT(node) (UINT32_C(1) << (node))
+#define NO_NODE SIZE_MAX
+
+/* Ratios are parts per million, in variables whose names end in _ppm. */
+#define MILLION INT64_C(1000000)
+
+/* A number for which zero differs from "not given". */
+struct optional {
+    bool given;
+    int64_t value;
+};
+
+#define GIVEN(number) ((struct optional){true, (number)})
+
+struct setting {
+    const char *name;  /* a directive, in lower case */
+    const char *value; /* as CONFIG SET takes it */
+};
+
+struct settings {
+    const struct setting *items;
+    size_t count;
+};
+
+struct clock_change {
+    struct optional offset_us; /* from true time */
+    struct optional drift_ppm;
+};
+
+struct scenario_node {
+    const char *name;
+    struct optional replicaof; /* a node */
+    struct clock_change clock;
+    struct settings config;
+    const char *server; /* a program to run in place of the run's own */
+    const char *rdb;    /* a file to start from */
+    int line;
+};
+
+struct command_line {
+    const struct slice *args;
+    size_t count;
+};
+
+enum expectation_kind {
+    EXPECT_NOTHING, /* none was given */
+    EXPECT_TEXT,
+    EXPECT_NULL,
+    EXPECT_LIST,
+    EXPECT_ERROR, /* one that starts with `text` */
+    EXPECT_RANGE,
+    EXPECT_CONTAINS,
+    EXPECT_NOT, /* anything but `items[0]` */
+};
+
+struct expectation {
+    enum expectation_kind kind;
+    struct slice text;
+    double min; /* infinite at an open end */
+    double max;
+    const struct expectation *items;
+    size_t count;
+};
+
+/* Changes the bytes that flow from one node to another. What is not given stays as it was. */
+struct link_change {
+    size_t from;
+    size_t to;
+    struct optional delay_us;
+    struct optional rate;      /* bytes a second; 0 lifts the limit */
+    struct optional stall;     /* 1 or 0 */
+    struct optional cut_after; /* once: after this many more bytes, the connection is closed */
+    bool reset;                /* once: present connections fail at both ends */
+};
+
+enum disk_fault {
+    DISK_OK,
+    DISK_FULL,
+    DISK_SYNC_FAILS,
+    DISK_SHORT_WRITES,
+};
+
+struct fill_plan {
+    size_t at;
+    int64_t keys;
+    int64_t fields; /* makes each key a hash of this many fields */
+    const char *prefix;
+    int64_t size; /* of each value, in bytes */
+    int64_t ttl_us;
+    int64_t jitter_ppm;
+};
+
+enum workload_kind {
+    WORKLOAD_REGISTER,
+    WORKLOAD_COUNTER,
+    WORKLOAD_LOCK,
+    WORKLOAD_SESSION,
+    WORKLOAD_CACHE,
+};
+
+/* Each kind has its own defaults for the fields that are zero. */
+struct workload_plan {
+    enum workload_kind kind;
+    int64_t duration_us;
+    int64_t clients;
+    int64_t keys;
+    int64_t ttl_us;
+    int64_t rate; /* operations a second, by all the clients together */
+};
+
+/* Beside each kind, the fields of `struct step` that it uses. */
+enum step_kind {
+    STEP_SEND,       /* node, command, expect, client, within_us */
+    STEP_INFO,       /* node, text (the field), expect, within_us */
+    STEP_SLEEP,      /* duration_us */
+    STEP_SYNC,       /* nodes (none: every running replica), within_us */
+    STEP_CLOCK,      /* node, clock */
+    STEP_PARTITION,  /* nodes: two, or one to part from all others */
+    STEP_HEAL,       /* nodes: as for a partition, or none for every link */
+    STEP_LINK,       /* link */
+    STEP_KILL,       /* node */
+    STEP_STOP,       /* node */
+    STEP_START,      /* node */
+    STEP_PAUSE,      /* node */
+    STEP_RESUME,     /* node */
+    STEP_POWER_LOSS, /* node */
+    STEP_DISK,       /* node, disk */
+    STEP_PROMOTE,    /* node */
+    STEP_FOLLOW,     /* node, upstream */
+    STEP_FILL,       /* fill */
+    STEP_WORKLOAD,   /* workload */
+    STEP_EXEC,       /* text (a shell command), expect (its exit status), within_us */
+    STEP_KIND_COUNT,
+};
+
+struct step {
+    enum step_kind kind;
+    int line;          /* in the scenario's file, or 0 */
+    const char *say;   /* narration, shown before the step */
+    uint32_t variants; /* a bit for each variant that runs the step; none means all */
+
+    size_t node;
+    uint32_t nodes;
+    const char *text;
+    const char *client;
+    struct expectation expect;
+    int64_t within_us;
+    union {
+        struct command_line command;
+        int64_t duration_us;
+        struct clock_change clock;
+        struct link_change link;
+        enum disk_fault disk;
+        size_t upstream;
+        struct fill_plan fill;
+        struct workload_plan workload;
+    };
+};
+
+struct variant {
+    const char *name;
+    struct settings config;
+};
+
+struct scenario {
+    const char *name;
+    const char *path; /* for messages; NULL for one that was made in memory */
+    const char *about;
+    struct settings config; /* of every node */
+    int64_t sentinels;
+    ARRAY(struct scenario_node) nodes;
+    ARRAY(struct variant) variants;
+    ARRAY(struct step) steps;
+    ARRAY(const char *) anomalies; /* findings that must occur */
+    ARRAY(void *) owned;
+};
+
+/* Zeroed memory, and copies of text, that last as long as the scenario. */
+void *scenario_allocate(struct scenario *scenario, size_t count, size_t size);
+const char *scenario_keep(struct scenario *scenario, struct slice text);
+
+/* Adds or replaces a directive. Earlier copies of `settings` do not change. */
+void scenario_set(struct scenario *scenario, struct settings *settings, const char *name,
+                  const char *value);
+
+/* Splits a command as redis-cli does. False if it is empty or its quotes do not match. */
+bool scenario_split_command(struct scenario *scenario, struct slice line,
+                            struct command_line *command);
+
+/* A scenario with arrays of its own, to edit. It must not outlive `original`. */
+struct scenario scenario_borrow(const struct scenario *original);
+void scenario_free(struct scenario *scenario);
+
+/* NO_NODE if there is none. Letter case does not matter. */
+size_t scenario_find_node(const struct scenario *scenario, struct slice name);
+
+/* Reads YAML. Errors start with "path:line". Free the scenario even on failure. */
+bool scenario_parse(struct scenario *scenario, const char *path, struct slice yaml,
+                    struct error *error);
+
+/* Refuses steps that cannot work in the order given, such as starting a node that runs, or
+ * sending to one that was killed. scenario_parse calls it. */
+bool scenario_validate(const struct scenario *scenario, struct error *error);
+
+/* Appends YAML that scenario_parse reads back as the same scenario. */
+void scenario_write(const struct scenario *scenario, struct buffer *out);
