@@ -1,0 +1,101 @@
+/*
+ * Judges a history. The checks see nothing else, and have a model of their own, so that they
+ * cannot share a server's mistake. The same history always gives the same judgement.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "harness/history/history.h"
+
+/* From best to worst. */
+enum verdict {
+    VERDICT_NOT_EXERCISED, /* the history held no evidence either way */
+    VERDICT_PASS,
+    VERDICT_ANOMALY,      /* a surprise that a named fault explains */
+    VERDICT_INCONCLUSIVE, /* a search ran out of budget */
+    VERDICT_VIOLATION,
+};
+
+enum check_id {
+    CHECK_NOT_LINEARIZABLE,
+    CHECK_LATE_READ,
+    CHECK_EARLY_EXPIRY,
+    CHECK_RESURRECTION,
+    CHECK_STALE_READ,
+    CHECK_LOST_WRITE,
+    CHECK_DOUBLE_LOCK,
+    CHECK_DIVERGENCE,
+    CHECK_REPLICA_EXPIRY,
+    CHECK_STUCK,
+    CHECK_COUNT,
+};
+
+#define NO_EVENT SIZE_MAX
+
+enum {
+    FINDING_MAX_OPERATIONS = 8,
+    CHECK_MAX_FINDINGS = 10, /* of each verdict; the rest are only counted */
+};
+
+struct finding {
+    enum verdict verdict; /* an anomaly, a violation, or inconclusive */
+    char *sentence;       /* printable UTF-8 on one line, complete with key, cause and size */
+    int node;             /* where it showed */
+    int db;
+    struct slice key;   /* raw bytes, borrowed from the history. `data` is NULL if there is none */
+    struct slice field; /* likewise */
+    int64_t start;      /* the stretch of the run that shows it */
+    int64_t end;
+    int64_t size_us; /* how late, early, stale or long; 0 if it has no size */
+    size_t cause;    /* the event that explains it, or NO_EVENT */
+    size_t operations[FINDING_MAX_OPERATIONS]; /* those that prove it, by start time */
+    size_t operation_count;
+};
+
+struct check_result {
+    enum verdict verdict;
+    size_t evidence; /* how many things it judged; check_info says of what */
+    size_t violations;
+    size_t anomalies;
+    size_t undecided;
+    ARRAY(struct finding) findings; /* the worst verdict first, then the largest */
+};
+
+struct judgement {
+    enum verdict verdict; /* the worst of the checks' */
+    struct check_result checks[CHECK_COUNT];
+};
+
+struct check_info {
+    const char *name;     /* "late-read" */
+    const char *promise;  /* what must hold, as a sentence */
+    const char *evidence; /* what is counted, in the plural: "reads of keys with a deadline" */
+};
+
+/* Zero means the default. */
+struct check_options {
+    uint64_t max_steps; /* of the search of one key */
+    size_t max_memory;  /* likewise, in bytes */
+    /* Called now and then, if set. */
+    void (*on_progress)(void *context, size_t done, size_t total);
+    void *context;
+};
+
+/* `options` may be NULL. The history must outlive the judgement. */
+void check_history(const struct history *history, const struct check_options *options,
+                   struct judgement *judgement);
+void judgement_free(struct judgement *judgement);
+
+/* Appends a line for each check, and under it its first findings with their operations. With
+ * `brief`, checks without findings share two lines. */
+void judgement_describe(struct buffer *out, const struct judgement *judgement,
+                        const struct history *history, bool brief);
+
+const struct check_info *check_info(enum check_id check);
+/* Ignores letter case. */
+bool check_find(struct slice name, enum check_id *check);
+
+/* "not exercised", "pass", "anomaly", "inconclusive", "violation" */
+const char *verdict_name(enum verdict verdict);
+/* 0, or 1 for a violation and 3 for inconclusive. */
+int verdict_exit_status(enum verdict verdict);

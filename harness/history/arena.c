@@ -1,0 +1,53 @@
+#include "harness/history/arena.h"
+
+#include <stdint.h>
+
+#define BLOCK_SIZE (64 * KIB)
+
+struct arena_block {
+    struct arena_block *next;
+    uint64_t bytes[];
+};
+
+static void *add_block(struct arena *arena, size_t size)
+{
+    struct arena_block *block = allocate_zeroed(1, sizeof(*block) + size);
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *arena_allocate(struct arena *arena, size_t size)
+{
+    size = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+    if (size > BLOCK_SIZE / 4) {
+        return add_block(arena, size);
+    }
+    if (arena->next == NULL || size > arena->room) {
+        arena->next = add_block(arena, BLOCK_SIZE);
+        arena->room = BLOCK_SIZE;
+    }
+    void *piece = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return piece;
+}
+
+struct slice arena_copy(struct arena *arena, struct slice bytes)
+{
+    char *copy = arena_allocate(arena, bytes.length + 1);
+    if (bytes.length > 0) {
+        memcpy(copy, bytes.data, bytes.length);
+    }
+    return (struct slice){copy, bytes.length};
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->blocks != NULL) {
+        struct arena_block *block = arena->blocks;
+        arena->blocks = block->next;
+        free(block);
+    }
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,19 @@
+/* Memory that is taken piece by piece and freed at once. All zeroes is an empty arena. */
+#pragma once
+
+#include "base/alloc.h"
+#include "base/slice.h"
+
+struct arena {
+    struct arena_block *blocks;
+    char *next;
+    size_t room;
+};
+
+/* Zeroed, and aligned for pointers and 64-bit numbers. */
+ALLOCATES void *arena_allocate(struct arena *arena, size_t size);
+/* The copy is followed by a NUL. */
+struct slice arena_copy(struct arena *arena, struct slice bytes);
+void arena_free(struct arena *arena);
+
+#define ARENA_NEW(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (count)))
