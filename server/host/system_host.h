@@ -1,0 +1,25 @@
+/* The host that real programs run on: Linux, through libevent. */
+#pragma once
+
+#include "base/disk.h"
+#include "base/socket.h"
+
+/* Takes over SIGTERM and SIGINT, so a process has one at a time. SIGPIPE and SIGXFSZ become the
+ * errors of the calls that cause them. Programs that are started later inherit none of this. */
+struct host *system_host_new(struct error *error);
+
+/* Finishes the jobs. Close everything else that was opened on the host first. Accepts NULL. */
+void system_host_free(struct host *host);
+
+/* Waits until something is ready and runs one turn. False once the host has stopped. */
+bool system_host_turn(struct host *host);
+
+/* Runs turns until host_stop, and returns the status that it was given. */
+int system_host_run(struct host *host);
+
+/* Appends the log to a file. It goes to standard output at first, and when `path` is "". */
+bool system_host_log_to(struct host *host, const char *path, struct error *error);
+
+/* Takes ownership of anything that epoll can watch, such as a pipe, a Unix socket or a pidfd, and
+ * makes it non-blocking. Its addresses are empty. */
+struct socket *system_host_adopt(struct host *host, int descriptor);
