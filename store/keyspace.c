@@ -1,0 +1,145 @@
+#include "store/keyspace.h"
+
+#include "base/contract.h"
+
+/* Random picks before RANDOMKEY concludes that visible keys are rare, and looks through all. */
+enum {
+    RANDOM_TRIES = 100
+};
+
+static uint64_t hash_of(const struct access *access, struct slice key)
+{
+    return table_hash(&access_database(access)->keys, key);
+}
+
+static void reap(const struct access *access, struct entry *entry, uint64_t hash)
+{
+    database_remove(access_database(access), entry, hash);
+    access->observer->changed(access, entry_key(entry));
+    access->observer->reaped(access, entry);
+    access->observer->dispose(access, entry, REMOVAL_EXPIRED);
+}
+
+static struct entry **find_slot(const struct access *access, struct slice key, uint64_t hash)
+{
+    struct entry **slot = table_find_slot(&access_database(access)->keys, key, hash);
+    if (slot == NULL || !access_sees_expired(access, *slot)) {
+        return slot;
+    }
+    if (access->policy->on_expired == EXPIRED_REAP) {
+        reap(access, *slot, hash);
+    }
+    return NULL;
+}
+
+struct entry *keyspace_find(const struct access *access, struct slice key)
+{
+    struct entry **slot = find_slot(access, key, hash_of(access, key));
+    if (access->counts != NULL) {
+        access->counts->hits += slot != NULL;
+        access->counts->misses += slot == NULL;
+    }
+    return slot == NULL ? NULL : *slot;
+}
+
+void keyspace_put(const struct access *access, struct entry *entry)
+{
+    /* Writing over a hidden key would be an expiry decision that nobody hears of. */
+    REQUIRE(access->policy->on_expired != EXPIRED_HIDE);
+    struct slice key = entry_key(entry);
+    uint64_t hash = hash_of(access, key);
+    struct entry **slot = find_slot(access, key, hash);
+    if (slot == NULL) {
+        database_add(access_database(access), entry, hash);
+    } else {
+        struct entry *old = database_replace(access_database(access), slot, entry);
+        access->observer->dispose(access, old, REMOVAL_SIDE_EFFECT);
+    }
+    access->observer->changed(access, key);
+}
+
+void keyspace_take(const struct access *access, struct entry *entry)
+{
+    database_remove(access_database(access), entry, hash_of(access, entry_key(entry)));
+    access->observer->changed(access, entry_key(entry));
+}
+
+void keyspace_delete(const struct access *access, struct entry *entry, enum removal_cause cause)
+{
+    keyspace_take(access, entry);
+    access->observer->dispose(access, entry, cause);
+}
+
+void keyspace_set_deadline(const struct access *access, struct entry *entry,
+                           struct wall_time deadline)
+{
+    database_set_deadline(access_database(access), entry, deadline);
+    access->observer->changed(access, entry_key(entry));
+}
+
+void keyspace_clear_deadline(const struct access *access, struct entry *entry)
+{
+    database_clear_deadline(access_database(access), entry);
+    access->observer->changed(access, entry_key(entry));
+}
+
+char *keyspace_edit_string(const struct access *access, struct entry *entry, size_t length)
+{
+    entry = database_resize_string(access_database(access), entry, length);
+    access->observer->changed(access, entry_key(entry));
+    return entry_writable_string(entry);
+}
+
+bool keyspace_collection_changed(const struct access *access, struct entry *entry)
+{
+    const struct value *value = entry_collection(entry);
+    database_recount(access_database(access), entry);
+    if (value->ops->count(value) == 0) {
+        keyspace_delete(access, entry, REMOVAL_SIDE_EFFECT);
+        return true;
+    }
+    access->observer->changed(access, entry_key(entry));
+    return false;
+}
+
+struct entry *keyspace_random(const struct access *access, struct random *random)
+{
+    const struct table *keys = &access_database(access)->keys;
+    for (int tries = 0; tries < RANDOM_TRIES && keys->count > 0; tries++) {
+        struct slice key = entry_key(table_random(keys, random));
+        struct entry **slot = find_slot(access, key, table_hash(keys, key));
+        if (slot != NULL) {
+            return *slot;
+        }
+    }
+    struct table_walk walk = {.table = keys};
+    struct entry *entry;
+    do {
+        entry = table_walk_next(&walk);
+    } while (entry != NULL && access_sees_expired(access, entry));
+    return entry;
+}
+
+size_t keyspace_reap_due(const struct access *access)
+{
+    struct database *database = access_database(access);
+    if (database->next_deadline.ms >= access->now.ms) {
+        return 0;
+    }
+    /* Three passes, so that the cache misses of each overlap. */
+    struct entry *due[KEYSPACE_REAP_BATCH];
+    uint64_t hashes[KEYSPACE_REAP_BATCH];
+    size_t count =
+        deadline_index_list_expired(&database->deadlines, access->now, due, COUNT_OF(due));
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(access, entry_key(due[i]));
+        table_prefetch_bucket(&database->keys, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        reap(access, due[i], hashes[i]);
+    }
+    if (count < COUNT_OF(due)) {
+        database_refresh_next_deadline(database);
+    }
+    return count;
+}

@@ -1,0 +1,94 @@
+/*
+ * The keys as one asker sees them at one moment. This is the only place where an expiry policy is
+ * applied, and every change made through it reaches the observer.
+ *
+ * An entry pointer stays valid until that key is replaced, resized or deleted.
+ */
+#pragma once
+
+#include "store/dataset.h"
+#include "store/policy.h"
+
+/* Why an entry left the keyspace. */
+enum removal_cause {
+    REMOVAL_DEL,
+    REMOVAL_UNLINK,
+    REMOVAL_SIDE_EFFECT, /* overwritten, renamed over or emptied */
+    REMOVAL_EXPIRED,
+    REMOVAL_EVICTED,
+    REMOVAL_CAUSE_COUNT,
+};
+
+struct access;
+
+struct keyspace_observer {
+    /* The key was created, changed or removed. */
+    void (*changed)(const struct access *access, struct slice key);
+    /* The policy reaped this entry; `dispose` follows. */
+    void (*reaped)(const struct access *access, const struct entry *entry);
+    /* Takes ownership. */
+    void (*dispose)(const struct access *access, struct entry *entry, enum removal_cause cause);
+};
+
+struct lookup_counts {
+    uint64_t hits;
+    uint64_t misses;
+};
+
+struct access {
+    struct dataset *dataset;
+    unsigned db;
+    const struct expiry_policy *policy;
+    struct wall_time now; /* the unit's one time sample */
+    const struct keyspace_observer *observer;
+    void *context;                /* the observer's */
+    struct lookup_counts *counts; /* NULL for lookups that are not reads */
+};
+
+static inline struct database *access_database(const struct access *access)
+{
+    return access->dataset->databases[access->db];
+}
+
+/* Whether the asker must act as if this stored entry were gone. */
+static inline bool access_sees_expired(const struct access *access, const struct entry *entry)
+{
+    return entry_is_expired(entry, access->now) && access->policy->on_expired != EXPIRED_LIVE;
+}
+
+/* Whether setting this deadline amounts to a deletion. It never does for the stream or the AOF:
+ * only the primary decides that. */
+static inline bool access_is_past(const struct access *access, struct wall_time deadline)
+{
+    return deadline.ms <= access->now.ms && access->policy->on_expired != EXPIRED_LIVE;
+}
+
+/* NULL when the key is missing, hidden or has just been reaped. */
+struct entry *keyspace_find(const struct access *access, struct slice key);
+
+/* Stores a new entry, with whatever deadline it has, in place of any other under its key. */
+void keyspace_put(const struct access *access, struct entry *entry);
+void keyspace_delete(const struct access *access, struct entry *entry, enum removal_cause cause);
+/* Removes the entry and gives it to the caller. */
+void keyspace_take(const struct access *access, struct entry *entry);
+
+void keyspace_set_deadline(const struct access *access, struct entry *entry,
+                           struct wall_time deadline);
+void keyspace_clear_deadline(const struct access *access, struct entry *entry);
+
+/* Makes a string `length` bytes long, keeping its deadline, and returns its bytes for writing. */
+char *keyspace_edit_string(const struct access *access, struct entry *entry, size_t length);
+
+/* Call after changing a collection. Deletes an empty one, and then returns true. */
+bool keyspace_collection_changed(const struct access *access, struct entry *entry);
+
+/* A visible entry, or NULL when there is none. */
+struct entry *keyspace_random(const struct access *access, struct random *random);
+
+enum {
+    KEYSPACE_REAP_BATCH = 48
+};
+
+/* The `exact` engine's step: reaps up to a batch of what is due in the selected database, and
+ * returns how many. With 0, nothing there is due. */
+size_t keyspace_reap_due(const struct access *access);

@@ -1,0 +1,18 @@
+/*
+ * What happens to an expired key depends on who is asking. Each asker has one row, defined beside
+ * the code that it serves: primary/policy.c, replica/policy.c and persist/.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+enum on_expired {
+    EXPIRED_REAP, /* delete it, and tell the observer */
+    EXPIRED_HIDE, /* act as if it were absent, and keep it */
+    EXPIRED_LIVE, /* pay no attention to deadlines */
+};
+
+struct expiry_policy {
+    enum on_expired on_expired;
+    bool sweeps; /* whether an engine reaps keys that nobody asks for */
+};
