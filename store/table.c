@@ -156,7 +156,9 @@ static void place(struct table *table, struct entry *entry, uint64_t hash)
             bucket->slots[first_match(vacant)] = entry;
             return;
         }
-        bucket->overflowed += bucket->overflowed < UINT8_MAX;
+        if (bucket->overflowed < UINT8_MAX) {
+            bucket->overflowed++;
+        }
     }
 }
 
@@ -185,6 +187,7 @@ static void evacuate(struct table *table, struct table_segment *segment, struct 
     }
     table->footprint -= bucket_count(segment) * sizeof(struct bucket);
     free(segment->buckets);
+    segment->buckets = NULL;
 }
 
 /* Replaces the segments in `rows` rows with ones of the given shape. */
@@ -289,7 +292,9 @@ void table_remove(struct table *table, const struct entry *entry, uint64_t hash)
             break;
         }
         REQUIRE(bucket->overflowed > 0);
-        bucket->overflowed -= bucket->overflowed < UINT8_MAX;
+        if (bucket->overflowed < UINT8_MAX) {
+            bucket->overflowed--;
+        }
     }
     segment->count--;
     if (--table->count == 0) {
