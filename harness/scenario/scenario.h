@@ -118,6 +118,8 @@ enum workload_kind {
     WORKLOAD_LOCK,
     WORKLOAD_SESSION,
     WORKLOAD_CACHE,
+    WORKLOAD_FIELDS,
+    WORKLOAD_MIXED,
 };
 
 /* Each kind has its own defaults for the fields that are zero. */
@@ -128,6 +130,7 @@ struct workload_plan {
     int64_t keys;
     int64_t ttl_us;
     int64_t rate; /* operations a second, by all the clients together */
+    int64_t wait; /* how many replicas each write waits for, with WAIT */
 };
 
 /* Beside each kind, the fields of `struct step` that it uses. */

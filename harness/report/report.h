@@ -1,0 +1,49 @@
+/*
+ * What a run leaves beside its history: result.json, junit.xml and report.html.
+ *
+ * Every text here may hold any bytes; each writer escapes them for its own format. Equal reports
+ * give equal files. docs/reports.md describes them.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "harness/check/check.h"
+
+/* A step of the scenario, as it went. */
+struct report_step {
+    int line;           /* in the scenario's file, or 0 */
+    const char *say;    /* narration, or NULL */
+    const char *action; /* "a: SET lock alice NX PX 4000" */
+    const char *result; /* "OK", or NULL */
+    bool failed;
+    int64_t start; /* on the history's clock */
+};
+
+/* Only `name`, `history` and `judgement` are required. */
+struct report {
+    const char *name; /* of the scenario or the history file */
+    const char *about;
+    const char *variant; /* its name in a comparison */
+    const char *command; /* one that runs it again */
+    bool is_simulated;
+    bool has_seed;
+    uint64_t seed;
+    /* Why the run failed, apart from violations: a failed expectation, a listed anomaly that did
+     * not occur, a node that would not start. NULL if there is no such reason. */
+    const char *failure;
+    const struct report_step *steps;
+    size_t step_count;
+    const struct history *history;
+    const struct judgement *judgement;
+};
+
+/* Writes the three files into a folder that exists. */
+bool report_save(const struct report *report, const char *folder, struct error *error);
+
+/* The same three for the variants of one scenario, side by side. `folders` holds each variant's
+ * own folder, relative to `folder`, for links. */
+bool report_save_comparison(const struct report *reports, const char *const *folders, size_t count,
+                            const char *folder, struct error *error);
+
+/* Appends the comparison's table of figures, for a terminal. */
+void report_describe_comparison(struct buffer *out, const struct report *reports, size_t count);
