@@ -1,0 +1,207 @@
+#include "persist/rdb_load.h"
+
+#include <inttypes.h>
+
+#include "base/contract.h"
+#include "base/words.h"
+#include "persist/rdb_reader.h"
+
+enum {
+    /* Entries wait in batches, so that the cache misses of their buckets overlap. */
+    BATCH_SIZE = 32,
+    KEY_COST_NS = 250,
+    MAX_SKIPS_LOGGED = 100,
+    MAX_QUOTED_KEY = 64,
+};
+
+struct arrival {
+    struct database *database;
+    struct entry *entry;
+    uint64_t hash;
+};
+
+struct rdb_loader {
+    struct rdb_visitor visitor;
+    struct rdb_load_options options;
+    struct rdb_reader *reader;
+    struct dataset *dataset;
+    struct rdb_load_summary summary;
+
+    struct arrival batch[BATCH_SIZE];
+    size_t batch_count;
+    struct entry *duplicate; /* the first one found */
+};
+
+static struct rdb_loader *loader_of(struct rdb_visitor *visitor)
+{
+    return CONTAINER_OF(visitor, struct rdb_loader, visitor);
+}
+
+static void store_batch(struct rdb_loader *loader)
+{
+    for (size_t i = 0; i < loader->batch_count; i++) {
+        const struct arrival *arrival = &loader->batch[i];
+        struct entry *entry = arrival->entry;
+        if (table_find_slot(&arrival->database->keys, entry_key(entry), arrival->hash) == NULL) {
+            database_add(arrival->database, entry, arrival->hash);
+        } else if (loader->duplicate == NULL) {
+            loader->duplicate = entry;
+        } else {
+            entry_free(entry);
+        }
+    }
+    if (loader->options.host != NULL) {
+        host_bill(loader->options.host, (int64_t)loader->batch_count * KEY_COST_NS);
+    }
+    loader->summary.keys_loaded += loader->batch_count;
+    loader->batch_count = 0;
+}
+
+static void admit(struct rdb_loader *loader, const struct rdb_key *key, struct entry *entry)
+{
+    if (key->has_deadline) {
+        entry_set_deadline(entry, key->deadline);
+    }
+    struct database *database = loader->dataset->databases[key->database];
+    uint64_t hash = table_hash(&database->keys, key->name);
+    table_prefetch_bucket(&database->keys, hash);
+    loader->batch[loader->batch_count++] = (struct arrival){database, entry, hash};
+    if (loader->batch_count == BATCH_SIZE) {
+        store_batch(loader);
+    }
+}
+
+static bool drops(const struct rdb_loader *loader, bool has_deadline, struct wall_time deadline)
+{
+    return has_deadline && deadline.ms < loader->options.now.ms &&
+           loader->options.policy->on_expired == EXPIRED_REAP;
+}
+
+static void report_drop(const struct rdb_loader *loader, const struct rdb_key *key,
+                        const struct slice *field)
+{
+    if (loader->options.dropped != NULL) {
+        loader->options.dropped(loader->options.context, (unsigned)key->database, key->name, field);
+    }
+}
+
+/* `key` is NULL for data that belongs to none. */
+static bool skip_unsupported(struct rdb_loader *loader, const char *what, const struct rdb_key *key,
+                             struct error *error)
+{
+    if (!loader->options.skips_unsupported) {
+        return error_set(error,
+                         "Lapse does not support %s data. To load the rest without it, "
+                         "set rdb-skip-unsupported yes",
+                         what);
+    }
+    const struct log *log = loader->options.log;
+    if (++loader->summary.skipped > MAX_SKIPS_LOGGED || log == NULL) {
+        return true;
+    }
+    if (key == NULL) {
+        log_warning(log, "Skipping unsupported %s data", what);
+    } else {
+        log_warning(log, "Skipping unsupported %s data: key \"%.*s\" in database %" PRIu64, what,
+                    SLICE_ARGS(slice_head(key->name, MAX_QUOTED_KEY)), key->database);
+    }
+    return true;
+}
+
+static bool check_database(const struct rdb_loader *loader, uint64_t database, struct error *error)
+{
+    return database < loader->dataset->count ||
+           error_set(error, "it uses database %" PRIu64 ", but `databases` is set to %u", database,
+                     loader->dataset->count);
+}
+
+static bool on_property(struct rdb_visitor *visitor, struct slice name, struct slice value,
+                        struct error *error)
+{
+    struct rdb_loader *loader = loader_of(visitor);
+    return rdb_position_read(&loader->summary.position, name, value, error) &&
+           check_database(loader, loader->summary.position.stream_db, error);
+}
+
+static bool on_extra(struct rdb_visitor *visitor, enum rdb_extra extra, struct error *error)
+{
+    const char *what = extra == RDB_FUNCTION_LIBRARY ? "function" : "module";
+    return skip_unsupported(loader_of(visitor), what, NULL, error);
+}
+
+static bool on_begin_key(struct rdb_visitor *visitor, const struct rdb_key *key,
+                         struct error *error)
+{
+    struct rdb_loader *loader = loader_of(visitor);
+    if (!check_database(loader, key->database, error)) {
+        return false;
+    }
+    if (drops(loader, key->has_deadline, key->deadline)) {
+        loader->summary.keys_expired++;
+        report_drop(loader, key, NULL);
+    } else if (key->kind == RDB_STRING) {
+        admit(loader, key, entry_new_string(key->name, key->string));
+    } else {
+        return skip_unsupported(loader, rdb_kind_name(key->kind), key, error);
+    }
+    return true;
+}
+
+struct rdb_loader *rdb_loader_new(const struct rdb_load_options *options)
+{
+    struct rdb_loader *loader = NEW(struct rdb_loader);
+    loader->visitor =
+        (struct rdb_visitor){.property = on_property, .extra = on_extra, .begin_key = on_begin_key};
+    loader->options = *options;
+    loader->reader = rdb_reader_new(&loader->visitor, options->size);
+    loader->dataset = dataset_new(options->database_count, options->hash_seed);
+    return loader;
+}
+
+void rdb_loader_free(struct rdb_loader *loader)
+{
+    if (loader != NULL) {
+        entry_free(loader->duplicate);
+        dataset_free(loader->dataset);
+        rdb_reader_free(loader->reader);
+        free(loader);
+    }
+}
+
+static enum parse_status refuse_duplicate(const struct rdb_loader *loader, struct error *error)
+{
+    struct buffer name = {0};
+    append_quoted(&name, slice_head(entry_key(loader->duplicate), MAX_QUOTED_KEY));
+    error_format(error, 0, "before offset %" PRIu64 ": the key %s appears twice",
+                 rdb_reader_offset(loader->reader), buffer_text(&name));
+    buffer_free(&name);
+    return PARSE_INVALID;
+}
+
+enum parse_status rdb_loader_feed(struct rdb_loader *loader, struct buffer *input,
+                                  struct error *error)
+{
+    enum parse_status status = rdb_reader_feed(loader->reader, input, error);
+    store_batch(loader);
+    if (status != PARSE_INVALID && loader->duplicate != NULL) {
+        return refuse_duplicate(loader, error);
+    }
+    if (status == PARSE_DONE && loader->summary.skipped > 0 && loader->options.log != NULL) {
+        log_warning(loader->options.log, "Unsupported items skipped in all: %" PRIu64,
+                    loader->summary.skipped);
+    }
+    return status;
+}
+
+const struct rdb_load_summary *rdb_loader_summary(const struct rdb_loader *loader)
+{
+    return &loader->summary;
+}
+
+struct dataset *rdb_loader_take_dataset(struct rdb_loader *loader)
+{
+    struct dataset *dataset = loader->dataset;
+    REQUIRE(dataset != NULL);
+    loader->dataset = NULL;
+    return dataset;
+}
