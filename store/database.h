@@ -14,8 +14,6 @@ struct database {
     struct wall_time next_deadline;
 };
 
-#define NO_NEXT_DEADLINE ((struct wall_time){INT64_MAX})
-
 struct database *database_new(uint64_t hash_seed);
 /* May run off the loop. */
 void database_free(struct database *database);

@@ -3,6 +3,11 @@
 
 #include <stddef.h>
 
+#include "base/clock.h"
+#include "store/encoding.h"
+
+#define NO_NEXT_DEADLINE ((struct wall_time){INT64_MAX})
+
 enum value_type {
     VALUE_STRING,
     VALUE_LIST,
@@ -15,18 +20,40 @@ enum value_type {
 /* The first member of each collection. */
 struct value {
     const struct value_ops *ops;
+    enum encoding encoding;
+    /* No member has an earlier deadline. Removals may leave it early. */
+    struct wall_time next_deadline;
     size_t billed_bytes; /* its footprint when the database last looked */
+    struct entry *alarm; /* the database's note of next_deadline, or NULL */
 };
+
+struct member;
+struct member_walk;
 
 struct value_ops {
     enum value_type type;
     size_t (*count)(const struct value *value);
     /* In constant time. */
     size_t (*footprint)(const struct value *value);
+    /* The next stored member, whether or not it has expired. */
+    bool (*next)(struct member_walk *walk, struct member *member);
     struct value *(*copy)(const struct value *value);
     /* May run off the loop. */
     void (*free)(struct value *value);
 };
+
+static inline size_t value_count(const struct value *value)
+{
+    return value->ops->count(value);
+}
+
+/* For a value that no entry owns. Accepts NULL. */
+static inline void value_free(struct value *value)
+{
+    if (value != NULL) {
+        value->ops->free(value);
+    }
+}
 
 /* As TYPE spells it. */
 static inline const char *value_type_name(enum value_type type)
