@@ -1,0 +1,62 @@
+/*
+ * A simulated file system. It holds each file's bytes, and the table of names, twice: as programs
+ * see them, and as they would be after a power loss.
+ *
+ * Paths are absolute and plain, as volume_path makes them. The root is "".
+ */
+#pragma once
+
+#include "base/array.h"
+#include "base/buffer.h"
+#include "base/random.h"
+
+struct inode {
+    size_t references;
+    bool is_directory;
+    struct buffer current;
+    struct buffer durable;
+    size_t synced;        /* how much of `current` the disk is done with */
+    size_t dropped_until; /* a failed sync gave up on `current` from `synced` to here */
+};
+
+struct name {
+    char *path;
+    struct inode *inode;
+};
+
+/* In byte order. */
+typedef ARRAY(struct name) name_table;
+
+/* A creation, a removal or a rename. Each survives a power loss whole or not at all. */
+struct name_change {
+    char *removed;
+    struct name added;
+};
+
+struct volume {
+    name_table current;
+    name_table durable;
+    ARRAY(struct name_change) unsynced;
+};
+
+void volume_init(struct volume *volume);
+void volume_free(struct volume *volume);
+
+/* Resolves ".", ".." and doubled slashes. The caller frees it. */
+char *volume_path(const char *path);
+struct slice path_parent(const char *path);
+
+/* NULL if there is none. */
+struct inode *volume_find(const struct volume *volume, struct slice path);
+struct inode *volume_create(struct volume *volume, const char *path, bool is_directory);
+void volume_remove(struct volume *volume, const char *path);
+void volume_rename(struct volume *volume, const char *from, const char *to);
+void volume_sync_directory(struct volume *volume, struct slice path);
+
+/* Without `luck`, all that was unsynced is lost. */
+void volume_lose_power(struct volume *volume, struct random *luck);
+
+struct inode *inode_hold(struct inode *inode);
+void inode_release(struct inode *inode);
+void inode_resize(struct inode *inode, size_t size);
+void inode_sync(struct inode *inode);
