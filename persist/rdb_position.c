@@ -49,7 +49,8 @@ bool rdb_position_read(struct rdb_position *position, struct slice name, struct 
         ok = read_count(value, MAX_OFFSET, &position->offset);
     } else if (slice_is(name, STREAM_DB_PROPERTY)) {
         int64_t db = 0;
-        ok = read_count(value, INT32_MAX, &db);
+        position->lacks_stream_db = slice_is(value, "-1");
+        ok = position->lacks_stream_db || read_count(value, INT32_MAX, &db);
         position->stream_db = (unsigned)db;
     }
     return ok || error_set(error, "%.*s has an invalid value", SLICE_ARGS(name));

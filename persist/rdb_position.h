@@ -11,12 +11,13 @@ enum {
 struct rdb_position {
     char id[RDB_ID_LENGTH + 1];
     int64_t offset;
-    unsigned stream_db; /* the database that the stream has selected */
+    unsigned stream_db;   /* the database that the stream has selected */
+    bool lacks_stream_db; /* as in some files of Redis 4; no stream can resume from there */
 };
 
 static inline bool rdb_position_is_known(const struct rdb_position *position)
 {
-    return position->id[0] != '\0';
+    return position->id[0] != '\0' && !position->lacks_stream_db;
 }
 
 void rdb_put_position(struct rdb_encoder *encoder, const struct rdb_position *position);
