@@ -11,8 +11,10 @@
 #include "harness/run/stage.h"
 #include "proto/value.h"
 
-/* The client number of a connection whose operations stay out of the history. */
-#define UNRECORDED INT64_C(0)
+/* The client of a connection whose operations stay out of the history. */
+enum {
+    UNRECORDED = -1
+};
 
 struct connection;
 
@@ -21,7 +23,7 @@ struct connection;
 typedef void reply_handler(void *context, const struct resp_value *reply,
                            const struct error *error);
 
-/* `client` comes from stage_new_client, and one client may have a connection to each node.
+/* `client` is an index in the history, and one client may have a connection to each node.
  * When a reply takes longer than `timeout_us`, every waiting command fails. */
 struct connection *connection_new(struct stage *stage, size_t node, int64_t client,
                                   int64_t timeout_us);

@@ -2,9 +2,8 @@
  * each node so far. Only steps change it. */
 #pragma once
 
+#include "harness/history/history.h"
 #include "harness/run/cluster.h"
-
-struct history;
 
 enum node_state {
     NODE_DOWN,
@@ -16,21 +15,21 @@ enum node_state {
 
 struct stage_node {
     enum node_state state;
-    size_t upstream; /* the node that it follows, or NO_NODE for a primary */
+    size_t upstream; /* the node that it follows, or NODE_NONE for a primary */
 };
 
 struct stage {
     struct host *host;
     struct cluster *cluster;
     const struct scenario *scenario;
-    struct history *history; /* NULL when nothing is recorded */
+    struct history *history; /* which numbers the nodes as the scenario does */
     struct mono_time started;
     uint64_t seed;
     struct stage_node nodes[SCENARIO_MAX_NODES];
     /* Where a client that follows failovers writes: the node that was promoted last. It may be
      * down, and other nodes may believe that they are primaries too. */
     size_t primary;
-    int64_t clients; /* how many client numbers have been given out */
+    int connections; /* how many have been made */
 };
 
 /* The time on the history's clock. */
@@ -44,8 +43,5 @@ static inline const char *stage_node_name(const struct stage *stage, size_t node
     return stage->scenario->nodes.items[node].name;
 }
 
-/* A number that no other client in the history has. */
-static inline int64_t stage_new_client(struct stage *stage)
-{
-    return ++stage->clients;
-}
+/* Adds a client to the history, named by its number, and returns its index there. */
+int stage_new_client(struct stage *stage);

@@ -27,7 +27,7 @@ void scenario_set(struct scenario *scenario, struct settings *settings, const ch
         }
     }
     items[count++] = (struct setting){scenario_keep(scenario, slice_of(name)),
-                                      scenario_keep(scenario, slice_of(value))};
+                                      scenario_keep(scenario, slice_of(value)), 0};
     *settings = (struct settings){items, count};
 }
 
@@ -91,5 +91,25 @@ size_t scenario_find_node(const struct scenario *scenario, struct slice name)
             return node;
         }
     }
-    return NO_NODE;
+    return NODE_NONE;
+}
+
+bool step_is_in_variant(const struct step *step, size_t variant)
+{
+    return step->variants == 0 || (step->variants >> variant & 1) != 0;
+}
+
+bool step_shuts_down(const struct step *step)
+{
+    return step->kind == STEP_SEND && slice_is(step->command.args[0], "shutdown") &&
+           step->expect.kind == EXPECT_NOTHING;
+}
+
+bool scenario_locate(const struct scenario *scenario, int line, struct error *error)
+{
+    if (scenario->path == NULL) {
+        return false;
+    }
+    return line > 0 ? error_wrap(error, "%s:%d", scenario->path, line)
+                    : error_wrap(error, "%s", scenario->path);
 }

@@ -14,6 +14,7 @@
 #include "base/error.h"
 
 enum {
+    SCENARIO_MAX_BYTES = 1024 * 1024,
     SCENARIO_MAX_NODES = 32,
     SCENARIO_MAX_VARIANTS = 32,
     SCENARIO_MAX_SENTINELS = 9,
@@ -21,7 +22,7 @@ enum {
 
 /* Nodes are known by their index in the scenario. A set of them is a uint32_t of these bits. */
 #define NODE_BIT(node) (UINT32_C(1) << (node))
-#define NO_NODE SIZE_MAX
+#define NODE_NONE SIZE_MAX
 
 /* Ratios are parts per million, in variables whose names end in _ppm. */
 #define MILLION INT64_C(1000000)
@@ -37,6 +38,7 @@ struct optional {
 struct setting {
     const char *name;  /* a directive, in lower case */
     const char *value; /* as CONFIG SET takes it */
+    int line;
 };
 
 struct settings {
@@ -163,12 +165,14 @@ struct step {
     int line;          /* in the scenario's file, or 0 */
     const char *say;   /* narration, shown before the step */
     uint32_t variants; /* a bit for each variant that runs the step; none means all */
+    bool may_fail;     /* the run goes on if it does */
 
     size_t node;
     uint32_t nodes;
     const char *text;
     const char *client;
     struct expectation expect;
+    bool is_scaled; /* the numbers in `expect` follow --scale */
     int64_t within_us;
     union {
         struct command_line command;
@@ -216,7 +220,7 @@ bool scenario_split_command(struct scenario *scenario, struct slice line,
 struct scenario scenario_borrow(const struct scenario *original);
 void scenario_free(struct scenario *scenario);
 
-/* NO_NODE if there is none. Letter case does not matter. */
+/* NODE_NONE if there is none. Letter case does not matter. */
 size_t scenario_find_node(const struct scenario *scenario, struct slice name);
 
 /* Reads YAML. Errors start with "path:line". Free the scenario even on failure. */
@@ -229,3 +233,13 @@ bool scenario_validate(const struct scenario *scenario, struct error *error);
 
 /* Appends YAML that scenario_parse reads back as the same scenario. */
 void scenario_write(const struct scenario *scenario, struct buffer *out);
+
+/* These append the forms that a scenario's author would type. */
+void command_line_append(struct buffer *out, struct command_line command);
+void expectation_append(struct buffer *out, const struct expectation *expectation);
+
+bool step_is_in_variant(const struct step *step, size_t variant);
+/* Whether it sends a SHUTDOWN that is meant to work. */
+bool step_shuts_down(const struct step *step);
+/* Puts "path:line" before the message, as far as they are known. Always false. */
+bool scenario_locate(const struct scenario *scenario, int line, struct error *error);

@@ -1,0 +1,188 @@
+/* Every step, and the keys that it takes. */
+#include "base/clock.h"
+#include "harness/scenario/format.h"
+
+#define YEAR (365 * 86400 * SECOND)
+#define MAX_KEYS INT64_C(100000000)
+
+#define IN_STEP(member) offsetof(struct step, member)
+#define IN_LINK(member) offsetof(struct link_change, member)
+#define IN_FILL(member) offsetof(struct fill_plan, member)
+#define IN_WORKLOAD(member) offsetof(struct workload_plan, member)
+#define RANGE(of_unit, low, high) .unit = &(of_unit), .min = (low), .max = (int64_t)(high)
+#define REQUIRED .is_required = true
+#define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
+
+#define AT                                                                                         \
+    {                                                                                              \
+        "at", &type_node, IN_STEP(node), "The node to ask", REQUIRED                               \
+    }
+#define EXPECT(what)                                                                               \
+    {                                                                                              \
+        "expect", &type_expectation, IN_STEP(expect), .help = (what)                               \
+    }
+#define WITHIN(what)                                                                               \
+    {                                                                                              \
+        "within", &type_number, IN_STEP(within_us), what, RANGE(unit_duration, 1, YEAR)            \
+    }
+#define SCALED                                                                                     \
+    {                                                                                              \
+        "scaled", &type_flag, IN_STEP(is_scaled), .help = "The numbers in expect follow --scale"   \
+    }
+#define ON_NODE(keyword, help)                                                                     \
+    keyword, .fields = FIELDS({keyword, &type_node, IN_STEP(node), help, REQUIRED})
+
+const char *const disk_fault_names[] = {
+    [DISK_OK] = "ok",
+    [DISK_FULL] = "full",
+    [DISK_SYNC_FAILS] = "sync_fails",
+    [DISK_SHORT_WRITES] = "short_writes",
+    NULL,
+};
+
+const char *const workload_kind_names[] = {
+    [WORKLOAD_REGISTER] = "register", [WORKLOAD_COUNTER] = "counter",
+    [WORKLOAD_LOCK] = "lock",         [WORKLOAD_SESSION] = "session",
+    [WORKLOAD_CACHE] = "cache",       [WORKLOAD_FIELDS] = "fields",
+    [WORKLOAD_MIXED] = "mixed",       NULL,
+};
+
+const struct field clock_fields[] = {
+    {"offset", &type_optional, offsetof(struct clock_change, offset_us), "From true time",
+     RANGE(unit_offset, -30 * YEAR, 30 * YEAR)},
+    {"drift", &type_optional, offsetof(struct clock_change, drift_ppm),
+     "How much faster than true time it runs", RANGE(unit_percent, -MILLION, 100 * MILLION)},
+    {0},
+};
+
+static const struct field link_fields[] = {
+    {"from", &type_node, IN_LINK(from), "The node that sends the bytes", REQUIRED},
+    {"to", &type_node, IN_LINK(to), "The node that receives them", REQUIRED},
+    {"delay", &type_optional, IN_LINK(delay_us), "How long each byte is held",
+     RANGE(unit_duration, 0, YEAR)},
+    {"rate", &type_optional, IN_LINK(rate), "Bytes a second; 0 lifts the limit",
+     RANGE(unit_rate, 0, 16 * GIB)},
+    {"stall", &type_switch, IN_LINK(stall), .help = "Hold every byte"},
+    {"cut_after", &type_optional, IN_LINK(cut_after),
+     "Close the connection after this many more bytes", RANGE(unit_bytes, 0, 1024 * GIB)},
+    {"reset", &type_flag, IN_LINK(reset), .help = "Break the connection now"},
+    {0},
+};
+
+static const struct field fill_fields[] = {
+    {"at", &type_node, IN_FILL(at), "The node to load", REQUIRED},
+    {"keys", &type_number, IN_FILL(keys), "How many keys", RANGE(unit_count, 1, MAX_KEYS)},
+    {"fields", &type_number, IN_FILL(fields), "Make each key a hash of this many fields",
+     RANGE(unit_count, 1, MAX_KEYS)},
+    {"prefix", &type_text, IN_FILL(prefix), .help = "How the keys' names start"},
+    {"size", &type_number, IN_FILL(size), "Bytes in each value", RANGE(unit_bytes, 1, 64 * MIB)},
+    {"ttl", &type_number, IN_FILL(ttl_us), "Each key's time to live",
+     RANGE(unit_duration, MILLISECOND, 30 * YEAR)},
+    {"jitter", &type_number, IN_FILL(jitter_ppm), "How far the TTLs are spread",
+     RANGE(unit_percent, 0, MILLION)},
+    {0},
+};
+
+static const struct field workload_fields[] = {
+    {"kind", &type_choice, IN_WORKLOAD(kind), "What the clients do", REQUIRED,
+     .choices = workload_kind_names},
+    {"clients", &type_number, IN_WORKLOAD(clients), "How many run at once",
+     RANGE(unit_count, 1, 1000)},
+    {"for", &type_number, IN_WORKLOAD(duration_us), "How long they run", REQUIRED,
+     RANGE(unit_duration, MILLISECOND, YEAR)},
+    {"keys", &type_number, IN_WORKLOAD(keys), "How many keys they share",
+     RANGE(unit_count, 1, MILLION)},
+    {"ttl", &type_number, IN_WORKLOAD(ttl_us), "The keys' time to live",
+     RANGE(unit_duration, MILLISECOND, YEAR)},
+    {"rate", &type_number, IN_WORKLOAD(rate), "Operations a second, by all clients together",
+     RANGE(unit_count, 1, MILLION)},
+    {"wait", &type_number, IN_WORKLOAD(wait), "How many replicas each write waits for",
+     RANGE(unit_count, 0, SCENARIO_MAX_NODES)},
+    {0},
+};
+
+static const struct field send_fields[] = {
+    AT,
+    {"send", &type_command, IN_STEP(command), "A command, as redis-cli takes it", REQUIRED},
+    EXPECT("The reply that must come"),
+    {"client", &type_text, IN_STEP(client), .help = "A name for the connection to use"},
+    WITHIN("Repeat until the expectation holds, for this long"),
+    SCALED,
+    {0},
+};
+
+static const struct field info_fields[] = {
+    AT,
+    {"info", &type_text, IN_STEP(text), "A field of INFO", REQUIRED},
+    EXPECT("The value that it must have"),
+    WITHIN("Repeat until the expectation holds, for this long"),
+    SCALED,
+    {0},
+};
+
+static const struct field sync_fields[] = {
+    {"sync", &type_node_set, IN_STEP(nodes), "Wait until these replicas have caught up", REQUIRED},
+    WITHIN("How long to wait"),
+    {0},
+};
+
+static const struct field exec_fields[] = {
+    {"exec", &type_text, IN_STEP(text), "Run a shell command against the cluster", REQUIRED},
+    EXPECT("Its exit status; 0 by default"),
+    WITHIN("How long it may take"),
+    {0},
+};
+
+const struct step_form step_forms[STEP_KIND_COUNT] = {
+    [STEP_SEND] = {"send", .fields = send_fields},
+    [STEP_INFO] = {"info", .fields = info_fields},
+    [STEP_SLEEP] = {"sleep",
+                    .fields = FIELDS({"sleep", &type_number, IN_STEP(duration_us), "Let time pass",
+                                      REQUIRED, RANGE(unit_duration, 0, YEAR)})},
+    [STEP_SYNC] = {"sync", .fields = sync_fields},
+    [STEP_CLOCK] = {"clock",
+                    FIELDS({"clock", &type_clock, IN_STEP(clock),
+                            "Set the offset or drift of nodes' clocks", REQUIRED,
+                            .members = clock_fields}),
+                    .is_per_node = true},
+    [STEP_PARTITION] = {"partition",
+                        .fields = FIELDS({"partition", &type_node_set, IN_STEP(nodes),
+                                          "Stall the link between two nodes, or all links of one",
+                                          REQUIRED})},
+    [STEP_HEAL] = {"heal",
+                   .fields = FIELDS({"heal", &type_node_set, IN_STEP(nodes),
+                                     "Undo the faults of all links, or of these nodes' links",
+                                     REQUIRED})},
+    [STEP_LINK] = {"link", .fields = FIELDS({"link", &type_record, IN_STEP(link),
+                                             "Change one direction of a link", REQUIRED,
+                                             .members = link_fields})},
+    [STEP_KILL] = {ON_NODE("kill", "End a node with SIGKILL")},
+    [STEP_STOP] = {ON_NODE("stop", "Shut a node down cleanly")},
+    [STEP_START] = {ON_NODE("start", "Start a node again on its files")},
+    [STEP_PAUSE] = {ON_NODE("pause", "Freeze a node")},
+    [STEP_RESUME] = {ON_NODE("resume", "Thaw a frozen node")},
+    [STEP_POWER_LOSS] = {ON_NODE("power_loss", "End a node and lose its unsynced writes"),
+                         .needs_simulator = true},
+    [STEP_DISK] = {"disk",
+                   FIELDS({"disk", &type_choice, IN_STEP(disk), "Break or mend nodes' disks",
+                           REQUIRED, .choices = disk_fault_names}),
+                   .is_per_node = true, .needs_simulator = true},
+    [STEP_PROMOTE] = {ON_NODE("promote", "Make a node a primary")},
+    [STEP_FOLLOW] = {"follow",
+                     FIELDS({"follow", &type_node, IN_STEP(upstream),
+                             "Make nodes replicas of others", REQUIRED}),
+                     .is_per_node = true},
+    [STEP_FILL] = {"fill", .fields = FIELDS({"fill", &type_record, IN_STEP(fill), "Load many keys",
+                                             REQUIRED, .members = fill_fields})},
+    [STEP_WORKLOAD] = {"workload", .fields = FIELDS({"workload", &type_record, IN_STEP(workload),
+                                                     "Run clients beside the steps that follow",
+                                                     REQUIRED, .members = workload_fields})},
+    [STEP_EXEC] = {"exec", exec_fields, .needs_processes = true},
+};
+
+const struct field common_step_fields[] = {
+    {"say", &type_text, IN_STEP(say), .help = "Narration, shown before the step"},
+    {"only", &type_variant_set, IN_STEP(variants), .help = "The variants that run the step"},
+    {"may_fail", &type_flag, IN_STEP(may_fail), .help = "Go on if the step fails"},
+    {0},
+};

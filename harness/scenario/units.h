@@ -1,0 +1,31 @@
+/* Quantities as people write them: 1.5h, +5 s, 10%, 64kb, 3M. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+
+struct suffix {
+    const char *name;
+    int64_t factor;
+    bool is_written; /* besides being read */
+};
+
+struct unit {
+    const char *description;       /* completes "expected ..." */
+    const struct suffix *suffixes; /* ends with {0}; the written ones go from large to small */
+    bool is_signed;                /* written with + or - */
+};
+
+extern const struct unit unit_count;
+extern const struct unit unit_bytes;
+extern const struct unit unit_rate;     /* bytes a second */
+extern const struct unit unit_duration; /* microseconds */
+extern const struct unit unit_offset;   /* microseconds */
+extern const struct unit unit_percent;  /* parts per million */
+
+/* False unless it comes to a whole number that fits. Zero needs no suffix. */
+bool unit_parse(const struct unit *unit, struct slice text, int64_t *value);
+
+/* Appends the value exactly, in a short form that unit_parse reads. */
+void unit_append(const struct unit *unit, struct buffer *out, int64_t value);

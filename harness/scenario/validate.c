@@ -1,0 +1,147 @@
+/* Refuses scenarios that are well formed but cannot work. */
+#include "harness/scenario/validate.h"
+
+#include "harness/scenario/format.h"
+
+#define FROM(condition) (1U << (condition))
+#define ALIVE (FROM(CONDITION_RUNNING) | FROM(CONDITION_PAUSED))
+
+/* The conditions in which a step may find its node. Steps without a row take any. */
+static const struct {
+    unsigned from;
+    enum node_condition to;
+} node_rules[STEP_KIND_COUNT] = {
+    [STEP_SEND] = {FROM(CONDITION_RUNNING), CONDITION_RUNNING},
+    [STEP_INFO] = {FROM(CONDITION_RUNNING), CONDITION_RUNNING},
+    [STEP_FILL] = {FROM(CONDITION_RUNNING), CONDITION_RUNNING},
+    [STEP_PROMOTE] = {FROM(CONDITION_RUNNING), CONDITION_RUNNING},
+    [STEP_FOLLOW] = {FROM(CONDITION_RUNNING), CONDITION_RUNNING},
+    [STEP_KILL] = {ALIVE, CONDITION_DOWN},
+    [STEP_POWER_LOSS] = {ALIVE, CONDITION_DOWN},
+    [STEP_STOP] = {FROM(CONDITION_RUNNING), CONDITION_DOWN},
+    [STEP_START] = {FROM(CONDITION_DOWN), CONDITION_RUNNING},
+    [STEP_PAUSE] = {FROM(CONDITION_RUNNING), CONDITION_PAUSED},
+    [STEP_RESUME] = {FROM(CONDITION_PAUSED), CONDITION_RUNNING},
+};
+
+static bool refuse_condition(const struct scenario *scenario, const struct step *step, size_t node,
+                             enum node_condition condition, struct error *error)
+{
+    static const char *const names[] = {
+        [CONDITION_RUNNING] = "running",
+        [CONDITION_PAUSED] = "paused",
+        [CONDITION_DOWN] = "down",
+    };
+    return error_set(error, "'%s' cannot work here, as %s is %s", step_forms[step->kind].keyword,
+                     scenario->nodes.items[node].name, names[condition]);
+}
+
+bool step_check_nodes(const struct scenario *scenario, const struct step *step,
+                      enum node_condition *conditions, struct error *error)
+{
+    for (size_t node = 0; step->kind == STEP_SYNC && node < scenario->nodes.count; node++) {
+        if ((step->nodes & NODE_BIT(node)) && conditions[node] != CONDITION_RUNNING) {
+            return refuse_condition(scenario, step, node, conditions[node], error);
+        }
+    }
+    if (node_rules[step->kind].from == 0) {
+        return true;
+    }
+    size_t node = step->kind == STEP_FILL ? step->fill.at : step->node;
+    if (!(node_rules[step->kind].from & FROM(conditions[node]))) {
+        return refuse_condition(scenario, step, node, conditions[node], error);
+    }
+    conditions[node] = step_shuts_down(step) ? CONDITION_DOWN : node_rules[step->kind].to;
+    return true;
+}
+
+static const char *link_flaw(const struct link_change *link)
+{
+    if (link->from == link->to) {
+        return "a link joins two different nodes";
+    }
+    bool changes = link->delay_us.given || link->rate.given || link->stall.given ||
+                   link->cut_after.given || link->reset;
+    return changes ? NULL : "'link' needs 'delay', 'rate', 'stall', 'cut_after' or 'reset'";
+}
+
+static const char *fill_flaw(const struct fill_plan *fill)
+{
+    if (fill->keys == 0 && fill->fields == 0) {
+        return "'fill' needs 'keys' or 'fields'";
+    }
+    return fill->jitter_ppm > 0 && fill->ttl_us == 0 ? "'jitter' needs a 'ttl' to spread" : NULL;
+}
+
+static const char *step_flaw(const struct step *step)
+{
+    int named = __builtin_popcount(step->nodes);
+    switch (step->kind) {
+    case STEP_SEND:
+    case STEP_INFO:
+        return step->within_us > 0 && step->expect.kind == EXPECT_NOTHING
+                   ? "'within' needs an 'expect' to wait for"
+                   : NULL;
+    case STEP_PARTITION:
+        return named == 1 || named == 2 ? NULL : "'partition' takes two nodes, or one to cut off";
+    case STEP_HEAL:
+        return named <= 2 ? NULL : "'heal' takes all, two nodes or one";
+    case STEP_LINK:
+        return link_flaw(&step->link);
+    case STEP_FOLLOW:
+        return step->node == step->upstream ? "a node cannot follow itself" : NULL;
+    case STEP_FILL:
+        return fill_flaw(&step->fill);
+    default:
+        return NULL;
+    }
+}
+
+bool step_check(const struct step *step, struct error *error)
+{
+    const char *flaw = step_flaw(step);
+    return flaw == NULL || error_set(error, "%s", flaw);
+}
+
+static bool check_steps(const struct scenario *scenario, size_t variant, struct error *error)
+{
+    enum node_condition conditions[SCENARIO_MAX_NODES] = {CONDITION_RUNNING};
+    /* A user's program may kill and start nodes, so after one only the run can tell. */
+    bool knows_conditions = true;
+    ARRAY_EACH(step, &scenario->steps) {
+        if (!step_is_in_variant(step, variant)) {
+            continue;
+        }
+        knows_conditions &= step->kind != STEP_EXEC;
+        if (!step_check(step, error) ||
+            (knows_conditions && !step_check_nodes(scenario, step, conditions, error))) {
+            return scenario_locate(scenario, step->line, error);
+        }
+    }
+    return true;
+}
+
+static bool reaches_a_primary(const struct scenario *scenario, const struct scenario_node *node)
+{
+    for (size_t hops = 0; hops < scenario->nodes.count && node->replicaof.given; hops++) {
+        node = &scenario->nodes.items[node->replicaof.value];
+    }
+    return !node->replicaof.given;
+}
+
+bool scenario_validate(const struct scenario *scenario, struct error *error)
+{
+    ARRAY_EACH(node, &scenario->nodes) {
+        if (!reaches_a_primary(scenario, node)) {
+            error_format(error, 0, "%s has no primary: 'replicaof' goes round in a circle",
+                         node->name);
+            return scenario_locate(scenario, node->line, error);
+        }
+    }
+    for (size_t variant = 0; variant < MAX(scenario->variants.count, 1); variant++) {
+        if (!check_steps(scenario, variant, error)) {
+            return false;
+        }
+    }
+    return true;
+}
