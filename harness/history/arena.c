@@ -42,6 +42,16 @@ struct slice arena_copy(struct arena *arena, struct slice bytes)
     return (struct slice){copy, bytes.length};
 }
 
+void arena_clear(struct arena *arena)
+{
+    if (arena->next == NULL || arena->blocks->next != NULL) {
+        arena_free(arena);
+        return;
+    }
+    arena->next = memset(arena->blocks->bytes, 0, BLOCK_SIZE - arena->room);
+    arena->room = BLOCK_SIZE;
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->blocks != NULL) {

@@ -14,6 +14,8 @@ struct arena {
 ALLOCATES void *arena_allocate(struct arena *arena, size_t size);
 /* The copy is followed by a NUL. */
 struct slice arena_copy(struct arena *arena, struct slice bytes);
+/* Frees every piece, and may keep memory for the next ones. */
+void arena_clear(struct arena *arena);
 void arena_free(struct arena *arena);
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (count)))

@@ -1,0 +1,237 @@
+#include "harness/history/format.h"
+
+#include "harness/history/json.h"
+
+#define REQUIRED(record, field, type) #field, offsetof(struct record, field), type, true, 0
+#define OPTIONAL(record, field, type, absent)                                                      \
+#field, offsetof(struct record, field), type, false, absent
+
+const struct member header_members[] = {
+    {OPTIONAL(history, epoch_us, MEMBER_NUMBER, 0)},
+    {OPTIONAL(history, clock_error_us, MEMBER_NUMBER, 0)},
+    {0},
+};
+
+const struct member operation_members[] = {
+    {REQUIRED(history_operation, node, MEMBER_NODE)},
+    {OPTIONAL(history_operation, connection, MEMBER_SMALL, 0)},
+    {OPTIONAL(history_operation, db, MEMBER_SMALL, 0)},
+    {REQUIRED(history_operation, start, MEMBER_NUMBER)},
+    {OPTIONAL(history_operation, end, MEMBER_NUMBER, TIME_NEVER)},
+    {0},
+};
+
+const struct member event_members[] = {
+    {OPTIONAL(history_event, node, MEMBER_NODE, NO_NODE)},
+    {OPTIONAL(history_event, peer, MEMBER_NODE, NO_NODE)},
+    {REQUIRED(history_event, start, MEMBER_NUMBER)},
+    {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
+    {OPTIONAL(history_event, offset_us, MEMBER_NUMBER, 0)},
+    {OPTIONAL(history_event, drift_ppm, MEMBER_NUMBER, 0)},
+    {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
+    {0},
+};
+
+const struct member link_members[] = {
+    {REQUIRED(history_link, primary, MEMBER_NODE)},
+    {REQUIRED(history_link, replica, MEMBER_NODE)},
+    {REQUIRED(history_link, full, MEMBER_FLAG)},
+    {REQUIRED(history_link, id, MEMBER_ID)},
+    {REQUIRED(history_link, offset, MEMBER_NUMBER)},
+    {REQUIRED(history_link, start, MEMBER_NUMBER)},
+    {OPTIONAL(history_link, closed, MEMBER_NUMBER, TIME_NEVER)},
+    {OPTIONAL(history_link, unrecorded_from, MEMBER_NUMBER, TIME_NEVER)},
+    {0},
+};
+
+const struct member command_members[] = {
+    {REQUIRED(history_command, offset, MEMBER_NUMBER)},
+    {REQUIRED(history_command, seen, MEMBER_NUMBER)},
+    {OPTIONAL(history_command, delivered, MEMBER_NUMBER, TIME_NEVER)},
+    {0},
+};
+
+const struct member ack_members[] = {
+    {REQUIRED(history_ack, time, MEMBER_NUMBER)},
+    {REQUIRED(history_ack, offset, MEMBER_WIDE)},
+    {0},
+};
+
+const struct member sample_members[] = {
+    {REQUIRED(history_sample, node, MEMBER_NODE)},
+    {REQUIRED(history_sample, start, MEMBER_NUMBER)},
+    {REQUIRED(history_sample, end, MEMBER_NUMBER)},
+    {REQUIRED(history_sample, is_replica, MEMBER_FLAG)},
+    {OPTIONAL(history_sample, link_up, MEMBER_FLAG, false)},
+    {OPTIONAL(history_sample, id, MEMBER_ID, 0)},
+    {OPTIONAL(history_sample, offset, MEMBER_NUMBER, -1)},
+    {OPTIONAL(history_sample, keys, MEMBER_NUMBER, -1)},
+    {OPTIONAL(history_sample, expired_held, MEMBER_NUMBER, -1)},
+    {OPTIONAL(history_sample, memory, MEMBER_NUMBER, -1)},
+    {OPTIONAL(history_sample, expired_keys, MEMBER_NUMBER, -1)},
+    {OPTIONAL(history_sample, evicted_keys, MEMBER_NUMBER, -1)},
+    {0},
+};
+
+const struct member dump_members[] = {
+    {REQUIRED(history_dump, node, MEMBER_NODE)},
+    {REQUIRED(history_dump, start, MEMBER_NUMBER)},
+    {REQUIRED(history_dump, end, MEMBER_NUMBER)},
+    {REQUIRED(history_dump, stored, MEMBER_FLAG)},
+    {REQUIRED(history_dump, id, MEMBER_ID)},
+    {REQUIRED(history_dump, offset, MEMBER_NUMBER)},
+    {REQUIRED(history_dump, offset_after, MEMBER_NUMBER)},
+    {0},
+};
+
+const struct member entry_members[] = {
+    {OPTIONAL(history_entry, db, MEMBER_SMALL, 0)},
+    {REQUIRED(history_entry, key, MEMBER_BYTES)},
+    {OPTIONAL(history_entry, field, MEMBER_BYTES, 0)},
+    {OPTIONAL(history_entry, type, MEMBER_BYTES, 0)},
+    {OPTIONAL(history_entry, deadline_ms, MEMBER_WIDE, -1)},
+    {OPTIONAL(history_entry, digest, MEMBER_BYTES, 0)},
+    {0},
+};
+
+static bool is_absent(const struct member *member, const void *value)
+{
+    switch (member->type) {
+    case MEMBER_NODE:
+    case MEMBER_SMALL:
+        return *(const int *)value == member->absent;
+    case MEMBER_FLAG:
+        return !*(const bool *)value;
+    case MEMBER_ID:
+        return *(const char *)value == '\0';
+    case MEMBER_BYTES: {
+        /* The empty field is a field, and other empty bytes say nothing. */
+        const struct slice *bytes = value;
+        return strcmp(member->name, "field") == 0 ? bytes->data == NULL : bytes->length == 0;
+    }
+    default:
+        return *(const int64_t *)value == member->absent;
+    }
+}
+
+static json_t *member_to_json(const struct member *member, const void *value,
+                              const struct history *history)
+{
+    switch (member->type) {
+    case MEMBER_NODE:
+        return bytes_to_json(slice_of(history->nodes.items[*(const int *)value].name));
+    case MEMBER_SMALL:
+        return json_integer(*(const int *)value);
+    case MEMBER_FLAG:
+        return json_boolean(*(const bool *)value);
+    case MEMBER_ID:
+        return bytes_to_json(slice_of(value));
+    case MEMBER_BYTES:
+        return bytes_to_json(*(const struct slice *)value);
+    default:
+        return json_integer(*(const int64_t *)value);
+    }
+}
+
+void members_write(json_t *line, const struct member *members, const void *record,
+                   const struct history *history)
+{
+    for (const struct member *member = members; member->name != NULL; member++) {
+        const void *value = (const char *)record + member->offset;
+        if (member->required || !is_absent(member, value)) {
+            json_object_set_new(line, member->name, member_to_json(member, value, history));
+        }
+    }
+}
+
+bool node_from_json(const json_t *name, struct history *history, int *node, struct error *error)
+{
+    if (!json_is_string(name) || strlen(json_string_value(name)) != json_string_length(name)) {
+        return error_set(error, "expected a node's name, such as \"a\"");
+    }
+    for (*node = 0; (size_t)*node < history->nodes.count; (*node)++) {
+        if (strcmp(history->nodes.items[*node].name, json_string_value(name)) == 0) {
+            return true;
+        }
+    }
+    if (history->nodes.count == HISTORY_MAX_NODES) {
+        return error_set(error, "a history may have at most %d nodes", HISTORY_MAX_NODES);
+    }
+    history_add_node(history, slice_of(json_string_value(name)), NULL);
+    return true;
+}
+
+static void set_number(const struct member *member, void *value, int64_t number)
+{
+    if (member->type == MEMBER_NODE || member->type == MEMBER_SMALL) {
+        *(int *)value = (int)number;
+    } else if (member->type == MEMBER_NUMBER || member->type == MEMBER_WIDE) {
+        *(int64_t *)value = number;
+    }
+}
+
+static bool read_number(const struct member *member, const json_t *json, void *value,
+                        struct error *error)
+{
+    if (!json_is_integer(json)) {
+        return error_set(error, "expected a whole number, without quotes or a decimal point");
+    }
+    long long most = member->type == MEMBER_SMALL ? INT32_MAX : HISTORY_MAX_NUMBER;
+    long long least = member->type == MEMBER_SMALL ? 0 : -most;
+    long long number = json_integer_value(json);
+    if (member->type != MEMBER_WIDE && (number < least || number > most)) {
+        return error_set(error, "%lld is not between %lld and %lld", number, least, most);
+    }
+    set_number(member, value, number);
+    return true;
+}
+
+static bool read_id(const json_t *json, char *id, struct arena *scratch, struct error *error)
+{
+    struct slice bytes;
+    if (!bytes_from_json(json, scratch, &bytes, error)) {
+        return false;
+    }
+    if (bytes.length >= HISTORY_ID_SIZE) {
+        return error_set(error, "a replication ID has at most %d characters", HISTORY_ID_SIZE - 1);
+    }
+    memcpy(id, bytes.data, bytes.length);
+    return true;
+}
+
+static bool read_member(const struct member *member, const json_t *json, void *value,
+                        struct history *history, struct arena *scratch, struct error *error)
+{
+    switch (member->type) {
+    case MEMBER_NODE:
+        return node_from_json(json, history, value, error);
+    case MEMBER_FLAG:
+        *(bool *)value = json_is_true(json);
+        return json_is_boolean(json) || error_set(error, "expected true or false");
+    case MEMBER_ID:
+        return read_id(json, value, scratch, error);
+    case MEMBER_BYTES:
+        return bytes_from_json(json, scratch, value, error);
+    default:
+        return read_number(member, json, value, error);
+    }
+}
+
+bool members_read(const json_t *line, const struct member *members, void *record,
+                  struct history *history, struct arena *scratch, struct error *error)
+{
+    for (const struct member *member = members; member->name != NULL; member++) {
+        void *value = (char *)record + member->offset;
+        const json_t *json = json_object_get(line, member->name);
+        if (json != NULL && !json_is_null(json)) {
+            if (!read_member(member, json, value, history, scratch, error)) {
+                return error_wrap(error, "\"%s\"", member->name);
+            }
+        } else if (member->required) {
+            return error_set(error, "\"%s\" is missing", member->name);
+        } else {
+            set_number(member, value, member->absent);
+        }
+    }
+    return true;
+}

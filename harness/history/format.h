@@ -1,0 +1,52 @@
+/* The lines of a history file, declared once for both the writer and the reader. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "harness/history/history.h"
+
+enum {
+    HISTORY_VERSION = 1
+};
+
+/* Far above any real time or offset, and low enough that sums of a few cannot overflow. */
+#define HISTORY_MAX_NUMBER INT64_C(100000000000000000)
+
+enum member_type {
+    MEMBER_NODE,   /* int, written as the node's name */
+    MEMBER_SMALL,  /* int, not negative */
+    MEMBER_NUMBER, /* int64_t, up to HISTORY_MAX_NUMBER either way */
+    MEMBER_WIDE,   /* any int64_t */
+    MEMBER_FLAG,   /* bool */
+    MEMBER_ID,     /* char[HISTORY_ID_SIZE] */
+    MEMBER_BYTES,  /* struct slice */
+};
+
+/* One member of a JSON object, and where it lives in a record. */
+struct member {
+    const char *name; /* NULL ends a table */
+    size_t offset;
+    enum member_type type;
+    bool required;
+    int64_t absent; /* the value that is not written, and is read when the member is missing */
+};
+
+extern const struct member header_members[];
+extern const struct member operation_members[];
+extern const struct member event_members[];
+extern const struct member link_members[];
+extern const struct member command_members[];
+extern const struct member ack_members[];
+extern const struct member sample_members[];
+extern const struct member dump_members[];
+extern const struct member entry_members[];
+
+void members_write(json_t *line, const struct member *members, const void *record,
+                   const struct history *history);
+/* Adds nodes that `history` lacks. Bytes are borrowed from `line` or `scratch`. */
+bool members_read(const json_t *line, const struct member *members, void *record,
+                  struct history *history, struct arena *scratch, struct error *error);
+
+/* Finds the node that `name` names, or adds it. */
+bool node_from_json(const json_t *name, struct history *history, int *node, struct error *error);

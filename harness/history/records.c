@@ -1,0 +1,301 @@
+#include "harness/history/records.h"
+
+#include "base/suggest.h"
+#include "harness/history/format.h"
+#include "harness/history/json.h"
+
+static bool read_members(struct record_reader *reader, const json_t *line,
+                         const struct member *members, void *record, struct error *error)
+{
+    return members_read(line, members, record, reader->history, &reader->scratch, error);
+}
+
+static bool check_order(int64_t start, int64_t end, struct error *error)
+{
+    return start <= end || error_set(error, "\"end\" is before \"start\"");
+}
+
+static bool read_header(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    const json_t *version = json_object_get(line, "lapse_history");
+    if (!json_is_integer(version)) {
+        return error_set(error, "a history starts with the line {\"lapse_history\": 1}");
+    }
+    if (json_integer_value(version) != HISTORY_VERSION) {
+        return error_set(error, "this is a history of version %lld; this Lapse reads version %d",
+                         json_integer_value(version), HISTORY_VERSION);
+    }
+    reader->has_header = true;
+    reader->awaits_end = json_is_true(json_object_get(line, "has_end"));
+    return read_members(reader, line, header_members, reader->history, error) &&
+           (reader->history->clock_error_us >= 0 ||
+            error_set(error, "\"clock_error_us\" is negative"));
+}
+
+/* `name` is for a client that is new, and may be NULL. */
+static bool find_client(struct record_reader *reader, const json_t *line, const json_t *name,
+                        int *client, struct error *error)
+{
+    struct slice id;
+    if (!bytes_from_json(json_object_get(line, "client"), &reader->scratch, &id, error)) {
+        return error_set(error, "\"client\" must be there, as a number or a name");
+    }
+    const json_t *known = json_object_getn(reader->clients, id.data, id.length);
+    if (known != NULL) {
+        *client = (int)json_integer_value(known);
+        return true;
+    }
+    struct slice shown = id;
+    if (name != NULL && !bytes_from_json(name, &reader->scratch, &shown, error)) {
+        return error_wrap(error, "\"name\"");
+    }
+    *client = history_add_client(reader->history, shown);
+    json_object_setn_new_nocheck(reader->clients, id.data, id.length, json_integer(*client));
+    return true;
+}
+
+/* Recorders may add members of their own, but a misspelt one would silently change a verdict. */
+static bool check_spelling(json_t *line, struct error *error)
+{
+    static const char *const names[] = {"end", "reply", "connection", "db"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        void *each = json_object_get(line, names[i]) == NULL ? json_object_iter(line) : NULL;
+        for (; each != NULL; each = json_object_iter_next(line, each)) {
+            struct suggestion suggestion = {.typed = slice_of(json_object_iter_key(each))};
+            if (suggestion.typed.length > 0 &&
+                ascii_lower(suggestion.typed.data[0]) == names[i][0]) {
+                suggestion_consider(&suggestion, names[i]);
+            }
+            if (suggestion.nearest != NULL) {
+                return error_suggest(error, &suggestion, "member");
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_outcome(struct record_reader *reader, const json_t *json, size_t operation,
+                         int64_t end, struct error *error)
+{
+    if (end == TIME_NEVER) {
+        return json == NULL || json_is_null(json) ||
+               error_set(error, "there is a \"reply\" but no \"end\"");
+    }
+    struct resp_value reply;
+    if (json != NULL && !reply_from_json(json, &reader->scratch, &reply, error)) {
+        return error_wrap(error, "\"reply\"");
+    }
+    history_complete(reader->history, operation, end, json != NULL ? &reply : NULL);
+    return true;
+}
+
+static bool read_operation(struct record_reader *reader, json_t *line, struct error *error)
+{
+    struct history_operation operation = {0};
+    return command_from_json(json_object_get(line, "command"), &reader->scratch, &operation.args,
+                             &operation.count, error) &&
+           find_client(reader, line, NULL, &operation.client, error) &&
+           read_members(reader, line, operation_members, &operation, error) &&
+           check_spelling(line, error) && check_order(operation.start, operation.end, error) &&
+           read_outcome(reader, json_object_get(line, "reply"),
+                        history_invoke(reader->history, &operation), operation.end, error);
+}
+
+static bool read_event(struct record_reader *reader, const json_t *line, enum event_kind kind,
+                       struct error *error)
+{
+    struct history_event event = {.kind = kind};
+    if (!read_members(reader, line, event_members, &event, error) ||
+        !check_order(event.start, event.end, error)) {
+        return false;
+    }
+    if (event.node == NO_NODE && kind != EVENT_HEAL && kind != EVENT_UNRECORDED) {
+        return error_set(error, "\"node\" is missing");
+    }
+    history_add_event(reader->history, &event);
+    return true;
+}
+
+static bool read_setting(struct record_reader *reader, int node, const json_t *json,
+                         struct error *error)
+{
+    const struct slice *pair;
+    size_t count;
+    if (!command_from_json(json, &reader->scratch, &pair, &count, error) || count != 2) {
+        return error_set(error, "each item of \"config\" must be a name and a value in a list");
+    }
+    history_add_setting(reader->history, node, arena_copy(&reader->scratch, pair[0]).data,
+                        arena_copy(&reader->scratch, pair[1]).data);
+    return true;
+}
+
+static bool read_node(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    int node;
+    if (!node_from_json(json_object_get(line, "node"), reader->history, &node, error)) {
+        return error_wrap(error, "\"node\"");
+    }
+    const char *server = json_string_value(json_object_get(line, "server"));
+    history_set_server(reader->history, node, server != NULL ? server : "");
+    const json_t *config = json_object_get(line, "config");
+    if (config != NULL && !json_is_array(config)) {
+        return error_set(error, "\"config\" must be a list, such as [[\"hz\", \"10\"]]");
+    }
+    for (size_t i = 0; i < json_array_size(config); i++) {
+        if (!read_setting(reader, node, json_array_get(config, i), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_client(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    int client;
+    return find_client(reader, line, json_object_get(line, "name"), &client, error);
+}
+
+static bool read_link(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct history_link link = {0};
+    if (!read_members(reader, line, link_members, &link, error)) {
+        return false;
+    }
+    size_t index = history_add_link(reader->history, &link);
+    history_close_link(reader->history, index, link.closed);
+    reader->history->links.items[index].unrecorded_from = link.unrecorded_from;
+    return true;
+}
+
+static bool check_parent(size_t count, const char *parent, struct error *error)
+{
+    return count > 0 || error_set(error, "this line must come after a \"%s\" line", parent);
+}
+
+static bool read_command(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct history *history = reader->history;
+    struct history_command command = {0};
+    if (!check_parent(history->links.count, "sync", error) ||
+        !read_members(reader, line, command_members, &command, error) ||
+        !command_from_json(json_object_get(line, "command"), &reader->scratch, &command.args,
+                           &command.count, error)) {
+        return false;
+    }
+    const struct history_link *link = ARRAY_LAST(&history->links);
+    if (command.offset <=
+        (link->commands.count > 0 ? ARRAY_LAST(&link->commands)->offset : link->offset)) {
+        return error_set(error, "\"offset\" must grow along the stream");
+    }
+    history_stream(history, history->links.count - 1, &command);
+    if (command.delivered != TIME_NEVER) {
+        history_deliver(history, history->links.count - 1, command.offset, command.delivered);
+    }
+    return true;
+}
+
+static bool read_ack(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct history_ack ack = {0};
+    if (!check_parent(reader->history->links.count, "sync", error) ||
+        !read_members(reader, line, ack_members, &ack, error)) {
+        return false;
+    }
+    history_ack(reader->history, reader->history->links.count - 1, ack.offset, ack.time);
+    return true;
+}
+
+static bool read_sample(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct history_sample sample = {0};
+    if (!read_members(reader, line, sample_members, &sample, error)) {
+        return false;
+    }
+    history_add_sample(reader->history, &sample);
+    return check_order(sample.start, sample.end, error);
+}
+
+static bool read_dump(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct history_dump dump = {0};
+    if (!read_members(reader, line, dump_members, &dump, error)) {
+        return false;
+    }
+    history_add_dump(reader->history, &dump);
+    return check_order(dump.start, dump.end, error);
+}
+
+static bool read_entry(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct history_entry entry = {0};
+    if (!check_parent(reader->history->dumps.count, "dump", error) ||
+        !read_members(reader, line, entry_members, &entry, error)) {
+        return false;
+    }
+    history_add_entry(reader->history, reader->history->dumps.count - 1, &entry);
+    return true;
+}
+
+static bool read_end(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    (void)line;
+    (void)error;
+    reader->awaits_end = false;
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*read)(struct record_reader *reader, const json_t *line, struct error *error);
+} line_kinds[] = {
+    {"stream", read_command}, {"entry", read_entry}, {"ack", read_ack},
+    {"sample", read_sample},  {"sync", read_link},   {"dump", read_dump},
+    {"client", read_client},  {"node", read_node},   {"end", read_end},
+};
+
+static bool read_named(struct record_reader *reader, const json_t *line, struct slice name,
+                       struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(line_kinds); i++) {
+        if (slice_is(name, line_kinds[i].name)) {
+            return line_kinds[i].read(reader, line, error);
+        }
+    }
+    struct suggestion suggestion = {.typed = name};
+    for (enum event_kind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+        if (slice_is(name, history_event_name(kind))) {
+            return read_event(reader, line, kind, error);
+        }
+        suggestion_consider(&suggestion, history_event_name(kind));
+    }
+    return error_suggest(error, &suggestion, "event");
+}
+
+bool record_read(struct record_reader *reader, json_t *line, struct error *error)
+{
+    arena_clear(&reader->scratch);
+    if (!json_is_object(line)) {
+        return error_set(error, "each line of a history must be one JSON object");
+    }
+    if (!reader->has_header) {
+        reader->clients = json_object();
+        return read_header(reader, line, error);
+    }
+    if (json_object_get(line, "lapse_history") != NULL) {
+        return error_set(error, "a second history starts here; check one at a time");
+    }
+    const json_t *event = json_object_get(line, "event");
+    if (event == NULL) {
+        return read_operation(reader, line, error);
+    }
+    if (!json_is_string(event)) {
+        return error_set(error, "\"event\" must be a name, such as \"kill\"");
+    }
+    return read_named(reader, line, slice_of(json_string_value(event)), error);
+}
+
+void record_reader_free(struct record_reader *reader)
+{
+    json_decref(reader->clients);
+    arena_free(&reader->scratch);
+}
