@@ -11,6 +11,7 @@ struct database *database_new(uint64_t hash_seed)
 void database_free(struct database *database)
 {
     deadline_index_clear(&database->deadlines);
+    deadline_index_clear(&database->alarms);
     table_clear(&database->keys, entry_free);
     free(database);
 }
@@ -18,7 +19,8 @@ void database_free(struct database *database)
 size_t database_footprint(const struct database *database)
 {
     return database->entry_bytes + database->keys.footprint +
-           deadline_index_footprint(&database->deadlines);
+           deadline_index_footprint(&database->deadlines) +
+           deadline_index_footprint(&database->alarms);
 }
 
 /* Every change to an entry's deadline, size or address lies between untrack and track. */
@@ -39,15 +41,45 @@ static void untrack(struct database *database, const struct entry *entry)
     }
 }
 
+static void clear_alarm(struct database *database, const struct entry *entry)
+{
+    struct value *value = entry_type(entry) == VALUE_HASH ? entry_collection(entry) : NULL;
+    if (value != NULL && value->alarm != NULL) {
+        database->entry_bytes -= entry_footprint(value->alarm);
+        deadline_index_remove(&database->alarms, value->alarm);
+        entry_free(value->alarm);
+        value->alarm = NULL;
+    }
+}
+
+static void update_alarm(struct database *database, const struct entry *entry)
+{
+    struct value *value = entry_type(entry) == VALUE_HASH ? entry_collection(entry) : NULL;
+    if (value == NULL ||
+        (value->alarm != NULL && value->alarm->deadline.ms == value->next_deadline.ms)) {
+        return;
+    }
+    clear_alarm(database, entry);
+    if (value->next_deadline.ms != NO_NEXT_DEADLINE.ms) {
+        value->alarm = entry_new_string(entry_key(entry), SLICE(""));
+        entry_set_deadline(value->alarm, value->next_deadline);
+        deadline_index_add(&database->alarms, value->alarm);
+        database->entry_bytes += entry_footprint(value->alarm);
+        database->next_deadline.ms = MIN(database->next_deadline.ms, value->next_deadline.ms);
+    }
+}
+
 void database_add(struct database *database, struct entry *entry, uint64_t hash)
 {
     table_insert(&database->keys, entry, hash);
     track(database, entry);
+    update_alarm(database, entry);
 }
 
 void database_remove(struct database *database, struct entry *entry, uint64_t hash)
 {
     untrack(database, entry);
+    clear_alarm(database, entry);
     table_remove(&database->keys, entry, hash);
 }
 
@@ -58,6 +90,8 @@ struct entry *database_replace(struct database *database, struct entry **slot, s
     /* In this order, a lone deadline does not free the index only to build it again. */
     track(database, entry);
     untrack(database, old);
+    update_alarm(database, entry);
+    clear_alarm(database, old);
     return old;
 }
 
@@ -95,10 +129,18 @@ void database_recount(struct database *database, struct entry *entry)
     untrack(database, entry);
     value->billed_bytes = value->ops->footprint(value);
     track(database, entry);
+    update_alarm(database, entry);
+}
+
+static int64_t earliest_in(const struct deadline_index *index)
+{
+    const struct entry *earliest = deadline_index_earliest(index);
+    return earliest == NULL ? NO_NEXT_DEADLINE.ms : earliest->deadline.ms;
 }
 
 void database_refresh_next_deadline(struct database *database)
 {
-    const struct entry *earliest = deadline_index_earliest(&database->deadlines);
-    database->next_deadline = earliest == NULL ? NO_NEXT_DEADLINE : earliest->deadline;
+    int64_t key = earliest_in(&database->deadlines);
+    int64_t field = earliest_in(&database->alarms);
+    database->next_deadline.ms = MIN(key, field);
 }

@@ -9,8 +9,10 @@
 struct database {
     struct table keys;
     struct deadline_index deadlines;
+    /* An entry for each hash that has field deadlines, with its key and its next_deadline. */
+    struct deadline_index alarms;
     size_t entry_bytes;
-    /* Nothing here has an earlier deadline. Removals leave it early until it is refreshed. */
+    /* No key or field has an earlier deadline. Removals leave it early until it is refreshed. */
     struct wall_time next_deadline;
 };
 
@@ -38,7 +40,7 @@ void database_set_deadline(struct database *database, struct entry *entry,
 void database_clear_deadline(struct database *database, struct entry *entry);
 /* Returns the entry, which may have moved. */
 struct entry *database_resize_string(struct database *database, struct entry *entry, size_t length);
-/* Takes note of a collection's new size. */
+/* Takes note of a collection's new size and next_deadline. */
 void database_recount(struct database *database, struct entry *entry);
 
 void database_refresh_next_deadline(struct database *database);

@@ -82,7 +82,8 @@ void entry_free(struct entry *entry)
 {
     if (entry != NULL && entry_type(entry) != VALUE_STRING) {
         struct value *value = entry_collection(entry);
-        value->ops->free(value);
+        entry_free(value->alarm);
+        value_free(value);
     }
     free(entry);
 }

@@ -25,8 +25,12 @@ void hash_clear_deadline(struct value *hash, struct slice name);
 /* How many fields have a deadline. */
 size_t hash_deadline_count(const struct value *hash);
 
-/* Lists up to `limit` fields that have expired by `now`. */
-size_t hash_list_expired(const struct value *hash, struct wall_time now, struct slice *names,
-                         size_t limit);
+enum {
+    HASH_EXPIRED_BATCH = 48
+};
+
+/* Lists up to a batch of the fields that have expired by `now`. */
+size_t hash_list_expired(const struct value *hash, struct wall_time now,
+                         struct slice names[HASH_EXPIRED_BATCH]);
 /* Makes next_deadline exact. */
 void hash_refresh_next_deadline(struct value *hash);

@@ -1,6 +1,8 @@
 #include "store/keyspace.h"
 
 #include "base/contract.h"
+#include "store/hash.h"
+#include "store/pack.h"
 
 /* Random picks before RANDOMKEY concludes that visible keys are rare, and looks through all. */
 enum {
@@ -20,16 +22,73 @@ static void reap(const struct access *access, struct entry *entry, uint64_t hash
     access->observer->dispose(access, entry, REMOVAL_EXPIRED);
 }
 
+/* Removes a batch of expired fields, and returns how many. Finish with keyspace_collection_changed.
+ */
+static size_t reap_fields(const struct access *access, const struct entry *entry)
+{
+    struct value *hash = entry_collection(entry);
+    struct slice names[HASH_EXPIRED_BATCH];
+    size_t count = hash_list_expired(hash, access->now, names);
+    if (count > 0) {
+        /* The names have to outlive their fields. */
+        struct pack copies = {0};
+        pack_insert(&copies, 0, names, count);
+        for (size_t i = 0, offset = 0; i < count; i++) {
+            names[i] = pack_next(&copies, &offset);
+            hash_remove(hash, names[i]);
+        }
+        access->observer->fields_reaped(access, entry, names, count);
+        pack_free(&copies);
+    }
+    if (count < HASH_EXPIRED_BATCH) {
+        hash_refresh_next_deadline(hash);
+    }
+    return count;
+}
+
+static bool may_have_expired_fields(const struct access *access, const struct entry *entry)
+{
+    return entry_type(entry) == VALUE_HASH &&
+           entry_collection(entry)->next_deadline.ms < access->now.ms;
+}
+
+/* Returns whether the hash is still there. */
+static bool settle_after_reaping(const struct access *access, struct entry *entry, size_t reaped)
+{
+    if (reaped == 0) {
+        database_recount(access_database(access), entry);
+        return true;
+    }
+    return !keyspace_collection_changed(access, entry);
+}
+
+/* Returns whether the entry is still there. */
+static bool survives_reaping(const struct access *access, struct entry *entry, uint64_t hash)
+{
+    if (entry_is_expired(entry, access->now)) {
+        reap(access, entry, hash);
+        return false;
+    }
+    if (!may_have_expired_fields(access, entry)) {
+        return true;
+    }
+    size_t reaped = 0;
+    while (may_have_expired_fields(access, entry)) {
+        reaped += reap_fields(access, entry);
+    }
+    return settle_after_reaping(access, entry, reaped);
+}
+
 static struct entry **find_slot(const struct access *access, struct slice key, uint64_t hash)
 {
     struct entry **slot = table_find_slot(&access_database(access)->keys, key, hash);
-    if (slot == NULL || !access_sees_expired(access, *slot)) {
-        return slot;
+    if (slot == NULL) {
+        return NULL;
     }
     if (access->policy->on_expired == EXPIRED_REAP) {
-        reap(access, *slot, hash);
+        return survives_reaping(access, *slot, hash) ? slot : NULL;
     }
-    return NULL;
+    return access_sees_expired(access, *slot) ? NULL : slot;
 }
 
 struct entry *keyspace_find(const struct access *access, struct slice key)
@@ -92,9 +151,8 @@ char *keyspace_edit_string(const struct access *access, struct entry *entry, siz
 
 bool keyspace_collection_changed(const struct access *access, struct entry *entry)
 {
-    const struct value *value = entry_collection(entry);
     database_recount(access_database(access), entry);
-    if (value->ops->count(value) == 0) {
+    if (value_count(entry_collection(entry)) == 0) {
         keyspace_delete(access, entry, REMOVAL_SIDE_EFFECT);
         return true;
     }
@@ -120,12 +178,30 @@ struct entry *keyspace_random(const struct access *access, struct random *random
     return entry;
 }
 
-size_t keyspace_reap_due(const struct access *access)
+size_t keyspace_reap_due_fields(const struct access *access)
 {
     struct database *database = access_database(access);
-    if (database->next_deadline.ms >= access->now.ms) {
-        return 0;
+    struct entry *alarms[KEYSPACE_REAP_BATCH];
+    size_t count =
+        deadline_index_list_expired(&database->alarms, access->now, alarms, COUNT_OF(alarms));
+    size_t work = 0;
+    for (size_t i = 0; i < count && work < KEYSPACE_REAP_BATCH; i++) {
+        struct entry *entry = table_find(&database->keys, entry_key(alarms[i]));
+        size_t reaped = 0;
+        if (entry_is_expired(entry, access->now)) {
+            reap(access, entry, hash_of(access, entry_key(entry)));
+        } else {
+            reaped = reap_fields(access, entry);
+            settle_after_reaping(access, entry, reaped);
+        }
+        work += MAX(reaped, 1);
     }
+    return work;
+}
+
+static size_t reap_due_keys(const struct access *access)
+{
+    struct database *database = access_database(access);
     /* Three passes, so that the cache misses of each overlap. */
     struct entry *due[KEYSPACE_REAP_BATCH];
     uint64_t hashes[KEYSPACE_REAP_BATCH];
@@ -138,7 +214,18 @@ size_t keyspace_reap_due(const struct access *access)
     for (size_t i = 0; i < count; i++) {
         reap(access, due[i], hashes[i]);
     }
-    if (count < COUNT_OF(due)) {
+    return count;
+}
+
+size_t keyspace_reap_due(const struct access *access)
+{
+    struct database *database = access_database(access);
+    if (database->next_deadline.ms >= access->now.ms) {
+        return 0;
+    }
+    size_t count = reap_due_keys(access);
+    count += keyspace_reap_due_fields(access);
+    if (count < KEYSPACE_REAP_BATCH) {
         database_refresh_next_deadline(database);
     }
     return count;

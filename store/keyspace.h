@@ -8,6 +8,7 @@
 
 #include "store/dataset.h"
 #include "store/policy.h"
+#include "store/view.h"
 
 /* Why an entry left the keyspace. */
 enum removal_cause {
@@ -26,6 +27,9 @@ struct keyspace_observer {
     void (*changed)(const struct access *access, struct slice key);
     /* The policy reaped this entry; `dispose` follows. */
     void (*reaped)(const struct access *access, const struct entry *entry);
+    /* The policy reaped these fields of a hash. If that left it empty, it is deleted next. */
+    void (*fields_reaped)(const struct access *access, const struct entry *entry,
+                          const struct slice *names, size_t count);
     /* Takes ownership. */
     void (*dispose)(const struct access *access, struct entry *entry, enum removal_cause cause);
 };
@@ -50,10 +54,21 @@ static inline struct database *access_database(const struct access *access)
     return access->dataset->databases[access->db];
 }
 
-/* Whether the asker must act as if this stored entry were gone. */
+/* A collection without the fields that the asker must not see. NULL gives an empty view. */
+static inline struct view keyspace_view(const struct access *access, const struct entry *entry)
+{
+    const struct value *value = entry == NULL ? NULL : entry_collection(entry);
+    return access->policy->on_expired == EXPIRED_LIVE ? view_of_stored(value)
+                                                      : (struct view){value, access->now};
+}
+
+/* Whether the asker must act as if this stored entry were gone: it has expired, or it is a hash
+ * whose fields all have. */
 static inline bool access_sees_expired(const struct access *access, const struct entry *entry)
 {
-    return entry_is_expired(entry, access->now) && access->policy->on_expired != EXPIRED_LIVE;
+    return access->policy->on_expired != EXPIRED_LIVE &&
+           (entry_is_expired(entry, access->now) ||
+            (entry_type(entry) == VALUE_HASH && view_count(keyspace_view(access, entry)) == 0));
 }
 
 /* Whether setting this deadline amounts to a deletion. It never does for the stream or the AOF:
@@ -63,7 +78,8 @@ static inline bool access_is_past(const struct access *access, struct wall_time 
     return deadline.ms <= access->now.ms && access->policy->on_expired != EXPIRED_LIVE;
 }
 
-/* NULL when the key is missing, hidden or has just been reaped. */
+/* NULL when the key is missing, hidden or has just been reaped. A policy that reaps leaves no
+ * expired field in a hash that is found. */
 struct entry *keyspace_find(const struct access *access, struct slice key);
 
 /* Stores a new entry, with whatever deadline it has, in place of any other under its key. */
@@ -89,6 +105,9 @@ enum {
     KEYSPACE_REAP_BATCH = 48
 };
 
-/* The `exact` engine's step: reaps up to a batch of what is due in the selected database, and
- * returns how many. With 0, nothing there is due. */
+/* The `exact` engine's step: reaps up to a batch of the keys that are due in the selected
+ * database, and about a batch of the fields. Returns how many; with 0, nothing there is due. */
 size_t keyspace_reap_due(const struct access *access);
+/* The fields' half of that step, which both engines use. A hash that turns out to have nothing
+ * due counts as one. */
+size_t keyspace_reap_due_fields(const struct access *access);
