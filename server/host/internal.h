@@ -16,6 +16,7 @@ struct system_host {
     int log_descriptor;
     struct timers *timers;
     struct jobs *jobs;
+    struct tls *tls; /* NULL until it is configured */
 };
 
 static inline struct system_host *system_host_of(struct host *host)
@@ -68,6 +69,9 @@ void system_close_log(struct system_host *system);
 int64_t system_wall_micros(struct host *host);
 void system_entropy(struct host *host, void *bytes, size_t count);
 struct host_usage system_usage(struct host *host);
+
+/* tls_settings.c */
+void tls_free(struct tls *tls);
 
 /* network.c */
 extern const struct network_ops system_network_ops;

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "server/host/network.h"
+#include "server/host/tls.h"
 
 enum {
     ACCEPTS_PER_TURN = 256,
@@ -36,6 +37,20 @@ static void back_off(struct system_listener *self, int code)
     self->request.on_accept(self->request.context, NULL, &error);
 }
 
+static void hand_over(struct system_listener *self, struct socket *socket)
+{
+    struct tls *tls = system_host_of(self->listener.host)->tls;
+    struct error error;
+    if (!self->request.tls) {
+        self->request.on_accept(self->request.context, socket, NULL);
+    } else if (tls_can_accept(tls, &error)) {
+        self->request.on_accept(self->request.context, tls_accept(tls, socket), NULL);
+    } else {
+        socket_close(socket);
+        self->request.on_accept(self->request.context, NULL, &error);
+    }
+}
+
 static bool accept_one(struct system_listener *self)
 {
     union ip_address peer = {0};
@@ -47,8 +62,7 @@ static bool accept_one(struct system_listener *self)
         }
         return false;
     }
-    struct socket *socket = tcp_socket_new(self->listener.host, descriptor, &peer);
-    self->request.on_accept(self->request.context, socket, NULL);
+    hand_over(self, tcp_socket_new(self->listener.host, descriptor, &peer));
     return true;
 }
 
@@ -111,8 +125,7 @@ static uint16_t bound_port(int descriptor)
 struct listener *system_listen(struct host *host, const struct listen_request *request,
                                struct error *error)
 {
-    if (request->tls) {
-        error_format(error, 0, "TLS is not configured");
+    if (request->tls && !tls_can_accept(system_host_of(host)->tls, error)) {
         return NULL;
     }
     int descriptor = listen_at(&request->address, error);

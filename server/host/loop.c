@@ -142,6 +142,7 @@ void system_host_free(struct host *host)
     }
     struct system_host *system = system_host_of(host);
     jobs_free(system->jobs);
+    tls_free(system->tls);
     timers_free(system->timers);
     for (size_t i = 0; i < COUNT_OF(system->signals); i++) {
         system_event_free(system->signals[i]);

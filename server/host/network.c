@@ -5,6 +5,7 @@
 #include <netinet/tcp.h>
 
 #include "base/number.h"
+#include "server/host/tls.h"
 
 struct address address_of(const union ip_address *ip)
 {
@@ -50,27 +51,21 @@ int open_tcp_socket(int family)
     return descriptor;
 }
 
-static bool configure_tls(struct host *host, const struct tls_settings *settings,
-                          struct error *error)
-{
-    (void)host;
-    (void)settings;
-    return error_set(error, "TLS is not supported");
-}
-
 static struct socket *connect_to(struct host *host, const struct address *address, bool tls,
                                  struct error *error)
 {
-    if (tls) {
-        error_format(error, 0, "TLS is not configured");
-        return NULL;
+    if (!tls) {
+        return dial(host, address);
     }
-    return dial(host, address);
+    struct tls *settings = system_host_of(host)->tls;
+    return tls_can_connect(settings, error)
+               ? tls_connect(settings, dial(host, address), address->host)
+               : NULL;
 }
 
 const struct network_ops system_network_ops = {
     .listen = system_listen,
     .close_listener = system_close_listener,
     .connect = connect_to,
-    .configure_tls = configure_tls,
+    .configure_tls = system_configure_tls,
 };
