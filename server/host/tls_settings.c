@@ -50,8 +50,8 @@ static bool allow_protocol(SSL_CTX *context, struct slice name, struct error *er
             return true;
         }
     }
-    return name.length == 0 || error_set(error, "unknown TLS protocol %.*s; try TLSv1.2 or TLSv1.3",
-                                         SLICE_ARGS(name));
+    return name.length == 0 ||
+           error_set(error, "unknown TLS protocol %.*s; try TLSv1.2 or TLSv1.3", SLICE_ARGS(name));
 }
 
 static bool choose_protocols(SSL_CTX *context, const char *names, struct error *error)
