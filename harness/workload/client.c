@@ -1,0 +1,209 @@
+#include "harness/workload/client.h"
+
+#include "base/number.h"
+#include "harness/run/connection.h"
+
+#define REPLY_TIMEOUT (500 * MILLISECOND)
+#define RETRY_PAUSE (50 * MILLISECOND)
+#define WAIT_TIMEOUT_MS "200"
+
+/* A client that has had no error learns of a failover late, as real ones do. So for a few turns
+ * some may write to the old primary and others to the new one. */
+#define NEWS_CHANCE 0.25
+
+struct workload_client {
+    struct workload_shared *shared;
+    struct random random;
+    struct timer *timer;
+    struct connection *connections[SCENARIO_MAX_NODES];
+    size_t primary; /* as far as it knows */
+    struct turn turn;
+    size_t waiting;
+    bool has_failed; /* in this turn */
+    bool holds_lease;
+    struct buffer seen;
+    struct buffer token;
+};
+
+static void rest(struct workload_client *client)
+{
+    const struct workload_shared *shared = client->shared;
+    int64_t interval_us = shared->plan.clients * SECOND / shared->plan.rate;
+    int64_t spent_us = stage_time_us(shared->stage) - client->turn.now;
+    int64_t pause_us = random_between(&client->random, 0, 2 * interval_us) - spent_us;
+    timer_start(client->timer, MAX(pause_us, client->has_failed ? RETRY_PAUSE : 0));
+}
+
+static bool sends_elsewhere(const struct resp_value *reply)
+{
+    return reply == NULL ||
+           (reply->type == RESP_ERROR && slice_starts_with(reply->text, "READONLY"));
+}
+
+static void on_reply(void *context, const struct resp_value *reply, const struct error *error)
+{
+    (void)error;
+    struct workload_client *client = context;
+    struct workload_shared *shared = client->shared;
+    shared->answered += reply != NULL;
+    shared->refused += reply != NULL && reply->type == RESP_ERROR;
+    shared->unanswered += reply == NULL;
+    client->has_failed |= sends_elsewhere(reply);
+    if (--client->waiting == 0) {
+        rest(client);
+    }
+    if (--shared->waiting == 0 && shared->is_ending) {
+        shared->on_quiet(shared);
+    }
+}
+
+static void learn(struct workload_client *client, const struct resp_value *reply)
+{
+    const struct move *move = client->turn.move;
+    if (reply != NULL && reply->type == RESP_BULK) {
+        buffer_clear(&client->seen);
+        buffer_append(&client->seen, reply->text);
+    }
+    if (move->holds_after == NULL) {
+        return;
+    }
+    if (!client->holds_lease) {
+        buffer_clear(&client->token);
+        turn_append_value(&client->turn, &client->token);
+    }
+    client->holds_lease = reply != NULL && move->holds_after(reply);
+}
+
+static void on_last_reply(void *context, const struct resp_value *reply, const struct error *error)
+{
+    learn(context, reply);
+    on_reply(context, reply, error);
+}
+
+static size_t choose_replica(struct workload_client *client)
+{
+    const struct stage *stage = client->shared->stage;
+    size_t replicas[SCENARIO_MAX_NODES];
+    size_t count = 0;
+    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+        if (node != client->primary && stage->nodes[node].state != NODE_DOWN) {
+            replicas[count++] = node;
+        }
+    }
+    return count == 0 ? client->primary : replicas[random_below(&client->random, count)];
+}
+
+static struct connection *choose_connection(struct workload_client *client)
+{
+    struct stage *stage = client->shared->stage;
+    if (random_chance(&client->random, NEWS_CHANCE) || client->has_failed) {
+        client->primary = stage->primary;
+    }
+    bool on_replica = client->turn.move->flags & MOVE_ON_REPLICA;
+    size_t node = on_replica ? choose_replica(client) : client->primary;
+    if (client->connections[node] == NULL) {
+        client->connections[node] = connection_new(stage, node, client->turn.client, REPLY_TIMEOUT);
+    }
+    return client->connections[node];
+}
+
+static void choose_move(struct workload_client *client)
+{
+    struct workload_shared *shared = client->shared;
+    const struct repertoire *moves = client->holds_lease ? &shared->holder_moves : &shared->moves;
+    struct turn *turn = &client->turn;
+    turn->move = moves->tickets.items[random_below(&client->random, moves->tickets.count)];
+    turn->now = stage_time_us(shared->stage);
+    turn->serial++;
+    turn->seen = buffer_slice(&client->seen);
+    turn->token = buffer_slice(&client->token);
+    if (turn->move->flags & MOVE_AIMED) {
+        turn->target = key_pool_aim(&shared->pool, &client->random, turn->now);
+    } else if (!(turn->move->flags & MOVE_SAME_KEY)) {
+        turn->target = key_pool_draw(&shared->pool, &client->random);
+    }
+}
+
+static void send_command(struct workload_client *client, struct connection *connection,
+                         const struct slice *args, size_t count, reply_handler *handler)
+{
+    client->waiting++;
+    client->shared->waiting++;
+    connection_send(connection, args, count, handler, client);
+}
+
+/* On every turn, as the connection may be a new one. */
+static void send_select(struct workload_client *client, struct connection *connection)
+{
+    int databases = client->shared->pool.definition->databases;
+    if (databases > 1) {
+        char text[NUMBER_TEXT_SIZE];
+        int64_t db = client->turn.target.number % databases;
+        struct slice args[] = {SLICE("SELECT"), format_int64(text, db)};
+        send_command(client, connection, args, COUNT_OF(args), on_reply);
+    }
+}
+
+static void send_move(struct workload_client *client, struct connection *connection)
+{
+    struct turn_command *command = &client->shared->command;
+    for (struct slice text = slice_of(client->turn.move->commands); text.length > 0;) {
+        turn_spell(&client->turn, slice_take_until(&text, ';'), command);
+        send_command(client, connection, command->args, command->count,
+                     text.length == 0 ? on_last_reply : on_reply);
+    }
+}
+
+static void send_wait(struct workload_client *client, struct connection *connection)
+{
+    int64_t replicas = client->shared->plan.wait;
+    if (replicas > 0 && (client->turn.move->flags & MOVE_WRITES)) {
+        char text[NUMBER_TEXT_SIZE];
+        struct slice args[] = {SLICE("WAIT"), format_int64(text, replicas), SLICE(WAIT_TIMEOUT_MS)};
+        send_command(client, connection, args, COUNT_OF(args), on_reply);
+    }
+}
+
+static void take_turn(void *context)
+{
+    struct workload_client *client = context;
+    if (client->shared->is_ending) {
+        return;
+    }
+    choose_move(client);
+    struct connection *connection = choose_connection(client);
+    client->has_failed = false;
+    send_select(client, connection);
+    send_move(client, connection);
+    send_wait(client, connection);
+    key_pool_use(&client->shared->pool, client->turn.target);
+}
+
+struct workload_client *workload_client_start(struct workload_shared *shared, struct random random)
+{
+    struct workload_client *client = NEW(struct workload_client);
+    client->shared = shared;
+    client->random = random;
+    client->timer = timer_new(shared->stage->host, take_turn, client);
+    client->primary = shared->stage->primary;
+    client->turn = (struct turn){
+        .pool = &shared->pool,
+        .random = &client->random,
+        .now = stage_time_us(shared->stage),
+        .ttl_us = shared->plan.ttl_us,
+        .client = stage_new_client(shared->stage),
+    };
+    rest(client);
+    return client;
+}
+
+void workload_client_free(struct workload_client *client)
+{
+    for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
+        connection_free(client->connections[node]);
+    }
+    timer_free(client->timer);
+    buffer_free(&client->seen);
+    buffer_free(&client->token);
+    free(client);
+}

@@ -1,0 +1,59 @@
+/*
+ * A kind of workload, declared as tables of moves. On each turn a client draws one move, sends its
+ * commands to one node in a pipeline, and waits for the last reply.
+ */
+#pragma once
+
+#include "harness/workload/features.h"
+#include "proto/value.h"
+
+enum move_flag {
+    MOVE_READS = 0,      /* on the primary */
+    MOVE_ON_REPLICA = 1, /* or on the primary, when no replica runs */
+    MOVE_WRITES = 2,     /* WAIT follows, if the plan asks for it */
+    MOVE_AIMED = 4,      /* at the key or field whose deadline is nearest, before or after */
+    MOVE_SAME_KEY = 8,   /* as on the client's last turn */
+};
+
+/*
+ * `commands` are separated by semicolons and their words by spaces. Words may hold:
+ *
+ *   $key, $peer      the turn's key, and another that is in use
+ *   $field, $other   the turn's field, and another of the same key
+ *   $value           a value that no other turn writes
+ *   $seen, $token    the last string that the client read, and the $value that won its lease
+ *   $small           a number from 1 to 9
+ *   $ttl, $long      milliseconds: the plan's TTL give or take a half, and twenty times the TTL
+ *   $lease           the plan's TTL exactly
+ *   $script          `script`, as one word
+ *
+ * A move is left out when some node lacks what it `needs`, or it names a TTL and there is none.
+ */
+struct move {
+    int weight;
+    unsigned flags;
+    const char *commands;
+    enum server_feature needs;
+    const char *script;
+    /* Given the reply to the last command, whether the client now holds a lease. May be NULL. */
+    bool (*holds_after)(const struct resp_value *reply);
+};
+
+struct workload_definition {
+    struct workload_plan defaults;
+    int fields;    /* of each key, if it has any */
+    int databases; /* if more than one, each turn begins with SELECT */
+    /* After this many turns a key is left alone and a new one takes its place, so that a wrong
+     * state lasts until the nodes are compared. 0 keeps keys for good. */
+    int turns_per_key;
+    const struct move *moves;        /* ends with {0} */
+    const struct move *holder_moves; /* while the client holds a lease; may be NULL */
+};
+
+extern const struct workload_definition register_workload;
+extern const struct workload_definition counter_workload;
+extern const struct workload_definition lock_workload;
+extern const struct workload_definition session_workload;
+extern const struct workload_definition cache_workload;
+extern const struct workload_definition fields_workload;
+extern const struct workload_definition mixed_workload;

@@ -1,0 +1,138 @@
+/* The table of workloads, and the life of one: its clients start together and end together. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "harness/run/activity.h"
+#include "harness/scenario/format.h"
+#include "harness/workload/client.h"
+
+static const struct workload_definition *const definitions[] = {
+    [WORKLOAD_REGISTER] = &register_workload, [WORKLOAD_COUNTER] = &counter_workload,
+    [WORKLOAD_LOCK] = &lock_workload,         [WORKLOAD_SESSION] = &session_workload,
+    [WORKLOAD_CACHE] = &cache_workload,       [WORKLOAD_FIELDS] = &fields_workload,
+    [WORKLOAD_MIXED] = &mixed_workload,
+};
+
+struct workload {
+    struct activity activity;
+    struct workload_shared shared;
+    struct timer *end;
+    ARRAY(struct workload_client *) clients;
+    size_t moves_lacking; /* left out for want of a command */
+};
+
+static int64_t or_default(int64_t given, int64_t otherwise)
+{
+    return given != 0 ? given : otherwise;
+}
+
+static struct workload_plan complete_plan(struct workload_plan plan)
+{
+    const struct workload_plan *defaults = &definitions[plan.kind]->defaults;
+    plan.clients = or_default(plan.clients, defaults->clients);
+    plan.keys = or_default(plan.keys, defaults->keys);
+    plan.ttl_us = or_default(plan.ttl_us, defaults->ttl_us);
+    plan.rate = or_default(plan.rate, defaults->rate);
+    return plan;
+}
+
+/* Every node counts: a replica must apply the command, and may be promoted. */
+static bool every_node_has(const struct stage *stage, enum server_feature feature)
+{
+    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+        if (!server_has(&stage->cluster->servers[node], feature)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void choose_moves(struct workload *workload, const struct move *table,
+                         struct repertoire *repertoire)
+{
+    const struct workload_shared *shared = &workload->shared;
+    for (const struct move *move = table; move != NULL && move->weight > 0; move++) {
+        if (shared->plan.ttl_us == 0 && move_names_ttl(move)) {
+            continue;
+        }
+        if (!every_node_has(shared->stage, move->needs)) {
+            workload->moves_lacking++;
+            continue;
+        }
+        for (int i = 0; i < move->weight; i++) {
+            ARRAY_PUSH(&repertoire->tickets, move);
+        }
+    }
+}
+
+static void on_quiet(struct workload_shared *shared)
+{
+    /* Through the timer, so that the runner may free the clients. */
+    timer_start(CONTAINER_OF(shared, struct workload, shared)->end, 0);
+}
+
+static void on_end(void *context)
+{
+    struct workload *workload = context;
+    workload->shared.is_ending = true;
+    if (workload->shared.waiting == 0) {
+        workload->activity.on_done(&workload->activity, NULL);
+    }
+}
+
+static void describe(struct activity *activity, struct buffer *out)
+{
+    const struct workload *workload = CONTAINER_OF(activity, struct workload, activity);
+    const struct workload_shared *shared = &workload->shared;
+    buffer_printf(out, "%" PRId64 " operations", shared->answered + shared->unanswered);
+    if (shared->refused > 0) {
+        buffer_printf(out, ", %" PRId64 " refused", shared->refused);
+    }
+    if (shared->unanswered > 0) {
+        buffer_printf(out, ", %" PRId64 " unanswered", shared->unanswered);
+    }
+    if (workload->moves_lacking > 0) {
+        buffer_append_text(out, "; commands that a node lacks were left out");
+    }
+}
+
+static void free_workload(struct activity *activity)
+{
+    struct workload *workload = CONTAINER_OF(activity, struct workload, activity);
+    ARRAY_EACH(client, &workload->clients) {
+        workload_client_free(*client);
+    }
+    ARRAY_FREE(&workload->clients);
+    ARRAY_FREE(&workload->shared.moves.tickets);
+    ARRAY_FREE(&workload->shared.holder_moves.tickets);
+    buffer_free(&workload->shared.command.storage);
+    key_pool_free(&workload->shared.pool);
+    timer_free(workload->end);
+    free(workload);
+}
+
+struct activity *workload_start(struct stage *stage, const struct workload_plan *plan,
+                                size_t ordinal)
+{
+    const struct workload_definition *definition = definitions[plan->kind];
+    struct workload *workload = NEW(struct workload);
+    struct workload_shared *shared = &workload->shared;
+    workload->activity = (struct activity){.describe = describe, .free = free_workload};
+    shared->stage = stage;
+    shared->plan = complete_plan(*plan);
+    shared->on_quiet = on_quiet;
+    key_pool_init(&shared->pool, definition, workload_kind_names[plan->kind],
+                  (size_t)shared->plan.keys);
+    choose_moves(workload, definition->moves, &shared->moves);
+    choose_moves(workload, definition->holder_moves, &shared->holder_moves);
+
+    for (int64_t i = 0; i < shared->plan.clients; i++) {
+        char purpose[64];
+        snprintf(purpose, sizeof purpose, "workload %zu client %" PRId64, ordinal, i);
+        ARRAY_PUSH(&workload->clients,
+                   workload_client_start(shared, random_stream(stage->seed, purpose)));
+    }
+    workload->end = timer_new(stage->host, on_end, workload);
+    timer_start(workload->end, shared->plan.duration_us);
+    return &workload->activity;
+}
