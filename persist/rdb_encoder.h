@@ -29,6 +29,12 @@ static inline void rdb_put_fixed(struct rdb_encoder *encoder, uint64_t number, s
     buffer_append(&encoder->output->pending, (struct slice){(const char *)&little, size});
 }
 
+/* The stream can set a deadline before 1970, and -1 would read as none. */
+static inline uint64_t rdb_stored_deadline(struct wall_time deadline)
+{
+    return (uint64_t)MAX(deadline.ms, 0);
+}
+
 void rdb_put_length(struct rdb_encoder *encoder, uint64_t length);
 void rdb_put_string(struct rdb_encoder *encoder, struct slice string);
 void rdb_put_score(struct rdb_encoder *encoder, double score);

@@ -4,12 +4,13 @@
 
 #include "base/contract.h"
 #include "base/words.h"
+#include "persist/builder.h"
 #include "persist/rdb_reader.h"
 
 enum {
     /* Entries wait in batches, so that the cache misses of their buckets overlap. */
     BATCH_SIZE = 32,
-    KEY_COST_NS = 250,
+    ITEM_COST_NS = 250,
     MAX_SKIPS_LOGGED = 100,
     MAX_QUOTED_KEY = 64,
 };
@@ -27,6 +28,10 @@ struct rdb_loader {
     struct dataset *dataset;
     struct rdb_load_summary summary;
 
+    struct builder builder;
+    const struct rdb_key *key; /* the one being built */
+    bool dropped_fields;
+    size_t unbilled_items;
     struct arrival batch[BATCH_SIZE];
     size_t batch_count;
     struct entry *duplicate; /* the first one found */
@@ -49,9 +54,6 @@ static void store_batch(struct rdb_loader *loader)
         } else {
             entry_free(entry);
         }
-    }
-    if (loader->options.host != NULL) {
-        host_bill(loader->options.host, (int64_t)loader->batch_count * KEY_COST_NS);
     }
     loader->summary.keys_loaded += loader->batch_count;
     loader->batch_count = 0;
@@ -136,22 +138,65 @@ static bool on_begin_key(struct rdb_visitor *visitor, const struct rdb_key *key,
     if (!check_database(loader, key->database, error)) {
         return false;
     }
+    loader->unbilled_items++;
     if (drops(loader, key->has_deadline, key->deadline)) {
         loader->summary.keys_expired++;
         report_drop(loader, key, NULL);
     } else if (key->kind == RDB_STRING) {
         admit(loader, key, entry_new_string(key->name, key->string));
+    } else if (builder_supports(key->kind)) {
+        builder_begin(&loader->builder, key->kind);
+        loader->key = key;
     } else {
         return skip_unsupported(loader, rdb_kind_name(key->kind), key, error);
     }
     return true;
 }
 
+static bool on_element(struct rdb_visitor *visitor, const struct rdb_element *element,
+                       struct error *error)
+{
+    struct rdb_loader *loader = loader_of(visitor);
+    loader->unbilled_items++;
+    if (loader->builder.value == NULL) {
+        return true;
+    }
+    if (drops(loader, element->has_deadline, element->deadline)) {
+        loader->dropped_fields = true;
+        report_drop(loader, loader->key, &element->member);
+        return true;
+    }
+    return builder_add(&loader->builder, element, error);
+}
+
+static bool on_end_key(struct rdb_visitor *visitor, const struct rdb_key *key, uint64_t size,
+                       struct error *error)
+{
+    (void)size;
+    (void)error;
+    struct rdb_loader *loader = loader_of(visitor);
+    struct entry *entry =
+        loader->builder.value == NULL ? NULL : builder_finish(&loader->builder, key->name);
+    if (entry != NULL) {
+        admit(loader, key, entry);
+    } else {
+        loader->summary.keys_expired += loader->dropped_fields;
+    }
+    loader->dropped_fields = false;
+    return true;
+}
+
 struct rdb_loader *rdb_loader_new(const struct rdb_load_options *options)
 {
     struct rdb_loader *loader = NEW(struct rdb_loader);
-    loader->visitor =
-        (struct rdb_visitor){.property = on_property, .extra = on_extra, .begin_key = on_begin_key};
+    loader->visitor = (struct rdb_visitor){.property = on_property,
+                                           .extra = on_extra,
+                                           .begin_key = on_begin_key,
+                                           .element = on_element,
+                                           .end_key = on_end_key};
+    loader->builder = (struct builder){.limits = options->limits != NULL ? options->limits
+                                                                         : &default_encoding_limits,
+                                       .hash_seed = options->hash_seed};
     loader->options = *options;
     loader->reader = rdb_reader_new(&loader->visitor, options->size);
     loader->dataset = dataset_new(options->database_count, options->hash_seed);
@@ -161,6 +206,7 @@ struct rdb_loader *rdb_loader_new(const struct rdb_load_options *options)
 void rdb_loader_free(struct rdb_loader *loader)
 {
     if (loader != NULL) {
+        value_free(loader->builder.value);
         entry_free(loader->duplicate);
         dataset_free(loader->dataset);
         rdb_reader_free(loader->reader);
@@ -183,6 +229,10 @@ enum parse_status rdb_loader_feed(struct rdb_loader *loader, struct buffer *inpu
 {
     enum parse_status status = rdb_reader_feed(loader->reader, input, error);
     store_batch(loader);
+    if (loader->options.host != NULL) {
+        host_bill(loader->options.host, (int64_t)loader->unbilled_items * ITEM_COST_NS);
+        loader->unbilled_items = 0;
+    }
     if (status != PARSE_INVALID && loader->duplicate != NULL) {
         return refuse_duplicate(loader, error);
     }

@@ -12,6 +12,7 @@ struct rdb_load_options {
     const struct log *log; /* told of unsupported data that is skipped; may be NULL */
     unsigned database_count;
     uint64_t hash_seed;
+    const struct encoding_limits *limits; /* NULL for the defaults */
     /* The most bytes that the RDB can take, or 0 if that is not known. With it, one that is cut
      * short is PARSE_INVALID instead of PARSE_INCOMPLETE. */
     uint64_t size;

@@ -1,78 +1,77 @@
 #include "persist/rdb_save.h"
 
 #include "base/version.h"
-#include "store/keyspace.h"
+#include "persist/snapshot_walk.h"
 
-enum {
-    KEY_COST_NS = 150
-};
-
-struct saver {
-    struct output output;
-    struct rdb_encoder encoder;
-    struct access access;
-};
-
-static void put_preamble(struct rdb_encoder *encoder, const struct rdb_save_options *options)
+static bool has_field_deadlines(const struct dataset *dataset)
 {
-    rdb_put_header(encoder, RDB_VERSION_PORTABLE);
+    for (unsigned i = 0; i < dataset->count; i++) {
+        struct table_walk walk = {.table = &dataset->databases[i]->keys};
+        bool may_have = dataset->databases[i]->alarms.count > 0;
+        for (const struct entry *entry; may_have && (entry = table_walk_next(&walk)) != NULL;) {
+            if (entry_has_field_deadlines(entry)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void put_preamble(struct rdb_encoder *encoder, const struct dataset *dataset,
+                         const struct rdb_save_options *options)
+{
+    rdb_put_header(encoder, rdb_version_for(has_field_deadlines(dataset), options->dialect));
     rdb_put_property(encoder, "lapse-ver", SLICE(LAPSE_VERSION));
     rdb_put_integer_property(encoder, "ctime", options->now.ms / 1000);
     rdb_put_position(encoder, &options->position);
     rdb_put_integer_property(encoder, "aof-base", options->is_aof_base);
 }
 
-static void put_entry(struct saver *saver, const struct entry *entry)
+static void put_entry(struct rdb_encoder *encoder, struct visible_entry visible,
+                      enum rdb_dialect dialect)
 {
-    struct rdb_encoder *encoder = &saver->encoder;
-    if (entry_has_deadline(entry)) {
+    if (entry_has_deadline(visible.entry)) {
         rdb_put_byte(encoder, RDB_OPCODE_DEADLINE_MS);
-        /* The stream can set a deadline before 1970, and -1 would read as none. */
-        rdb_put_fixed(encoder, (uint64_t)MAX(entry->deadline.ms, 0), 8);
+        rdb_put_fixed(encoder, rdb_stored_deadline(visible.entry->deadline), 8);
     }
-    rdb_put_byte(encoder, RDB_TYPE_STRING);
-    rdb_put_string(encoder, entry_key(entry));
-    rdb_put_string(encoder, entry_string(entry));
+    rdb_put_type(encoder, visible.entry, dialect);
+    rdb_put_string(encoder, entry_key(visible.entry));
+    rdb_put_value(encoder, visible, dialect);
 }
 
-static void put_database(struct saver *saver, unsigned index, const struct database *database)
+static void put_database(struct rdb_encoder *encoder, unsigned index,
+                         const struct database *database, const struct rdb_save_options *options)
 {
-    struct rdb_encoder *encoder = &saver->encoder;
     rdb_put_byte(encoder, RDB_OPCODE_DATABASE);
     rdb_put_length(encoder, index);
     rdb_put_byte(encoder, RDB_OPCODE_DATABASE_SIZE);
     rdb_put_length(encoder, database_count(database));
     rdb_put_length(encoder, database->deadlines.count);
 
-    struct table_walk walk = {.table = &database->keys};
-    for (struct entry *entry; !saver->output.failed && (entry = table_walk_next(&walk)) != NULL;) {
-        if (!access_sees_expired(&saver->access, entry)) {
-            put_entry(saver, entry);
-        }
+    struct snapshot_walk walk = snapshot_walk(database, options);
+    struct visible_entry visible;
+    while (!encoder->output->failed && snapshot_walk_next(&walk, &visible)) {
+        put_entry(encoder, visible, options->dialect);
     }
 }
 
 bool rdb_save(const struct dataset *dataset, const struct rdb_save_options *options,
               struct sink *sink, struct error *error)
 {
-    struct saver saver = {.output = {.sink = sink},
-                          .encoder = {&saver.output, .compresses = options->compresses},
-                          .access = {.policy = options->policy, .now = options->now}};
-    put_preamble(&saver.encoder, options);
+    struct output output = {.sink = sink};
+    struct rdb_encoder encoder = {.output = &output, .compresses = options->compresses};
+    put_preamble(&encoder, dataset, options);
     for (unsigned i = 0; i < dataset->count; i++) {
         if (database_count(dataset->databases[i]) > 0) {
-            put_database(&saver, i, dataset->databases[i]);
+            put_database(&encoder, i, dataset->databases[i], options);
         }
     }
-    rdb_put_byte(&saver.encoder, RDB_OPCODE_END);
+    rdb_put_byte(&encoder, RDB_OPCODE_END);
     if (options->omits_checksum) {
-        rdb_put_fixed(&saver.encoder, 0, RDB_CHECKSUM_SIZE);
+        rdb_put_fixed(&encoder, 0, RDB_CHECKSUM_SIZE);
     } else {
-        rdb_put_checksum(&saver.encoder);
+        rdb_put_checksum(&encoder);
     }
-    if (options->host != NULL) {
-        host_bill(options->host, (int64_t)dataset_key_count(dataset) * KEY_COST_NS);
-    }
-    rdb_encoder_free(&saver.encoder);
-    return output_finish(&saver.output, error);
+    rdb_encoder_free(&encoder);
+    return output_finish(&output, error);
 }

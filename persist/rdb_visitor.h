@@ -46,8 +46,8 @@ struct rdb_element {
 
 /*
  * Embed one in the state that it works on. Any function may be NULL, and one that returns false
- * stops the reading. Slices are valid during the call only. Duplicates are not looked for, and
- * a collection may be empty.
+ * stops the reading. A key stays valid to its end_key, and other slices during the call. Duplicates
+ * are not looked for, and a collection may be empty.
  */
 struct rdb_visitor {
     bool (*property)(struct rdb_visitor *visitor, struct slice name, struct slice value,

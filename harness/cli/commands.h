@@ -4,3 +4,4 @@
 #include "harness/cli/cli.h"
 
 extern const struct cli_command cli_help;
+extern const struct cli_command cli_inspect;
