@@ -5,6 +5,7 @@
 #include "base/contract.h"
 #include "base/words.h"
 #include "persist/builder.h"
+#include "persist/deadline_queue.h"
 #include "persist/rdb_reader.h"
 
 enum {
@@ -19,6 +20,8 @@ struct arrival {
     struct database *database;
     struct entry *entry;
     uint64_t hash;
+    bool has_deadline;
+    struct wall_time deadline;
 };
 
 struct rdb_loader {
@@ -34,6 +37,7 @@ struct rdb_loader {
     size_t unbilled_items;
     struct arrival batch[BATCH_SIZE];
     size_t batch_count;
+    struct deadline_queue deadlines;
     struct entry *duplicate; /* the first one found */
 };
 
@@ -49,6 +53,9 @@ static void store_batch(struct rdb_loader *loader)
         struct entry *entry = arrival->entry;
         if (table_find_slot(&arrival->database->keys, entry_key(entry), arrival->hash) == NULL) {
             database_add(arrival->database, entry, arrival->hash);
+            if (arrival->has_deadline) {
+                deadline_queue_add(&loader->deadlines, arrival->database, entry, arrival->deadline);
+            }
         } else if (loader->duplicate == NULL) {
             loader->duplicate = entry;
         } else {
@@ -61,13 +68,10 @@ static void store_batch(struct rdb_loader *loader)
 
 static void admit(struct rdb_loader *loader, const struct rdb_key *key, struct entry *entry)
 {
-    if (key->has_deadline) {
-        entry_set_deadline(entry, key->deadline);
-    }
     struct database *database = loader->dataset->databases[key->database];
     uint64_t hash = table_hash(&database->keys, key->name);
     table_prefetch_bucket(&database->keys, hash);
-    loader->batch[loader->batch_count++] = (struct arrival){database, entry, hash};
+    loader->batch[loader->batch_count++] = (struct arrival){database, entry, hash, key->has_deadline, key->deadline};
     if (loader->batch_count == BATCH_SIZE) {
         store_batch(loader);
     }
@@ -207,6 +211,7 @@ void rdb_loader_free(struct rdb_loader *loader)
 {
     if (loader != NULL) {
         value_free(loader->builder.value);
+        deadline_queue_free(&loader->deadlines);
         entry_free(loader->duplicate);
         dataset_free(loader->dataset);
         rdb_reader_free(loader->reader);
@@ -252,6 +257,7 @@ struct dataset *rdb_loader_take_dataset(struct rdb_loader *loader)
 {
     struct dataset *dataset = loader->dataset;
     REQUIRE(dataset != NULL);
+    deadline_queue_flush(&loader->deadlines);
     loader->dataset = NULL;
     return dataset;
 }
