@@ -175,7 +175,7 @@ size_t history_add_link(struct history *history, const struct history_link *link
     return history->links.count - 1;
 }
 
-static bool is_bulk_key(const struct history *history, struct slice key)
+bool history_is_bulk_key(const struct history *history, struct slice key)
 {
     ARRAY_EACH(event, &history->events) {
         if (event->kind == EVENT_UNRECORDED && event->text.length > 0 &&
@@ -195,7 +195,7 @@ static bool is_bulk_command(const struct history *history, const struct history_
     struct slice name = command->args[0];
     bool one_key = slice_is(name, "set") || slice_is(name, "hset") || slice_is(name, "pexpireat") ||
                    (command->count == 2 && (slice_is(name, "del") || slice_is(name, "unlink")));
-    return one_key && is_bulk_key(history, command->args[1]);
+    return one_key && history_is_bulk_key(history, command->args[1]);
 }
 
 void history_stream(struct history *history, size_t link, const struct history_command *command)

@@ -248,5 +248,8 @@ void history_add_sample(struct history *history, const struct history_sample *sa
 size_t history_add_dump(struct history *history, const struct history_dump *dump);
 void history_add_entry(struct history *history, size_t dump, const struct history_entry *entry);
 
+/* Whether the key belongs to a bulk load. */
+bool history_is_bulk_key(const struct history *history, struct slice key);
+
 /* The latest time that any record mentions. */
 int64_t history_duration(const struct history *history);

@@ -2,6 +2,7 @@
  * The machines that a run's nodes live on. harness/process/ implements this with real
  * processes, and harness/sim/ in the simulator. A cluster is made for one scenario, and knows
  * nodes by their index in it. Links are not its business: the runner's proxy makes those.
+ * A scenario's Sentinels, which only real clusters have, take the indices after its nodes.
  *
  * As with a host, no handler is called from inside a call to the cluster.
  */
@@ -24,6 +25,9 @@ struct clock_skew {
     int64_t offset_us;
     int64_t drift_ppm;
 };
+
+/* Appends "5 s fast, gaining 2%". */
+void clock_skew_describe(struct buffer *out, struct clock_skew skew);
 
 enum server_family {
     SERVER_LAPSE,

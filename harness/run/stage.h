@@ -40,7 +40,7 @@ static inline int64_t stage_time_us(const struct stage *stage)
 
 static inline const char *stage_node_name(const struct stage *stage, size_t node)
 {
-    return stage->scenario->nodes.items[node].name;
+    return scenario_member_name(stage->scenario, node);
 }
 
 /* Adds a client to the history, named by its number, and returns its index there. */

@@ -3,6 +3,9 @@
 
 #include <ctype.h>
 
+#include "base/suggest.h"
+#include "harness/check/check.h"
+
 #define IN_NODE(member) offsetof(struct scenario_node, member)
 #define IN_SCENARIO(member) offsetof(struct scenario, member)
 
@@ -151,6 +154,20 @@ static const struct field_type type_variants = {
     "{\"type\": [\"object\", \"array\"]}",
 };
 
+static bool refuse_finding(struct reader *reader, const struct field *field,
+                           const struct item *item)
+{
+    if (item->kind != ITEM_SCALAR || item_is_null(item)) {
+        return reader_mismatch(reader, field, item, "a list such as [double-lock]");
+    }
+    struct suggestion suggestion = {.typed = item->text};
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        suggestion_consider(&suggestion, check_info(check)->name);
+    }
+    error_suggest(reader->error, &suggestion, "finding");
+    return reader_locate(reader, item);
+}
+
 static bool read_anomalies(struct reader *reader, const struct field *field,
                            const struct item *item, void *target)
 {
@@ -158,11 +175,11 @@ static bool read_anomalies(struct reader *reader, const struct field *field,
     size_t count;
     const struct item *names = item_elements(item, &count);
     for (size_t i = 0; i < count; i++) {
-        const char *name;
-        if (!type_text.read(reader, field, &names[i], &name)) {
-            return false;
+        enum check_id check;
+        if (!check_find(names[i].text, &check)) {
+            return refuse_finding(reader, field, &names[i]);
         }
-        ARRAY_PUSH(&scenario->anomalies, name);
+        ARRAY_PUSH(&scenario->anomalies, check_info(check)->name);
     }
     return true;
 }

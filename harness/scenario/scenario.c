@@ -84,6 +84,17 @@ void scenario_free(struct scenario *scenario)
     ARRAY_FREE(&scenario->anomalies);
 }
 
+const char *scenario_member_name(const struct scenario *scenario, size_t index)
+{
+    /* No node's name has a dot. */
+    static const char *const sentinels[SCENARIO_MAX_SENTINELS] = {
+        "sentinel.1", "sentinel.2", "sentinel.3", "sentinel.4", "sentinel.5",
+        "sentinel.6", "sentinel.7", "sentinel.8", "sentinel.9",
+    };
+    return index < scenario->nodes.count ? scenario->nodes.items[index].name
+                                         : sentinels[index - scenario->nodes.count];
+}
+
 size_t scenario_find_node(const struct scenario *scenario, struct slice name)
 {
     for (size_t node = 0; node < scenario->nodes.count; node++) {

@@ -220,6 +220,8 @@ bool scenario_split_command(struct scenario *scenario, struct slice line,
 struct scenario scenario_borrow(const struct scenario *original);
 void scenario_free(struct scenario *scenario);
 
+/* The name of a node or, past the last node, of a Sentinel. */
+const char *scenario_member_name(const struct scenario *scenario, size_t index);
 /* NODE_NONE if there is none. Letter case does not matter. */
 size_t scenario_find_node(const struct scenario *scenario, struct slice name);
 

@@ -13,22 +13,10 @@
 #define REQUIRED .is_required = true
 #define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
 
-#define AT                                                                                         \
-    {                                                                                              \
-        "at", &type_node, IN_STEP(node), "The node to ask", REQUIRED                               \
-    }
-#define EXPECT(what)                                                                               \
-    {                                                                                              \
-        "expect", &type_expectation, IN_STEP(expect), .help = (what)                               \
-    }
-#define WITHIN(what)                                                                               \
-    {                                                                                              \
-        "within", &type_number, IN_STEP(within_us), what, RANGE(unit_duration, 1, YEAR)            \
-    }
-#define SCALED                                                                                     \
-    {                                                                                              \
-        "scaled", &type_flag, IN_STEP(is_scaled), .help = "The numbers in expect follow --scale"   \
-    }
+#define AT "at", &type_node, IN_STEP(node), "The node to ask", REQUIRED
+#define EXPECT(what) "expect", &type_expectation, IN_STEP(expect), .help = (what)
+#define WITHIN(what) "within", &type_number, IN_STEP(within_us), what, RANGE(unit_duration, 1, YEAR)
+#define SCALED "scaled", &type_flag, IN_STEP(is_scaled), .help = "Numbers in expect follow --scale"
 #define ON_NODE(keyword, help)                                                                     \
     keyword, .fields = FIELDS({keyword, &type_node, IN_STEP(node), help, REQUIRED})
 
@@ -102,34 +90,34 @@ static const struct field workload_fields[] = {
 };
 
 static const struct field send_fields[] = {
-    AT,
+    {AT},
     {"send", &type_command, IN_STEP(command), "A command, as redis-cli takes it", REQUIRED},
-    EXPECT("The reply that must come"),
+    {EXPECT("The reply that must come")},
     {"client", &type_text, IN_STEP(client), .help = "A name for the connection to use"},
-    WITHIN("Repeat until the expectation holds, for this long"),
-    SCALED,
+    {WITHIN("Repeat until the expectation holds, for this long")},
+    {SCALED},
     {0},
 };
 
 static const struct field info_fields[] = {
-    AT,
+    {AT},
     {"info", &type_text, IN_STEP(text), "A field of INFO", REQUIRED},
-    EXPECT("The value that it must have"),
-    WITHIN("Repeat until the expectation holds, for this long"),
-    SCALED,
+    {EXPECT("The value that it must have")},
+    {WITHIN("Repeat until the expectation holds, for this long")},
+    {SCALED},
     {0},
 };
 
 static const struct field sync_fields[] = {
     {"sync", &type_node_set, IN_STEP(nodes), "Wait until these replicas have caught up", REQUIRED},
-    WITHIN("How long to wait"),
+    {WITHIN("How long to wait")},
     {0},
 };
 
 static const struct field exec_fields[] = {
     {"exec", &type_text, IN_STEP(text), "Run a shell command against the cluster", REQUIRED},
-    EXPECT("Its exit status; 0 by default"),
-    WITHIN("How long it may take"),
+    {EXPECT("Its exit status; 0 by default")},
+    {WITHIN("How long it may take")},
     {0},
 };
 

@@ -31,6 +31,7 @@ static bool refuse_condition(const struct scenario *scenario, const struct step 
         [CONDITION_RUNNING] = "running",
         [CONDITION_PAUSED] = "paused",
         [CONDITION_DOWN] = "down",
+        [CONDITION_CHANGING] = "still starting or stopping",
     };
     return error_set(error, "'%s' cannot work here, as %s is %s", step_forms[step->kind].keyword,
                      scenario->nodes.items[node].name, names[condition]);
@@ -131,6 +132,10 @@ static bool reaches_a_primary(const struct scenario *scenario, const struct scen
 
 bool scenario_validate(const struct scenario *scenario, struct error *error)
 {
+    if (scenario->nodes.count + (size_t)scenario->sentinels > SCENARIO_MAX_NODES) {
+        error_format(error, 0, "a scenario has at most %d nodes and Sentinels", SCENARIO_MAX_NODES);
+        return scenario_locate(scenario, 0, error);
+    }
     ARRAY_EACH(node, &scenario->nodes) {
         if (!reaches_a_primary(scenario, node)) {
             error_format(error, 0, "%s has no primary: 'replicaof' goes round in a circle",

@@ -7,6 +7,7 @@ enum node_condition {
     CONDITION_RUNNING,
     CONDITION_PAUSED,
     CONDITION_DOWN,
+    CONDITION_CHANGING,
 };
 
 /* Refuses a step that can never work, such as a link from a node to itself. */

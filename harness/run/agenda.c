@@ -1,0 +1,144 @@
+/* What a run does, in order: set the cluster up, take the steps, and gather the last evidence. */
+#include "harness/run/servers.h"
+#include "harness/run/steps.h"
+
+static void add(struct run *run, const char *title, task_action *begin, size_t node)
+{
+    int line = begin == step_start ? run->stage.scenario->nodes.items[node].line : 0;
+    ARRAY_PUSH(&run->agenda, (struct errand){begin, {.node = node, .line = line}, title});
+}
+
+static size_t depth_of(const struct stage *stage, size_t node)
+{
+    size_t upstream = stage->nodes[node].upstream;
+    return upstream == NODE_NONE ? 0 : 1 + depth_of(stage, upstream);
+}
+
+static void ignore_reply(struct task *task, const struct resp_value *reply)
+{
+    (void)reply;
+    task_succeed(task);
+}
+
+/* Puts something harmless in the stream: a replica that has received it is sure to get more. */
+static void prime_stream(struct task *task)
+{
+    task_try(task, task_connection(task, task->step.node),
+             COMMAND(SLICE("PUBLISH"), SLICE("lapse"), SLICE("ready")), ignore_reply);
+}
+
+static void announce_ready(struct task *task)
+{
+    struct run *run = task->run;
+    run->is_ready = true;
+    run->sampler = sampler_new(run);
+    if (run->request.on_ready != NULL) {
+        run->request.on_ready(run->request.context);
+    }
+    task_succeed(task);
+}
+
+/* A replica that comes before its primary is ready would wait a second to try again. */
+static bool add_starts(struct run *run, size_t depth)
+{
+    size_t before = run->agenda.count;
+    for (size_t node = 0; node < run->stage.scenario->nodes.count; node++) {
+        if (depth_of(&run->stage, node) == depth) {
+            add(run, "starting the nodes", step_start, node);
+        }
+    }
+    return run->agenda.count > before;
+}
+
+static void add_setup(struct run *run)
+{
+    const struct scenario *scenario = run->stage.scenario;
+    add_starts(run, 0);
+    for (size_t depth = 1; add_starts(run, depth); depth++) {
+        add(run, "the first sync", first_sync, 0);
+    }
+    bool may_hold_stream = false;
+    for (size_t node = 0; node < scenario->nodes.count; node++) {
+        size_t upstream = run->stage.nodes[node].upstream;
+        may_hold_stream |= upstream != NODE_NONE &&
+                           server_holds_stream_after_sync(&run->stage.cluster->servers[upstream]);
+    }
+    for (size_t node = 0; may_hold_stream && node < scenario->nodes.count; node++) {
+        if (run->stage.nodes[node].upstream == NODE_NONE) {
+            add(run, "the first sync", prime_stream, node);
+            add(run, "the first sync", first_sync, 0);
+        }
+    }
+    for (int64_t i = 0; i < scenario->sentinels; i++) {
+        add(run, "starting the Sentinels", start_sentinel, scenario->nodes.count + (size_t)i);
+    }
+    for (int64_t i = 0; i < scenario->sentinels; i++) {
+        add(run, "waiting for the Sentinels to meet", await_sentinel,
+            scenario->nodes.count + (size_t)i);
+    }
+    add(run, "starting", announce_ready, 0);
+}
+
+/* Dumps can be compared only at equal offsets, so reaping has to stop moving them. */
+static void freeze_primary(struct task *task)
+{
+    const struct stage_node *node = &task->run->stage.nodes[task->step.node];
+    if (node->state != NODE_RUNNING || node->upstream != NODE_NONE) {
+        task_succeed(task);
+        return;
+    }
+    task_try(task, task_connection(task, task->step.node),
+             COMMAND(SLICE("CLIENT"), SLICE("PAUSE"), SLICE("600000"), SLICE("WRITE")),
+             ignore_reply);
+}
+
+static void record_samples(struct task *task)
+{
+    for (size_t node = 0; node < task->run->stage.scenario->nodes.count; node++) {
+        if (task->infos[node].is_known) {
+            history_add_sample(task->run->stage.history, &task->infos[node].sample);
+        }
+    }
+    task_succeed(task);
+}
+
+static void take_last_samples(struct task *task)
+{
+    sampler_free(task->run->sampler);
+    task->run->sampler = NULL;
+    task_survey(task, record_samples);
+}
+
+static void add_closing(struct run *run)
+{
+    size_t count = run->stage.scenario->nodes.count;
+    add(run, "waiting for the workloads", await_workloads, 0);
+    for (size_t node = 0; node < count; node++) {
+        add(run, "pausing writes", freeze_primary, node);
+    }
+    add(run, "waiting for the replicas to catch up", last_sync, 0);
+    add(run, "reading the nodes' data", take_last_samples, 0);
+    for (size_t node = 0; count > 1 && node < count; node++) {
+        add(run, "reading the nodes' data", dump_node, node);
+    }
+}
+
+static void stay_up(struct task *task)
+{
+    (void)task;
+}
+
+void agenda_make(struct run *run)
+{
+    add_setup(run);
+    ARRAY_EACH(step, &run->stage.scenario->steps) {
+        if (step_is_in_variant(step, run->request.variant)) {
+            ARRAY_PUSH(&run->agenda, (struct errand){step_begin, *step, NULL});
+        }
+    }
+    if (run->request.stays_up) {
+        add(run, "up", stay_up, 0);
+    } else {
+        add_closing(run);
+    }
+}

@@ -1,0 +1,95 @@
+/*
+ * Runs a scenario on a cluster. It is written against base/host.h alone, so the same code drives
+ * real processes and the simulator, where equal seeds give equal results.
+ *
+ *     struct run *run = run_start(&request, &result);
+ *     ... turn the cluster's host until `on_done` ...
+ *     run_free(run);
+ *     ... free the cluster, which ends its nodes ...
+ *     run_judge(&result, scenario, NULL);
+ */
+#pragma once
+
+#include "harness/check/check.h"
+#include "harness/report/report.h"
+#include "harness/run/activity.h"
+
+/* The name under which Sentinels know the primary. */
+#define SENTINEL_SERVICE "lapse"
+
+enum run_outcome {
+    RUN_COMPLETED,
+    RUN_FAILED,  /* a step failed, a node died, or a listed anomaly did not occur */
+    RUN_REFUSED, /* the cluster could not be set up, so no step ran */
+    RUN_INTERRUPTED,
+};
+
+struct run_result {
+    enum run_outcome outcome;
+    const char *failure; /* lines that say where and why; NULL for a completed run */
+    ARRAY(struct report_step) steps;
+    struct history history;
+    struct judgement judgement; /* once judged */
+};
+
+/* What a line of the timeline is about. */
+enum cue {
+    CUE_SAY,      /* narration: only `say` is set */
+    CUE_QUESTION, /* a command and its reply */
+    CUE_CHECKED,  /* likewise, with an expectation */
+    CUE_FAULT,
+    CUE_NOTE,
+};
+
+/* Only `cluster` and `scenario` are required. Both must outlive the run. */
+struct run_request {
+    struct cluster *cluster;
+    const struct scenario *scenario;
+    size_t variant;
+    uint64_t seed;
+    int64_t scale_ppm; /* of the sizes of fills; 0 means as written */
+    int64_t sample_us; /* the least time between a node's INFO samples; 0 means 100 ms */
+    /* After the steps it goes on until interrupted, and survives its nodes. Streams and samples
+     * are not recorded, as they would grow without end. */
+    bool stays_up;
+
+    /* Runs the command of an `exec` step, and stores its exit status before it is done. */
+    struct activity *(*start_program)(void *context, const char *command, int *status,
+                                      struct error *error);
+    void (*on_ready)(void *context); /* the nodes are up and in sync */
+    void (*narrate)(void *context, enum cue cue, const struct report_step *step);
+    void (*on_done)(void *context); /* must not free the run */
+    void *context;
+};
+
+struct run;
+
+/* Refuses a scenario that needs the other kind of cluster. Call it before making one. */
+bool run_supports(const struct scenario *scenario, bool is_simulated, struct error *error);
+
+/* Fills `result` as it goes. Handlers are called from later turns. */
+struct run *run_start(const struct run_request *request, struct run_result *result);
+/* Ends the run early. `on_done` follows. */
+void run_interrupt(struct run *run);
+/* At any time outside its handlers. Leaves the nodes to the cluster. */
+void run_free(struct run *run);
+
+struct stage *run_stage(struct run *run);
+/* Appends what it is doing now: "step 3 of 9: sleep: 10s". */
+void run_describe_progress(struct run *run, struct buffer *out);
+
+/* `text` is a line on what happened, or says why the step failed. */
+typedef void step_handler(void *context, bool succeeded, const char *text);
+/* Takes a step from outside, while the run waits for a program or stays up. Whatever the step
+ * points to must outlive the run. `on_done` is not called if the run ends first. */
+void run_inject(struct run *run, const struct step *step, step_handler *on_done, void *context);
+/* Likewise, but `text` is a table of the nodes' roles, offsets, clocks and keys. */
+void run_report_status(struct run *run, step_handler *on_done, void *context);
+
+/* Runs the checks, and fails the run if an anomaly that the scenario lists did not occur. */
+void run_judge(struct run_result *result, const struct scenario *scenario,
+               const struct check_options *options);
+/* Of a judged run: 0 as expected, 1 failed or violated, 2 refused, 3 inconclusive, and 130,
+ * as after Ctrl-C, interrupted. */
+int run_exit_status(const struct run_result *result);
+void run_result_free(struct run_result *result);

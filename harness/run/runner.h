@@ -1,0 +1,103 @@
+/* The inside of a run, shared by the files of harness/run/. */
+#pragma once
+
+#include "base/list.h"
+#include "harness/run/connection.h"
+#include "harness/run/info.h"
+#include "harness/run/proxy.h"
+#include "harness/run/run.h"
+
+struct task;
+typedef void task_action(struct task *task);
+
+/* An item of the run's agenda: a step of the scenario, or a part of setting up or closing. */
+struct errand {
+    task_action *begin;
+    struct step step;
+    const char *title; /* what the run itself is doing; NULL for the scenario's steps */
+};
+
+struct run_node {
+    struct clock_skew skew;
+    int64_t skewed_at_us;
+    /* Samples that began before this say nothing about its role now. TIME_NEVER while a step
+     * is changing it. */
+    int64_t role_known_at_us;
+    int64_t seen_alive_us;
+    size_t ending;   /* the event that awaits its exit */
+    char *last_exit; /* how it last ended */
+};
+
+/* The connection that the steps of one client use for one node. */
+struct script_client {
+    const char *name;
+    size_t node;
+    int client;
+    struct connection *connection;
+};
+
+struct run {
+    struct stage stage;
+    struct run_request request;
+    struct run_result *result;
+    struct run_node nodes[SCENARIO_MAX_NODES];
+    struct proxy *proxy;
+    struct sampler *sampler;
+    ARRAY(struct script_client) clients;
+    struct list workloads;
+    size_t activity_count;
+    struct task *awaiting_workloads;
+
+    ARRAY(struct errand) agenda;
+    size_t next_errand;
+    struct task *current; /* the agenda's; the other tasks were injected */
+    struct list tasks;
+    struct timer *ending;
+    bool is_ready;
+    bool is_over;
+};
+
+/* agenda.c */
+void agenda_make(struct run *run);
+
+/* run.c */
+/* Ends the run with this outcome, unless it is over already. */
+void run_end(struct run *run, enum run_outcome outcome, const char *failure);
+PRINTF_LIKE(3, 4) void run_note(struct run *run, enum cue cue, const char *format, ...);
+/* Adds an event that starts now and has not ended. */
+size_t run_begin_event(struct run *run, enum event_kind kind, size_t node, size_t peer,
+                       struct slice text);
+void run_end_event(struct run *run, size_t event);
+/* Adds an event that took place between `since_us` and now. */
+void run_record(struct run *run, enum event_kind kind, size_t node, size_t peer, int64_t since_us);
+
+/* step_node.c */
+void run_on_exit(void *context, size_t node, const char *how);
+void run_append_log_tail(const struct run *run, size_t node, struct buffer *out);
+/* Notes that the node is about to end on purpose. */
+void run_expect_exit(struct run *run, size_t node, enum event_kind kind);
+void run_cancel_exit(struct run *run, size_t node);
+
+/* step_role.c */
+/* Takes note of a role that something other than a step has changed, such as a Sentinel. */
+void run_observe(struct run *run, const struct node_info *info);
+/* Appends "b follows a". */
+void run_describe_role(struct buffer *out, const struct run *run, size_t node);
+
+/* step_clock.c */
+int64_t run_clock_offset(const struct run *run, size_t node, int64_t time_us);
+/* Returns the event, which has not ended. */
+size_t run_set_clock(struct run *run, size_t node, struct clock_change change);
+
+/* step_ask.c */
+void run_drop_clients(struct run *run, size_t node);
+
+/* step_load.c */
+void run_stop_workloads(struct run *run);
+int64_t run_scale(const struct run *run, int64_t count);
+
+/* sampler.c */
+struct sampler *sampler_new(struct run *run);
+/* Something has just happened, so samples are worth taking often again. */
+void sampler_hurry(struct sampler *sampler);
+void sampler_free(struct sampler *sampler);

@@ -1,0 +1,95 @@
+/* Takes INFO samples of every node, for charts and to notice roles that change by themselves. */
+#include "harness/run/runner.h"
+
+#define REPLY_TIMEOUT_US (10 * SECOND)
+
+/* The period grows with the time since the last step, so a quiet day takes some 500 samples. */
+enum {
+    QUIET_FRACTION = 50
+};
+
+struct probe {
+    struct run *run;
+    struct connection *connection;
+    struct node_info info;
+};
+
+struct sampler {
+    struct run *run;
+    struct timer *timer;
+    int64_t quiet_since_us;
+    int64_t last_us;
+    struct probe probes[];
+};
+
+static void on_info(void *context, const struct resp_value *reply, const struct error *error)
+{
+    (void)error;
+    struct probe *probe = context;
+    struct run *run = probe->run;
+    node_info_read(&probe->info, reply, stage_time_us(&run->stage));
+    run_observe(run, &probe->info);
+    if (probe->info.is_known && !run->request.stays_up) {
+        history_add_sample(run->stage.history, &probe->info.sample);
+    }
+}
+
+static void schedule(struct sampler *sampler)
+{
+    const struct run *run = sampler->run;
+    int64_t now_us = stage_time_us(&run->stage);
+    int64_t period_us = run->request.sample_us;
+    if (!run->request.stays_up) {
+        period_us = MAX(period_us, (now_us - sampler->quiet_since_us) / QUIET_FRACTION);
+    }
+    timer_start(sampler->timer, MAX(sampler->last_us + period_us - now_us, 0));
+}
+
+static void take_samples(void *context)
+{
+    struct sampler *sampler = context;
+    const struct stage *stage = &sampler->run->stage;
+    sampler->last_us = stage_time_us(stage);
+    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+        struct probe *probe = &sampler->probes[node];
+        if (stage->nodes[node].state == NODE_RUNNING &&
+            connection_waiting(probe->connection) == 0) {
+            probe->info = node_info_asked(node, sampler->last_us);
+            CONNECTION_SEND(probe->connection, on_info, probe, SLICE("INFO"));
+        }
+    }
+    schedule(sampler);
+}
+
+struct sampler *sampler_new(struct run *run)
+{
+    size_t count = run->stage.scenario->nodes.count;
+    struct sampler *sampler = allocate_zeroed(1, sizeof *sampler + count * sizeof(struct probe));
+    sampler->run = run;
+    sampler->timer = timer_new(run->stage.host, take_samples, sampler);
+    for (size_t node = 0; node < count; node++) {
+        sampler->probes[node].run = run;
+        sampler->probes[node].connection =
+            connection_new(&run->stage, node, UNRECORDED, REPLY_TIMEOUT_US);
+    }
+    take_samples(sampler);
+    return sampler;
+}
+
+void sampler_hurry(struct sampler *sampler)
+{
+    sampler->quiet_since_us = stage_time_us(&sampler->run->stage);
+    schedule(sampler);
+}
+
+void sampler_free(struct sampler *sampler)
+{
+    if (sampler == NULL) {
+        return;
+    }
+    for (size_t node = 0; node < sampler->run->stage.scenario->nodes.count; node++) {
+        connection_free(sampler->probes[node].connection);
+    }
+    timer_free(sampler->timer);
+    free(sampler);
+}

@@ -1,0 +1,23 @@
+/* How servers differ, and the directives that each node is started with. */
+#pragma once
+
+#include "harness/run/cluster.h"
+
+/* Reads what `redis-server --version` and its kin print. */
+bool server_identify(struct slice version_line, struct server_identity *server);
+/* Appends "Redis 7.0.15". */
+void server_describe(struct buffer *out, const struct server_identity *server);
+
+/* Whether a full sync may be over, by INFO, while the primary still holds back the stream. */
+bool server_holds_stream_after_sync(const struct server_identity *server);
+
+struct node_config {
+    ARRAY(struct setting) passed;
+    ARRAY(struct setting) withheld; /* as this server would refuse them */
+};
+
+/* The harness's defaults, then the scenario's, the variant's and the node's own directives. The
+ * text is borrowed. */
+struct node_config node_config_make(const struct scenario *scenario, size_t variant, size_t node,
+                                    const struct server_identity *server);
+void node_config_free(struct node_config *config);

@@ -1,0 +1,43 @@
+/* The first action of each step, and of each errand of the run's own. */
+#pragma once
+
+#include "harness/run/task.h"
+
+struct step_runner {
+    task_action *begin;
+    enum cue cue;
+};
+
+extern const struct step_runner step_runners[STEP_KIND_COUNT];
+
+/* Refuses a step that does not suit the cluster as it is now, or else begins it. */
+task_action step_begin;
+/* Appends a step as the timeline shows it. */
+void step_describe(struct buffer *out, const struct scenario *scenario, const struct step *step);
+
+/* step_ask.c */
+task_action step_send, step_info;
+/* Ends the task, unless the expectation is unmet and there is time to try `again`. */
+void task_conclude(struct task *task, const struct resp_value *reply, task_action *again);
+/* step_clock.c */
+task_action step_clock;
+/* Waits until the step's node shows the time that it should. */
+void task_confirm_clock(struct task *task, task_action *then);
+/* step_link.c */
+task_action step_partition, step_heal, step_link;
+/* step_load.c */
+task_action step_fill, step_workload, step_exec, await_workloads;
+/* step_node.c */
+task_action step_start, step_end, step_pause, step_resume, step_disk, await_exit;
+/* Starts the step's node or Sentinel, and waits until it answers. */
+void task_launch(struct task *task, struct settings config, task_action *then);
+/* step_role.c */
+task_action step_promote, step_follow;
+/* step_sync.c */
+task_action step_sync, first_sync, last_sync;
+/* dump.c */
+task_action dump_node;
+/* sentinel.c */
+task_action start_sentinel, await_sentinel;
+/* status.c */
+task_action report_status;

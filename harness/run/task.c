@@ -1,0 +1,145 @@
+#include "harness/run/task.h"
+
+#define REPLY_TIMEOUT_US (60 * SECOND)
+#define SHORTEST_RETRY_US (2 * MILLISECOND)
+
+enum {
+    /* So a wait overshoots by at most this part of its length. */
+    RETRY_FRACTION = 16
+};
+
+static void on_timer(void *context)
+{
+    struct task *task = context;
+    task->next(task);
+}
+
+struct task *task_new(struct run *run, const struct step *step, task_action *begin,
+                      void (*on_done)(struct task *task))
+{
+    struct task *task = NEW(struct task);
+    task->run = run;
+    task->step = *step;
+    task->started_us = stage_time_us(&run->stage);
+    task->on_done = on_done;
+    task->event = NO_EVENT;
+    task->timer = timer_new(run->stage.host, on_timer, task);
+    list_append(&run->tasks, &task->link);
+    task_after(task, 0, begin);
+    return task;
+}
+
+void task_free(struct task *task)
+{
+    list_remove(&task->run->tasks, &task->link);
+    for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
+        connection_free(task->connections[node]);
+    }
+    if (task->activity != NULL) {
+        task->activity->free(task->activity);
+    }
+    (task->free_state != NULL ? task->free_state : free)(task->state);
+    timer_free(task->timer);
+    buffer_free(&task->result);
+    buffer_free(&task->details);
+    free(task);
+}
+
+void task_after(struct task *task, int64_t delay_us, task_action *then)
+{
+    task->next = then;
+    timer_start(task->timer, delay_us);
+}
+
+void task_succeed(struct task *task)
+{
+    task_after(task, 0, task->on_done);
+}
+
+void task_give_up(struct task *task)
+{
+    task->has_failed = true;
+    task_after(task, 0, task->on_done);
+}
+
+void task_fail(struct task *task, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_clear(&task->result);
+    buffer_vprintf(&task->result, format, arguments);
+    va_end(arguments);
+    task_give_up(task);
+}
+
+void task_allow(struct task *task, int64_t duration_us)
+{
+    task->deadline_us = task_now_us(task) + duration_us;
+}
+
+bool task_retry(struct task *task, task_action *then)
+{
+    int64_t now_us = task_now_us(task);
+    if (now_us >= task->deadline_us) {
+        return false;
+    }
+    int64_t delay_us = MAX((now_us - task->started_us) / RETRY_FRACTION, SHORTEST_RETRY_US);
+    task_after(task, MIN(delay_us, task->deadline_us - now_us), then);
+    return true;
+}
+
+struct connection *task_connection(struct task *task, size_t node)
+{
+    if (task->connections[node] == NULL) {
+        task->connections[node] =
+            connection_new(&task->run->stage, node, UNRECORDED, REPLY_TIMEOUT_US);
+    }
+    return task->connections[node];
+}
+
+static void on_reply(void *context, const struct resp_value *reply, const struct error *error)
+{
+    struct task *task = context;
+    if (reply == NULL) {
+        task->last_error = *error;
+    }
+    task->on_reply(task, reply);
+}
+
+void task_try(struct task *task, struct connection *connection, struct command_line command,
+              task_reply_action *then)
+{
+    task->on_reply = then;
+    connection_send(connection, command.args, command.count, on_reply, task);
+}
+
+static void survey_next(struct task *task);
+
+static void on_surveyed(struct task *task, const struct resp_value *reply)
+{
+    struct node_info *info = &task->infos[task->surveyed++];
+    node_info_read(info, reply, task_now_us(task));
+    run_observe(task->run, info);
+    survey_next(task);
+}
+
+static void survey_next(struct task *task)
+{
+    const struct stage *stage = &task->run->stage;
+    for (; task->surveyed < stage->scenario->nodes.count; task->surveyed++) {
+        size_t node = task->surveyed;
+        task->infos[node] = node_info_asked(node, task_now_us(task));
+        if (stage->nodes[node].state == NODE_RUNNING) {
+            task_try(task, task_connection(task, node), COMMAND(SLICE("INFO")), on_surveyed);
+            return;
+        }
+    }
+    task_after(task, 0, task->next);
+}
+
+void task_survey(struct task *task, task_action *then)
+{
+    task->next = then;
+    task->surveyed = 0;
+    survey_next(task);
+}
