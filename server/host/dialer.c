@@ -139,16 +139,21 @@ static void look_up(struct job *job)
     self->candidates = resolve(&self->address, 0, &self->error);
 }
 
+static void try_candidates(struct dialer *self)
+{
+    self->untried = self->candidates;
+    enter(self, DIAL_CONNECTING);
+    try_next_address(self);
+}
+
 static void on_resolved(struct job *job)
 {
     struct dialer *self = CONTAINER_OF(job, struct dialer, lookup);
     if (self->abandoned) {
         destroy(self);
-        return;
+    } else {
+        try_candidates(self);
     }
-    self->untried = self->candidates;
-    enter(self, DIAL_CONNECTING);
-    try_next_address(self);
 }
 
 static struct io_result not_connected(const struct dialer *self, struct error *error)
@@ -221,7 +226,7 @@ struct socket *dial(struct host *host, const struct address *address)
     self->lookup = (struct job){.work = look_up, .done = on_resolved};
     self->candidates = resolve(address, AI_NUMERICHOST, &self->error);
     if (self->candidates != NULL) {
-        on_resolved(&self->lookup);
+        try_candidates(self);
     } else {
         system_submit_lookup(host, &self->lookup);
     }

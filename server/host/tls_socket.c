@@ -324,24 +324,25 @@ struct socket *tls_accept(struct tls *tls, struct socket *carrier)
     return &self->socket;
 }
 
-static void name_peer(struct tls_socket *self, const char *host_name)
+static bool name_peer(struct tls_socket *self, const char *host_name)
 {
     ASN1_OCTET_STRING *numeric = a2i_IPADDRESS(host_name);
     if (numeric == NULL) {
         SSL_set_tlsext_host_name(self->session, host_name);
     }
     ASN1_OCTET_STRING_free(numeric);
-    if (self->tls->verify_host_name && SSL_set1_host(self->session, host_name) != 1) {
-        fail(self);
-    }
-    ERR_clear_error();
+    return !self->tls->verify_host_name || SSL_set1_host(self->session, host_name) == 1;
 }
 
 struct socket *tls_connect(struct tls *tls, struct socket *carrier, const char *host_name)
 {
     struct tls_socket *self = wrap(tls, tls->client, carrier);
     SSL_set_connect_state(self->session);
-    name_peer(self, host_name);
-    on_carrier_ready(self, 0);
+    if (name_peer(self, host_name)) {
+        shake_hands(self);
+    } else {
+        fail(self);
+    }
+    update(self);
     return &self->socket;
 }
