@@ -91,6 +91,9 @@ static void take_turn(struct sim_process *process)
     if (process->host.end_turn != NULL && !process_has_ended(process)) {
         process->host.end_turn(process->host.program);
     }
+    if (process->machine->observe != NULL && !process_has_ended(process)) {
+        process->machine->observe(process->machine->observer);
+    }
     process->in_turn = false;
     if (process->stopping && !process_has_ended(process)) {
         process_end(process, SIM_EXIT);
@@ -175,6 +178,12 @@ void sim_on_exit(struct sim_machine *machine, void (*on_exit)(void *context), vo
 {
     machine->on_exit = on_exit;
     machine->on_exit_context = context;
+}
+
+void sim_after_each_turn(struct sim_machine *machine, void (*observe)(void *context), void *context)
+{
+    machine->observe = observe;
+    machine->observer = context;
 }
 
 void sim_kill(struct sim_machine *machine, enum sim_ending ending)

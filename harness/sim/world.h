@@ -31,6 +31,8 @@ struct sim_machine {
     struct sim_exit last_exit;
     void (*on_exit)(void *context);
     void *on_exit_context;
+    void (*observe)(void *context);
+    void *observer;
 
     int64_t uptime_at_start_us;
     int64_t clock_set_at_us;
