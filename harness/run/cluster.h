@@ -52,6 +52,9 @@ struct cluster_ops {
                   struct error *error);
     /* The node must be running or paused. */
     void (*signal)(struct cluster *cluster, size_t node, enum node_signal signal);
+    /* Ends the node in place of a later call that would change its disk, unless it has ended. */
+    void (*signal_after_disk_calls)(struct cluster *cluster, size_t node, enum node_signal signal,
+                                    int64_t calls);
     /* These two hold across restarts, and may be called while the node is down. */
     void (*set_clock)(struct cluster *cluster, size_t node, struct clock_skew skew);
     void (*set_disk)(struct cluster *cluster, size_t node, enum disk_fault fault);
@@ -64,7 +67,7 @@ struct cluster_ops {
 struct cluster {
     const struct cluster_ops *ops;
     struct host *host; /* the runner's. Nodes can reach what listens on its 127.0.0.1 */
-    bool is_simulated; /* only then are set_disk and NODE_POWER_LOSS used */
+    bool is_simulated; /* only then are the disk's operations and NODE_POWER_LOSS used */
     struct server_identity servers[SCENARIO_MAX_NODES]; /* zeroes for lapse-server */
 
     /* Set by the runner, and may be NULL. Called once for each start, however the node ends.

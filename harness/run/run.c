@@ -285,7 +285,8 @@ struct run *run_start(const struct run_request *request, struct run_result *resu
     *result = (struct run_result){0};
     run->request = *request;
     run->request.scale_ppm = request->scale_ppm > 0 ? request->scale_ppm : MILLION;
-    run->request.sample_us = request->sample_us > 0 ? request->sample_us : DEFAULT_SAMPLE_US;
+    int64_t sample_us = request->sample_us > 0 ? request->sample_us : request->scenario->sample_us;
+    run->request.sample_us = sample_us > 0 ? sample_us : DEFAULT_SAMPLE_US;
     run->result = result;
     run->stage = (struct stage){
         .host = cluster->host,

@@ -48,7 +48,7 @@ struct run_request {
     size_t variant;
     uint64_t seed;
     int64_t scale_ppm; /* of the sizes of fills; 0 means as written */
-    int64_t sample_us; /* the least time between a node's INFO samples; 0 means 100 ms */
+    int64_t sample_us; /* the least time between a node's INFO samples; 0 means as written */
     /* After the steps it goes on until interrupted, and survives its nodes. Streams and samples
      * are not recorded, as they would grow without end. */
     bool stays_up;

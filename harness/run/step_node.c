@@ -4,6 +4,7 @@
 #include "harness/scenario/format.h"
 
 #define START_WITHIN_US (30 * SECOND)
+#define DISK_CALLS_WITHIN_US (1 * SECOND)
 #define EXIT_WITHIN_US (120 * SECOND)
 
 void run_append_log_tail(const struct run *run, size_t node, struct buffer *out)
@@ -195,19 +196,36 @@ static void send_signal(struct task *task, enum node_signal signal)
     cluster->ops->signal(cluster, task->step.node, signal);
 }
 
+static const struct {
+    enum event_kind event;
+    enum node_signal signal;
+} endings[STEP_KIND_COUNT] = {
+    [STEP_KILL] = {EVENT_KILL, NODE_KILL},
+    [STEP_STOP] = {EVENT_STOP, NODE_STOP},
+    [STEP_POWER_LOSS] = {EVENT_POWER_LOSS, NODE_POWER_LOSS},
+};
+
+static void end_at_deadline(struct task *task)
+{
+    if (task->run->stage.nodes[task->step.node].state == NODE_DOWN) {
+        await_exit(task);
+    } else if (!task_retry(task, end_at_deadline)) {
+        send_signal(task, endings[task->step.kind].signal);
+        await_exit(task);
+    }
+}
+
 void step_end(struct task *task)
 {
-    static const struct {
-        enum event_kind event;
-        enum node_signal signal;
-    } endings[STEP_KIND_COUNT] = {
-        [STEP_KILL] = {EVENT_KILL, NODE_KILL},
-        [STEP_STOP] = {EVENT_STOP, NODE_STOP},
-        [STEP_POWER_LOSS] = {EVENT_POWER_LOSS, NODE_POWER_LOSS},
-    };
-    run_expect_exit(task->run, task->step.node, endings[task->step.kind].event);
-    send_signal(task, endings[task->step.kind].signal);
-    await_exit(task);
+    const struct step *step = &task->step;
+    struct cluster *cluster = task->run->stage.cluster;
+    run_expect_exit(task->run, step->node, endings[step->kind].event);
+    if (step->disk_calls.given) {
+        cluster->ops->signal_after_disk_calls(cluster, step->node, endings[step->kind].signal,
+                                              step->disk_calls.value);
+    }
+    task_allow(task, step->disk_calls.given ? DISK_CALLS_WITHIN_US : 0);
+    end_at_deadline(task);
 }
 
 static void set_frozen(struct task *task, bool is_frozen)

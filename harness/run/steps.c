@@ -28,6 +28,9 @@ static bool check_support(const struct step *step, bool is_simulated, struct err
     if (form->needs_simulator && !is_simulated) {
         return error_set(error, "'%s' works only in the simulator; add --sim", form->keyword);
     }
+    if (step->kind == STEP_KILL && step->disk_calls.given && !is_simulated) {
+        return error_set(error, "'after_disk_calls' works only in the simulator; add --sim");
+    }
     if (form->needs_processes && is_simulated) {
         return error_set(error, "'%s' needs real processes; leave out --sim", form->keyword);
     }

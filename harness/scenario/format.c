@@ -3,6 +3,8 @@
 
 #include <ctype.h>
 
+#include "base/clock.h"
+
 #include "base/suggest.h"
 #include "harness/check/check.h"
 
@@ -205,6 +207,10 @@ static const struct field_type type_anomalies = {
 /* In the order of reading: steps refer to nodes and variants. */
 static const struct field scenario_fields[] = {
     {"about", &type_text, IN_SCENARIO(about), .help = "A sentence on what the scenario shows"},
+    {"seed", &type_optional, IN_SCENARIO(seed), "The seed to run it with, unless --seed is given",
+     .unit = &unit_count, .max = INT64_MAX},
+    {"sample_every", &type_number, IN_SCENARIO(sample_us), "The least time between INFO samples",
+     .unit = &unit_duration, .min = MILLISECOND, .max = 86400 * SECOND},
     {"nodes", &type_nodes, 0, "The nodes, by name", .is_required = true},
     {"sentinels", &type_number, IN_SCENARIO(sentinels), "How many Redis Sentinels watch them",
      .unit = &unit_count, .max = SCENARIO_MAX_SENTINELS},

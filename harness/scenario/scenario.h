@@ -145,12 +145,12 @@ enum step_kind {
     STEP_PARTITION,  /* nodes: two, or one to part from all others */
     STEP_HEAL,       /* nodes: as for a partition, or none for every link */
     STEP_LINK,       /* link */
-    STEP_KILL,       /* node */
+    STEP_KILL,       /* node, disk_calls */
     STEP_STOP,       /* node */
     STEP_START,      /* node */
     STEP_PAUSE,      /* node */
     STEP_RESUME,     /* node */
-    STEP_POWER_LOSS, /* node */
+    STEP_POWER_LOSS, /* node, disk_calls */
     STEP_DISK,       /* node, disk */
     STEP_PROMOTE,    /* node */
     STEP_FOLLOW,     /* node, upstream */
@@ -180,6 +180,7 @@ struct step {
         struct clock_change clock;
         struct link_change link;
         enum disk_fault disk;
+        struct optional disk_calls; /* that the node makes before it ends */
         size_t upstream;
         struct fill_plan fill;
         struct workload_plan workload;
@@ -197,6 +198,8 @@ struct scenario {
     const char *about;
     struct settings config; /* of every node */
     int64_t sentinels;
+    struct optional seed; /* for a run that is given none */
+    int64_t sample_us;
     ARRAY(struct scenario_node) nodes;
     ARRAY(struct variant) variants;
     ARRAY(struct step) steps;

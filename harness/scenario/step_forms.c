@@ -19,6 +19,11 @@
 #define SCALED "scaled", &type_flag, IN_STEP(is_scaled), .help = "Numbers in expect follow --scale"
 #define ON_NODE(keyword, help)                                                                     \
     keyword, .fields = FIELDS({keyword, &type_node, IN_STEP(node), help, REQUIRED})
+#define ENDING(keyword, help)                                                                      \
+    keyword, .fields = FIELDS({keyword, &type_node, IN_STEP(node), help, REQUIRED},                \
+                              {"after_disk_calls", &type_optional, IN_STEP(disk_calls),            \
+                               "Let it change its disk this many times first, within a second",    \
+                               RANGE(unit_count, 0, MILLION)})
 
 const char *const disk_fault_names[] = {
     [DISK_OK] = "ok",
@@ -144,12 +149,12 @@ const struct step_form step_forms[STEP_KIND_COUNT] = {
     [STEP_LINK] = {"link", .fields = FIELDS({"link", &type_record, IN_STEP(link),
                                              "Change one direction of a link", REQUIRED,
                                              .members = link_fields})},
-    [STEP_KILL] = {ON_NODE("kill", "End a node with SIGKILL")},
+    [STEP_KILL] = {ENDING("kill", "End a node with SIGKILL")},
     [STEP_STOP] = {ON_NODE("stop", "Shut a node down cleanly")},
     [STEP_START] = {ON_NODE("start", "Start a node again on its files")},
     [STEP_PAUSE] = {ON_NODE("pause", "Freeze a node")},
     [STEP_RESUME] = {ON_NODE("resume", "Thaw a frozen node")},
-    [STEP_POWER_LOSS] = {ON_NODE("power_loss", "End a node and lose its unsynced writes"),
+    [STEP_POWER_LOSS] = {ENDING("power_loss", "End a node and lose its unsynced writes"),
                          .needs_simulator = true},
     [STEP_DISK] = {"disk",
                    FIELDS({"disk", &type_choice, IN_STEP(disk), "Break or mend nodes' disks",

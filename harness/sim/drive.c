@@ -21,6 +21,11 @@ void drive_lose_power(struct drive *drive, bool worst)
     volume_lose_power(&drive->volume, worst ? NULL : &drive->random);
 }
 
+void drive_cancel_crash(struct drive *drive)
+{
+    drive->will_crash = false;
+}
+
 int drive_begin_read(struct sim_process *process)
 {
     return process_has_ended(process) ? EIO : 0;

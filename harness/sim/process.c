@@ -189,6 +189,7 @@ void sim_after_each_turn(struct sim_machine *machine, void (*observe)(void *cont
 void sim_kill(struct sim_machine *machine, enum sim_ending ending)
 {
     if (sim_is_running(machine)) {
+        drive_cancel_crash(machine->drive);
         process_end(machine->process, ending);
         agenda_cancel(&machine->sim->agenda, &machine->process->wake);
     } else {

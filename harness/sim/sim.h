@@ -126,7 +126,8 @@ void sim_set_disk(struct sim_machine *machine, struct sim_disk_faults faults);
 
 /* How many calls have changed or synced its disk. */
 uint64_t sim_disk_calls(const struct sim_machine *machine);
-/* Lets `calls` more of those through, and ends the program in place of the next. */
+/* Lets `calls` more of those through, and ends the program in place of the next. A sim_kill
+ * of the program calls that off. */
 void sim_crash_after_disk_calls(struct sim_machine *machine, uint64_t calls,
                                 enum sim_ending ending);
 

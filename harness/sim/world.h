@@ -163,4 +163,5 @@ extern const struct disk_ops sim_disk_ops;
 /* drive.c */
 struct drive *drive_new(struct random random);
 void drive_lose_power(struct drive *drive, bool worst);
+void drive_cancel_crash(struct drive *drive);
 void drive_free(struct drive *drive);
