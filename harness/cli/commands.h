@@ -3,5 +3,6 @@
 
 #include "harness/cli/cli.h"
 
+extern const struct cli_command cli_diff;
 extern const struct cli_command cli_help;
 extern const struct cli_command cli_inspect;

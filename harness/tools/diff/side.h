@@ -1,0 +1,35 @@
+/* One of the two nodes: its connection, its place in replication, its clock and its databases. */
+#pragma once
+
+#include "harness/run/info.h"
+#include "harness/tools/diff/remote.h"
+
+struct side {
+    struct endpoint endpoint;
+    struct remote remote;
+    char server[64];         /* "Redis 7.0.15" */
+    int64_t clock_offset_us; /* from this machine's clock */
+    bool tells_deadlines;    /* it has PEXPIRETIME */
+    bool has_field_ttls;
+    bool lists_stored; /* it answers DEBUG STORED-KEYS */
+    int db;            /* the one selected */
+
+    /* As of the last side_refresh. */
+    struct history_sample status;
+    ARRAY(int) databases; /* those that hold keys */
+};
+
+/* Errors from all of these name the node's address. */
+
+/* Takes `endpoint` from the struct. Close the side even on failure. */
+bool side_open(struct side *side, struct host *host, struct error *error);
+void side_close(struct side *side);
+
+bool side_refresh(struct side *side, struct error *error);
+bool side_select(struct side *side, int db, struct error *error);
+
+/* Takes the reply to a TIME that was sent earlier. */
+bool side_receive_time(struct side *side, int64_t *now_us, struct error *error);
+
+/* Puts the address before a message that lacks it, and returns false. */
+bool side_blame(const struct side *side, struct error *error);
