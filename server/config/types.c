@@ -1,0 +1,259 @@
+/* The kinds of value that directives take. */
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "server/config/directive.h"
+
+static bool parse_boolean(const struct directive *directive, void *field, const struct slice *words,
+                          size_t count, struct error *error)
+{
+    (void)directive, (void)count;
+    if (!slice_is(words[0], "yes") && !slice_is(words[0], "no")) {
+        return error_set(error, "argument must be 'yes' or 'no'");
+    }
+    *(bool *)field = slice_is(words[0], "yes");
+    return true;
+}
+
+static void format_boolean(const struct directive *directive, const void *field, struct buffer *out)
+{
+    (void)directive;
+    buffer_append_text(out, *(const bool *)field ? "yes" : "no");
+}
+
+const struct directive_type boolean_directive = {.parse = parse_boolean, .format = format_boolean};
+
+static bool store_in_range(const struct directive *directive, void *field, int64_t value,
+                           struct error *error)
+{
+    if (value < directive->min || value > directive->max) {
+        return error_set(error, "argument must be between %" PRId64 " and %" PRId64 " inclusive",
+                         directive->min, directive->max);
+    }
+    *(int64_t *)field = value;
+    return true;
+}
+
+static bool parse_integer(const struct directive *directive, void *field, const struct slice *words,
+                          size_t count, struct error *error)
+{
+    (void)count;
+    int64_t value;
+    if (!parse_int64(words[0], &value)) {
+        return error_set(error, "argument couldn't be parsed into an integer");
+    }
+    return store_in_range(directive, field, value, error);
+}
+
+static void format_integer(const struct directive *directive, const void *field, struct buffer *out)
+{
+    (void)directive;
+    buffer_printf(out, "%" PRId64, *(const int64_t *)field);
+}
+
+const struct directive_type integer_directive = {.parse = parse_integer, .format = format_integer};
+
+static bool parse_bytes(struct slice text, int64_t *bytes)
+{
+    static const struct {
+        const char *suffix;
+        int64_t bytes;
+    } units[] = {
+        {"", 1},        {"b", 1},        {"k", 1000},       {"kb", 1 << 10},
+        {"m", 1000000}, {"mb", 1 << 20}, {"g", 1000000000}, {"gb", 1 << 30},
+    };
+    size_t digits = 0;
+    while (digits < text.length && isdigit((unsigned char)text.data[digits])) {
+        digits++;
+    }
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (slice_is(slice_skip(text, digits), units[i].suffix)) {
+            return parse_int64(slice_head(text, digits), bytes) &&
+                   !__builtin_mul_overflow(*bytes, units[i].bytes, bytes);
+        }
+    }
+    return false;
+}
+
+static bool parse_memory(const struct directive *directive, void *field, const struct slice *words,
+                         size_t count, struct error *error)
+{
+    (void)count;
+    int64_t value;
+    if (!parse_bytes(words[0], &value)) {
+        return error_set(error, "argument must be a memory value");
+    }
+    return store_in_range(directive, field, value, error);
+}
+
+const struct directive_type memory_directive = {.parse = parse_memory, .format = format_integer};
+
+static bool parse_choice(const struct directive *directive, void *field, const struct slice *words,
+                         size_t count, struct error *error)
+{
+    (void)count;
+    for (int i = 0; directive->choices[i] != NULL; i++) {
+        if (slice_is(words[0], directive->choices[i])) {
+            *(int *)field = i;
+            return true;
+        }
+    }
+    struct buffer list = {0};
+    for (size_t i = 0; directive->choices[i] != NULL; i++) {
+        buffer_printf(&list, "%s%s", i > 0 ? ", " : "", directive->choices[i]);
+    }
+    error_format(error, 0, "argument(s) must be one of the following: %s", buffer_text(&list));
+    buffer_free(&list);
+    return false;
+}
+
+static void format_choice(const struct directive *directive, const void *field, struct buffer *out)
+{
+    buffer_append_text(out, directive->choices[*(const int *)field]);
+}
+
+const struct directive_type choice_directive = {.parse = parse_choice, .format = format_choice};
+
+static void release_text(void *field)
+{
+    free(*(char **)field);
+}
+
+static bool parse_text(const struct directive *directive, void *field, const struct slice *words,
+                       size_t count, struct error *error)
+{
+    (void)directive, (void)count;
+    if (memchr(words[0].data, '\0', words[0].length) != NULL) {
+        return error_set(error, "argument must not contain a NUL byte");
+    }
+    release_text(field);
+    *(char **)field = slice_to_text(words[0]);
+    return true;
+}
+
+static void format_text(const struct directive *directive, const void *field, struct buffer *out)
+{
+    (void)directive;
+    buffer_append_text(out, *(char *const *)field);
+}
+
+const struct directive_type text_directive = {
+    .parse = parse_text, .format = format_text, .release = release_text};
+
+static void join_words(struct buffer *out, const struct slice *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        buffer_append_text(out, i > 0 ? " " : "");
+        append_word(out, words[i]);
+    }
+}
+
+static bool parse_words(const struct directive *directive, void *field, const struct slice *words,
+                        size_t count, struct error *error)
+{
+    if (count > (size_t)directive->max) {
+        return error_set(error, "it takes at most %" PRId64 " values", directive->max);
+    }
+    struct buffer line = {0};
+    join_words(&line, words, count);
+    words_split(field, buffer_slice(&line));
+    buffer_free(&line);
+    return true;
+}
+
+static void format_words(const struct directive *directive, const void *field, struct buffer *out)
+{
+    (void)directive;
+    const struct words *words = field;
+    join_words(out, words->list.items, words->list.count);
+}
+
+static void release_words(void *field)
+{
+    words_free(field);
+}
+
+const struct directive_type words_directive = {true, parse_words, format_words, release_words};
+
+static bool parse_address(const struct directive *directive, void *field, const struct slice *words,
+                          size_t count, struct error *error)
+{
+    (void)directive;
+    if (count == 0 || (count == 2 && slice_is(words[0], "no") && slice_is(words[1], "one"))) {
+        *(struct address *)field = (struct address){0};
+        return true;
+    }
+    uint64_t port;
+    if (count != 2 || !parse_uint64(words[1], &port) || port > UINT16_MAX ||
+        !address_set(field, words[0], (uint16_t)port)) {
+        return error_set(error, "it takes a host and a port, or 'no one'");
+    }
+    return true;
+}
+
+static void format_address(const struct directive *directive, const void *field, struct buffer *out)
+{
+    (void)directive;
+    const struct address *address = field;
+    if (address->host[0] != '\0') {
+        append_word(out, slice_of(address->host));
+        buffer_printf(out, " %u", address->port);
+    }
+}
+
+const struct directive_type address_directive = {true, parse_address, format_address, NULL};
+
+static const char *const class_names[CLIENT_CLASS_COUNT] = {"normal", "slave", "pubsub"};
+
+bool client_class_parse(struct slice name, enum client_class *class)
+{
+    for (*class = 0; *class < CLIENT_CLASS_COUNT; (*class)++) {
+        if (slice_is(name, class_names[*class]) ||
+            (*class == CLIENT_CLASS_REPLICA && slice_is(name, "replica"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_output_limits(const struct directive *directive, void *field,
+                                const struct slice *words, size_t count, struct error *error)
+{
+    (void)directive;
+    if (count % 4 != 0) {
+        return error_set(error, "Wrong number of arguments in buffer limit configuration.");
+    }
+    struct output_limit limits[CLIENT_CLASS_COUNT];
+    memcpy(limits, field, sizeof limits);
+    for (size_t i = 0; i < count; i += 4) {
+        enum client_class class;
+        if (!client_class_parse(words[i], &class)) {
+            return error_set(error, "Invalid client class specified in buffer limit configuration.");
+        }
+        struct output_limit *limit = &limits[class];
+        if (!parse_bytes(words[i + 1], &limit->hard_bytes) ||
+            !parse_bytes(words[i + 2], &limit->soft_bytes) ||
+            !parse_int64(words[i + 3], &limit->soft_seconds) || limit->soft_seconds < 0) {
+            return error_set(
+                error, "Error in hard, soft or soft_seconds setting in buffer limit configuration.");
+        }
+    }
+    memcpy(field, limits, sizeof limits);
+    return true;
+}
+
+static void format_output_limits(const struct directive *directive, const void *field,
+                                 struct buffer *out)
+{
+    (void)directive;
+    const struct output_limit *limits = field;
+    for (size_t i = 0; i < CLIENT_CLASS_COUNT; i++) {
+        buffer_printf(out, "%s%s %" PRId64 " %" PRId64 " %" PRId64, i > 0 ? " " : "",
+                      class_names[i], limits[i].hard_bytes, limits[i].soft_bytes,
+                      limits[i].soft_seconds);
+    }
+}
+
+const struct directive_type output_limits_directive = {true, parse_output_limits,
+                                                       format_output_limits, NULL};

@@ -1,0 +1,197 @@
+#include "server/dispatch.h"
+
+#include <ctype.h>
+
+#include "proto/encode.h"
+#include "server/admission.h"
+
+enum {
+    COMMAND_COST_NS = 500,
+    QUOTED_LENGTH = 128, /* of a request, in an error */
+};
+
+void dispatch_prefetch(const struct client *client, const struct request_batch *batch)
+{
+    if (batch->count < 2) {
+        return;
+    }
+    /* The first argument is nearly always a key, and a wrong guess costs little. */
+    const struct table *keys = &client->node->dataset->databases[client->db]->keys;
+    uint64_t hashes[BATCH_MAX_REQUESTS];
+    size_t count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct request *request = &batch->requests[i];
+        if (request->count > 1 && request->args[1].length < ENTRY_LONG_FORM) {
+            hashes[count] = table_hash(keys, request->args[1]);
+            table_prefetch_bucket(keys, hashes[count++]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        table_prefetch_entry(keys, hashes[i]);
+    }
+}
+
+static void reply_unknown_command(struct call *call)
+{
+    struct buffer quoted = {0};
+    for (size_t i = 1; i < call->count && quoted.length < QUOTED_LENGTH; i++) {
+        struct slice argument = slice_head(call->args[i], QUOTED_LENGTH - quoted.length);
+        buffer_printf(&quoted, "'%.*s' ", SLICE_ARGS(argument));
+    }
+    struct slice name = slice_head(call->args[0], QUOTED_LENGTH);
+    reply_error(call, "ERR unknown command '%.*s'%s%s", SLICE_ARGS(name),
+                call->count > 1 ? ", with args beginning with: " : "", buffer_text(&quoted));
+    buffer_free(&quoted);
+}
+
+static void reply_unknown_subcommand(struct call *call)
+{
+    char *parent = slice_to_text(call->args[0]);
+    for (char *c = parent; *c != '\0'; c++) {
+        *c = (char)toupper((unsigned char)*c);
+    }
+    struct slice name = slice_head(call->args[1], QUOTED_LENGTH);
+    reply_error(call, "ERR unknown subcommand '%.*s'. Try %s HELP.", SLICE_ARGS(name), parent);
+    free(parent);
+}
+
+static void reply_unknown(struct call *call)
+{
+    const struct command_slot *parent = command_find(&call->node->commands, call->args[0]);
+    const char *feature = command_unsupported_feature(call->args[0]);
+    if (parent != NULL && parent->has_subcommands) {
+        reply_unknown_subcommand(call);
+    } else if (feature != NULL) {
+        reply_error(call, "ERR unknown command '%.*s': lapse-server does not support %s",
+                    SLICE_ARGS(call->args[0]), feature);
+    } else {
+        reply_unknown_command(call);
+    }
+}
+
+bool dispatch_prepare(struct call *call, struct client *client, const struct request *request)
+{
+    struct node *node = client->node;
+    *call = (struct call){.node = node,
+                          .client = client,
+                          .args = request->args,
+                          .count = request->count,
+                          .encoded = request->is_inline ? SLICE("") : request->raw,
+                          .access = &node->unit.access};
+    const struct command_slot *slot = command_resolve(&node->commands, call->args, call->count);
+    if (slot == NULL) {
+        reply_unknown(call);
+        return false;
+    }
+    client->last_command = call->command = slot->command;
+    if (!command_accepts_count(call->command, call->count)) {
+        reply_wrong_arity(call);
+        return false;
+    }
+    return true;
+}
+
+void dispatch_run(struct call *call)
+{
+    struct node *node = call->node;
+    call->access->db = call->client->db;
+    call->access->counts = call->command->flags & COMMAND_READONLY ? &node->stats.lookups : NULL;
+    call->command->run(call);
+    node->stats.commands++;
+    host_bill(node->host, COMMAND_COST_NS);
+}
+
+static void enqueue(struct call *call)
+{
+    struct transaction *transaction = &call->client->transaction;
+    if (call->command->flags & COMMAND_NO_MULTI) {
+        reply_error(call, "ERR Command not allowed inside a transaction");
+        transaction->is_doomed = true;
+        return;
+    }
+    resp_append_command(&transaction->queue, call->args, call->count);
+    transaction->count++;
+    transaction->flags = command_flags_combine(transaction->flags, call->command->flags);
+    reply_status(call, "QUEUED");
+}
+
+static void run_as_unit(struct call *call)
+{
+    struct node *node = call->node;
+    int64_t offset = stream_offset(&node->stream);
+    call->may_wait = true;
+    unit_begin(node, node_client_policy(node));
+    dispatch_run(call);
+    unit_end(node);
+    if (stream_offset(&node->stream) != offset) {
+        call->client->write_offset = stream_offset(&node->stream);
+    }
+}
+
+static void admit(struct call *call)
+{
+    struct transaction *transaction = &call->client->transaction;
+    unsigned flags = call->command->flags;
+    bool runs_queue = transaction->is_open && (flags & COMMAND_RUNS_QUEUE);
+    struct admission admission = admission_check(
+        call->client, runs_queue ? command_flags_combine(flags, transaction->flags) : flags);
+
+    if (admission.refusal != NULL && runs_queue) {
+        reply_error(call, "EXECABORT Transaction discarded because of: %s", admission.refusal);
+        client_discard_transaction(call->client);
+    } else if (admission.refusal != NULL) {
+        reply_error(call, "%s", admission.refusal);
+        transaction->is_doomed = transaction->is_open;
+    } else if (admission.must_wait) {
+        client_enter(call->client, CLIENT_POSTPONED);
+    } else if (transaction->is_open && !(flags & COMMAND_NOT_QUEUED)) {
+        enqueue(call);
+    } else {
+        run_as_unit(call);
+    }
+}
+
+void dispatch_request(struct client *client, const struct request *request)
+{
+    size_t replied = client->output.length;
+    bool was_skipping = client->reply_mode == REPLY_SKIP_NEXT;
+    struct call call;
+    if (dispatch_prepare(&call, client, request)) {
+        admit(&call);
+    } else {
+        client->transaction.is_doomed = client->transaction.is_open;
+    }
+    if (client->reply_mode != REPLY_ON && client->state != CLIENT_POSTPONED) {
+        buffer_truncate(&client->output, replied);
+        client->reply_mode = was_skipping && client->reply_mode == REPLY_SKIP_NEXT
+                                 ? REPLY_ON
+                                 : client->reply_mode;
+    }
+}
+
+/* A peer or a file can change data, but must not run this node. */
+static bool is_replayable(const struct command *command)
+{
+    return (command->flags & (COMMAND_WRITE | COMMAND_MAY_REPLICATE)) ||
+           strcmp(command->name, "select") == 0 || strcmp(command->name, "ping") == 0;
+}
+
+bool dispatch_replay(struct client *client, const struct request *request, struct error *error)
+{
+    struct call call;
+    buffer_clear(&client->output);
+    if (dispatch_prepare(&call, client, request)) {
+        if (!is_replayable(call.command)) {
+            return error_set(error, "'%s' is not a command that changes data", call.command->name);
+        }
+        dispatch_run(&call);
+    }
+    if (!call.has_failed) {
+        return true;
+    }
+    struct slice name = slice_head(call.args[0], QUOTED_LENGTH);
+    struct slice key = call.count > 1 ? slice_head(call.args[1], QUOTED_LENGTH) : SLICE("");
+    struct slice reply = slice_trim(slice_skip(buffer_slice(&client->output), 1));
+    return error_set(error, "'%.*s %.*s' failed: %.*s", SLICE_ARGS(name), SLICE_ARGS(key),
+                     SLICE_ARGS(reply));
+}

@@ -1,0 +1,33 @@
+/*
+ * The unit of execution: a command, a transaction, a script or a slice of reaping. It has one
+ * policy and one time sample, and its effects go out together. One runs at a time.
+ */
+#pragma once
+
+#include "primary/effects.h"
+#include "store/keyspace.h"
+
+struct node;
+
+struct unit {
+    struct access access; /* its context is the node */
+    struct effects effects;
+    bool is_open;
+    bool records_effects; /* whether anything would read them */
+    bool is_divisible;    /* its effects stand alone, and need no MULTI around them */
+};
+
+struct access *unit_begin(struct node *node, const struct expiry_policy *policy);
+/* Sends the effects so far to their readers. */
+void unit_commit(struct node *node);
+/* Commits, and closes the unit. */
+void unit_end(struct node *node);
+
+/* Where to append one command as an effect, or NULL when nothing would read it. */
+static inline struct buffer *unit_add_effect(struct unit *unit, unsigned db)
+{
+    return unit->records_effects ? effects_add(&unit->effects, db) : NULL;
+}
+
+/* Adds the DEL or UNLINK that announces the primary's decision to remove a key. */
+void unit_add_deletion(const struct access *access, struct slice key, bool lazily);
