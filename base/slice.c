@@ -44,3 +44,19 @@ char *slice_to_text(struct slice slice)
     text[slice.length] = '\0';
     return text;
 }
+
+bool slice_is_among(struct slice slice, const char *words)
+{
+    for (struct slice rest = slice_of(words); rest.length > 0;) {
+        struct slice word = slice_take_until(&rest, ' ');
+        size_t same = 0;
+        while (same < word.length && same < slice.length &&
+               ascii_lower(slice.data[same]) == word.data[same]) {
+            same++;
+        }
+        if (same == word.length && same == slice.length) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -53,6 +53,9 @@ static inline bool slice_is(struct slice slice, const char *word)
     return word[slice.length] == '\0';
 }
 
+/* The same for any of several lower-case `words`, which have spaces between them. */
+bool slice_is_among(struct slice slice, const char *words);
+
 /* Bytewise order, a prefix first. */
 int slice_compare(struct slice a, struct slice b);
 bool slice_starts_with(struct slice slice, const char *prefix);

@@ -36,3 +36,9 @@ bool address_equal(const struct address *a, const struct address *b)
 {
     return a->port == b->port && slice_is(slice_of(a->host), b->host);
 }
+
+void address_append(struct buffer *out, const struct address *address)
+{
+    bool is_ipv6 = strchr(address->host, ':') != NULL;
+    buffer_printf(out, is_ipv6 ? "[%s]:%u" : "%s:%u", address->host, address->port);
+}

@@ -166,3 +166,5 @@ static inline void socket_reset(struct socket *socket)
 /* False when the name does not fit or holds a NUL. */
 bool address_set(struct address *address, struct slice host, uint16_t port);
 bool address_equal(const struct address *a, const struct address *b);
+/* As host:port, with brackets around an IPv6 address. */
+void address_append(struct buffer *out, const struct address *address);

@@ -126,7 +126,7 @@ static bool on_property(struct rdb_visitor *visitor, struct slice name, struct s
 {
     struct rdb_loader *loader = loader_of(visitor);
     return rdb_position_read(&loader->summary.position, name, value, error) &&
-           check_database(loader, loader->summary.position.stream_db, error);
+           check_database(loader, loader->summary.position.at.db, error);
 }
 
 static bool on_extra(struct rdb_visitor *visitor, enum rdb_extra extra, struct error *error)

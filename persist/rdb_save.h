@@ -10,7 +10,7 @@ struct rdb_save_options {
     /* Normally snapshot_policy. Under a row that hides, what has expired by `now` is left out. */
     const struct expiry_policy *policy;
     struct wall_time now;
-    struct rdb_position position;
+    struct replication_position position;
     /* Whose version to write if hash fields have deadlines. Otherwise it is 9, which all read. */
     enum rdb_dialect dialect;
     bool compresses;

@@ -118,14 +118,19 @@ static void trim_backlog(struct feed *feed)
     backlog_trim(&feed->stream->backlog, keep_from);
 }
 
+void feed_ask_for_offsets(struct feed *feed)
+{
+    feed->wants_acknowledgements = false;
+    if (feed->links.count > 0 && feed->stream->is_recording && is_author(feed)) {
+        backlog_append(&feed->stream->backlog,
+                       SLICE("*3\r\n$8\r\nREPLCONF\r\n$6\r\nGETACK\r\n$1\r\n*\r\n"));
+    }
+}
+
 void feed_flush(struct feed *feed)
 {
     if (feed->wants_acknowledgements && is_author(feed)) {
-        feed->wants_acknowledgements = false;
-        if (feed->links.count > 0 && feed->stream->is_recording) {
-            backlog_append(&feed->stream->backlog,
-                           SLICE("*3\r\n$8\r\nREPLCONF\r\n$6\r\nGETACK\r\n$1\r\n*\r\n"));
-        }
+        feed_ask_for_offsets(feed);
     }
     LIST_EACH(link, &feed->links, struct replica_link, in_feed) {
         replica_link_flush(link);
@@ -144,6 +149,15 @@ size_t feed_count_applied(const struct feed *feed, int64_t offset)
     size_t count = 0;
     LIST_EACH(link, &feed->links, struct replica_link, in_feed) {
         count += link->state == LINK_ONLINE && link->applied_offset >= offset;
+    }
+    return count;
+}
+
+size_t feed_count_fsynced(const struct feed *feed, int64_t offset)
+{
+    size_t count = 0;
+    LIST_EACH(link, &feed->links, struct replica_link, in_feed) {
+        count += link->state == LINK_ONLINE && link->fsynced_offset >= offset;
     }
     return count;
 }

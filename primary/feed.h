@@ -74,7 +74,11 @@ void feed_flush(struct feed *feed);
 
 /* Asks every replica for its offset, in this turn's flush. */
 void feed_request_acknowledgements(struct feed *feed);
+/* The same at once, for a caller that is about to pause the stream. */
+void feed_ask_for_offsets(struct feed *feed);
 /* How many replicas have applied the stream up to `offset`. */
 size_t feed_count_applied(const struct feed *feed, int64_t offset);
+/* How many have it synced in their AOF. */
+size_t feed_count_fsynced(const struct feed *feed, int64_t offset);
 /* How many are online and were heard from within `max_lag_seconds`. */
 size_t feed_count_healthy(const struct feed *feed, int64_t max_lag_seconds);

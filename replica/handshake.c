@@ -56,13 +56,12 @@ bool handshake_check_introduction(struct slice reply, bool is_first,
            error_set(error, "it refused masterauth with %.*s", SLICE_ARGS(reply));
 }
 
-void handshake_append_psync(struct buffer *out, const struct stream *stream)
+void handshake_append_psync(struct buffer *out, const struct stream *stream, bool hands_over)
 {
     char text[NUMBER_TEXT_SIZE];
-    if (stream->is_recording) {
-        RESP_APPEND_COMMAND(out, SLICE("PSYNC"), slice_of(stream->id.text),
-                            format_int64(text, stream_offset(stream) + 1));
-    } else {
-        RESP_APPEND_COMMAND(out, SLICE("PSYNC"), SLICE("?"), SLICE("-1"));
-    }
+    bool resumes = stream->is_recording;
+    const struct slice args[] = {SLICE("PSYNC"), slice_of(resumes ? stream->id.text : "?"),
+                                 format_int64(text, resumes ? stream_offset(stream) + 1 : -1),
+                                 SLICE("FAILOVER")};
+    resp_append_command(out, args, COUNT_OF(args) - !hands_over);
 }

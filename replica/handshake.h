@@ -22,4 +22,5 @@ unsigned handshake_append_introduction(struct buffer *out, const struct upstream
 bool handshake_check_introduction(struct slice reply, bool is_first,
                                   const struct upstream_settings *settings, struct error *error);
 
-void handshake_append_psync(struct buffer *out, const struct stream *stream);
+/* With `hands_over`, it also tells the other node to become a primary. */
+void handshake_append_psync(struct buffer *out, const struct stream *stream, bool hands_over);

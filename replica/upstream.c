@@ -47,6 +47,7 @@ void upstream_drop(struct upstream *upstream, const char *reason)
 {
     log_warning(upstream->log, "No link to the primary at %s:%u: %s", upstream->primary.host,
                 upstream->primary.port, reason);
+    upstream->failures++;
     if (upstream_is_up(upstream)) {
         upstream->down_since = host_now(upstream->host);
         upstream->retry_delay_us = FIRST_RETRY_US;
@@ -91,7 +92,7 @@ static bool on_introduction_reply(struct upstream *upstream, struct slice line, 
     }
     /* Redis refuses a PSYNC that is pipelined behind other commands. */
     if (upstream->introductions_answered == upstream->introductions_sent) {
-        handshake_append_psync(&upstream->output, upstream->stream);
+        handshake_append_psync(&upstream->output, upstream->stream, upstream->hands_over);
         enter(upstream, UPSTREAM_REQUESTING);
     }
     return true;
@@ -103,6 +104,7 @@ static bool on_psync_answer(struct upstream *upstream, struct slice line, struct
     if (!psync_parse_answer(line, answer) || !(answer->is_full || upstream->stream->is_recording)) {
         return error_set(error, "it answered PSYNC with %.*s", SLICE_ARGS(line));
     }
+    upstream->hands_over = false;
     if (answer->is_full) {
         enter(upstream, UPSTREAM_AWAITING_SNAPSHOT);
         return true;
@@ -153,7 +155,7 @@ static enum parse_status take_snapshot(struct upstream *upstream, struct error *
         return status;
     }
     struct replication_position position = {upstream->answer.id, upstream->answer.offset,
-                                            rdb_loader_summary(transfer->loader)->position.db};
+                                            rdb_loader_summary(transfer->loader)->position.at.db};
     upstream->hooks->on_new_history(upstream->context);
     stream_adopt(upstream->stream, &position);
     upstream->hooks->install(upstream->context, rdb_loader_take_dataset(transfer->loader));
@@ -195,13 +197,17 @@ static bool receive(struct upstream *upstream, struct error *error)
     return status == PARSE_INCOMPLETE;
 }
 
+static bool is_held(const struct upstream *upstream)
+{
+    return upstream->hooks->is_held(upstream->context);
+}
+
 /* Writability needs no handling: it starts a turn, and every turn ends with a flush. */
 static void on_ready(void *context, unsigned events)
 {
     struct upstream *upstream = context;
     struct error error;
-    socket_watch(upstream->socket, SOCKET_READABLE);
-    if ((events & SOCKET_READABLE) && !receive(upstream, &error)) {
+    if ((events & SOCKET_READABLE) && !is_held(upstream) && !receive(upstream, &error)) {
         upstream_drop(upstream, error.message);
     }
 }
@@ -227,7 +233,10 @@ static void on_timer(void *context)
     struct upstream *upstream = context;
     int64_t silence_us = mono_elapsed(upstream->last_heard, host_now(upstream->host));
     timer_start(upstream->timer, SECOND);
-    if (upstream->state == UPSTREAM_WAITING) {
+    if (is_held(upstream)) {
+        upstream->last_heard = host_now(upstream->host);
+        timer_start(upstream->timer, FIRST_RETRY_US);
+    } else if (upstream->state == UPSTREAM_WAITING) {
         dial(upstream);
     } else if (silence_us / SECOND > *upstream->timeout_seconds) {
         host_mark(upstream->host, "primary timed out");
@@ -284,5 +293,5 @@ void upstream_flush(struct upstream *upstream)
         return;
     }
     socket_watch(upstream->socket,
-                 SOCKET_READABLE | (upstream->output.length > 0 ? SOCKET_WRITABLE : 0U));
+                 (is_held(upstream) ? 0U : SOCKET_READABLE) | (upstream->output.length > 0 ? SOCKET_WRITABLE : 0U));
 }

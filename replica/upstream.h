@@ -27,6 +27,8 @@ struct upstream_hooks {
     void (*install)(void *context, struct dataset *dataset);
     /* The stream is about to take another ID, so this node's replicas must ask again. */
     void (*on_new_history)(void *context);
+    /* While this holds, the node cannot take new data, and nothing is read. */
+    bool (*is_held)(void *context);
     uint16_t (*listening_port)(void *context);
     /* How much of the stream is safe in the AOF, or -1 when there is none. May be NULL. */
     int64_t (*fsynced_offset)(void *context);
@@ -55,6 +57,8 @@ struct upstream {
     struct buffer output;
     struct timer *timer; /* the next attempt while waiting, and then the heartbeat */
     int64_t retry_delay_us;
+    uint64_t failures;
+    bool hands_over; /* set by FAILOVER, until the other node has agreed to be the primary */
     struct mono_time last_heard;
     bool was_ever_up;
     struct mono_time down_since;

@@ -4,17 +4,43 @@
 
 struct acknowledgement_wait {
     struct wait wait;
-    int64_t replicas;
+    struct acknowledgement_request request;
 };
 
-static int64_t count_applied(const struct client *client)
+static const struct acknowledgement_request *request_of(const struct wait *wait)
 {
-    return (int64_t)feed_count_applied(&client->node->feed, client->write_offset);
+    return &CONTAINER_OF(wait, struct acknowledgement_wait, wait)->request;
 }
 
-static void reply_with_count(struct wait *wait, struct call *call)
+static int64_t count_replicas(const struct client *client, bool is_for_aof)
 {
-    reply_integer(call, count_applied(wait->client));
+    return (int64_t)(is_for_aof ? feed_count_fsynced : feed_count_applied)(&client->node->feed,
+                                                                           client->write_offset);
+}
+
+static bool is_synced_locally(const struct client *client)
+{
+    return aof_has_synced(&client->node->persistence.aof, client->aof_position);
+}
+
+static bool is_met(const struct client *client, const struct acknowledgement_request *request)
+{
+    return count_replicas(client, request->is_for_aof) >= request->replicas &&
+           (!request->needs_local_aof || is_synced_locally(client));
+}
+
+static void reply_with_counts(struct call *call, const struct acknowledgement_request *request)
+{
+    if (request->is_for_aof) {
+        reply_array(call, 2);
+        reply_integer(call, is_synced_locally(call->client));
+    }
+    reply_integer(call, count_replicas(call->client, request->is_for_aof));
+}
+
+static void time_out(struct wait *wait, struct call *call)
+{
+    reply_with_counts(call, request_of(wait));
 }
 
 static void release(struct wait *wait)
@@ -22,37 +48,27 @@ static void release(struct wait *wait)
     free(CONTAINER_OF(wait, struct acknowledgement_wait, wait));
 }
 
-static const struct wait_ops ops = {.time_out = reply_with_count, .release = release};
+static const struct wait_ops ops = {.time_out = time_out, .release = release};
 
-void command_wait(struct call *call)
+void acknowledgement_await(struct call *call, const struct acknowledgement_request *request)
 {
-    int64_t replicas;
-    int64_t timeout_ms;
-    if (node_is_replica(call->node)) {
-        reply_error(call, "ERR WAIT cannot be used with replica instances. Please also note that "
-                          "since Redis 4.0 if a replica is configured to be writable (which is not "
-                          "the default) writes to replicas are just local and are not propagated.");
-        return;
-    }
-    if (!argument_integer(call, 1, &replicas) || !argument_timeout_ms(call, 2, &timeout_ms)) {
-        return;
-    }
-    if (count_applied(call->client) >= replicas || !call->may_wait) {
-        reply_integer(call, count_applied(call->client));
+    if (is_met(call->client, request) || !call->may_wait) {
+        reply_with_counts(call, request);
         return;
     }
     struct acknowledgement_wait *waiter = NEW(struct acknowledgement_wait);
-    waiter->replicas = replicas;
-    wait_begin(call, &waiter->wait, &ops, timeout_ms);
-    feed_request_acknowledgements(&call->node->feed);
+    waiter->request = *request;
+    wait_begin(call, &waiter->wait, &ops, request->timeout_ms);
+    if (request->replicas > 0) {
+        feed_request_acknowledgements(&call->node->feed);
+    }
+    call->node->persistence.aof.is_sync_wanted |= request->needs_local_aof;
 }
 
 void acknowledgement_check_waiters(struct node *node)
 {
     LIST_EACH(wait, &node->clients.waits, struct wait, in_waits) {
-        if (wait->ops == &ops &&
-            count_applied(wait->client) >=
-                CONTAINER_OF(wait, struct acknowledgement_wait, wait)->replicas) {
+        if (wait->ops == &ops && is_met(wait->client, request_of(wait))) {
             wait_time_out(wait);
         }
     }

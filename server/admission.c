@@ -5,6 +5,28 @@
 /* Each returns an error reply, or NULL to let the command pass. */
 typedef const char *gate(struct client *client, unsigned flags);
 
+static const char *require_password(struct client *client, unsigned flags)
+{
+    if (!client->is_authenticated && !(flags & COMMAND_NO_AUTH) &&
+        client->node->config->password[0] != '\0') {
+        return "NOAUTH Authentication required.";
+    }
+    return NULL;
+}
+
+static const char *require_memory(struct client *client, unsigned flags)
+{
+    if ((flags & COMMAND_DENY_OOM) && client->node->memory.is_full) {
+        return "OOM command not allowed when used memory > 'maxmemory'.";
+    }
+    return NULL;
+}
+
+static const char *require_disk(struct client *client, unsigned flags)
+{
+    return flags & COMMAND_WRITE ? persistence_refusal(client->node) : NULL;
+}
+
 static const char *require_replicas(struct client *client, unsigned flags)
 {
     const struct node *node = client->node;
@@ -36,11 +58,34 @@ static const char *require_fresh_data(struct client *client, unsigned flags)
     return NULL;
 }
 
+static const char *require_loaded_data(struct client *client, unsigned flags)
+{
+    if (node_is_loading(client->node) && !(flags & COMMAND_LOADING)) {
+        return "LOADING Redis is loading the dataset in memory";
+    }
+    return NULL;
+}
+
+static const char *require_no_script(struct client *client, unsigned flags)
+{
+    if (script_is_running(client->node) && !(flags & COMMAND_ALLOW_BUSY)) {
+        return "BUSY Redis is busy running a script. You can only call SCRIPT KILL or SHUTDOWN "
+               "NOSAVE.";
+    }
+    return NULL;
+}
+
+static bool is_paused(const struct pause *pause, unsigned flags)
+{
+    return pause_is_on(pause) &&
+           (pause->covers_reads || (flags & (COMMAND_WRITE | COMMAND_MAY_REPLICATE)));
+}
+
 /* In Redis's order, which decides the error when several apply. */
 static gate *const gates[] = {
-    require_replicas,
+    require_password, require_memory, require_disk, require_replicas,
     require_primary,
-    require_fresh_data,
+    require_fresh_data, require_loaded_data, require_no_script,
 };
 
 struct admission admission_check(struct client *client, unsigned flags)
@@ -50,8 +95,9 @@ struct admission admission_check(struct client *client, unsigned flags)
     for (size_t i = 0; i < COUNT_OF(gates); i++) {
         admission.refusal = gates[i](client, flags);
         if (admission.refusal != NULL) {
-            break;
+            return admission;
         }
     }
+    admission.must_wait = is_paused(&client->node->pause, flags);
     return admission;
 }

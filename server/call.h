@@ -15,6 +15,7 @@ struct call {
     struct node *node;
     struct client *client;
     const struct command *command;
+    struct command_stats *stats;
     const struct slice *args; /* args[0] is the command's name */
     size_t count;
     struct slice encoded; /* the same in RESP, or empty when that is not at hand */
@@ -27,6 +28,13 @@ struct call {
 static inline struct call call_for_reply(struct client *client)
 {
     return (struct call){.node = client->node, .client = client};
+}
+
+/* For logs and monitors, which must not show passwords. */
+static inline struct slice call_shown_argument(const struct call *call, size_t index)
+{
+    return index > 0 && (call->command->flags & COMMAND_SECRET) ? SLICE("(redacted)")
+                                                                 : call->args[index];
 }
 
 /* Finds a key that must be missing or of `type`. Otherwise it replies WRONGTYPE and is false. */

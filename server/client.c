@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/machine.h"
-#include "server/node.h"
 #include "server/wait.h"
+#include "server/watch.h"
 
 #define KEPT_OUTPUT_CAPACITY (64 * KIB)
 
@@ -39,7 +39,7 @@ struct client *client_new_internal(struct node *node)
 {
     struct client *client = NEW(struct client);
     client->node = node;
-    client->protocol = 2;
+    client_reset(client);
     client->parser = REQUEST_PARSER_DEFAULTS;
     client->connected = client->last_active = host_now(node->host);
     return client;
@@ -49,6 +49,7 @@ void client_discard_transaction(struct client *client)
 {
     buffer_free(&client->transaction.queue);
     client->transaction = (struct transaction){0};
+    watch_forget_all(client);
 }
 
 void client_reset(struct client *client)
@@ -59,6 +60,12 @@ void client_reset(struct client *client)
     client->db = 0;
     client->protocol = 2;
     client->reply_mode = REPLY_ON;
+    client->leaves_no_trace = false;
+    client->is_authenticated = client->node->config->password[0] == '\0';
+    list_remove(&client->node->clients.monitors, &client->in_monitors);
+    for (size_t kind = 0; kind < SUBSCRIPTION_KIND_COUNT; kind++) {
+        registry_remove_all(&client->subscriptions[kind]);
+    }
 }
 
 void client_free(struct client *client)
@@ -72,6 +79,7 @@ void client_free(struct client *client)
     socket_close(client->socket);
     buffer_free(&client->input);
     buffer_free(&client->output);
+    buffer_free(&client->held_pushes);
     request_parser_reset(&client->parser);
     free(client->library_name);
     free(client->library_version);
@@ -105,8 +113,26 @@ struct socket *client_detach(struct client *client)
 
 enum client_class client_class(const struct client *client)
 {
-    (void)client;
-    return CLIENT_CLASS_NORMAL;
+    return client_subscription_count(client) > 0 ? CLIENT_CLASS_PUBSUB : CLIENT_CLASS_NORMAL;
+}
+
+size_t client_footprint(const struct client *client)
+{
+    return sizeof *client + buffer_capacity(&client->input) + buffer_capacity(&client->output) +
+           buffer_capacity(&client->transaction.queue);
+}
+
+void client_append_address(struct buffer *out, const struct client *client)
+{
+    const struct node *node = client->node;
+    if (client->socket != NULL) {
+        struct address peer = socket_peer(client->socket);
+        address_append(out, &peer);
+    } else if (client == node->stream_client && node_is_replica(node)) {
+        address_append(out, &node->upstream->primary);
+    } else {
+        buffer_append_text(out, "lua");
+    }
 }
 
 bool client_is_local(const struct client *client)
@@ -143,9 +169,29 @@ void client_wrote(struct client *client)
     enforce_output_limit(client);
 }
 
+struct buffer *client_push_output(struct client *client)
+{
+    return client == client->node->clients.running ? &client->held_pushes : &client->output;
+}
+
+/* The write stands in memory, so this is no refusal: its outcome is unknown. */
+static void withdraw_unstored_replies(struct client *client)
+{
+    const struct aof *aof = &client->node->persistence.aof;
+    if (client->unstored.count > 0 && !aof_has_stored(aof, client->aof_position)) {
+        buffer_truncate(&client->output, client->unstored.start);
+        buffer_printf(&client->output, "-%s. This write may yet be lost or kept\r\n", aof->refusal);
+        if (client->unstored.count > 1) {
+            client_close_after_reply(client);
+        }
+    }
+    client->unstored.count = 0;
+}
+
 static void flush(struct client *client)
 {
     struct error error;
+    withdraw_unstored_replies(client);
     size_t before = client->output.length;
     if (client->state == CLIENT_CLOSED || !socket_send(client->socket, &client->output, &error)) {
         client_free(client);
@@ -170,7 +216,7 @@ void clients_flush(struct node *node)
         flush(client);
     }
     if (clients->to_resume.count > 0) {
-        timer_start(clients->nudge, 0);
+        node_request_turn(node);
     }
 }
 
@@ -180,6 +226,7 @@ void clients_resume(struct node *node)
     while (to_resume->first != NULL) {
         struct client *client = LIST_ITEM(to_resume->first, struct client, in_to_resume);
         list_remove(to_resume, &client->in_to_resume);
+        client->last_active = host_now(node->host);
         client_run_input(client);
     }
 }
@@ -217,6 +264,13 @@ void clients_accept(struct node *node, struct socket *socket)
         node->stats.rejected_connections++;
         buffer_append(&client->output, SLICE("-ERR max number of clients reached\r\n"));
         client_close_after_reply(client);
+    } else if (node->config->is_protected && client->is_authenticated && !client_is_local(client)) {
+        node->stats.rejected_connections++;
+        buffer_append(&client->output,
+                      SLICE("-DENIED Redis is running in protected mode: with no password, it only "
+                            "accepts connections from loopback. Set requirepass, or turn "
+                            "protected-mode off.\r\n"));
+        client_close_after_reply(client);
     } else {
         node->stats.connections++;
     }
@@ -235,34 +289,20 @@ static void run_checks(void *context)
     int64_t timeout_seconds = node->config->idle_timeout_seconds;
     struct mono_time now = host_now(node->host);
     LIST_EACH(client, &node->clients.all, struct client, in_all) {
-        bool is_idle = client->state == CLIENT_READY && client_class(client) == CLIENT_CLASS_NORMAL;
+        bool is_idle = client->state == CLIENT_READY && client_class(client) == CLIENT_CLASS_NORMAL &&
+ !list_holds(&node->clients.monitors, &client->in_monitors);
         if (timeout_seconds > 0 && is_idle &&
             mono_elapsed(client->last_active, now) / SECOND > timeout_seconds) {
             client_close(client);
         }
         enforce_output_limit(client);
     }
-    if (timeout_seconds > 0 || node->config->output_limits[CLIENT_CLASS_NORMAL].soft_bytes > 0) {
-        timer_start(node->clients.checks, SECOND);
-    }
-}
-
-bool clients_start_checks(struct node *node, struct error *error)
-{
-    (void)error;
     timer_start(node->clients.checks, SECOND);
-    return true;
-}
-
-static void do_nothing(void *context)
-{
-    (void)context;
 }
 
 void clients_start(struct node *node)
 {
     node->clients.checks = timer_new(node->host, run_checks, node);
-    node->clients.nudge = timer_new(node->host, do_nothing, NULL);
     timer_start(node->clients.checks, SECOND);
 }
 
@@ -272,5 +312,4 @@ void clients_stop(struct node *node)
         client_free(client);
     }
     timer_free(node->clients.checks);
-    timer_free(node->clients.nudge);
 }

@@ -6,6 +6,7 @@
 
 #include "primary/link.h"
 #include "server/config/config.h"
+#include "server/pubsub.h"
 
 struct node;
 
@@ -31,6 +32,12 @@ enum reply_mode {
     REPLY_SKIP_NEXT,
 };
 
+/* The replies from this turn's first write on. They are withdrawn if the AOF cannot take it. */
+struct unstored_replies {
+    size_t start; /* in the output */
+    size_t count;
+};
+
 struct client {
     struct node *node;
     struct socket *socket; /* NULL for an internal client */
@@ -39,10 +46,12 @@ struct client {
     struct list_link in_all;
     struct list_link in_to_flush;
     struct list_link in_to_resume;
+    struct list_link in_monitors;
 
     struct buffer input;
     struct request_parser parser;
     struct buffer output;
+    struct buffer held_pushes; /* that would have landed inside the reply being written */
     struct output_watch output_watch;
     struct mono_time connected;
     struct mono_time last_active;
@@ -50,13 +59,20 @@ struct client {
     unsigned db;
     int protocol; /* 2 or 3 */
     enum reply_mode reply_mode;
+    bool is_authenticated;
+    bool leaves_no_trace; /* CLIENT NO-TOUCH */
     char *name; /* these three may be NULL */
     char *library_name;
     char *library_version;
     const struct command *last_command;
     struct transaction transaction;
+    struct list watches;
+    bool watched_key_changed;
+    struct list subscriptions[SUBSCRIPTION_KIND_COUNT];
     struct wait *wait;
     int64_t write_offset;            /* where the stream stood after its last write */
+    uint64_t aof_position;           /* and where the AOF did */
+    struct unstored_replies unstored;
     struct replica_profile *profile; /* NULL until it sends REPLCONF */
 };
 
@@ -65,16 +81,17 @@ struct clients {
     struct list to_flush;
     struct list to_resume;
     struct list waits;
+    struct list monitors;
+    struct client *running; /* the one whose command is, or NULL */
+    size_t reply_start;     /* in its output */
     uint64_t last_id;
-    struct timer *checks; /* for timeouts, and running only when one is configured */
-    struct timer *nudge;  /* starts a turn */
+    struct timer *checks; /* for timeouts */
 };
 
 void clients_start(struct node *node);
 void clients_stop(struct node *node);
 void clients_accept(struct node *node, struct socket *socket);
 void clients_close_all(struct node *node);
-bool clients_start_checks(struct node *node, struct error *error);
 
 /* The two halves of a turn's end: run the input of clients that were woken, and send replies. */
 void clients_resume(struct node *node);
@@ -89,6 +106,8 @@ void client_free(struct client *client);
 void client_enter(struct client *client, enum client_state state);
 /* Call after adding to the output of a client whose command is not the one running. */
 void client_wrote(struct client *client);
+/* Where to write a message that answers no command. Follow with client_wrote. */
+struct buffer *client_push_output(struct client *client);
 void client_close(struct client *client);
 void client_close_after_reply(struct client *client);
 /* Gives up the socket to the caller, and closes the client. */
@@ -98,6 +117,15 @@ void client_discard_transaction(struct client *client);
 /* Back to the state of a new connection, as RESET does. */
 void client_reset(struct client *client);
 
+static inline size_t client_subscription_count(const struct client *client)
+{
+    return client->subscriptions[SUBSCRIPTION_CHANNEL].count +
+           client->subscriptions[SUBSCRIPTION_PATTERN].count;
+}
+
+size_t client_footprint(const struct client *client);
+/* As host:port. */
+void client_append_address(struct buffer *out, const struct client *client);
 enum client_class client_class(const struct client *client);
 bool client_is_local(const struct client *client);
 bool client_is_permitted(const struct client *client, enum permission permission);

@@ -6,6 +6,7 @@
 
 #define SMALLEST_READ (32 * KIB)
 #define LARGEST_READ (4 * MIB)
+#define MOST_INPUT_BEFORE_AUTH (64 * KIB)
 #define KEPT_INPUT_CAPACITY (128 * KIB)
 
 static void refuse_malformed(struct client *client, struct error *error)
@@ -63,7 +64,9 @@ void client_run_input(struct client *client)
 static bool has_too_much_input(const struct client *client)
 {
     size_t held = client->input.length + client->transaction.queue.length;
-    return held > (size_t)client->node->config->max_query_bytes;
+    const struct config *config = client->node->config;
+    bool is_stranger = !client->is_authenticated && config->password[0] != '\0';
+    return held > (is_stranger ? MOST_INPUT_BEFORE_AUTH : (size_t)config->max_query_bytes);
 }
 
 void client_read(struct client *client)
@@ -80,13 +83,14 @@ void client_read(struct client *client)
         client_close(client);
     } else if (status == IO_CLOSED) {
         client_close_after_reply(client);
-    } else if (has_too_much_input(client)) {
+    } else if (status == IO_DONE) {
+        client->last_active = host_now(node->host);
+        client_run_input(client);
+    }
+    if (client->state != CLIENT_CLOSED && has_too_much_input(client)) {
         node->stats.query_overflows++;
         log_warning(&node->log, "Closing client %" PRIu64 ": it overran client-query-buffer-limit",
                     client->id);
         client_close(client);
-    } else if (status == IO_DONE) {
-        client->last_active = host_now(node->host);
-        client_run_input(client);
     }
 }

@@ -29,6 +29,8 @@ enum command_flag {
     COMMAND_MAY_REPLICATE = 1 << 13, /* may have effects, though it is not a write */
     COMMAND_NOT_QUEUED = 1 << 14,    /* runs at once inside MULTI */
     COMMAND_RUNS_QUEUE = 1 << 15,    /* is admitted by the flags of the queued commands */
+    COMMAND_WHILE_SUBSCRIBED = 1 << 16,
+    COMMAND_SECRET = 1 << 17, /* its arguments may hold a password */
 
     COMMAND_ANY_STATE = COMMAND_LOADING | COMMAND_STALE,
 };
@@ -45,7 +47,7 @@ struct key_range {
     int first; /* 0 for none */
     int last;  /* negative to count from the end */
     int step;
-    int count_at; /* if not 0, this argument says how many more keys follow it */
+    int count_at; /* if not 0, this argument says how many more keys follow it, `step` apart */
 };
 
 #define NO_KEYS {0}
@@ -79,8 +81,16 @@ struct command_index {
     struct command_slot *slots;
 };
 
+struct command_stats {
+    uint64_t calls;
+    int64_t total_us;
+    uint64_t rejections;
+    uint64_t failures;
+};
+
 struct command_slot {
     const struct command *command;
+    struct command_stats stats;
     bool has_subcommands;
     bool is_subcommand;
 };

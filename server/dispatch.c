@@ -4,6 +4,7 @@
 
 #include "proto/encode.h"
 #include "server/admission.h"
+#include "server/diagnostics/monitor.h"
 
 enum {
     COMMAND_COST_NS = 500,
@@ -78,13 +79,15 @@ bool dispatch_prepare(struct call *call, struct client *client, const struct req
                           .count = request->count,
                           .encoded = request->is_inline ? SLICE("") : request->raw,
                           .access = &node->unit.access};
-    const struct command_slot *slot = command_resolve(&node->commands, call->args, call->count);
+    struct command_slot *slot = command_resolve(&node->commands, call->args, call->count);
     if (slot == NULL) {
         reply_unknown(call);
         return false;
     }
     client->last_command = call->command = slot->command;
+    call->stats = &slot->stats;
     if (!command_accepts_count(call->command, call->count)) {
+        call->stats->rejections++;
         reply_wrong_arity(call);
         return false;
     }
@@ -94,10 +97,17 @@ bool dispatch_prepare(struct call *call, struct client *client, const struct req
 void dispatch_run(struct call *call)
 {
     struct node *node = call->node;
-    call->access->db = call->client->db;
-    call->access->counts = call->command->flags & COMMAND_READONLY ? &node->stats.lookups : NULL;
+    struct access *access = call->access;
+    access->db = call->client->db;
+    access->counts = call->command->flags & COMMAND_READONLY ? &node->stats.lookups : NULL;
+    access->usage = call->client->leaves_no_trace ? NULL : &node->usage;
+    if (node->clients.monitors.count > 0) {
+        monitor_show(call);
+    }
     call->command->run(call);
     node->stats.commands++;
+    call->stats->calls++;
+    call->stats->failures += call->has_failed;
     host_bill(node->host, COMMAND_COST_NS);
 }
 
@@ -115,17 +125,81 @@ static void enqueue(struct call *call)
     reply_status(call, "QUEUED");
 }
 
+struct access *dispatch_begin_unit(struct client *client)
+{
+    struct node *node = client->node;
+    node->clients.running = client;
+    node->clients.reply_start = client->output.length;
+    struct access *access = unit_begin(node, node_client_policy(node));
+    access->db = client->db;
+    return access;
+}
+
+void dispatch_end_unit(struct client *client)
+{
+    struct node *node = client->node;
+    const struct aof *aof = &node->persistence.aof;
+    bool has_effects = node->unit.effects.count > 0;
+    unit_end(node);
+    node->clients.running = NULL;
+    if (has_effects) {
+        client->write_offset = stream_offset(&node->stream);
+        client->aof_position = aof->appended;
+    }
+    if (client->unstored.count > 0) {
+        client->unstored.count++;
+    } else if (has_effects && aof_is_open(aof) && !(client->last_command->flags & COMMAND_READONLY)) {
+        client->unstored = (struct unstored_replies){node->clients.reply_start, 1};
+    }
+    if (client->held_pushes.length > 0) {
+        buffer_append(&client->output, buffer_slice(&client->held_pushes));
+        buffer_free(&client->held_pushes);
+    }
+}
+
+static void note_duration(const struct call *call, int64_t duration_us)
+{
+    struct node *node = call->node;
+    call->stats->total_us += duration_us;
+    if ((uint64_t)duration_us >= (uint64_t)node->config->slowlog_threshold_us) {
+        slowlog_add(call, duration_us);
+    }
+    if (duration_us >= MILLISECOND) {
+        bool is_fast = call->command->flags & COMMAND_FAST;
+        latency_record(node, is_fast ? LATENCY_FAST_COMMAND : LATENCY_COMMAND, duration_us);
+    }
+}
+
+/* One command's end is the next one's start, which halves the readings of the clock. */
 static void run_as_unit(struct call *call)
 {
     struct node *node = call->node;
-    int64_t offset = stream_offset(&node->stream);
+    struct client *client = call->client;
     call->may_wait = true;
-    unit_begin(node, node_client_policy(node));
+    dispatch_begin_unit(client);
     dispatch_run(call);
-    unit_end(node);
-    if (stream_offset(&node->stream) != offset) {
-        call->client->write_offset = stream_offset(&node->stream);
+    dispatch_end_unit(client);
+
+    struct mono_time now = host_now(node->host);
+    note_duration(call, mono_elapsed(client->last_active, now));
+    client->last_active = now;
+    if (node->blocking.changed.count > 0) {
+        blocking_serve(node);
+        client->last_active = host_now(node->host);
     }
+}
+
+static bool refuse_while_subscribed(struct call *call)
+{
+    const struct client *client = call->client;
+    if (client->protocol == 2 && client_subscription_count(client) > 0 &&
+        !(call->command->flags & COMMAND_WHILE_SUBSCRIBED)) {
+        reply_error(call,
+                    "ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / "
+                    "RESET are allowed in this context",
+                    call->command->name);
+    }
+    return call->has_failed;
 }
 
 static void admit(struct call *call)
@@ -133,15 +207,21 @@ static void admit(struct call *call)
     struct transaction *transaction = &call->client->transaction;
     unsigned flags = call->command->flags;
     bool runs_queue = transaction->is_open && (flags & COMMAND_RUNS_QUEUE);
+    if (call->node->config->max_memory > 0) {
+        memory_make_room(call->node);
+    }
     struct admission admission = admission_check(
         call->client, runs_queue ? command_flags_combine(flags, transaction->flags) : flags);
 
+    call->stats->rejections += admission.refusal != NULL;
     if (admission.refusal != NULL && runs_queue) {
         reply_error(call, "EXECABORT Transaction discarded because of: %s", admission.refusal);
         client_discard_transaction(call->client);
     } else if (admission.refusal != NULL) {
         reply_error(call, "%s", admission.refusal);
         transaction->is_doomed = transaction->is_open;
+    } else if (refuse_while_subscribed(call)) {
+        call->stats->rejections++;
     } else if (admission.must_wait) {
         client_enter(call->client, CLIENT_POSTPONED);
     } else if (transaction->is_open && !(flags & COMMAND_NOT_QUEUED)) {

@@ -12,6 +12,9 @@ void dispatch_request(struct client *client, const struct request *request);
 
 /* Finds the command and checks its arity. False after an error reply. */
 bool dispatch_prepare(struct call *call, struct client *client, const struct request *request);
+/* A unit on a client's behalf, which notes how far its writes reach, for WAIT and the AOF. */
+struct access *dispatch_begin_unit(struct client *client);
+void dispatch_end_unit(struct client *client);
 /* Runs a prepared call in the open unit, with no admission check: for EXEC and scripts. */
 void dispatch_run(struct call *call);
 

@@ -10,6 +10,11 @@ static struct buffer *open_effect(struct call *call)
     return unit_add_effect(&call->node->unit, call->access->db);
 }
 
+bool effect_is_wanted(const struct call *call)
+{
+    return call->node->unit.records_effects;
+}
+
 void effect_verbatim(struct call *call)
 {
     if (call->encoded.length == 0) {

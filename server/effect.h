@@ -10,6 +10,9 @@
 
 struct call;
 
+/* Whether anything would read one. Worth asking only to spare some work. */
+bool effect_is_wanted(const struct call *call);
+
 /* The command itself. */
 void effect_verbatim(struct call *call);
 void effect_command(struct call *call, const struct slice *args, size_t count);

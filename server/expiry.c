@@ -3,11 +3,17 @@
 #include "primary/reaper.h"
 #include "server/node.h"
 
+enum {
+    MOST_CLIENTS_PER_TICK = 200,
+    HIGHEST_HZ = 500,
+};
+
 /* The work is done at the end of the turn that this starts. */
 static void on_timer(void *context)
 {
     struct expiry *expiry = context;
     expiry->is_armed = false;
+    expiry->has_ticked = true;
 }
 
 void expiry_start(struct node *node)
@@ -18,6 +24,7 @@ void expiry_start(struct node *node)
 void expiry_stop(struct node *node)
 {
     timer_free(node->expiry.timer);
+    sampler_free(&node->expiry.sampler);
 }
 
 static void arm(struct expiry *expiry, int64_t deadline_ms, int64_t delay_us)
@@ -27,38 +34,97 @@ static void arm(struct expiry *expiry, int64_t deadline_ms, int64_t delay_us)
     timer_start(expiry->timer, delay_us);
 }
 
+static struct access *begin_cycle(struct node *node)
+{
+    node->expiry.cycle_began = host_now(node->host);
+    struct access *access = unit_begin(node, node_client_policy(node));
+    node->unit.is_divisible = true;
+    return access;
+}
+
+static void end_cycle(struct node *node)
+{
+    unit_end(node);
+    int64_t duration_us = mono_elapsed(node->expiry.cycle_began, host_now(node->host));
+    node->stats.expiry_cycle_us += duration_us;
+    latency_record(node, LATENCY_EXPIRE_CYCLE, duration_us);
+}
+
 /* Returns true when nothing is left. It reaps at least as many keys as were written since the
  * last slice, so that writers cannot outrun it however long their turns are. */
 static bool reap_slice(struct node *node)
 {
     struct expiry *expiry = &node->expiry;
-    struct access *access = unit_begin(node, node_client_policy(node));
-    node->unit.is_divisible = true;
-    bool is_done = reaper_reap_due(access, node->host, REAPER_SLICE_US,
+    bool is_done = reaper_reap_due(begin_cycle(node), node->host, REAPER_SLICE_US,
                                    node->changes - expiry->changes_at_slice);
-    unit_end(node);
+    end_cycle(node);
     expiry->changes_at_slice = node->changes;
     if (!is_done) {
-        arm(expiry, INT64_MIN, 0);
+        node_request_turn(node);
     }
     return is_done;
+}
+
+static void run_exact(struct node *node, struct wall_time next)
+{
+    struct expiry *expiry = &node->expiry;
+    if (next.ms < host_wall_time(node->host).ms) {
+        if (!reap_slice(node)) {
+            return;
+        }
+        next = dataset_next_deadline(node->dataset);
+    }
+    if (!expiry->is_armed || next.ms < expiry->armed_for_ms) {
+        arm(expiry, next.ms, reaper_delay_us(next, host_wall_micros(node->host)));
+    }
+}
+
+int64_t expiry_hz(const struct node *node)
+{
+    int64_t hz = MIN(MAX(node->config->hz, 1), HIGHEST_HZ);
+    while (node->config->has_dynamic_hz && hz < HIGHEST_HZ &&
+           (int64_t)node->clients.all.count / hz > MOST_CLIENTS_PER_TICK) {
+        hz = MIN(2 * hz, HIGHEST_HZ);
+    }
+    return hz;
+}
+
+static void run_sampling(struct node *node)
+{
+    struct expiry *expiry = &node->expiry;
+    struct sampling_cycle cycle = {.host = node->host,
+                                   .random = &node->random,
+                                   .effort = node->config->expire_effort,
+                                   .hz = expiry_hz(node)};
+    if (expiry->has_ticked) {
+        cycle.access = begin_cycle(node);
+        sampler_run_slow(&expiry->sampler, &cycle);
+        end_cycle(node);
+    }
+    if (!expiry->is_armed) {
+        arm(expiry, NO_NEXT_DEADLINE.ms, SECOND / cycle.hz);
+    }
+    if (sampler_wants_fast(&expiry->sampler, node->host, cycle.effort)) {
+        cycle.access = begin_cycle(node);
+        sampler_run_fast(&expiry->sampler, &cycle);
+        end_cycle(node);
+    }
 }
 
 void expiry_end_turn(struct node *node)
 {
     struct expiry *expiry = &node->expiry;
-    int64_t next_ms = dataset_next_deadline(node->dataset).ms;
-    bool has_work =
-        next_ms != NO_NEXT_DEADLINE.ms && !expiry->is_disabled && node_client_policy(node)->sweeps;
-    if (has_work && next_ms < host_wall_time(node->host).ms) {
-        has_work = reap_slice(node);
-        next_ms = dataset_next_deadline(node->dataset).ms;
+    struct wall_time next = dataset_next_deadline(node->dataset);
+    if (next.ms != NO_NEXT_DEADLINE.ms && !expiry->is_disabled && !node_is_busy(node) &&
+        node_client_policy(node)->sweeps) {
+        if (node->config->expire_engine == EXPIRE_ENGINE_EXACT) {
+            run_exact(node, next);
+        } else {
+            run_sampling(node);
+        }
     }
+    expiry->has_ticked = false;
     expiry->changes_at_slice = node->changes;
-    if (has_work && (!expiry->is_armed || next_ms < expiry->armed_for_ms)) {
-        struct wall_time next = {next_ms};
-        arm(expiry, next_ms, reaper_delay_us(next, host_wall_micros(node->host)));
-    }
 }
 
 static bool reaps_for_snapshots(const struct node *node)
@@ -69,17 +135,20 @@ static bool reaps_for_snapshots(const struct node *node)
 
 bool expiry_ready_for_snapshot(struct node *node)
 {
-    return !reaps_for_snapshots(node) || reap_slice(node);
+    return !node_is_busy(node) && (!reaps_for_snapshots(node) || reap_slice(node));
+}
+
+void expiry_reap_all(struct node *node)
+{
+    bool was_open = unit_interrupt(node);
+    reaper_reap_due(begin_cycle(node), node->host, REAPER_NO_BUDGET, 0);
+    end_cycle(node);
+    unit_continue(node, was_open);
 }
 
 void expiry_reap_for_snapshot(struct node *node)
 {
-    if (!reaps_for_snapshots(node)) {
-        return;
+    if (reaps_for_snapshots(node)) {
+        expiry_reap_all(node);
     }
-    bool was_open = node->unit.is_open;
-    struct access access = was_open ? node->unit.access : *unit_begin(node, node_client_policy(node));
-    node->unit.is_divisible = true;
-    reaper_reap_due(&access, node->host, REAPER_NO_BUDGET, 0);
-    (was_open ? unit_commit : unit_end)(node);
 }

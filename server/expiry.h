@@ -1,7 +1,7 @@
 /* Decides when a node reaps keys that nobody asks for. */
 #pragma once
 
-#include "base/host.h"
+#include "primary/sampler.h"
 
 struct node;
 
@@ -11,11 +11,18 @@ struct expiry {
     bool is_armed;
     int64_t armed_for_ms;      /* the deadline that the timer waits for */
     uint64_t changes_at_slice; /* the node's count of changes after the last slice */
+    struct mono_time cycle_began;
+    bool has_ticked; /* the timer fired in this turn */
+    struct sampler sampler;
 };
 
 void expiry_start(struct node *node);
 void expiry_stop(struct node *node);
 void expiry_end_turn(struct node *node);
+/* `hz`, as dynamic-hz has raised it. */
+int64_t expiry_hz(const struct node *node);
+/* However long that takes. The client policy must be one that reaps. */
+void expiry_reap_all(struct node *node);
 
 /*
  * Leaving an expired key out of a snapshot is an expiry decision. So under `snapshot-expired-keys

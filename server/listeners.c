@@ -14,14 +14,15 @@ static void on_accept(void *context, struct socket *socket, const struct error *
     }
 }
 
-static bool listen_on(struct node *node, struct slice name, uint16_t port, struct error *error)
+static bool listen_on(struct node *node, struct slice name, int64_t port, bool tls,
+ struct error *error)
 {
     bool is_optional = slice_starts_with(name, "-");
     name = slice_skip(name, is_optional);
     name = slice_is(name, "*") ? SLICE("0.0.0.0") : slice_is(name, "::*") ? SLICE("::") : name;
 
-    struct listen_request request = {.on_accept = on_accept, .context = node};
-    if (!address_set(&request.address, name, port)) {
+    struct listen_request request = {.on_accept = on_accept, .context = node, .tls = tls};
+    if (!address_set(&request.address, name, (uint16_t)port)) {
         return error_set(error, "a bind address is too long");
     }
     struct listener *listener = host_listen(node->host, &request, error);
@@ -38,7 +39,8 @@ bool listeners_open(struct node *node, struct error *error)
     const struct config *config = node->config;
     listeners_close(&node->listeners);
     ARRAY_EACH(name, &config->bind.list) {
-        if (config->port != 0 && !listen_on(node, *name, (uint16_t)config->port, error)) {
+        if ((config->port != 0 && !listen_on(node, *name, config->port, false, error)) ||
+            (config->tls_port != 0 && !listen_on(node, *name, config->tls_port, true, error))) {
             return false;
         }
     }
@@ -56,5 +58,19 @@ void listeners_close(struct listeners *listeners)
 
 uint16_t listeners_port(const struct node *node)
 {
-    return (uint16_t)node->config->port;
+    const struct config *config = node->config;
+    bool prefers_tls = config->tls_port != 0 && (config->upstream.uses_tls || config->port == 0);
+    return (uint16_t)(prefers_tls ? config->tls_port : config->port);
+}
+
+bool listeners_apply_tls(struct node *node, struct error *error)
+{
+    const struct config *config = node->config;
+    return (config->tls_port == 0 && !config->upstream.uses_tls) ||
+           host_configure_tls(node->host, &config->tls, error);
+}
+
+bool listeners_apply_tls_port(struct node *node, struct error *error)
+{
+    return listeners_apply_tls(node, error) && listeners_open(node, error);
 }

@@ -12,6 +12,9 @@ struct listeners {
 
 /* Listens as the config says, in place of whatever was open. */
 bool listeners_open(struct node *node, struct error *error);
+/* Loads the certificates, if anything uses TLS. */
+bool listeners_apply_tls(struct node *node, struct error *error);
+bool listeners_apply_tls_port(struct node *node, struct error *error);
 void listeners_close(struct listeners *listeners);
 
 /* The port that replicas and Sentinel should be told. */

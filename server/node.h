@@ -2,30 +2,27 @@
 #pragma once
 
 #include "replica/upstream.h"
+#include "server/blocking.h"
 #include "server/client.h"
 #include "server/command.h"
 #include "server/config/config.h"
+#include "server/diagnostics/latency.h"
+#include "server/diagnostics/slowlog.h"
+#include "server/disposal.h"
 #include "server/expiry.h"
+#include "server/failover.h"
 #include "server/listeners.h"
+#include "server/memory.h"
+#include "server/pause.h"
+#include "server/persistence/persistence.h"
 #include "server/rules.h"
+#include "server/script/script.h"
+#include "server/shutdown.h"
+#include "server/stats.h"
 #include "server/unit.h"
 
 /* The Redis whose replies we give. Clients choose their features by it. */
 #define REDIS_COMPATIBLE_VERSION "8.0.0"
-
-struct node_stats {
-    uint64_t connections;
-    uint64_t rejected_connections;
-    uint64_t commands;
-    uint64_t error_replies;
-    uint64_t bytes_received;
-    uint64_t bytes_sent;
-    uint64_t query_overflows;
-    uint64_t output_overflows;
-    uint64_t expired_keys;
-    struct lookup_counts lookups;
-    struct upstream_stats upstream;
-};
 
 struct node {
     struct host *host;
@@ -35,21 +32,40 @@ struct node {
     struct random random;
     struct replication_id run_id;
     struct mono_time started;
-    struct node_stats stats;
+    struct timer *next_turn;
 
+    /* Data */
     struct dataset *dataset;
     uint64_t changes; /* to keys, ever */
     struct unit unit;
     struct expiry expiry;
+    struct usage_meter usage;
+    struct memory memory;
+    struct disposal disposal;
+    struct persistence persistence;
 
+    /* Clients */
     struct command_index commands;
     struct listeners listeners;
     struct clients clients;
+    struct registry watched_keys;
+    struct registry subscriptions[SUBSCRIPTION_KIND_COUNT];
+    struct blocking blocking;
+    struct scripts scripts;
+    struct pause pause;
+    struct shutdown shutdown;
 
+    /* Replication */
     struct stream stream;
     struct feed feed;
     struct upstream *upstream;    /* NULL on a primary */
     struct client *stream_client; /* runs the primary's commands */
+    struct failover failover;
+
+    /* Diagnostics */
+    struct node_stats stats;
+    struct slowlog slowlog;
+    struct latency_history latency[LATENCY_EVENT_COUNT];
 };
 
 /* Owns `config`, even when it fails. `rules` is &sound_expiry_rules, unless a bug is planted. */
@@ -63,13 +79,39 @@ static inline bool node_is_replica(const struct node *node)
     return node->upstream != NULL;
 }
 
+static inline bool node_is_loading(const struct node *node)
+{
+    return node->persistence.loader != NULL;
+}
+
+/* Whether the data is part-way through a change, so that nothing else may touch or copy it. */
+static inline bool node_is_busy(const struct node *node)
+{
+    return node_is_loading(node) || node->scripts.suspended != NULL;
+}
+
+/* Whether it may add to its stream now. */
+static inline bool node_may_write(const struct node *node)
+{
+    return !node_is_replica(node) && !pause_is_on(&node->pause) && !node_is_busy(node);
+}
+
 /* The policy for clients, by the node's role and state. */
-const struct expiry_policy *node_client_policy(const struct node *node);
+static inline const struct expiry_policy *node_client_policy(const struct node *node)
+{
+    const struct expiry_rules *rules = node->rules;
+    return node_is_replica(node)       ? rules->replica_client
+           : pause_is_on(&node->pause) ? rules->paused_primary_client
+                                       : rules->primary_client;
+}
+
+/* For work that goes on at the end of each turn: makes sure that another comes at once. */
+void node_request_turn(struct node *node);
 
 /* Takes ownership, and disposes of the old one. */
 void node_replace_dataset(struct node *node, struct dataset *dataset);
 void node_flush_database(struct node *node, unsigned db, bool lazily);
+void node_swap_databases(struct node *node, unsigned a, unsigned b);
 
 /* For the table of directives. */
-bool node_check_directory(struct node *node, struct error *error);
 bool node_apply_log_level(struct node *node, struct error *error);

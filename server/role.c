@@ -1,13 +1,12 @@
 #include "server/role.h"
 
-#include "persist/rdb_save.h"
 #include "server/acknowledgement.h"
 #include "server/dispatch.h"
 #include "server/wait.h"
 
 static bool is_author(void *context)
 {
-    return node_client_policy(context)->on_expired == EXPIRED_REAP && !node_is_replica(context);
+    return node_may_write(context);
 }
 
 static bool ready_for_snapshot(void *context)
@@ -19,14 +18,8 @@ static bool write_snapshot(void *context, const struct replica_profile *reader, 
                            struct error *error)
 {
     struct node *node = context;
-    struct rdb_save_options options = {
-        .host = node->host,
-        .policy = node->rules->snapshot,
-        .now = node->unit.access.now,
-        .position = stream_position(&node->stream),
-        .dialect = reader->valkey_major > 0 ? RDB_DIALECT_VALKEY : RDB_DIALECT_REDIS,
-        .compresses = true,
-    };
+    struct rdb_save_options options = persistence_save_options(node);
+    options.dialect = reader->valkey_major > 0 ? RDB_DIALECT_VALKEY : RDB_DIALECT_REDIS;
     return rdb_save(node->dataset, &options, sink, error);
 }
 
@@ -71,20 +64,25 @@ static void end_unit(void *context)
 static struct rdb_loader *new_loader(void *context, uint64_t size)
 {
     struct node *node = context;
-    return rdb_loader_new(&(struct rdb_load_options){
-        .host = node->host,
-        .log = &node->log,
-        .database_count = node->dataset->count,
-        .hash_seed = host_entropy(node->host),
-        .size = size,
-        .policy = node->rules->replica_load,
-        .now = host_wall_time(node->host),
-    });
+    struct rdb_load_options options = persistence_load_options(node, node->rules->replica_load);
+    options.size = size;
+    return rdb_loader_new(&options);
 }
 
 static void install(void *context, struct dataset *dataset)
 {
     node_replace_dataset(context, dataset);
+    aof_start_over(context);
+}
+
+static bool is_held(void *context)
+{
+    return node_is_busy(context);
+}
+
+static int64_t fsynced_offset(void *context)
+{
+    return aof_synced_offset(context);
 }
 
 static void on_new_history(void *context)
@@ -103,7 +101,9 @@ static const struct upstream_hooks upstream_hooks = {
     .new_loader = new_loader,
     .install = install,
     .on_new_history = on_new_history,
+    .is_held = is_held,
     .listening_port = listening_port,
+    .fsynced_offset = fsynced_offset,
 };
 
 void role_start(struct node *node)
@@ -173,18 +173,12 @@ static void lead(struct node *node)
 
 void role_change(struct node *node, const struct address *primary)
 {
-    /* A transaction may change the role part-way. What came before belongs to the old one. */
-    bool is_in_unit = node->unit.is_open;
-    if (is_in_unit) {
-        unit_end(node);
-    }
+    bool was_in_unit = unit_interrupt(node);
     stop_following(node);
     if (primary != NULL) {
         follow(node, primary);
     } else {
         lead(node);
     }
-    if (is_in_unit) {
-        unit_begin(node, node_client_policy(node));
-    }
+    unit_continue(node, was_in_unit);
 }

@@ -15,13 +15,17 @@ struct unit {
     bool is_open;
     bool records_effects; /* whether anything would read them */
     bool is_divisible;    /* its effects stand alone, and need no MULTI around them */
+    size_t message_count; /* of the effects, those that change no data */
 };
 
 struct access *unit_begin(struct node *node, const struct expiry_policy *policy);
-/* Sends the effects so far to their readers. */
-void unit_commit(struct node *node);
-/* Commits, and closes the unit. */
+/* Sends its effects to their readers. */
 void unit_end(struct node *node);
+
+/* For a command that changes the role or replaces the data: what came before it is committed, and
+ * what follows is a new unit. The first returns whether one was open, for the second. */
+bool unit_interrupt(struct node *node);
+void unit_continue(struct node *node, bool was_open);
 
 /* Where to append one command as an effect, or NULL when nothing would read it. */
 static inline struct buffer *unit_add_effect(struct unit *unit, unsigned db)

@@ -2,9 +2,6 @@
 
 #include "base/contract.h"
 
-/* About 3,000 years, so that a timeout in microseconds cannot overflow. */
-#define LONGEST_TIMEOUT_MS INT64_C(100000000000000)
-
 static void on_timeout(void *context)
 {
     wait_time_out(context);
@@ -17,7 +14,7 @@ void wait_begin(struct call *call, struct wait *wait, const struct wait_ops *ops
     *wait = (struct wait){.ops = ops, .client = call->client};
     if (timeout_ms > 0) {
         wait->timer = timer_new(call->node->host, on_timeout, wait);
-        timer_start(wait->timer, MIN(timeout_ms, LONGEST_TIMEOUT_MS) * MILLISECOND);
+        timer_start(wait->timer, wait_duration_us(timeout_ms));
     }
     list_append(&call->node->clients.waits, &wait->in_waits);
     call->client->wait = wait;
@@ -39,7 +36,6 @@ void wait_finish(struct wait *wait)
 {
     struct client *client = wait->client;
     wait_abandon(client);
-    client->last_active = host_now(client->node->host);
     client_enter(client, CLIENT_READY);
 }
 
@@ -60,6 +56,9 @@ void wait_fail(struct wait *wait, const char *message)
 void waits_end_for_role_change(struct node *node)
 {
     LIST_EACH(wait, &node->clients.waits, struct wait, in_waits) {
+        if (wait->ops->is_internal) {
+            continue;
+        }
         struct client *client = wait->client;
         wait_fail(wait, "UNBLOCKED force unblock from blocking operation, instance state changed "
                         "(master -> replica?)");

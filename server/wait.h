@@ -10,6 +10,7 @@ struct wait_ops {
     void (*time_out)(struct wait *wait, struct call *call);
     /* Frees the object that holds the wait. */
     void (*release)(struct wait *wait);
+    bool is_internal; /* neither CLIENT UNBLOCK nor a change of role ends it */
 };
 
 /* Embed one in the state of the command. All waits are in node->clients.waits, oldest first. */
@@ -19,6 +20,12 @@ struct wait {
     struct list_link in_waits;
     struct timer *timer;
 };
+
+/* Capped at about 3,000 years, so that it cannot overflow. */
+static inline int64_t wait_duration_us(int64_t ms)
+{
+    return MIN(ms, INT64_C(100000000000000)) * MILLISECOND;
+}
 
 /* Only when call->may_wait. A timeout of 0 means none. */
 void wait_begin(struct call *call, struct wait *wait, const struct wait_ops *ops,

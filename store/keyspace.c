@@ -91,14 +91,41 @@ static struct entry **find_slot(const struct access *access, struct slice key, u
     return access_sees_expired(access, *slot) ? NULL : slot;
 }
 
-struct entry *keyspace_find(const struct access *access, struct slice key)
+struct entry *keyspace_peek(const struct access *access, struct slice key)
 {
     struct entry **slot = find_slot(access, key, hash_of(access, key));
     if (access->counts != NULL) {
         access->counts->hits += slot != NULL;
         access->counts->misses += slot == NULL;
+        if (slot == NULL && access->observer->missed != NULL) {
+            access->observer->missed(access, key);
+        }
     }
     return slot == NULL ? NULL : *slot;
+}
+
+struct entry *keyspace_find(const struct access *access, struct slice key)
+{
+    struct entry *entry = keyspace_peek(access, key);
+    if (entry != NULL && access->usage != NULL) {
+        entry->usage = usage_touch(access->usage, entry->usage, access->now) & USAGE_MASK;
+    }
+    return entry;
+}
+
+bool keyspace_shows(const struct access *access, struct slice key)
+{
+    const struct entry *entry = table_find(&access_database(access)->keys, key);
+    return entry != NULL && !access_sees_expired(access, entry);
+}
+
+static uint32_t usage_after_put(const struct access *access, struct entry *const *old)
+{
+    if (access->usage == NULL) {
+        return 0;
+    }
+    return old == NULL ? usage_of_new_key(access->usage, access->now)
+                       : usage_touch(access->usage, (*old)->usage, access->now);
 }
 
 void keyspace_put(const struct access *access, struct entry *entry)
@@ -108,8 +135,12 @@ void keyspace_put(const struct access *access, struct entry *entry)
     struct slice key = entry_key(entry);
     uint64_t hash = hash_of(access, key);
     struct entry **slot = find_slot(access, key, hash);
+    entry->usage = usage_after_put(access, slot) & USAGE_MASK;
     if (slot == NULL) {
         database_add(access_database(access), entry, hash);
+        if (access->observer->created != NULL) {
+            access->observer->created(access, key);
+        }
     } else {
         struct entry *old = database_replace(access_database(access), slot, entry);
         access->observer->dispose(access, old, REMOVAL_SIDE_EFFECT);
@@ -229,4 +260,13 @@ size_t keyspace_reap_due(const struct access *access)
         database_refresh_next_deadline(database);
     }
     return count;
+}
+
+bool keyspace_reap_if_due(const struct access *access, struct entry *entry)
+{
+    bool is_due = entry_is_expired(entry, access->now);
+    if (is_due) {
+        reap(access, entry, hash_of(access, entry_key(entry)));
+    }
+    return is_due;
 }

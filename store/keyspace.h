@@ -8,6 +8,7 @@
 
 #include "store/dataset.h"
 #include "store/policy.h"
+#include "store/usage.h"
 #include "store/view.h"
 
 /* Why an entry left the keyspace. */
@@ -30,6 +31,9 @@ struct keyspace_observer {
     /* The policy reaped these fields of a hash. If that left it empty, it is deleted next. */
     void (*fields_reaped)(const struct access *access, const struct entry *entry,
                           const struct slice *names, size_t count);
+    /* These two may be NULL: a key was stored under a free name, and a read found no key. */
+    void (*created)(const struct access *access, struct slice key);
+    void (*missed)(const struct access *access, struct slice key);
     /* Takes ownership. */
     void (*dispose)(const struct access *access, struct entry *entry, enum removal_cause cause);
 };
@@ -47,6 +51,7 @@ struct access {
     const struct keyspace_observer *observer;
     void *context;                /* the observer's */
     struct lookup_counts *counts; /* NULL for lookups that are not reads */
+    struct usage_meter *usage;    /* NULL when using a key leaves no trace */
 };
 
 static inline struct database *access_database(const struct access *access)
@@ -81,6 +86,10 @@ static inline bool access_is_past(const struct access *access, struct wall_time 
 /* NULL when the key is missing, hidden or has just been reaped. A policy that reaps leaves no
  * expired field in a hash that is found. */
 struct entry *keyspace_find(const struct access *access, struct slice key);
+/* The same, but it does not count as a use of the key. */
+struct entry *keyspace_peek(const struct access *access, struct slice key);
+/* Whether keyspace_find would find it. Changes nothing. */
+bool keyspace_shows(const struct access *access, struct slice key);
 
 /* Stores a new entry, with whatever deadline it has, in place of any other under its key. */
 void keyspace_put(const struct access *access, struct entry *entry);
@@ -111,3 +120,5 @@ size_t keyspace_reap_due(const struct access *access);
 /* The fields' half of that step, which both engines use. A hash that turns out to have nothing
  * due counts as one. */
 size_t keyspace_reap_due_fields(const struct access *access);
+/* The `sampling` engine's step. True if it reaped the key. */
+bool keyspace_reap_if_due(const struct access *access, struct entry *entry);

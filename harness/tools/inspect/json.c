@@ -46,10 +46,10 @@ static json_t *aof_json(const struct inspection *inspection)
                      tail);
 }
 
-static json_t *position_json(const struct rdb_position *position)
+static json_t *position_json(const struct replication_position *position)
 {
-    return json_pack("{ss so so}", "id", position->id, "offset", json_integer(position->offset),
-                     "db", count_json(position->stream_db));
+    return json_pack("{ss so so}", "id", position->id.text, "offset", json_integer(position->offset),
+                     "db", count_json(position->db));
 }
 
 static json_t *total_json(const struct kind_total *total)
@@ -140,7 +140,7 @@ void inspection_print_json(const struct inspection *inspection)
         {"written_by", writer->length > 0 ? json_stringn(writer->data, writer->length) : NULL},
         {"created_ms", census->has_creation_time ? json_integer(census->created.ms) : NULL},
         {"replication",
-         rdb_position_is_known(&census->position) ? position_json(&census->position) : NULL},
+         rdb_position_is_known(&census->position) ? position_json(&census->position.at) : NULL},
         {"at_ms", json_integer(census->at.ms)},
         {"total", total_json(&census->all)},
         {"types", kinds_json(census)},

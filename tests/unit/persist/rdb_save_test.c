@@ -33,16 +33,16 @@ Test(rdb_save, round_trips_in_each_dialect_however_the_bytes_arrive)
 Test(rdb_save, carries_the_position_and_leaves_what_follows_unread)
 {
     struct dataset *dataset = dataset_new(16, 1);
-    struct rdb_position position = {.id = ID, .offset = 5000000000, .stream_db = 9};
+    struct replication_position position = {.id = {ID}, .offset = 5000000000, .db = 9};
     struct buffer bytes = sample_saved(dataset, (struct rdb_save_options){.position = position});
     buffer_append_text(&bytes, "PING");
     struct rdb_loader *loader = rdb_loader_new(
         &(struct rdb_load_options){.database_count = 16, .policy = &replica_load_policy});
     cr_assert_eq(rdb_loader_feed(loader, &bytes, &(struct error){0}), PARSE_DONE);
     cr_assert_str_eq(buffer_text(&bytes), "PING");
-    cr_assert_str_eq(rdb_loader_summary(loader)->position.id, ID);
-    cr_assert_eq(rdb_loader_summary(loader)->position.offset, 5000000000);
-    cr_assert_eq(rdb_loader_summary(loader)->position.stream_db, 9);
+    cr_assert_str_eq(rdb_loader_summary(loader)->position.at.id.text, ID);
+    cr_assert_eq(rdb_loader_summary(loader)->position.at.offset, 5000000000);
+    cr_assert_eq(rdb_loader_summary(loader)->position.at.db, 9);
     rdb_loader_free(loader);
     buffer_free(&bytes);
     dataset_free(dataset);

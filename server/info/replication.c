@@ -1,7 +1,7 @@
 /* INFO's Replication section. */
 #include <inttypes.h>
 
-#include "server/info.h"
+#include "server/info/info.h"
 
 static int64_t seconds_since(struct node *node, struct mono_time then)
 {

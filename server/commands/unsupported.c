@@ -1,0 +1,32 @@
+/* The Redis commands that we leave out, so that each is refused by the name of its feature. */
+#include "server/command.h"
+
+static const struct {
+    const char *feature;
+    const char *commands;
+} unsupported[] = {
+    {"streams", "xack xackdel xadd xautoclaim xcfgset xclaim xdel xdelex xgroup xidmprecord xinfo "
+                "xlen xnack xpending xrange xread xreadgroup xrevrange xsetid xtrim"},
+    {"geo indexes", "geoadd geodist geohash geopos georadius georadius_ro georadiusbymember "
+                    "georadiusbymember_ro geosearch geosearchstore"},
+    {"HyperLogLog", "pfadd pfcount pfdebug pfmerge pfselftest"},
+    {"bitfields", "bitfield bitfield_ro"},
+    {"SORT", "sort sort_ro"},
+    {"functions", "fcall fcall_ro function"},
+    {"modules", "module"},
+    {"Cluster", "asking cluster migrate readonly readwrite restore-asking spublish ssubscribe "
+                "sunsubscribe"},
+    {"ACL users", "acl"},
+    {"vector sets", "vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem "
+                    "vsetattr vsim"},
+};
+
+const char *command_unsupported_feature(struct slice name)
+{
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++) {
+        if (slice_is_among(name, unsupported[i].commands)) {
+            return unsupported[i].feature;
+        }
+    }
+    return NULL;
+}
