@@ -36,6 +36,10 @@ struct request_parser {
     ((struct request_parser){.max_bulk = REQUEST_DEFAULT_MAX_BULK,                                 \
                              .max_arguments = REQUEST_MAX_ARGUMENTS})
 
+/* For commands that have passed someone's limits already. */
+#define REQUEST_PARSER_UNLIMITED \
+    ((struct request_parser){.max_bulk = UINT32_MAX, .max_arguments = INT32_MAX})
+
 /*
  * Parses the command at the start of `input`. The result is valid until the next call.
  * Error messages are Redis's, to follow "Protocol error: ". Nothing is allocated for a length

@@ -1,14 +1,11 @@
 #include "replica/applier.h"
 
-/* The primary's own limits have let these commands through, and they may be higher than ours. */
-#define MAX_BULK ((size_t)UINT32_MAX)
-#define MAX_ARGUMENTS ((size_t)INT32_MAX)
-
 void applier_reset(struct applier *applier)
 {
     request_parser_reset(&applier->parser);
     request_parser_reset(&applier->lookahead);
-    applier->parser = (struct request_parser){.max_bulk = MAX_BULK, .max_arguments = MAX_ARGUMENTS};
+    /* The primary's own limits have let these commands through, and may be higher than ours. */
+    applier->parser = REQUEST_PARSER_UNLIMITED;
     applier->lookahead = applier->parser;
     applier->looked_ahead = 0;
     applier->in_transaction = false;

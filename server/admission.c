@@ -5,10 +5,20 @@
 /* Each returns an error reply, or NULL to let the command pass. */
 typedef const char *gate(struct client *client, unsigned flags);
 
+static const char *require_permission(struct client *client, unsigned flags)
+{
+    if ((flags & COMMAND_GUARDED) &&
+        !client_is_permitted(client, (enum permission)client->node->config->debug_permission)) {
+        return "ERR DEBUG command not allowed. If the enable-debug-command option is set to "
+               "\"local\", you can run it from a local connection, otherwise you need to set this "
+               "option in the configuration file, and then restart the server.";
+    }
+    return NULL;
+}
+
 static const char *require_password(struct client *client, unsigned flags)
 {
-    if (!client->is_authenticated && !(flags & COMMAND_NO_AUTH) &&
-        client->node->config->password[0] != '\0') {
+    if (client_needs_password(client) && !(flags & COMMAND_NO_AUTH)) {
         return "NOAUTH Authentication required.";
     }
     return NULL;
@@ -43,7 +53,7 @@ static const char *require_replicas(struct client *client, unsigned flags)
 static const char *require_primary(struct client *client, unsigned flags)
 {
     if ((flags & COMMAND_WRITE) && node_is_replica(client->node)) {
-        return "READONLY You can't write against a read only replica.";
+        return READ_ONLY_REFUSAL;
     }
     return NULL;
 }
@@ -68,9 +78,8 @@ static const char *require_loaded_data(struct client *client, unsigned flags)
 
 static const char *require_no_script(struct client *client, unsigned flags)
 {
-    if (script_is_running(client->node) && !(flags & COMMAND_ALLOW_BUSY)) {
-        return "BUSY Redis is busy running a script. You can only call SCRIPT KILL or SHUTDOWN "
-               "NOSAVE.";
+    if (client->node->scripts.suspended != NULL && !(flags & COMMAND_ALLOW_BUSY)) {
+        return BUSY_REFUSAL;
     }
     return NULL;
 }
@@ -83,7 +92,7 @@ static bool is_paused(const struct pause *pause, unsigned flags)
 
 /* In Redis's order, which decides the error when several apply. */
 static gate *const gates[] = {
-    require_password, require_memory, require_disk, require_replicas,
+    require_permission, require_password, require_memory, require_disk, require_replicas,
     require_primary,
     require_fresh_data, require_loaded_data, require_no_script,
 };

@@ -1,5 +1,8 @@
 #include "server/arguments.h"
 
+#include <inttypes.h>
+#include <math.h>
+
 #include "base/number.h"
 #include "server/call.h"
 
@@ -10,6 +13,58 @@ bool argument_integer(struct call *call, size_t index, int64_t *value)
         return false;
     }
     return true;
+}
+
+bool argument_in_range(struct call *call, size_t index, int64_t least, int64_t most, int64_t *value)
+{
+    if (!argument_integer(call, index, value)) {
+        return false;
+    }
+    if (*value < least || *value > most) {
+        reply_error(call, "ERR value is out of range, value must between %" PRId64 " and %" PRId64,
+                    least, most);
+        return false;
+    }
+    return true;
+}
+
+bool argument_at_least(struct call *call, size_t index, int64_t least, const char *complaint, int64_t *value)
+{
+    if (!parse_int64(call->args[index], value) || *value < least) {
+        reply_error(call, "ERR %s", complaint);
+        return false;
+    }
+    return true;
+}
+
+bool argument_count(struct call *call, size_t index, int64_t *count)
+{
+    return argument_at_least(call, index, 0, "value is out of range, must be positive", count);
+}
+
+bool argument_double(struct call *call, size_t index, double *value)
+{
+    if (!parse_double(call->args[index], value)) {
+        reply_error(call, "ERR value is not a valid float");
+        return false;
+    }
+    return true;
+}
+
+bool argument_timeout(struct call *call, size_t index, int64_t *timeout_ms)
+{
+    long double seconds;
+    if (!parse_long_double(call->args[index], &seconds)) {
+        reply_error(call, "ERR timeout is not a float or out of range");
+    } else if (ceill(seconds * 1000) < 0) {
+        reply_error(call, "ERR timeout is negative");
+    } else if (seconds * 1000 > (long double)(INT64_MAX - MAX(call->access->now.ms, 0))) {
+        reply_error(call, "ERR timeout is out of range");
+    } else {
+        *timeout_ms = (int64_t)ceill(seconds * 1000);
+        return true;
+    }
+    return false;
 }
 
 bool argument_timeout_ms(struct call *call, size_t index, int64_t *timeout_ms)
@@ -29,12 +84,7 @@ bool argument_timeout_ms(struct call *call, size_t index, int64_t *timeout_ms)
 bool argument_database(struct call *call, size_t index, unsigned *db)
 {
     int64_t number;
-    if (!argument_integer(call, index, &number)) {
-        return false;
-    }
-    if (number < INT32_MIN || number > INT32_MAX) {
-        reply_error(call, "ERR value is out of range, value must between %d and %d", INT32_MIN,
-                    INT32_MAX);
+    if (!argument_in_range(call, index, INT32_MIN, INT32_MAX, &number)) {
         return false;
     }
     if (number < 0 || number >= call->node->dataset->count) {

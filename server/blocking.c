@@ -99,7 +99,7 @@ static struct key_wait *first_servable(struct node *node, const struct changed_k
 static void try_again(struct key_wait *waiter, struct slice key)
 {
     struct client *client = waiter->wait.client;
-    struct request_parser parser = {.max_bulk = SIZE_MAX / 2, .max_arguments = SIZE_MAX / 2};
+    struct request_parser parser = REQUEST_PARSER_UNLIMITED;
     struct request request;
     struct error error;
     struct call call;

@@ -30,6 +30,11 @@ static inline struct call call_for_reply(struct client *client)
     return (struct call){.node = client->node, .client = client};
 }
 
+static inline const struct encoding_limits *call_limits(const struct call *call)
+{
+    return &call->node->config->encoding;
+}
+
 /* For logs and monitors, which must not show passwords. */
 static inline struct slice call_shown_argument(const struct call *call, size_t index)
 {

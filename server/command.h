@@ -31,6 +31,7 @@ enum command_flag {
     COMMAND_RUNS_QUEUE = 1 << 15,    /* is admitted by the flags of the queued commands */
     COMMAND_WHILE_SUBSCRIBED = 1 << 16,
     COMMAND_SECRET = 1 << 17, /* its arguments may hold a password */
+    COMMAND_GUARDED = 1 << 18, /* by enable-debug-command */
 
     COMMAND_ANY_STATE = COMMAND_LOADING | COMMAND_STALE,
 };

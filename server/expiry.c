@@ -135,6 +135,7 @@ static bool reaps_for_snapshots(const struct node *node)
 
 bool expiry_ready_for_snapshot(struct node *node)
 {
+    node->expiry.snapshot_time = host_wall_time(node->host);
     return !node_is_busy(node) && (!reaps_for_snapshots(node) || reap_slice(node));
 }
 
@@ -148,7 +149,8 @@ void expiry_reap_all(struct node *node)
 
 void expiry_reap_for_snapshot(struct node *node)
 {
-    if (reaps_for_snapshots(node)) {
+    node->expiry.snapshot_time = host_wall_time(node->host);
+    if (reaps_for_snapshots(node) && !node_is_busy(node)) {
         expiry_reap_all(node);
     }
 }

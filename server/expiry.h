@@ -14,6 +14,7 @@ struct expiry {
     struct mono_time cycle_began;
     bool has_ticked; /* the timer fired in this turn */
     struct sampler sampler;
+    struct wall_time snapshot_time; /* when the last snapshot was cleared to start */
 };
 
 void expiry_start(struct node *node);

@@ -105,6 +105,11 @@ static inline const struct expiry_policy *node_client_policy(const struct node *
                                        : rules->primary_client;
 }
 
+static inline bool client_needs_password(const struct client *client)
+{
+    return !client->is_authenticated && client->node->config->password[0] != '\0';
+}
+
 /* For work that goes on at the end of each turn: makes sure that another comes at once. */
 void node_request_turn(struct node *node);
 

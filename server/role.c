@@ -111,6 +111,7 @@ void role_start(struct node *node)
     const struct config *config = node->config;
     node->stream.id = replication_id_random(node->host);
     node->stream_client = client_new_internal(node);
+    node->stream_client->id = ++node->clients.last_id;
     node->feed = (struct feed){
         .host = node->host,
         .log = &node->log,

@@ -73,9 +73,28 @@ void config_free(struct config *config)
     free(config);
 }
 
+static bool add_save_points(const struct directive *directive, struct config *config,
+                            const struct slice *values, size_t count, struct error *error)
+{
+    struct buffer line = {0};
+    if (config->has_save_line && count > 0 && values[0].length > 0) {
+        directive_format(directive, config, &line);
+    }
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(&line, " %.*s", SLICE_ARGS(values[i]));
+    }
+    config->has_save_line = true;
+    bool ok = directive_set(directive, config, buffer_slice(&line), error);
+    buffer_free(&line);
+    return ok;
+}
+
 static bool set_known(const struct directive *directive, struct config *config,
                       const struct slice *values, size_t count, struct error *error)
 {
+    if (directive->type == &save_points_directive) {
+        return add_save_points(directive, config, values, count, error);
+    }
     if (count == 1) {
         return directive_set(directive, config, values[0], error);
     }

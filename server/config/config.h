@@ -4,6 +4,8 @@
 #include "base/words.h"
 #include "primary/feed.h"
 #include "replica/handshake.h"
+#include "store/encoding.h"
+#include "store/usage.h"
 
 enum client_class {
     CLIENT_CLASS_NORMAL,
@@ -23,9 +25,23 @@ enum snapshot_expired_keys {
     SNAPSHOT_KEEPS_EXPIRED,
 };
 
+enum expire_engine {
+    EXPIRE_ENGINE_EXACT,
+    EXPIRE_ENGINE_SAMPLING,
+};
+
+struct save_points {
+    size_t count;
+    struct save_point {
+        int64_t seconds;
+        int64_t changes;
+    } items[16];
+};
+
 struct config {
     char *path;            /* of the file that was read, or NULL */
     ARRAY(char *) ignored; /* the Redis directives that were given and have no effect here */
+    bool has_save_line;    /* the first replaces the default points, and later ones add to it */
 
     /* Network */
     struct words bind;
@@ -41,14 +57,60 @@ struct config {
     char *log_file;
     int log_level; /* enum log_level */
     int64_t databases;
+    int64_t shutdown_timeout_seconds;
+    unsigned notified_events; /* event_classes */
 
     /* Access */
+    char *password;
+    bool is_protected;
+    int64_t tls_port;
+    struct tls_settings tls;
     int debug_permission; /* enum permission */
     int protected_config_permission;
 
     /* Expiry */
-    bool lazy_expire;
+    int expire_engine;         /* enum expire_engine */
     int snapshot_expired_keys; /* enum snapshot_expired_keys */
+    int64_t hz;
+    bool has_dynamic_hz;
+    int64_t expire_effort;
+
+    /* Memory */
+    int64_t max_memory;
+    int eviction_policy; /* enum eviction_policy */
+    int64_t eviction_samples;
+    struct usage_settings usage;
+    bool lazy_expire;
+    bool lazy_eviction;
+    bool lazy_server_del;
+    bool lazy_user_del;
+    bool lazy_user_flush;
+    bool lazy_replica_flush;
+    struct encoding_limits encoding;
+
+    /* Persistence */
+    struct save_points save_points;
+    char *rdb_name;
+    bool compresses;
+    bool has_checksums;
+    bool stops_on_save_error;
+    bool skips_unsupported;
+    bool appends;
+    int fsync_policy; /* enum fsync_policy */
+    char *aof_name;
+    char *aof_directory_name;
+    bool has_rdb_preamble;
+    bool loads_truncated_aof;
+    int64_t rewrite_growth_percent;
+    int64_t rewrite_min_bytes;
+
+    /* Scripts and diagnostics */
+    int64_t busy_threshold_ms;
+    int64_t script_max_ms;
+    int64_t script_max_bytes;
+    int64_t slowlog_threshold_us;
+    int64_t slowlog_length;
+    int64_t latency_threshold_ms;
 
     /* Replication */
     struct address primary; /* an empty host on a primary */
@@ -78,3 +140,9 @@ struct config *config_load(struct host *host, const char *const *arguments, size
 /* Reads the text of a config file. `path` is for error messages. */
 bool config_read_text(struct config *config, struct host *host, const char *path, struct slice text,
                       struct error *error);
+
+#define CONFIG_MAX_FILE_SIZE (4 * MIB)
+
+/* A file's text without its byte order mark, and its next line without the ending. */
+struct slice config_without_mark(struct slice text);
+struct slice config_take_line(struct slice *text);

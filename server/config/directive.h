@@ -21,6 +21,9 @@ extern const struct directive_type integer_directive;       /* int64_t, from min
 extern const struct directive_type memory_directive;        /* the same, with units such as mb */
 extern const struct directive_type choice_directive;        /* int, an index into choices */
 extern const struct directive_type text_directive;          /* char * */
+extern const struct directive_type file_name_directive;     /* the same, with no folder */
+extern const struct directive_type save_points_directive;   /* struct save_points */
+extern const struct directive_type events_directive;        /* unsigned, of event_classes */
 extern const struct directive_type words_directive;         /* struct words */
 extern const struct directive_type address_directive;       /* struct address */
 extern const struct directive_type output_limits_directive; /* struct output_limit[] */
@@ -29,6 +32,7 @@ enum directive_flag {
     DIRECTIVE_IMMUTABLE = 1 << 0, /* CONFIG SET refuses it */
     DIRECTIVE_PROTECTED = 1 << 1, /* CONFIG SET needs enable-protected-configs */
     DIRECTIVE_OWN = 1 << 2,       /* Redis does not know it */
+    DIRECTIVE_RELOADS = 1 << 3,   /* it names a file, which is read again even if the name is the same */
 };
 
 struct directive {
@@ -57,5 +61,7 @@ bool directive_set(const struct directive *directive, struct config *config, str
 void directive_format(const struct directive *directive, const struct config *config,
                       struct buffer *out);
 
+/* A number with one of Redis's units, such as 64mb. */
+bool directive_parse_bytes(struct slice text, int64_t *bytes);
 /* "replica" and "slave" are the same class. */
 bool client_class_parse(struct slice name, enum client_class *class);

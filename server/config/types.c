@@ -1,8 +1,9 @@
-/* The kinds of value that directives take. */
+/* The plain kinds of value that directives take. */
 #include <ctype.h>
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "persist/files.h"
 #include "server/config/directive.h"
 
 static bool parse_boolean(const struct directive *directive, void *field, const struct slice *words,
@@ -54,7 +55,7 @@ static void format_integer(const struct directive *directive, const void *field,
 
 const struct directive_type integer_directive = {.parse = parse_integer, .format = format_integer};
 
-static bool parse_bytes(struct slice text, int64_t *bytes)
+bool directive_parse_bytes(struct slice text, int64_t *bytes)
 {
     static const struct {
         const char *suffix;
@@ -81,7 +82,7 @@ static bool parse_memory(const struct directive *directive, void *field, const s
 {
     (void)count;
     int64_t value;
-    if (!parse_bytes(words[0], &value)) {
+    if (!directive_parse_bytes(words[0], &value)) {
         return error_set(error, "argument must be a memory value");
     }
     return store_in_range(directive, field, value, error);
@@ -141,6 +142,16 @@ static void format_text(const struct directive *directive, const void *field, st
 const struct directive_type text_directive = {
     .parse = parse_text, .format = format_text, .release = release_text};
 
+static bool parse_file_name(const struct directive *directive, void *field,
+                            const struct slice *words, size_t count, struct error *error)
+{
+    return is_plain_file_name(words[0]) ? parse_text(directive, field, words, count, error)
+                                        : error_set(error, "it must be a file's name, not a path");
+}
+
+const struct directive_type file_name_directive = {
+    .parse = parse_file_name, .format = format_text, .release = release_text};
+
 static void join_words(struct buffer *out, const struct slice *words, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -175,85 +186,3 @@ static void release_words(void *field)
 }
 
 const struct directive_type words_directive = {true, parse_words, format_words, release_words};
-
-static bool parse_address(const struct directive *directive, void *field, const struct slice *words,
-                          size_t count, struct error *error)
-{
-    (void)directive;
-    if (count == 0 || (count == 2 && slice_is(words[0], "no") && slice_is(words[1], "one"))) {
-        *(struct address *)field = (struct address){0};
-        return true;
-    }
-    uint64_t port;
-    if (count != 2 || !parse_uint64(words[1], &port) || port > UINT16_MAX ||
-        !address_set(field, words[0], (uint16_t)port)) {
-        return error_set(error, "it takes a host and a port, or 'no one'");
-    }
-    return true;
-}
-
-static void format_address(const struct directive *directive, const void *field, struct buffer *out)
-{
-    (void)directive;
-    const struct address *address = field;
-    if (address->host[0] != '\0') {
-        append_word(out, slice_of(address->host));
-        buffer_printf(out, " %u", address->port);
-    }
-}
-
-const struct directive_type address_directive = {true, parse_address, format_address, NULL};
-
-static const char *const class_names[CLIENT_CLASS_COUNT] = {"normal", "slave", "pubsub"};
-
-bool client_class_parse(struct slice name, enum client_class *class)
-{
-    for (*class = 0; *class < CLIENT_CLASS_COUNT; (*class)++) {
-        if (slice_is(name, class_names[*class]) ||
-            (*class == CLIENT_CLASS_REPLICA && slice_is(name, "replica"))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool parse_output_limits(const struct directive *directive, void *field,
-                                const struct slice *words, size_t count, struct error *error)
-{
-    (void)directive;
-    if (count % 4 != 0) {
-        return error_set(error, "Wrong number of arguments in buffer limit configuration.");
-    }
-    struct output_limit limits[CLIENT_CLASS_COUNT];
-    memcpy(limits, field, sizeof limits);
-    for (size_t i = 0; i < count; i += 4) {
-        enum client_class class;
-        if (!client_class_parse(words[i], &class)) {
-            return error_set(error, "Invalid client class specified in buffer limit configuration.");
-        }
-        struct output_limit *limit = &limits[class];
-        if (!parse_bytes(words[i + 1], &limit->hard_bytes) ||
-            !parse_bytes(words[i + 2], &limit->soft_bytes) ||
-            !parse_int64(words[i + 3], &limit->soft_seconds) || limit->soft_seconds < 0) {
-            return error_set(
-                error, "Error in hard, soft or soft_seconds setting in buffer limit configuration.");
-        }
-    }
-    memcpy(field, limits, sizeof limits);
-    return true;
-}
-
-static void format_output_limits(const struct directive *directive, const void *field,
-                                 struct buffer *out)
-{
-    (void)directive;
-    const struct output_limit *limits = field;
-    for (size_t i = 0; i < CLIENT_CLASS_COUNT; i++) {
-        buffer_printf(out, "%s%s %" PRId64 " %" PRId64 " %" PRId64, i > 0 ? " " : "",
-                      class_names[i], limits[i].hard_bytes, limits[i].soft_bytes,
-                      limits[i].soft_seconds);
-    }
-}
-
-const struct directive_type output_limits_directive = {true, parse_output_limits,
-                                                       format_output_limits, NULL};

@@ -35,6 +35,8 @@ static void write_server(struct node *node, struct buffer *out)
     info_number(out, "server_time_usec", host_wall_micros(node->host));
     info_number(out, "uptime_in_seconds", uptime_seconds);
     info_number(out, "uptime_in_days", uptime_seconds / (24 * 3600));
+    info_number(out, "hz", expiry_hz(node));
+    info_number(out, "configured_hz", node->config->hz);
     info_text(out, "config_file", node->config->path != NULL ? node->config->path : "");
 }
 
@@ -43,36 +45,8 @@ static void write_clients(struct node *node, struct buffer *out)
     info_count(out, "connected_clients", node->clients.all.count);
     info_number(out, "maxclients", node->config->max_clients);
     info_count(out, "blocked_clients", node->clients.waits.count);
-}
-
-static void write_memory(struct node *node, struct buffer *out)
-{
-    info_count(out, "used_memory", dataset_footprint(node->dataset));
-    info_count(out, "used_memory_rss", host_usage(node->host).resident_bytes);
-}
-
-static void write_stats(struct node *node, struct buffer *out)
-{
-    const struct node_stats *stats = &node->stats;
-    const struct feed_stats *feed = &node->feed.stats;
-    info_count(out, "total_connections_received", stats->connections);
-    info_count(out, "total_commands_processed", stats->commands);
-    info_count(out, "total_net_input_bytes", stats->bytes_received + stats->upstream.bytes_received);
-    info_count(out, "total_net_output_bytes", stats->bytes_sent + feed->bytes_sent);
-    info_count(out, "total_net_repl_input_bytes", stats->upstream.bytes_received);
-    info_count(out, "total_net_repl_output_bytes", feed->bytes_sent);
-    info_count(out, "rejected_connections", stats->rejected_connections);
-    info_count(out, "sync_full", feed->full_syncs);
-    info_count(out, "sync_partial_ok", feed->partial_syncs);
-    info_count(out, "sync_partial_err", feed->refused_partial_syncs);
-    info_count(out, "expired_keys", stats->expired_keys);
-    info_count(out, "keyspace_hits", stats->lookups.hits);
-    info_count(out, "keyspace_misses", stats->lookups.misses);
-    info_count(out, "unexpected_error_replies", stats->upstream.divergences);
-    info_count(out, "total_error_replies", stats->error_replies);
-    info_count(out, "client_query_buffer_limit_disconnections", stats->query_overflows);
-    info_count(out, "client_output_buffer_limit_disconnections",
-               stats->output_overflows + feed->overflows);
+    info_count(out, "total_watched_keys", node->watched_keys.names.count);
+    info_count(out, "total_blocking_keys", node->blocking.keys.names.count);
 }
 
 static void write_cpu(struct node *node, struct buffer *out)
@@ -88,17 +62,6 @@ static void write_cluster(struct node *node, struct buffer *out)
     info_number(out, "cluster_enabled", 0);
 }
 
-static void write_keyspace(struct node *node, struct buffer *out)
-{
-    for (unsigned db = 0; db < node->dataset->count; db++) {
-        const struct database *database = node->dataset->databases[db];
-        if (database_count(database) > 0) {
-            buffer_printf(out, "db%u:keys=%zu,expires=%zu,avg_ttl=0\r\n", db,
-                          database_count(database), database->deadlines.count);
-        }
-    }
-}
-
 static const struct section {
     const char *title;
     void (*write)(struct node *node, struct buffer *out);
@@ -106,12 +69,15 @@ static const struct section {
 } sections[] = {
     {"Server", write_server, true},
     {"Clients", write_clients, true},
-    {"Memory", write_memory, true},
-    {"Stats", write_stats, true},
+    {"Memory", info_write_memory, true},
+    {"Persistence", info_write_persistence, true},
+    {"Stats", info_write_stats, true},
     {"Replication", info_write_replication, true},
     {"CPU", write_cpu, true},
     {"Cluster", write_cluster, true},
-    {"Keyspace", write_keyspace, true},
+    {"Commandstats", info_write_command_stats, false},
+    {"Expiry", info_write_expiry, true},
+    {"Keyspace", info_write_keyspace, true},
 };
 
 static bool is_wanted(const struct call *call, const struct section *section)

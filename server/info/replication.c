@@ -82,5 +82,6 @@ void info_write_replication(struct node *node, struct buffer *out)
         write_upstream(node, out);
     }
     write_links(node, out);
+    info_text(out, "master_failover_state", failover_state_name(&node->failover));
     write_stream(node, out);
 }

@@ -1,0 +1,76 @@
+#include "server/persistence/task.h"
+
+#include "server/node.h"
+
+#define RETRY_DELAY_US SECOND
+
+bool task_may_start(struct node *node, const struct snapshot_task *task)
+{
+    const struct persistence *persistence = &node->persistence;
+    return task->is_wanted && persistence->saver.task.snapshot == NULL &&
+           persistence->rewriter.task.snapshot == NULL && expiry_ready_for_snapshot(node);
+}
+
+bool task_may_retry(struct node *node, const struct snapshot_task *task)
+{
+    return !task->has_failed || !mono_before(host_now(node->host), task->retry_after);
+}
+
+void task_start(struct node *node, struct snapshot_task *task,
+                const struct snapshot_request *request)
+{
+    struct error error;
+    task->is_wanted = false;
+    task->began = host_now(node->host);
+    task->snapshot = host_start_snapshot(node->host, request, &error);
+    node->stats.forks++;
+    latency_record_since(node, LATENCY_FORK, task->began);
+    if (task->snapshot == NULL) {
+        request->done(request->context, &error);
+    }
+}
+
+struct file_sink {
+    struct sink sink;
+    struct file *file;
+};
+
+static bool write_to_file(struct sink *sink, struct slice bytes, struct error *error)
+{
+    return file_write(CONTAINER_OF(sink, struct file_sink, sink)->file, &bytes, error);
+}
+
+bool task_run_now(const struct snapshot_request *request, struct error *error)
+{
+    struct file_sink output = {{write_to_file}, request->file};
+    return request->write(request->context, &output.sink, error);
+}
+
+void task_finish(struct node *node, struct snapshot_task *task, const char *what,
+                 const struct error *error)
+{
+    struct mono_time now = host_now(node->host);
+    if (task->snapshot != NULL) {
+        task->has_ever_finished = true;
+        task->last_duration_us = mono_elapsed(task->began, now);
+    }
+    task->snapshot = NULL;
+    task->is_wanted = false;
+    task->has_failed = error != NULL;
+    task->retry_after = mono_after(now, RETRY_DELAY_US);
+    if (error == NULL) {
+        task->count++;
+        log_notice(&node->log, "%s is done", what);
+    } else {
+        log_warning(&node->log, "%s failed, and the old files stay: %s", what, error->message);
+    }
+}
+
+void task_cancel(struct node *node, struct snapshot_task *task)
+{
+    if (task->snapshot != NULL) {
+        host_cancel_snapshot(node->host, task->snapshot);
+    }
+    task->snapshot = NULL;
+    task->is_wanted = false;
+}

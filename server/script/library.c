@@ -1,0 +1,107 @@
+/* The scripts that have been loaded, by name. */
+#include "server/script/interpreter.h"
+
+static bool read_flags(struct call *call, struct slice flags, bool *is_read_only)
+{
+    while (flags.length > 0 && !call->has_failed) {
+        struct slice flag = slice_take_until(&flags, ',');
+        *is_read_only |= slice_is(flag, "no-writes");
+        if (!slice_is_among(flag, "no-writes allow-oom allow-stale no-cluster "
+                                  "allow-cross-slot-keys")) {
+            reply_error(call, "ERR Unexpected flag in script shebang: %.*s", SLICE_ARGS(flag));
+        }
+    }
+    return !call->has_failed;
+}
+
+/* Takes "#!lua flags=..." off the text, and leaves its line break so that lines keep their numbers. */
+static bool read_shebang(struct call *call, struct slice *text, bool *is_read_only)
+{
+    if (!slice_starts_with(*text, "#!")) {
+        return true;
+    }
+    struct slice rest = *text;
+    struct slice line = slice_take_until(&rest, '\n');
+    *text = slice_skip(*text, line.length);
+    line = slice_trim(line);
+    struct slice engine = slice_take_until(&line, ' ');
+    if (!slice_is(engine, "#!lua")) {
+        reply_error(call, "ERR Unexpected engine in script shebang: %.*s", SLICE_ARGS(engine));
+    } else if (slice_starts_with(line, "flags=")) {
+        read_flags(call, slice_skip(line, strlen("flags=")), is_read_only);
+    } else if (line.length > 0) {
+        reply_error(call, "ERR Unknown lua shebang option: %.*s", SLICE_ARGS(line));
+    }
+    return !call->has_failed;
+}
+
+static void keep(lua_State *lua, const char *table, const struct script_name *name)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, table);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, name->text);
+    lua_pop(lua, 1);
+}
+
+static bool compile(struct call *call, lua_State *lua, struct slice text)
+{
+    const char *failure = "ERR Error compiling script (new function)";
+    /* Lua does not check bytecode, which could therefore do anything. */
+    if (slice_starts_with(text, "\033")) {
+        reply_error(call, "%s: bytecode is not accepted", failure);
+    } else if (luaL_loadbuffer(lua, text.data, text.length, "@user_script") != 0) {
+        reply_error(call, "%s: %s", failure, lua_tostring(lua, -1));
+        lua_pop(lua, 1);
+    }
+    return !call->has_failed;
+}
+
+bool script_load(struct call *call, struct slice text, struct script_name *name)
+{
+    struct scripts *scripts = &call->node->scripts;
+    struct script_name wanted = script_name_of(text);
+    if (script_find(call->node, slice_of(wanted.text), name)) {
+        return true;
+    }
+    if (scripts->interpreter == NULL) {
+        scripts->interpreter = interpreter_new(call->node);
+    }
+    lua_State *lua = scripts->interpreter->lua;
+    bool is_read_only = false;
+    if (!read_shebang(call, &text, &is_read_only) || !compile(call, lua, text)) {
+        return false;
+    }
+    *name = wanted;
+    keep(lua, COMPILED_SCRIPTS, name);
+    lua_pushboolean(lua, is_read_only);
+    keep(lua, READ_ONLY_SCRIPTS, name);
+    return true;
+}
+
+bool script_find(struct node *node, struct slice typed, struct script_name *name)
+{
+    if (node->scripts.interpreter == NULL || typed.length != SCRIPT_NAME_LENGTH) {
+        return false;
+    }
+    *name = (struct script_name){0};
+    for (size_t i = 0; i < typed.length; i++) {
+        name->text[i] = ascii_lower(typed.data[i]);
+    }
+    lua_State *lua = node->scripts.interpreter->lua;
+    lua_getfield(lua, LUA_REGISTRYINDEX, COMPILED_SCRIPTS);
+    lua_getfield(lua, -1, name->text);
+    bool is_loaded = lua_isfunction(lua, -1);
+    lua_pop(lua, 2);
+    return is_loaded;
+}
+
+void script_forget_all(struct node *node)
+{
+    interpreter_free(node->scripts.interpreter);
+    node->scripts.interpreter = NULL;
+}
+
+size_t script_memory(const struct node *node)
+{
+    return node->scripts.interpreter == NULL ? 0 : node->scripts.interpreter->bytes;
+}
