@@ -45,9 +45,10 @@ char *slice_to_text(struct slice slice)
     return text;
 }
 
-bool slice_is_among(struct slice slice, const char *words)
+unsigned slice_flag(struct slice slice, const char *words)
 {
-    for (struct slice rest = slice_of(words); rest.length > 0;) {
+    unsigned bit = 1;
+    for (struct slice rest = slice_of(words); rest.length > 0; bit = bit << 1 | bit >> 31) {
         struct slice word = slice_take_until(&rest, ' ');
         size_t same = 0;
         while (same < word.length && same < slice.length &&
@@ -55,8 +56,13 @@ bool slice_is_among(struct slice slice, const char *words)
             same++;
         }
         if (same == word.length && same == slice.length) {
-            return true;
+            return bit;
         }
     }
-    return false;
+    return 0;
+}
+
+bool slice_is_among(struct slice slice, const char *words)
+{
+    return slice_flag(slice, words) != 0;
 }

@@ -56,6 +56,9 @@ static inline bool slice_is(struct slice slice, const char *word)
 /* The same for any of several lower-case `words`, which have spaces between them. */
 bool slice_is_among(struct slice slice, const char *words);
 
+/* The bit whose number is the place of the slice among `words`, or 0 if it is none of them. */
+unsigned slice_flag(struct slice slice, const char *words);
+
 /* Bytewise order, a prefix first. */
 int slice_compare(struct slice a, struct slice b);
 bool slice_starts_with(struct slice slice, const char *prefix);

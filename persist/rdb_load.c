@@ -71,7 +71,8 @@ static void admit(struct rdb_loader *loader, const struct rdb_key *key, struct e
     struct database *database = loader->dataset->databases[key->database];
     uint64_t hash = table_hash(&database->keys, key->name);
     table_prefetch_bucket(&database->keys, hash);
-    loader->batch[loader->batch_count++] = (struct arrival){database, entry, hash, key->has_deadline, key->deadline};
+    loader->batch[loader->batch_count++] =
+        (struct arrival){database, entry, hash, key->has_deadline, key->deadline};
     if (loader->batch_count == BATCH_SIZE) {
         store_batch(loader);
     }

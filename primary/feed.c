@@ -27,7 +27,8 @@ static void release_unused_backlog(struct feed *feed, struct mono_time now)
     if (feed->links.count > 0 || !feed->stream->is_recording || !is_author(feed)) {
         feed->last_needed = now;
     } else if (ttl_seconds > 0 && mono_elapsed(feed->last_needed, now) / SECOND > ttl_seconds) {
-        log_notice(feed->log, "Freed the backlog after %" PRId64 " s without replicas", ttl_seconds);
+        log_notice(feed->log, "Freed the backlog after %" PRId64 " s without replicas",
+                   ttl_seconds);
         host_mark(feed->host, "backlog timed out");
         stream_abandon(feed->stream, replication_id_random(feed->host));
     }

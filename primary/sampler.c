@@ -54,7 +54,8 @@ static struct tally sample(struct round *round, uint32_t *cursor)
     while (tally.looked_at < wanted && database->deadlines.count > 0) {
         round->met.count = 0;
         if (database->deadlines.count * SPARSEST_WALK < database_count(database)) {
-            note_if_mortal(round, deadline_index_random(&database->deadlines, round->cycle->random));
+            note_if_mortal(round,
+                           deadline_index_random(&database->deadlines, round->cycle->random));
         } else {
             *cursor = table_scan(&database->keys, *cursor, note_if_mortal, round);
         }
@@ -113,7 +114,8 @@ static void run(struct sampler *sampler, const struct sampling_cycle *cycle, int
         /* The next cycle starts further on, so that a flood in one database starves no other. */
         round.access.db = sampler->next_db;
         sampler->next_db = (sampler->next_db + 1) % count;
-        sampler->ran_out_of_time = !sweep_database(&round, &sampler->cursors.items[round.access.db]);
+        sampler->ran_out_of_time =
+            !sweep_database(&round, &sampler->cursors.items[round.access.db]);
     }
     sampler->timeouts += sampler->ran_out_of_time;
     double seen = (double)round.total.reaped / (double)MAX(round.total.looked_at, 1);

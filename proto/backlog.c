@@ -3,7 +3,9 @@
 #include "base/contract.h"
 
 /* Blocks begin at multiples of this offset. */
-enum { BLOCK_SIZE = 64 * 1024 };
+enum {
+    BLOCK_SIZE = 64 * 1024
+};
 
 static size_t block_index(const struct backlog *backlog, int64_t offset)
 {

@@ -3,7 +3,9 @@
 
 #include "base/host.h"
 
-enum { REPLICATION_ID_LENGTH = 40 };
+enum {
+    REPLICATION_ID_LENGTH = 40
+};
 
 struct replication_id {
     char text[REPLICATION_ID_LENGTH + 1]; /* empty for none */

@@ -4,7 +4,9 @@
 
 #include "base/number.h"
 
-enum { MAX_LINE = 4096 };
+enum {
+    MAX_LINE = 4096
+};
 
 enum parse_status psync_take_line(struct buffer *input, struct slice *line, struct error *error)
 {

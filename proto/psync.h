@@ -5,7 +5,9 @@
 #include "proto/parse.h"
 #include "proto/position.h"
 
-enum { PSYNC_MARKER_LENGTH = 40 };
+enum {
+    PSYNC_MARKER_LENGTH = 40
+};
 
 /* Offsets stay far enough below INT64_MAX that no stream can overflow one. */
 #define PSYNC_MAX_OFFSET (INT64_MAX / 2)

@@ -37,7 +37,7 @@ struct request_parser {
                              .max_arguments = REQUEST_MAX_ARGUMENTS})
 
 /* For commands that have passed someone's limits already. */
-#define REQUEST_PARSER_UNLIMITED \
+#define REQUEST_PARSER_UNLIMITED                                                                   \
     ((struct request_parser){.max_bulk = UINT32_MAX, .max_arguments = INT32_MAX})
 
 /*

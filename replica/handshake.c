@@ -15,7 +15,8 @@ void handshake_append_greeting(struct buffer *out)
 bool handshake_check_greeting(struct slice reply, const struct upstream_settings *settings,
                               struct error *error)
 {
-    bool wants_password = slice_starts_with(reply, "-NOAUTH") || slice_starts_with(reply, "-NOPERM");
+    bool wants_password =
+        slice_starts_with(reply, "-NOAUTH") || slice_starts_with(reply, "-NOPERM");
     if (wants_password && !has_password(settings)) {
         return error_set(error, "it requires a password, and masterauth is not set");
     }

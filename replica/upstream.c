@@ -292,6 +292,6 @@ void upstream_flush(struct upstream *upstream)
         upstream_drop(upstream, error.message);
         return;
     }
-    socket_watch(upstream->socket,
-                 (is_held(upstream) ? 0U : SOCKET_READABLE) | (upstream->output.length > 0 ? SOCKET_WRITABLE : 0U));
+    socket_watch(upstream->socket, (is_held(upstream) ? 0U : SOCKET_READABLE) |
+                                       (upstream->output.length > 0 ? SOCKET_WRITABLE : 0U));
 }

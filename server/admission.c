@@ -92,8 +92,8 @@ static bool is_paused(const struct pause *pause, unsigned flags)
 
 /* In Redis's order, which decides the error when several apply. */
 static gate *const gates[] = {
-    require_permission, require_password, require_memory, require_disk, require_replicas,
-    require_primary,
+    require_permission, require_password,    require_memory,
+    require_disk,       require_replicas,    require_primary,
     require_fresh_data, require_loaded_data, require_no_script,
 };
 

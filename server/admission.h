@@ -4,7 +4,7 @@
 #include "server/client.h"
 
 #define READ_ONLY_REFUSAL "READONLY You can't write against a read only replica."
-#define BUSY_REFUSAL \
+#define BUSY_REFUSAL                                                                               \
     "BUSY Redis is busy running a script. You can only call SCRIPT KILL or SHUTDOWN NOSAVE."
 
 struct admission {

@@ -28,7 +28,8 @@ bool argument_in_range(struct call *call, size_t index, int64_t least, int64_t m
     return true;
 }
 
-bool argument_at_least(struct call *call, size_t index, int64_t least, const char *complaint, int64_t *value)
+bool argument_at_least(struct call *call, size_t index, int64_t least, const char *complaint,
+                       int64_t *value)
 {
     if (!parse_int64(call->args[index], value) || *value < least) {
         reply_error(call, "ERR %s", complaint);

@@ -9,11 +9,13 @@
 struct call;
 
 bool argument_integer(struct call *call, size_t index, int64_t *value);
-bool argument_in_range(struct call *call, size_t index, int64_t least, int64_t most, int64_t *value);
+bool argument_in_range(struct call *call, size_t index, int64_t least, int64_t most,
+                       int64_t *value);
 /* 0 or more. */
 bool argument_count(struct call *call, size_t index, int64_t *count);
 /* The same, with the command's own words for a number that is not from `least` up. */
-bool argument_at_least(struct call *call, size_t index, int64_t least, const char *complaint, int64_t *value);
+bool argument_at_least(struct call *call, size_t index, int64_t least, const char *complaint,
+                       int64_t *value);
 bool argument_double(struct call *call, size_t index, double *value);
 /* Given in seconds, with a fraction if need be. */
 bool argument_timeout(struct call *call, size_t index, int64_t *timeout_ms);

@@ -39,7 +39,7 @@ static inline const struct encoding_limits *call_limits(const struct call *call)
 static inline struct slice call_shown_argument(const struct call *call, size_t index)
 {
     return index > 0 && (call->command->flags & COMMAND_SECRET) ? SLICE("(redacted)")
-                                                                 : call->args[index];
+                                                                : call->args[index];
 }
 
 /* Finds a key that must be missing or of `type`. Otherwise it replies WRONGTYPE and is false. */

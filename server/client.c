@@ -289,8 +289,9 @@ static void run_checks(void *context)
     int64_t timeout_seconds = node->config->idle_timeout_seconds;
     struct mono_time now = host_now(node->host);
     LIST_EACH(client, &node->clients.all, struct client, in_all) {
-        bool is_idle = client->state == CLIENT_READY && client_class(client) == CLIENT_CLASS_NORMAL &&
- !list_holds(&node->clients.monitors, &client->in_monitors);
+        bool is_idle = client->state == CLIENT_READY &&
+                       client_class(client) == CLIENT_CLASS_NORMAL &&
+                       !list_holds(&node->clients.monitors, &client->in_monitors);
         if (timeout_seconds > 0 && is_idle &&
             mono_elapsed(client->last_active, now) / SECOND > timeout_seconds) {
             client_close(client);

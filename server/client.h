@@ -20,8 +20,8 @@ enum client_state {
 
 struct transaction {
     bool is_open;
-    bool is_doomed;      /* a command was refused while queueing */
-    unsigned flags;      /* of all the queued commands */
+    bool is_doomed; /* a command was refused while queueing */
+    unsigned flags; /* of all the queued commands */
     size_t count;
     struct buffer queue; /* the commands, in RESP */
 };
@@ -61,7 +61,7 @@ struct client {
     enum reply_mode reply_mode;
     bool is_authenticated;
     bool leaves_no_trace; /* CLIENT NO-TOUCH */
-    char *name; /* these three may be NULL */
+    char *name;           /* these three may be NULL */
     char *library_name;
     char *library_version;
     const struct command *last_command;
@@ -70,8 +70,8 @@ struct client {
     bool watched_key_changed;
     struct list subscriptions[SUBSCRIPTION_KIND_COUNT];
     struct wait *wait;
-    int64_t write_offset;            /* where the stream stood after its last write */
-    uint64_t aof_position;           /* and where the AOF did */
+    int64_t write_offset;  /* where the stream stood after its last write */
+    uint64_t aof_position; /* and where the AOF did */
     struct unstored_replies unstored;
     struct replica_profile *profile; /* NULL until it sends REPLCONF */
 };

@@ -64,7 +64,8 @@ void client_run_input(struct client *client)
 static bool has_too_much_input(const struct client *client)
 {
     size_t held = client->input.length + client->transaction.queue.length;
-    return held > (client_needs_password(client) ? MOST_INPUT_BEFORE_AUTH : (size_t)client->node->config->max_query_bytes);
+    return held > (client_needs_password(client) ? MOST_INPUT_BEFORE_AUTH
+                                                 : (size_t)client->node->config->max_query_bytes);
 }
 
 void client_read(struct client *client)

@@ -30,7 +30,7 @@ enum command_flag {
     COMMAND_NOT_QUEUED = 1 << 14,    /* runs at once inside MULTI */
     COMMAND_RUNS_QUEUE = 1 << 15,    /* is admitted by the flags of the queued commands */
     COMMAND_WHILE_SUBSCRIBED = 1 << 16,
-    COMMAND_SECRET = 1 << 17, /* its arguments may hold a password */
+    COMMAND_SECRET = 1 << 17,  /* its arguments may hold a password */
     COMMAND_GUARDED = 1 << 18, /* by enable-debug-command */
 
     COMMAND_ANY_STATE = COMMAND_LOADING | COMMAND_STALE,
@@ -51,10 +51,26 @@ struct key_range {
     int count_at; /* if not 0, this argument says how many more keys follow it, `step` apart */
 };
 
-#define NO_KEYS {0}
-#define ONE_KEY {1, 1, 1, 0}
-#define TWO_KEYS {1, 2, 1, 0}
-#define ALL_KEYS {1, -1, 1, 0}
+#define NO_KEYS                                                                                    \
+    {                                                                                              \
+        0                                                                                          \
+    }
+#define ONE_KEY                                                                                    \
+    {                                                                                              \
+        1, 1, 1, 0                                                                                 \
+    }
+#define TWO_KEYS                                                                                   \
+    {                                                                                              \
+        1, 2, 1, 0                                                                                 \
+    }
+#define ALL_KEYS                                                                                   \
+    {                                                                                              \
+        1, -1, 1, 0                                                                                \
+    }
+#define COUNTED_KEYS(at)                                                                           \
+    {                                                                                              \
+        0, 0, 1, at                                                                                \
+    }
 
 struct command {
     const char *name; /* in lower case; "config|get" for a subcommand */
@@ -72,7 +88,10 @@ struct command_group {
     size_t count;
 };
 
-#define COMMAND_GROUP(title, rows) {title, rows, COUNT_OF(rows)}
+#define COMMAND_GROUP(title, rows)                                                                 \
+    {                                                                                              \
+        title, rows, COUNT_OF(rows)                                                                \
+    }
 
 extern const struct command_group *const command_groups[];
 extern const size_t command_group_count;

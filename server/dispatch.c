@@ -148,7 +148,8 @@ void dispatch_end_unit(struct client *client)
     }
     if (client->unstored.count > 0) {
         client->unstored.count++;
-    } else if (has_effects && aof_is_open(aof) && !(client->last_command->flags & COMMAND_READONLY)) {
+    } else if (has_effects && aof_is_open(aof) &&
+               !(client->last_command->flags & COMMAND_READONLY)) {
         client->unstored = (struct unstored_replies){node->clients.reply_start, 1};
     }
     if (client->held_pushes.length > 0) {
@@ -194,10 +195,11 @@ static bool refuse_while_subscribed(struct call *call)
     const struct client *client = call->client;
     if (client->protocol == 2 && client_subscription_count(client) > 0 &&
         !(call->command->flags & COMMAND_WHILE_SUBSCRIBED)) {
-        reply_error(call,
-                    "ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / "
-                    "RESET are allowed in this context",
-                    call->command->name);
+        reply_error(
+            call,
+            "ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / "
+            "RESET are allowed in this context",
+            call->command->name);
     }
     return call->has_failed;
 }
@@ -243,9 +245,8 @@ void dispatch_request(struct client *client, const struct request *request)
     }
     if (client->reply_mode != REPLY_ON && client->state != CLIENT_POSTPONED) {
         buffer_truncate(&client->output, replied);
-        client->reply_mode = was_skipping && client->reply_mode == REPLY_SKIP_NEXT
-                                 ? REPLY_ON
-                                 : client->reply_mode;
+        client->reply_mode =
+            was_skipping && client->reply_mode == REPLY_SKIP_NEXT ? REPLY_ON : client->reply_mode;
     }
 }
 

@@ -64,10 +64,8 @@ static size_t block_count(const struct entry *entry)
 static bool is_lazy(const struct config *config, enum removal_cause cause)
 {
     const bool by_cause[REMOVAL_CAUSE_COUNT] = {
-        [REMOVAL_DEL] = config->lazy_user_del,
-        [REMOVAL_UNLINK] = true,
-        [REMOVAL_SIDE_EFFECT] = config->lazy_server_del,
-        [REMOVAL_EXPIRED] = config->lazy_expire,
+        [REMOVAL_DEL] = config->lazy_user_del,           [REMOVAL_UNLINK] = true,
+        [REMOVAL_SIDE_EFFECT] = config->lazy_server_del, [REMOVAL_EXPIRED] = config->lazy_expire,
         [REMOVAL_EVICTED] = config->lazy_eviction,
     };
     return by_cause[cause];
@@ -77,8 +75,8 @@ void dispose_entry(struct node *node, struct entry *entry, enum removal_cause ca
 {
     size_t blocks = entry_type(entry) == VALUE_STRING ? 1 : block_count(entry);
     if (blocks > MOST_BLOCKS_INLINE && is_lazy(node->config, cause)) {
-        free_later(node,
-                   (struct free_job){.entry = entry, .objects = 1, .bytes = entry_footprint(entry)});
+        free_later(
+            node, (struct free_job){.entry = entry, .objects = 1, .bytes = entry_footprint(entry)});
         return;
     }
     if (blocks > 1) {

@@ -15,7 +15,7 @@ static void on_accept(void *context, struct socket *socket, const struct error *
 }
 
 static bool listen_on(struct node *node, struct slice name, int64_t port, bool tls,
- struct error *error)
+                      struct error *error)
 {
     bool is_optional = slice_starts_with(name, "-");
     name = slice_skip(name, is_optional);

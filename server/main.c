@@ -38,7 +38,8 @@ static bool open_log(struct host *host, const struct config *config, struct erro
 
 static struct node *start(struct host *host, int argc, char **argv, struct error *error)
 {
-    struct config *config = config_load(host, (const char *const *)argv + 1, (size_t)argc - 1, error);
+    struct config *config =
+        config_load(host, (const char *const *)argv + 1, (size_t)argc - 1, error);
     if (config == NULL || !open_log(host, config, error)) {
         config_free(config);
         return NULL;

@@ -13,7 +13,8 @@ static void release(struct wait *wait)
     free(wait);
 }
 
-static const struct wait_ops ops = {.time_out = reply_failure, .release = release, .is_internal = true};
+static const struct wait_ops ops = {
+    .time_out = reply_failure, .release = release, .is_internal = true};
 
 /* The turn that it starts ends the wait. */
 static void on_timeout(void *context)

@@ -113,7 +113,7 @@ struct access *unit_begin(struct node *node, const struct expiry_policy *policy)
                                    .now = host_wall_time(node->host),
                                    .observer = &observer,
                                    .context = node,
- .usage = &node->usage};
+                                   .usage = &node->usage};
     return &unit->access;
 }
 

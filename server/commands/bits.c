@@ -64,7 +64,8 @@ static int64_t count_ones(struct slice string, struct range bits)
     size_t end = bits.first + bits.count;
     for (size_t at = bits.first; at < end;) {
         bool is_whole_byte = at % 8 == 0 && at + 8 <= end;
-        ones += is_whole_byte ? __builtin_popcount((uint8_t)string.data[at / 8]) : bit_at(string, at);
+        ones +=
+            is_whole_byte ? __builtin_popcount((uint8_t)string.data[at / 8]) : bit_at(string, at);
         at += is_whole_byte ? 8 : 1;
     }
     return ones;
@@ -79,7 +80,8 @@ static void command_bitcount(struct call *call)
         reply_syntax_error(call);
         return;
     }
-    if (call->count > 3 && (!argument_integer(call, 2, &start) || !argument_integer(call, 3, &end))) {
+    if (call->count > 3 &&
+        (!argument_integer(call, 2, &start) || !argument_integer(call, 3, &end))) {
         return;
     }
     if (call->count == 5 && !slice_is_among(call->args[4], "bit byte")) {

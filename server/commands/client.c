@@ -79,7 +79,8 @@ static void command_list(struct call *call)
     struct buffer text = {0};
     peer_array peers = peers_of(call->node);
     ARRAY_EACH(peer, &peers) {
-        if ((type == PEER_ANY || type == peer->type) && (!has_ids || is_among_ids(call, peer->id))) {
+        if ((type == PEER_ANY || type == peer->type) &&
+            (!has_ids || is_among_ids(call, peer->id))) {
             peer_describe(&text, call->node, peer);
         }
     }
@@ -127,7 +128,8 @@ static int64_t close_matching(struct call *call, const struct peer_filter *filte
         if ((filter->id == 0 || filter->id == peer->id) &&
             (filter->type == PEER_ANY || filter->type == peer->type) &&
             (filter->address == NULL || peer_has_address(peer, false, *filter->address)) &&
-            (filter->local_address == NULL || peer_has_address(peer, true, *filter->local_address)) &&
+            (filter->local_address == NULL ||
+             peer_has_address(peer, true, *filter->local_address)) &&
             !(filter->spares_caller && peer->client == call->client)) {
             peer_close(call, peer);
             closed++;
@@ -191,7 +193,8 @@ static void command_pause(struct call *call)
     if (call->count > 4 || (call->count == 4 && !slice_is_among(call->args[3], "write all"))) {
         reply_error(call, "ERR CLIENT PAUSE mode must be WRITE or ALL");
     } else if (argument_timeout_ms(call, 2, &duration_ms)) {
-        pause_for_a_time(call->node, call->count == 3 || slice_is(call->args[3], "all"), duration_ms);
+        pause_for_a_time(call->node, call->count == 3 || slice_is(call->args[3], "all"),
+                         duration_ms);
         reply_ok(call);
     }
 }

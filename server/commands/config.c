@@ -114,7 +114,8 @@ static const struct change *apply_all(struct node *node, const change_array *cha
 {
     ARRAY_EACH(change, changes) {
         const struct directive *directive = change->directive;
-        if (directive->apply != NULL && (change->differs || (directive->flags & DIRECTIVE_RELOADS)) &&
+        if (directive->apply != NULL &&
+            (change->differs || (directive->flags & DIRECTIVE_RELOADS)) &&
             !directive->apply(node, error)) {
             return change;
         }

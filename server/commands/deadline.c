@@ -45,13 +45,7 @@ int64_t deadline_in_form(const struct call *call, struct wall_time deadline,
 
 unsigned deadline_condition_named(struct slice word)
 {
-    static const char *const names[] = {"nx", "xx", "gt", "lt"};
-    for (unsigned i = 0; i < COUNT_OF(names); i++) {
-        if (slice_is(word, names[i])) {
-            return 1U << i;
-        }
-    }
-    return 0;
+    return slice_flag(word, "nx xx gt lt");
 }
 
 bool deadline_conditions_hold(unsigned conditions, const struct wall_time *current,

@@ -47,7 +47,8 @@ static void command_digest_value(struct call *call)
     reply_array(call, call->count - 2);
     for (size_t i = 2; i < call->count; i++) {
         const struct entry *entry = table_find(&access_database(call->access)->keys, call->args[i]);
-        reply_digest(call, entry == NULL ? (struct digest){0} : digest_of_value(entry, DIGEST_DATA));
+        reply_digest(call,
+                     entry == NULL ? (struct digest){0} : digest_of_value(entry, DIGEST_DATA));
     }
 }
 

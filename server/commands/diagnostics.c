@@ -6,7 +6,8 @@ static void command_slowlog_get(struct call *call)
 {
     const struct list *commands = &call->node->slowlog.commands;
     int64_t wanted = 10;
-    if (call->count > 3 || (call->count == 3 && (!parse_int64(call->args[2], &wanted) || wanted < -1))) {
+    if (call->count > 3 ||
+        (call->count == 3 && (!parse_int64(call->args[2], &wanted) || wanted < -1))) {
         reply_error(call, "ERR count should be greater than or equal to -1");
         return;
     }

@@ -13,7 +13,8 @@ static void command_dump(struct call *call)
         return;
     }
     struct buffer payload = {0};
-    payload_write(&payload, visible_entry(entry, call->access->now), call->node->config->compresses);
+    payload_write(&payload, visible_entry(entry, call->access->now),
+                  call->node->config->compresses);
     reply_bulk(call, buffer_slice(&payload));
     buffer_free(&payload);
 }
@@ -41,7 +42,8 @@ static bool read_options(struct call *call, struct restoration *how)
                 reply_error(call, "ERR Invalid IDLETIME value, must be >= 0");
             }
         } else if (slice_is(option, "freq") && has_next && how->idle_seconds < 0) {
-            if (argument_integer(call, ++i, &how->frequency) && (uint64_t)how->frequency > UINT8_MAX) {
+            if (argument_integer(call, ++i, &how->frequency) &&
+                (uint64_t)how->frequency > UINT8_MAX) {
                 reply_error(call, "ERR Invalid FREQ value, must be >= 0 and <= 255");
             }
         } else {

@@ -14,14 +14,15 @@ extern const struct command_group dump_commands;
 extern const struct command_group ttl_commands;
 extern const struct command_group hash_commands;
 extern const struct command_group hash_deadline_commands;
+extern const struct command_group hash_combined_commands;
 extern const struct command_group list_commands;
 extern const struct command_group list_pop_commands;
 extern const struct command_group set_commands;
+extern const struct command_group set_algebra_commands;
 extern const struct command_group sorted_set_commands;
 extern const struct command_group sorted_set_range_commands;
 extern const struct command_group sorted_set_pop_commands;
 extern const struct command_group sorted_set_algebra_commands;
-extern const struct command_group member_commands;
 extern const struct command_group transaction_commands;
 extern const struct command_group script_commands;
 extern const struct command_group pubsub_commands;
@@ -49,7 +50,8 @@ enum {
 };
 
 /* The two rows that every command with subcommands begins with. */
-#define CONTAINER_ROWS(name)                                                                       \
-    {name, NULL, -2, 0, NO_KEYS, "", ""}, HELP_ROW(name)
+#define CONTAINER_ROWS(name) {name, NULL, -2, 0, NO_KEYS, "", ""}, HELP_ROW(name)
 #define HELP_ROW(name)                                                                             \
-    {name "|help", reply_help, 2, COMMAND_ANY_STATE, NO_KEYS, "", "Lists the subcommands"}
+    {                                                                                              \
+        name "|help", reply_help, 2, COMMAND_ANY_STATE, NO_KEYS, "", "Lists the subcommands"       \
+    }

@@ -5,8 +5,8 @@
 
 static void reply_flags(struct call *call, const struct command *command)
 {
-    static const char *const names[] = {"write",    "readonly", "denyoom", "admin", "pubsub",
-                                        "noscript", "blocking", "loading", "stale", "fast",
+    static const char *const names[] = {"write",    "readonly", "denyoom",   "admin", "pubsub",
+                                        "noscript", "blocking", "loading",   "stale", "fast",
                                         "no_auth",  "no_multi", "allow_busy"};
     size_t mark = reply_mark(call);
     size_t count = 0;
@@ -33,7 +33,8 @@ static void reply_each(struct call *call, const struct command *parent, command_
     size_t count = 0;
     struct command_walk walk = {0};
     for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
-        if (parent == NULL ? strchr(command->name, '|') == NULL : command_is_under(command, parent)) {
+        if (parent == NULL ? strchr(command->name, '|') == NULL
+                           : command_is_under(command, parent)) {
             describe(call, command);
             count++;
         }
@@ -59,7 +60,8 @@ static void reply_details(struct call *call, const struct command *command)
 
 static void reply_docs(struct call *call, const struct command *command)
 {
-    bool is_container = command_find(&call->node->commands, slice_of(command->name))->has_subcommands;
+    bool is_container =
+        command_find(&call->node->commands, slice_of(command->name))->has_subcommands;
     reply_text(call, command->name);
     reply_map(call, is_container ? 4 : 3);
     reply_text(call, "summary");
@@ -153,8 +155,9 @@ static void reply_keys(struct call *call, const struct key_range *keys, const st
     size_t fixed = keys->first == 0 ? 0 : (last - (size_t)keys->first) / step + 1;
     reply_array(call, fixed + counted);
     for (size_t i = 0; i < fixed + counted; i++) {
-        reply_bulk(call, args[i < fixed ? (size_t)keys->first + i * step
-                                        : counted_from + (i - fixed) * step]);
+        reply_bulk(
+            call,
+            args[i < fixed ? (size_t)keys->first + i * step : counted_from + (i - fixed) * step]);
     }
 }
 

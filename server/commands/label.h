@@ -8,7 +8,8 @@ static inline bool label_check(struct call *call, struct slice label, const char
 {
     for (size_t i = 0; i < label.length; i++) {
         if (label.data[i] < '!' || label.data[i] > '~') {
-            reply_error(call, "ERR %s cannot contain spaces, newlines or special characters.", what);
+            reply_error(call, "ERR %s cannot contain spaces, newlines or special characters.",
+                        what);
             return false;
         }
     }

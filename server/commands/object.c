@@ -47,10 +47,11 @@ static void reply_usage(struct call *call, bool wants_frequency)
         return;
     }
     if (meter->counts_frequency != wants_frequency) {
-        reply_error(call,
-                    "ERR An LFU maxmemory policy is %s not tracked. Please note that when switching "
-                    "between policies at runtime LRU and LFU data will take some time to adjust.",
-                    wants_frequency ? "not selected, access frequency" : "selected, idle time");
+        reply_error(
+            call,
+            "ERR An LFU maxmemory policy is %s not tracked. Please note that when switching "
+            "between policies at runtime LRU and LFU data will take some time to adjust.",
+            wants_frequency ? "not selected, access frequency" : "selected, idle time");
     } else if (wants_frequency) {
         reply_integer(call, usage_frequency(meter, entry->usage, call->access->now));
     } else {
@@ -111,13 +112,17 @@ static void command_memory_stats(struct call *call)
     }
 }
 
-#define SECOND_IS_KEY {2, 2, 1, 0}
+#define SECOND_IS_KEY                                                                              \
+    {                                                                                              \
+        2, 2, 1, 0                                                                                 \
+    }
 
 static const struct command rows[] = {
     CONTAINER_ROWS("object"),
     {"object|encoding", command_encoding, 3, READS, SECOND_IS_KEY, "key",
      "The Redis encoding whose limits the value follows"},
-    {"object|refcount", command_refcount, 3, READS, SECOND_IS_KEY, "key", "1, as no value is shared"},
+    {"object|refcount", command_refcount, 3, READS, SECOND_IS_KEY, "key",
+     "1, as no value is shared"},
     {"object|idletime", command_idletime, 3, READS, SECOND_IS_KEY, "key",
      "Seconds since the key was used"},
     {"object|freq", command_freq, 3, READS, SECOND_IS_KEY, "key",

@@ -107,7 +107,9 @@ void peer_describe(struct buffer *out, struct node *node, const struct peer *pee
     buffer_printf(out, " obl=0 oll=%d omem=%zu tot-mem=%zu events=%s", unsent > 0, unsent,
                   client_footprint(&view) + (link != NULL ? unsent : 0), unsent > 0 ? "rw" : "r");
     buffer_printf(out, " cmd=%s user=default redir=-1 resp=%d lib-name=%s lib-ver=%s\n",
-                  view.last_command != NULL ? view.last_command->name : link != NULL ? "replconf" : "NULL",
+                  view.last_command != NULL ? view.last_command->name
+                  : link != NULL            ? "replconf"
+                                            : "NULL",
                   view.protocol, or_empty(view.library_name), or_empty(view.library_version));
 }
 

@@ -94,8 +94,9 @@ static void command_waitaof(struct call *call)
     }
     request.needs_local_aof = local == 1;
     if (node_is_replica(call->node)) {
-        reply_error(call, "ERR WAITAOF cannot be used with replica instances. Please also note that "
-                          "writes to replicas are just local and are not propagated.");
+        reply_error(call,
+                    "ERR WAITAOF cannot be used with replica instances. Please also note that "
+                    "writes to replicas are just local and are not propagated.");
     } else if (request.needs_local_aof && !call->node->config->appends) {
         reply_error(call,
                     "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.");

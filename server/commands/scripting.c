@@ -78,13 +78,13 @@ enum {
 };
 
 static const struct command rows[] = {
-    {"eval", command_eval, -3, STREAMED, {0, 0, 1, 2}, "script count [key ...] [arg ...]",
+    {"eval", command_eval, -3, STREAMED, COUNTED_KEYS(2), "script count [key ...] [arg ...]",
      "Runs a Lua script as one unit, with one time sample"},
-    {"evalsha", command_evalsha, -3, STREAMED, {0, 0, 1, 2}, "sha1 count [key ...] [arg ...]",
+    {"evalsha", command_evalsha, -3, STREAMED, COUNTED_KEYS(2), "sha1 count [key ...] [arg ...]",
      "Runs a loaded script"},
-    {"eval_ro", command_eval, -3, SCRIPTING | COMMAND_READONLY, {0, 0, 1, 2},
+    {"eval_ro", command_eval, -3, SCRIPTING | COMMAND_READONLY, COUNTED_KEYS(2),
      "script count [key ...] [arg ...]", "Runs a script that may not write"},
-    {"evalsha_ro", command_evalsha, -3, SCRIPTING | COMMAND_READONLY, {0, 0, 1, 2},
+    {"evalsha_ro", command_evalsha, -3, SCRIPTING | COMMAND_READONLY, COUNTED_KEYS(2),
      "sha1 count [key ...] [arg ...]", "Runs a loaded script that may not write"},
     CONTAINER_ROWS("script"),
     {"script|load", command_script_load, 3, STREAMED, NO_KEYS, "script", "Loads a script"},

@@ -71,13 +71,7 @@ static void command_lastsave(struct call *call)
 
 static unsigned shutdown_flag_named(struct slice word)
 {
-    static const char *const names[] = {"save", "nosave", "now", "force"};
-    for (unsigned i = 0; i < COUNT_OF(names); i++) {
-        if (slice_is(word, names[i])) {
-            return 1U << i;
-        }
-    }
-    return 0;
+    return slice_flag(word, "save nosave now force");
 }
 
 static void abort_shutdown(struct call *call)
@@ -120,7 +114,8 @@ static const struct command rows[] = {
      "The node's state and counters. INFO expiry counts the keys that are expired but held"},
     {"time", command_time, 1, COMMAND_ANY_STATE | COMMAND_FAST, NO_KEYS, "", "This node's clock"},
     {"save", command_save, 1, SAVES | COMMAND_NO_MULTI, NO_KEYS, "", "Writes the RDB, on the loop"},
-    {"bgsave", command_bgsave, -1, SAVES, NO_KEYS, "[SCHEDULE]", "Writes the RDB in the background"},
+    {"bgsave", command_bgsave, -1, SAVES, NO_KEYS, "[SCHEDULE]",
+     "Writes the RDB in the background"},
     {"bgrewriteaof", command_bgrewriteaof, 1, SAVES, NO_KEYS, "",
      "Rewrites the AOF in the background"},
     {"lastsave", command_lastsave, 1, COMMAND_ANY_STATE | COMMAND_FAST, NO_KEYS, "",

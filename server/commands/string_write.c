@@ -39,7 +39,8 @@ static size_t read_option(const struct call *call, size_t at, struct assignment 
     bool has_next = at + 1 < call->count;
     enum deadline_form form;
     if (argument_is_deadline_form(call, at, &form)) {
-        bool fits = has_next && !how->keeps_deadline && (how->deadline_at == 0 || how->form == form);
+        bool fits =
+            has_next && !how->keeps_deadline && (how->deadline_at == 0 || how->form == form);
         how->form = form;
         how->deadline_at = at + 1;
         return fits ? 2 : 0;
@@ -239,11 +240,25 @@ static const struct command rows[] = {
     {"setnx", command_msetnx, 3, GROWS_FAST, ONE_KEY, "key value",
      "Stores a string if the key is absent"},
     {"getset", command_getset, 3, GROWS_FAST, ONE_KEY, "key value", "SET with GET"},
-    {"mset", command_mset, -3, GROWS, {1, -1, 2, 0}, "key value [key value ...]",
+    {"mset",
+     command_mset,
+     -3,
+     GROWS,
+     {1, -1, 2, 0},
+     "key value [key value ...]",
      "Stores several strings"},
-    {"msetnx", command_msetnx, -3, GROWS, {1, -1, 2, 0}, "key value [key value ...]",
+    {"msetnx",
+     command_msetnx,
+     -3,
+     GROWS,
+     {1, -1, 2, 0},
+     "key value [key value ...]",
      "Stores several strings if all the keys are absent"},
-    {"msetex", command_msetex, -4, GROWS, {0, 0, 2, 1},
+    {"msetex",
+     command_msetex,
+     -4,
+     GROWS,
+     {0, 0, 2, 1},
      "count key value [key value ...] [NX|XX] [EX|PX|EXAT|PXAT time|KEEPTTL]",
      "Stores several strings with one deadline"},
 };

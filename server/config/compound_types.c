@@ -58,14 +58,16 @@ static bool parse_output_limits(const struct directive *directive, void *field,
     for (size_t i = 0; i < count; i += 4) {
         enum client_class class;
         if (!client_class_parse(words[i], &class)) {
-            return error_set(error, "Invalid client class specified in buffer limit configuration.");
+            return error_set(error,
+                             "Invalid client class specified in buffer limit configuration.");
         }
         struct output_limit *limit = &limits[class];
         if (!directive_parse_bytes(words[i + 1], &limit->hard_bytes) ||
             !directive_parse_bytes(words[i + 2], &limit->soft_bytes) ||
             !parse_int64(words[i + 3], &limit->soft_seconds) || limit->soft_seconds < 0) {
             return error_set(
-                error, "Error in hard, soft or soft_seconds setting in buffer limit configuration.");
+                error,
+                "Error in hard, soft or soft_seconds setting in buffer limit configuration.");
         }
     }
     memcpy(field, limits, sizeof limits);

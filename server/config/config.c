@@ -30,9 +30,10 @@ bool directive_set(const struct directive *directive, struct config *config, str
         return directive->type->parse(directive, field, &value, 1, error);
     }
     struct words words = {0};
-    bool ok = words_split(&words, value)
-                  ? directive->type->parse(directive, field, words.list.items, words.list.count, error)
-                  : error_set(error, "a quote is not closed");
+    bool ok =
+        words_split(&words, value)
+            ? directive->type->parse(directive, field, words.list.items, words.list.count, error)
+            : error_set(error, "a quote is not closed");
     words_free(&words);
     return ok;
 }

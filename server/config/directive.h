@@ -32,7 +32,8 @@ enum directive_flag {
     DIRECTIVE_IMMUTABLE = 1 << 0, /* CONFIG SET refuses it */
     DIRECTIVE_PROTECTED = 1 << 1, /* CONFIG SET needs enable-protected-configs */
     DIRECTIVE_OWN = 1 << 2,       /* Redis does not know it */
-    DIRECTIVE_RELOADS = 1 << 3,   /* it names a file, which is read again even if the name is the same */
+    DIRECTIVE_RELOADS =
+        1 << 3, /* it names a file, which is read again even if the name is the same */
 };
 
 struct directive {

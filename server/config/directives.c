@@ -6,7 +6,8 @@
 #define FIELD(kind, field) .type = &kind##_directive, .offset = offsetof(struct config, field)
 #define RANGE(low, high) .min = (low), .max = (high)
 #define ANY_COUNT RANGE(0, INT64_MAX)
-#define TLS(kind, field) FIELD(kind, tls.field), .flags = DIRECTIVE_RELOADS, .apply = listeners_apply_tls
+#define TLS(kind, field)                                                                           \
+    FIELD(kind, tls.field), .flags = DIRECTIVE_RELOADS, .apply = listeners_apply_tls
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 const struct directive directives[] = {
@@ -69,7 +70,8 @@ const struct directive directives[] = {
     {"tls-ca-cert-dir", "", "A folder of them", TLS(text, ca_cert_dir)},
     {"tls-auth-clients", "yes", "Whether clients need a certificate",
      TLS(choice, client_certificates), CHOICES("no", "yes", "optional")},
-    {"tls-protocols", "", "Versions to allow, in place of TLSv1.2 and TLSv1.3", TLS(text, protocols)},
+    {"tls-protocols", "", "Versions to allow, in place of TLSv1.2 and TLSv1.3",
+     TLS(text, protocols)},
     {"tls-ciphers", "", "Ciphers to allow up to TLSv1.2", TLS(text, ciphers)},
     {"tls-ciphersuites", "", "Ciphers to allow in TLSv1.3", TLS(text, ciphersuites)},
     {"tls-prefer-server-ciphers", "no", "Whether this node's order of ciphers wins",

@@ -3,7 +3,9 @@
 #include "server/config/config.h"
 
 /* Counted over the whole load, so that files that include each other fail fast. */
-enum { MAX_INCLUDES = 16 };
+enum {
+    MAX_INCLUDES = 16
+};
 
 struct reading {
     struct config *config;
@@ -71,7 +73,8 @@ static bool read_text(struct reading *reading, const char *path, struct slice te
     for (size_t number = 1; text.length > 0; number++) {
         if (!read_line(reading, config_take_line(&text), error)) {
             /* A chain of includes that is too long would bury its cause. */
-            return reading->includes > MAX_INCLUDES ? false : error_wrap(error, "%s:%zu", path, number);
+            return reading->includes > MAX_INCLUDES ? false
+                                                    : error_wrap(error, "%s:%zu", path, number);
         }
     }
     return true;

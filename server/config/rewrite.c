@@ -63,8 +63,9 @@ static void rewrite_text(struct buffer *out, struct slice text, const struct con
 bool config_rewrite(const struct config *config, struct host *host, struct error *error)
 {
     const char *slash = strrchr(config->path, '/');
-    char *directory = slash == NULL ? text_copy(".")
-                                    : text_format("%.*s", (int)(slash + 1 - config->path), config->path);
+    char *directory = slash == NULL
+                          ? text_copy(".")
+                          : text_format("%.*s", (int)(slash + 1 - config->path), config->path);
     struct buffer old = {0};
     struct buffer new = {0};
     bool ok = disk_read_file(host, config->path, CONFIG_MAX_FILE_SIZE, &old, error);

@@ -62,8 +62,8 @@ void info_write_keyspace(struct node *node, struct buffer *out)
     for (unsigned db = 0; db < node->dataset->count; db++) {
         const struct database *database = node->dataset->databases[db];
         if (database_count(database) > 0) {
-            buffer_printf(out, "db%u:keys=%zu,expires=%zu,avg_ttl=%" PRId64 ",subexpiry=%zu\r\n", db,
-                          database_count(database), database->deadlines.count,
+            buffer_printf(out, "db%u:keys=%zu,expires=%zu,avg_ttl=%" PRId64 ",subexpiry=%zu\r\n",
+                          db, database_count(database), database->deadlines.count,
                           average_ttl_ms(&database->deadlines, now), database->alarms.count);
         }
     }

@@ -9,7 +9,8 @@ void info_write_stats(struct node *node, struct buffer *out)
     const struct feed_stats *feed = &node->feed.stats;
     info_count(out, "total_connections_received", stats->connections);
     info_count(out, "total_commands_processed", stats->commands);
-    info_count(out, "total_net_input_bytes", stats->bytes_received + stats->upstream.bytes_received);
+    info_count(out, "total_net_input_bytes",
+               stats->bytes_received + stats->upstream.bytes_received);
     info_count(out, "total_net_output_bytes", stats->bytes_sent + feed->bytes_sent);
     info_count(out, "total_net_repl_input_bytes", stats->upstream.bytes_received);
     info_count(out, "total_net_repl_output_bytes", feed->bytes_sent);

@@ -33,8 +33,8 @@ static void refuse_writes(struct node *node, const struct error *error)
     struct aof *aof = &node->persistence.aof;
     if (aof->refusal == NULL) {
         log_warning(&node->log, "Refusing writes, as the AOF is failing: %s", error->message);
-        aof->refusal = text_format("MISCONF Errors writing to the AOF file: %s",
-                                   strerror(error->system_code));
+        aof->refusal =
+            text_format("MISCONF Errors writing to the AOF file: %s", strerror(error->system_code));
     }
 }
 

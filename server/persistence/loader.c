@@ -24,7 +24,8 @@ static void on_dropped(void *context, unsigned db, struct slice key, const struc
     if (field != NULL) {
         RESP_APPEND_COMMAND(out, SLICE("HDEL"), key, *field);
     } else {
-        RESP_APPEND_COMMAND(out, slice_of(loader->node->config->lazy_expire ? "UNLINK" : "DEL"), key);
+        RESP_APPEND_COMMAND(out, slice_of(loader->node->config->lazy_expire ? "UNLINK" : "DEL"),
+                            key);
     }
 }
 
@@ -177,7 +178,8 @@ static bool finish_starting(struct loader *loader, struct error *error)
     }
     resume_stream(loader);
     if (playback->files.count > 0) {
-        log_notice(&node->log, "Loaded %zu keys from the %s in %.3f s, and dropped %" PRIu64
+        log_notice(&node->log,
+                   "Loaded %zu keys from the %s in %.3f s, and dropped %" PRIu64
                    " that had expired",
                    dataset_key_count(node->dataset), playback->is_aof ? "AOF" : "RDB",
                    (double)mono_elapsed(loader->began, host_now(node->host)) / SECOND,

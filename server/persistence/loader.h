@@ -24,5 +24,6 @@ bool loader_begin(struct node *node, struct error *error);
 void loader_end_turn(struct node *node);
 void loader_stop(struct node *node);
 
-/* Writes the RDB, or syncs the AOF, and loads it back, all on the loop. On failure the data stay. */
+/* Writes the RDB, or syncs the AOF, and loads it back, all on the loop. On failure the data stay.
+ */
 bool loader_reload(struct node *node, bool from_aof, struct error *error);

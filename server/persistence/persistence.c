@@ -31,8 +31,9 @@ static bool has_timed_work(const struct node *node)
 {
     const struct persistence *persistence = &node->persistence;
     const struct aof *aof = &persistence->aof;
-    bool is_unsaved = node->changes > persistence->saver.saved_changes || persistence->saver.task.has_failed;
- return (node->config->save_points.count > 0 && is_unsaved) ||
+    bool is_unsaved =
+        node->changes > persistence->saver.saved_changes || persistence->saver.task.has_failed;
+    return (node->config->save_points.count > 0 && is_unsaved) ||
            persistence->rewriter.task.is_wanted ||
            (aof_is_open(aof) && (aof->synced < aof->appended || rewriter_sees_growth(node)));
 }
@@ -71,7 +72,8 @@ const char *persistence_refusal(const struct node *node)
         return "MISCONF Redis is configured to save RDB snapshots, but it's currently unable to "
                "persist to disk. Commands that may modify the data set are disabled, because this "
                "instance is configured to report errors during writes if RDB snapshotting fails "
-               "(stop-writes-on-bgsave-error option). Please check the Redis logs for details about "
+               "(stop-writes-on-bgsave-error option). Please check the Redis logs for details "
+               "about "
                "the RDB error.";
     }
     return NULL;

@@ -64,8 +64,8 @@ static void on_done(void *context, const struct error *failure)
 
 static struct snapshot_request request_for(struct node *node)
 {
-    return (struct snapshot_request){write_base, node->persistence.rewriter.files.base.file, on_done,
-                                     node};
+    return (struct snapshot_request){write_base, node->persistence.rewriter.files.base.file,
+                                     on_done, node};
 }
 
 bool rewriter_rewrite_now(struct node *node, struct error *error)

@@ -88,8 +88,8 @@ void saver_check_save_points(struct node *node)
     uint64_t changes = node->changes - saver->saved_changes;
     for (size_t i = 0; i < points->count; i++) {
         /* After a failure writes are refused, so no more changes would come to reach a point. */
-        saver->task.is_wanted |= saver->task.has_failed ||
-                                 (seconds >= points->items[i].seconds &&
-                                  changes >= (uint64_t)points->items[i].changes);
+        saver->task.is_wanted |=
+            saver->task.has_failed ||
+            (seconds >= points->items[i].seconds && changes >= (uint64_t)points->items[i].changes);
     }
 }

@@ -14,7 +14,8 @@ static bool read_flags(struct call *call, struct slice flags, bool *is_read_only
     return !call->has_failed;
 }
 
-/* Takes "#!lua flags=..." off the text, and leaves its line break so that lines keep their numbers. */
+/* Takes "#!lua flags=..." off the text, and leaves its line break so that lines keep their numbers.
+ */
 static bool read_shebang(struct call *call, struct slice *text, bool *is_read_only)
 {
     if (!slice_starts_with(*text, "#!")) {

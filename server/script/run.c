@@ -43,7 +43,8 @@ static void check_limits(lua_State *lua, lua_Debug *event)
         convert_push_tagged(lua, "err", slice_of(run->abort_reason));
         lua_error(lua);
     }
-    if (run->may_yield && !mono_before(now, run->yield_at) && lua == run->thread && can_yield(lua)) {
+    if (run->may_yield && !mono_before(now, run->yield_at) && lua == run->thread &&
+        can_yield(lua)) {
         run->is_yielding = true;
         lua_yield(lua, 0);
     }
@@ -106,10 +107,10 @@ static void reply_with_failure(struct call *call, const struct script_run *run, 
         lua_pushliteral(lua, "err");
         lua_rawget(lua, -2);
     }
-    const char *message = status == LUA_ERRMEM     ? "Script used more than script-memory-limit"
-                          : status == LUA_YIELD    ? "attempt to yield from outside a coroutine"
+    const char *message = status == LUA_ERRMEM    ? "Script used more than script-memory-limit"
+                          : status == LUA_YIELD   ? "attempt to yield from outside a coroutine"
                           : lua_isstring(lua, -1) ? lua_tostring(lua, -1)
-                                                   : "unknown error";
+                                                  : "unknown error";
     reply_error(call, "%s%s script: %s, on @user_script:%d.",
                 has_code && lua_isstring(lua, -1) ? "" : "ERR ", message, run->name.text,
                 failing_line(lua));

@@ -125,9 +125,9 @@ static void open_libraries(lua_State *lua)
 void sandbox_open(lua_State *lua)
 {
     static const char *const functions[] = {
-        "assert", "collectgarbage", "error",    "getmetatable", "ipairs",   "loadstring",
-        "next",   "pairs",          "pcall",    "rawequal",     "rawget",   "rawset",
-        "select", "setmetatable",   "tonumber", "tostring",     "type",     "unpack",
+        "assert", "collectgarbage", "error",    "getmetatable", "ipairs", "loadstring",
+        "next",   "pairs",          "pcall",    "rawequal",     "rawget", "rawset",
+        "select", "setmetatable",   "tonumber", "tostring",     "type",   "unpack",
         "xpcall", "_VERSION",       NULL};
     static const char *const tables[] = {"bit",    "cjson",  "coroutine", "math", "redis",
                                          "server", "string", "table",     NULL};

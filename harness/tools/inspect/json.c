@@ -48,8 +48,8 @@ static json_t *aof_json(const struct inspection *inspection)
 
 static json_t *position_json(const struct replication_position *position)
 {
-    return json_pack("{ss so so}", "id", position->id.text, "offset", json_integer(position->offset),
-                     "db", count_json(position->db));
+    return json_pack("{ss so so}", "id", position->id.text, "offset",
+                     json_integer(position->offset), "db", count_json(position->db));
 }
 
 static json_t *total_json(const struct kind_total *total)

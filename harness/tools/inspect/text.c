@@ -96,7 +96,8 @@ static void print_origin(const struct inspection *inspection)
     }
     if (rdb_position_is_known(&census->position)) {
         terminal_print(STYLE_PLAIN, "  Replication  ID %s, offset %" PRId64 ", database %u\n",
-                       census->position.at.id.text, census->position.at.offset, census->position.at.db);
+                       census->position.at.id.text, census->position.at.offset,
+                       census->position.at.db);
     } else {
         terminal_print(STYLE_PLAIN, "  Replication  no position: a restart needs a full sync\n");
     }
