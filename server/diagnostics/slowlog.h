@@ -1,6 +1,8 @@
 /* SLOWLOG: the commands that took long. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/buffer.h"
 #include "base/list.h"
 

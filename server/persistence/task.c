@@ -1,5 +1,6 @@
 #include "server/persistence/task.h"
 
+#include "persist/output.h"
 #include "server/node.h"
 
 #define RETRY_DELAY_US SECOND
@@ -30,19 +31,9 @@ void task_start(struct node *node, struct snapshot_task *task,
     }
 }
 
-struct file_sink {
-    struct sink sink;
-    struct file *file;
-};
-
-static bool write_to_file(struct sink *sink, struct slice bytes, struct error *error)
-{
-    return file_write(CONTAINER_OF(sink, struct file_sink, sink)->file, &bytes, error);
-}
-
 bool task_run_now(const struct snapshot_request *request, struct error *error)
 {
-    struct file_sink output = {{write_to_file}, request->file};
+    struct file_sink output = file_sink(request->file);
     return request->write(request->context, &output.sink, error);
 }
 
