@@ -24,7 +24,7 @@ void expiry_start(struct node *node)
 void expiry_stop(struct node *node)
 {
     timer_free(node->expiry.timer);
-    sampler_free(&node->expiry.sampler);
+    sampling_free(&node->expiry.sampling);
 }
 
 static void arm(struct expiry *expiry, int64_t deadline_ms, int64_t delay_us)
@@ -98,15 +98,15 @@ static void run_sampling(struct node *node)
                                    .hz = expiry_hz(node)};
     if (expiry->has_ticked) {
         cycle.access = begin_cycle(node);
-        sampler_run_slow(&expiry->sampler, &cycle);
+        sampling_run_slow(&expiry->sampling, &cycle);
         end_cycle(node);
     }
     if (!expiry->is_armed) {
         arm(expiry, NO_NEXT_DEADLINE.ms, SECOND / cycle.hz);
     }
-    if (sampler_wants_fast(&expiry->sampler, node->host, cycle.effort)) {
+    if (sampling_wants_fast(&expiry->sampling, node->host, cycle.effort)) {
         cycle.access = begin_cycle(node);
-        sampler_run_fast(&expiry->sampler, &cycle);
+        sampling_run_fast(&expiry->sampling, &cycle);
         end_cycle(node);
     }
 }

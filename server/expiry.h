@@ -1,7 +1,7 @@
 /* Decides when a node reaps keys that nobody asks for. */
 #pragma once
 
-#include "primary/sampler.h"
+#include "primary/sampling.h"
 
 struct node;
 
@@ -13,7 +13,7 @@ struct expiry {
     uint64_t changes_at_slice; /* the node's count of changes after the last slice */
     struct mono_time cycle_began;
     bool has_ticked; /* the timer fired in this turn */
-    struct sampler sampler;
+    struct sampling sampling;
     struct wall_time snapshot_time; /* when the last snapshot was cleared to start */
 };
 

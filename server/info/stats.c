@@ -21,8 +21,8 @@ void info_write_stats(struct node *node, struct buffer *out)
     info_count(out, "expired_keys", stats->expired_keys);
     info_count(out, "expired_keys_active", stats->expired_by_engine);
     info_count(out, "expired_subkeys", stats->expired_fields);
-    buffer_printf(out, "expired_stale_perc:%.2f\r\n", 100 * node->expiry.sampler.dead_fraction);
-    info_count(out, "expired_time_cap_reached_count", node->expiry.sampler.timeouts);
+    buffer_printf(out, "expired_stale_perc:%.2f\r\n", 100 * node->expiry.sampling.dead_fraction);
+    info_count(out, "expired_time_cap_reached_count", node->expiry.sampling.timeouts);
     info_number(out, "expire_cycle_cpu_milliseconds", stats->expiry_cycle_us / MILLISECOND);
     info_count(out, "evicted_keys", stats->evicted_keys);
     info_count(out, "keyspace_hits", stats->lookups.hits);

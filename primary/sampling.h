@@ -8,7 +8,7 @@
 #include "store/keyspace.h"
 
 /* All zeroes to begin with. */
-struct sampler {
+struct sampling {
     ARRAY(uint32_t) cursors; /* for each database */
     unsigned next_db;
     bool ran_out_of_time;
@@ -25,10 +25,10 @@ struct sampling_cycle {
     int64_t hz;
 };
 
-void sampler_free(struct sampler *sampler);
+void sampling_free(struct sampling *sampling);
 
 /* The slow cycle runs `hz` times a second. */
-void sampler_run_slow(struct sampler *sampler, const struct sampling_cycle *cycle);
+void sampling_run_slow(struct sampling *sampling, const struct sampling_cycle *cycle);
 /* The fast one may run at the end of any turn, when the slow one is not keeping up. */
-bool sampler_wants_fast(const struct sampler *sampler, struct host *host, int64_t effort);
-void sampler_run_fast(struct sampler *sampler, const struct sampling_cycle *cycle);
+bool sampling_wants_fast(const struct sampling *sampling, struct host *host, int64_t effort);
+void sampling_run_fast(struct sampling *sampling, const struct sampling_cycle *cycle);

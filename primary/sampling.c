@@ -1,4 +1,4 @@
-#include "primary/sampler.h"
+#include "primary/sampling.h"
 
 enum {
     DATABASES_PER_CYCLE = 16,
@@ -98,52 +98,52 @@ static bool sweep_database(struct round *round, uint32_t *cursor)
     }
 }
 
-static void run(struct sampler *sampler, const struct sampling_cycle *cycle, int64_t budget_us)
+static void run(struct sampling *sampling, const struct sampling_cycle *cycle, int64_t budget_us)
 {
     struct round round = {.cycle = cycle,
                           .knobs = knobs_for(cycle->effort),
                           .access = *cycle->access,
                           .end = mono_after(host_now(cycle->host), budget_us)};
     unsigned count = round.access.dataset->count;
-    while (sampler->cursors.count < count) {
-        ARRAY_PUSH(&sampler->cursors, 0);
+    while (sampling->cursors.count < count) {
+        ARRAY_PUSH(&sampling->cursors, 0);
     }
-    unsigned visits = sampler->ran_out_of_time ? count : MIN(count, DATABASES_PER_CYCLE);
-    sampler->ran_out_of_time = false;
-    for (unsigned i = 0; i < visits && !sampler->ran_out_of_time; i++) {
+    unsigned visits = sampling->ran_out_of_time ? count : MIN(count, DATABASES_PER_CYCLE);
+    sampling->ran_out_of_time = false;
+    for (unsigned i = 0; i < visits && !sampling->ran_out_of_time; i++) {
         /* The next cycle starts further on, so that a flood in one database starves no other. */
-        round.access.db = sampler->next_db;
-        sampler->next_db = (sampler->next_db + 1) % count;
-        sampler->ran_out_of_time =
-            !sweep_database(&round, &sampler->cursors.items[round.access.db]);
+        round.access.db = sampling->next_db;
+        sampling->next_db = (sampling->next_db + 1) % count;
+        sampling->ran_out_of_time =
+            !sweep_database(&round, &sampling->cursors.items[round.access.db]);
     }
-    sampler->timeouts += sampler->ran_out_of_time;
+    sampling->timeouts += sampling->ran_out_of_time;
     double seen = (double)round.total.reaped / (double)MAX(round.total.looked_at, 1);
-    sampler->dead_fraction += (seen - sampler->dead_fraction) / 20;
+    sampling->dead_fraction += (seen - sampling->dead_fraction) / 20;
     ARRAY_FREE(&round.met);
 }
 
-void sampler_run_slow(struct sampler *sampler, const struct sampling_cycle *cycle)
+void sampling_run_slow(struct sampling *sampling, const struct sampling_cycle *cycle)
 {
-    run(sampler, cycle, SECOND / cycle->hz * knobs_for(cycle->effort).slow_cpu_percent / 100);
+    run(sampling, cycle, SECOND / cycle->hz * knobs_for(cycle->effort).slow_cpu_percent / 100);
 }
 
-bool sampler_wants_fast(const struct sampler *sampler, struct host *host, int64_t effort)
+bool sampling_wants_fast(const struct sampling *sampling, struct host *host, int64_t effort)
 {
     struct knobs knobs = knobs_for(effort);
-    bool is_behind = sampler->ran_out_of_time ||
-                     sampler->dead_fraction * 100 >= (double)knobs.tolerated_dead_percent;
+    bool is_behind = sampling->ran_out_of_time ||
+                     sampling->dead_fraction * 100 >= (double)knobs.tolerated_dead_percent;
     return is_behind &&
-           mono_elapsed(sampler->last_fast_cycle, host_now(host)) >= 2 * knobs.fast_budget_us;
+           mono_elapsed(sampling->last_fast_cycle, host_now(host)) >= 2 * knobs.fast_budget_us;
 }
 
-void sampler_run_fast(struct sampler *sampler, const struct sampling_cycle *cycle)
+void sampling_run_fast(struct sampling *sampling, const struct sampling_cycle *cycle)
 {
-    sampler->last_fast_cycle = host_now(cycle->host);
-    run(sampler, cycle, knobs_for(cycle->effort).fast_budget_us);
+    sampling->last_fast_cycle = host_now(cycle->host);
+    run(sampling, cycle, knobs_for(cycle->effort).fast_budget_us);
 }
 
-void sampler_free(struct sampler *sampler)
+void sampling_free(struct sampling *sampling)
 {
-    ARRAY_FREE(&sampler->cursors);
+    ARRAY_FREE(&sampling->cursors);
 }

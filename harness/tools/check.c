@@ -1,0 +1,68 @@
+/* lapse check */
+#include "harness/cli/commands.h"
+#include "harness/cli/terminal.h"
+#include "harness/history/file.h"
+#include "harness/report/report.h"
+#include "harness/tools/folder.h"
+#include "harness/tools/narration.h"
+
+static bool read_budget(const struct invocation *invocation, struct check_options *options, struct error *error)
+{
+    int64_t steps = 0;
+    int64_t mebibytes = 0;
+    bool ok = option_integer(invocation, "max-steps", 1, INT64_MAX, &steps, error) &&
+              option_integer(invocation, "max-memory", 1, INT32_MAX, &mebibytes, error);
+    *options = narration_check_options();
+    options->max_steps = (uint64_t)steps;
+    options->max_memory = (size_t)mebibytes * MIB;
+    return ok;
+}
+
+static int run_check(const struct invocation *invocation)
+{
+    const char *path = invocation->operands.items[0];
+    const char *folder = option_text(invocation, "out");
+    struct history history = {0};
+    struct judgement judgement = {0};
+    struct check_options options;
+    struct error error;
+    progress_begin();
+    bool ok = read_budget(invocation, &options, &error) && history_load(&history, path, &error) &&
+              (folder == NULL || folder_make(folder, &error));
+    if (ok) {
+        check_history(&history, &options, &judgement);
+        terminal_print(STYLE_BOLD, "%s: %zu operations\n", path, history.operations.count);
+        narration_print_judgement(&judgement, &history, false);
+        terminal_print(narration_style_of(judgement.verdict), "Verdict: %s\n", verdict_name(judgement.verdict));
+        struct report report = {.name = path, .history = &history, .judgement = &judgement};
+        ok = folder == NULL || report_save(&report, folder, &error);
+    }
+    int status = ok ? verdict_exit_status(judgement.verdict) : cli_refuse(&error);
+    judgement_free(&judgement);
+    history_free(&history);
+    return status;
+}
+
+const struct cli_command cli_check = {
+    .name = "check",
+    .operands = "HISTORY",
+    .summary = "Judge a recorded history",
+    .details = "A history is JSON Lines: {\"lapse_history\": 1}, and then a line for each operation. "
+               "One with no lines for faults or roles is taken as one primary with a true clock.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options =
+        (const struct cli_option[]){
+            {"out", "DIR", "Also write report.html, result.json and junit.xml there", false},
+            {"max-steps", "N", "Give up on a key after this many steps of its search", false},
+            {"max-memory", "MIB", "Give up on a key whose search needs more (default 256)", false},
+            {0},
+        },
+    .examples =
+        (const struct cli_example[]){
+            {"lapse check history.jsonl", "Judge it, and exit with 1 for a violation"},
+            {"lapse check history.jsonl --out report", "Also draw it"},
+            {0},
+        },
+    .run = run_check,
+};
