@@ -66,3 +66,12 @@ bool slice_is_among(struct slice slice, const char *words)
 {
     return slice_flag(slice, words) != 0;
 }
+
+struct slice slice_last_lines(struct slice text, size_t count)
+{
+    size_t start = text.length;
+    while (start > 0 && (text.data[start - 1] != '\n' || count-- > 0)) {
+        start--;
+    }
+    return slice_skip(text, start);
+}

@@ -66,5 +66,7 @@ bool slice_starts_with(struct slice slice, const char *prefix);
 struct slice slice_trim(struct slice slice);
 /* Returns what precedes the first `separator`, or everything, and leaves `rest` after it. */
 struct slice slice_take_until(struct slice *rest, char separator);
+/* The last `count` lines, each with its line feed. */
+struct slice slice_last_lines(struct slice text, size_t count);
 /* A NUL-terminated copy, which the caller frees. */
 char *slice_to_text(struct slice slice);

@@ -10,8 +10,8 @@ else ifeq ($(VARIANT),sanitize)
 BUILD := build/sanitize
 CFLAGS ?= -Og -g1
 VARIANT_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-# Without this, a leak in a Criterion test exits 0.
-export ASAN_OPTIONS := abort_on_error=1
+# Without the first, a leak in a Criterion test exits 0. The clock library is preloaded before ASan's.
+export ASAN_OPTIONS := abort_on_error=1:verify_asan_link_order=0
 export UBSAN_OPTIONS := print_stacktrace=1
 else
 $(error VARIANT must be release or sanitize, not "$(VARIANT)")
@@ -37,22 +37,32 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 LAYERS := base proto store persist primary replica server harness
 SOURCES := $(call sources_in,$(LAYERS))
-MAINS := $(filter server/main.c harness/main.c,$(SOURCES))
-LIBRARY_SOURCES := $(filter-out $(MAINS) harness/process/preload/%,$(SOURCES))
+SCENARIOS := $(sort $(wildcard harness/scenarios/*.yaml))
+LIBRARY_SOURCES := $(filter-out %/main.c harness/process/preload/%,$(SOURCES))
 LIBRARY := $(BUILD)/liblapse.a
 
 .PHONY: all
-all: $(LIBRARY) ## Build build/lapse and build/lapse-server
-all: $(patsubst server/main.c,$(BUILD)/lapse-server,$(MAINS:harness/main.c=$(BUILD)/lapse))
+all: $(BUILD)/lapse $(BUILD)/lapse-server $(BUILD)/liblapse-clock.so ## Build the two programs
 
 $(BUILD)/obj/%.o: %.c
 	$(call say,CC,$<)
 	@mkdir -p $(@D)
 	$(Q)$(COMPILE) -c $< -o $@
 
+$(BUILD)/obj/scenarios.o: $(SCENARIOS) harness/scenarios scripts/embed-scenarios
+	$(call say,EMBED,harness/scenarios)
+	@mkdir -p $(@D)
+	$(Q)scripts/embed-scenarios $(SCENARIOS) >$(@:.o=.c) && $(COMPILE) -c $(@:.o=.c) -o $@
+
+# It is loaded into other people's servers, so it is never instrumented.
+$(BUILD)/liblapse-clock.so: harness/process/preload/clock.c harness/process/clock_page.h
+	$(call say,LINK,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC $< -o $@
+
 # A thin archive, as object names repeat across folders. Depending on the folders rebuilds it
 # when a source is removed.
-$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES)) $(sort $(dir $(LIBRARY_SOURCES)))
+$(LIBRARY): $(BUILD)/obj/scenarios.o $(call objects_of,$(LIBRARY_SOURCES)) $(sort $(dir $(LIBRARY_SOURCES)))
 	$(Q)rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 
 $(BUILD)/lapse-server: $(BUILD)/obj/server/main.o $(LIBRARY)

@@ -14,6 +14,7 @@ enum exit_status {
     EXIT_FAILED = 1, /* a violation or a failed expectation */
     EXIT_BAD_INPUT = 2,
     EXIT_INCONCLUSIVE = 3,
+    EXIT_INTERRUPTED = 130,
 };
 
 #define ANY_NUMBER SIZE_MAX

@@ -1,8 +1,6 @@
 #include "harness/report/report.h"
 
-#include <errno.h>
-#include <stdio.h>
-
+#include "harness/cli/files.h"
 #include "harness/report/formats.h"
 
 struct files {
@@ -11,24 +9,11 @@ struct files {
     struct buffer page;
 };
 
-static bool write_file(const char *path, struct slice contents, struct error *error)
-{
-    FILE *file = fopen(path, "we");
-    if (file == NULL) {
-        return error_set_system(error, errno, "cannot create %s", path);
-    }
-    bool written = fwrite(contents.data, 1, contents.length, file) == contents.length;
-    if (fclose(file) != 0 || !written) {
-        return error_set_system(error, errno, "cannot write %s", path);
-    }
-    return true;
-}
-
 static bool save_file(const char *folder, const char *name, const struct buffer *contents,
                       struct error *error)
 {
     char *path = text_format("%s/%s", folder, name);
-    bool saved = write_file(path, buffer_slice(contents), error);
+    bool saved = file_save(path, buffer_slice(contents), error);
     free(path);
     return saved;
 }

@@ -11,6 +11,10 @@
 #include "base/socket.h"
 #include "harness/scenario/scenario.h"
 
+enum {
+    LOG_TAIL_LINES = 8
+};
+
 enum node_signal {
     NODE_KILL,       /* as SIGKILL; the node may be paused */
     NODE_STOP,       /* as SIGTERM */
@@ -33,6 +37,7 @@ enum server_family {
     SERVER_LAPSE,
     SERVER_REDIS,
     SERVER_VALKEY,
+    SERVER_OTHER, /* taken to be like Redis 7.0 */
 };
 
 struct server_identity {
@@ -68,6 +73,7 @@ struct cluster {
     const struct cluster_ops *ops;
     struct host *host; /* the runner's. Nodes can reach what listens on its 127.0.0.1 */
     bool is_simulated; /* only then are the disk's operations and NODE_POWER_LOSS used */
+    bool uses_tls;
     struct server_identity servers[SCENARIO_MAX_NODES]; /* zeroes for lapse-server */
 
     /* Set by the runner, and may be NULL. Called once for each start, however the node ends.

@@ -3,9 +3,9 @@
 #include "base/number.h"
 
 enum {
-    FAMILY_COUNT = SERVER_VALKEY + 1,
+    FAMILY_COUNT = SERVER_OTHER + 1,
     ALL = 0,
-    NONE = 1000,
+    NONE = INT32_MAX,
 };
 
 static const struct {
@@ -15,24 +15,28 @@ static const struct {
     [SERVER_LAPSE] = {"lapse-server", "lapse-server"},
     [SERVER_REDIS] = {"Redis", "Redis server"},
     [SERVER_VALKEY] = {"Valkey", "Valkey server"},
+    [SERVER_OTHER] = {"another server", ""},
 };
 
 /* The directives that the harness sets, or that some servers do not know. */
 static const struct {
     const char *name;
     const char *harness_value;
-    int since[FAMILY_COUNT]; /* the first major version of lapse-server, Redis and Valkey */
+    int since[FAMILY_COUNT]; /* the first major version of lapse-server, Redis, Valkey and others */
 } directives[] = {
-    {"save", "", {ALL, ALL, ALL}},
+    {"save", "", {ALL, ALL, ALL, ALL}},
     /* A sync through a file would leave a dump.rdb that the scenario never asked for. */
-    {"repl-diskless-sync", "yes", {ALL, ALL, ALL}},
-    {"repl-diskless-sync-delay", "0", {ALL, ALL, ALL}},
-    {"enable-debug-command", "yes", {ALL, 7, ALL}},
+    {"repl-diskless-sync", "yes", {ALL, ALL, ALL, ALL}},
+    {"repl-diskless-sync-delay", "0", {ALL, ALL, ALL, ALL}},
+    {"enable-debug-command", "yes", {ALL, 7, ALL, ALL}},
     /* The proxy follows a sync on one connection. */
-    {"repl-rdb-channel", "no", {NONE, 8, NONE}},
-    {"expire-engine", NULL, {ALL, NONE, NONE}},
-    {"snapshot-expired-keys", NULL, {ALL, NONE, NONE}},
-    {"rdb-skip-unsupported", NULL, {ALL, NONE, NONE}},
+    {"repl-rdb-channel", "no", {NONE, 8, NONE, NONE}},
+    {"expire-engine", NULL, {ALL, NONE, NONE, NONE}},
+    {"snapshot-expired-keys", NULL, {ALL, NONE, NONE, NONE}},
+    {"script-time-limit", NULL, {ALL, NONE, NONE, NONE}},
+    {"script-memory-limit", NULL, {ALL, NONE, NONE, NONE}},
+    {"rdb-version-check", NULL, {ALL, NONE, 8, NONE}},
+    {"rdb-skip-unsupported", NULL, {ALL, NONE, NONE, NONE}},
 };
 
 static int take_number(struct slice *version)
@@ -42,26 +46,23 @@ static int take_number(struct slice *version)
     return (int)number;
 }
 
-bool server_identify(struct slice version_line, struct server_identity *server)
+void server_identify(struct slice version_line, struct server_identity *server)
 {
     *server = (struct server_identity){0};
     while (!slice_starts_with(version_line, families[server->family].banner)) {
-        if (++server->family == (enum server_family)FAMILY_COUNT) {
-            return false;
-        }
+        server->family++;
     }
     slice_take_until(&version_line, '=');
     struct slice version = slice_take_until(&version_line, ' ');
     server->major = take_number(&version);
     server->minor = take_number(&version);
     server->patch = take_number(&version);
-    return true;
 }
 
 void server_describe(struct buffer *out, const struct server_identity *server)
 {
     buffer_append_text(out, families[server->family].name);
-    if (server->family != SERVER_LAPSE) {
+    if (server->family == SERVER_REDIS || server->family == SERVER_VALKEY) {
         buffer_printf(out, " %d.%d.%d", server->major, server->minor, server->patch);
     }
 }
@@ -69,6 +70,33 @@ void server_describe(struct buffer *out, const struct server_identity *server)
 bool server_holds_stream_after_sync(const struct server_identity *server)
 {
     return server->family != SERVER_LAPSE;
+}
+
+/* The first versions that have it, as 100 × major + minor. */
+static const struct {
+    const char *description;
+    int since[FAMILY_COUNT];
+} features[FEATURE_COUNT] = {
+    [FEATURE_REDIS_7] = {"the commands of Redis 7.0", {ALL, 700, ALL, ALL}},
+    [FEATURE_FIELD_TTLS] = {"hash-field TTLs", {ALL, 704, 900, NONE}},
+    [FEATURE_HSETEX] = {"HSETEX and HGETEX", {ALL, 800, 900, NONE}},
+    [FEATURE_IFEQ] = {"SET with IFEQ", {ALL, 804, 801, NONE}},
+    [FEATURE_LAPSE] = {"lapse-server", {ALL, NONE, NONE, NONE}},
+};
+
+bool server_has(const struct server_identity *server, enum feature feature)
+{
+    return 100 * server->major + server->minor >= features[feature].since[server->family];
+}
+
+bool server_meets_needs(const struct server_identity *server, const struct scenario *scenario,
+                        struct error *error)
+{
+    if (server_has(server, scenario->needs)) {
+        return true;
+    }
+    error_format(error, 0, "it needs %s", features[scenario->needs].description);
+    return scenario_locate(scenario, 0, error);
 }
 
 static bool knows(const struct server_identity *server, const char *name)

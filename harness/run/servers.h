@@ -4,10 +4,13 @@
 #include "harness/run/cluster.h"
 
 /* Reads what `redis-server --version` and its kin print. */
-bool server_identify(struct slice version_line, struct server_identity *server);
+void server_identify(struct slice version_line, struct server_identity *server);
 /* Appends "Redis 7.0.15". */
 void server_describe(struct buffer *out, const struct server_identity *server);
 
+bool server_has(const struct server_identity *server, enum feature feature);
+bool server_meets_needs(const struct server_identity *server, const struct scenario *scenario,
+                        struct error *error);
 /* Whether a full sync may be over, by INFO, while the primary still holds back the stream. */
 bool server_holds_stream_after_sync(const struct server_identity *server);
 

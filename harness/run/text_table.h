@@ -7,6 +7,7 @@
 struct text_table {
     size_t columns;
     const char *indent; /* may be NULL */
+    bool is_markdown;
     ARRAY(struct buffer) cells;
 };
 

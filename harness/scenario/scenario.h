@@ -187,6 +187,17 @@ struct step {
     };
 };
 
+/* What not every server has. */
+enum feature {
+    FEATURE_NONE,
+    FEATURE_REDIS_7,
+    FEATURE_FIELD_TTLS,
+    FEATURE_HSETEX,
+    FEATURE_IFEQ,
+    FEATURE_LAPSE,
+    FEATURE_COUNT,
+};
+
 struct variant {
     const char *name;
     struct settings config;
@@ -197,6 +208,7 @@ struct scenario {
     const char *path; /* for messages; NULL for one that was made in memory */
     const char *about;
     struct settings config; /* of every node */
+    enum feature needs;
     int64_t sentinels;
     struct optional seed; /* for a run that is given none */
     int64_t sample_us;

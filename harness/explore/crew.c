@@ -1,0 +1,185 @@
+#include "harness/explore/crew.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+_Static_assert(sizeof(struct trial) <= 4096, "a pipe must carry a trial in one piece");
+
+enum {
+    CPU_LIMIT_SECONDS = 60 /* of one attempt, which normally takes a few milliseconds */
+};
+
+/* It takes every n-th attempt, and runs as far ahead as its pipe allows. */
+struct worker {
+    pid_t process; /* 0 when none runs */
+    int trials;
+    int complaints; /* its standard error */
+};
+
+struct crew {
+    crew_attempt *attempt;
+    const void *context;
+    uint64_t next;
+    uint64_t end;
+    size_t size;
+    struct worker workers[];
+};
+
+static volatile sig_atomic_t is_interrupted;
+
+static void note_interrupt(int signal_number)
+{
+    (void)signal_number;
+    is_interrupted = true;
+}
+
+static void handle_interrupts(void (*handler)(int))
+{
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = handler}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
+void crew_catch_interrupts(void)
+{
+    handle_interrupts(note_interrupt);
+}
+
+_Noreturn static void work(const struct crew *crew, uint64_t first, int trials)
+{
+    handle_interrupts(SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    for (uint64_t index = first; index < crew->end && !is_interrupted; index += crew->size) {
+        struct trial trial = {0};
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = CPU_LIMIT_SECONDS}, NULL);
+        crew->attempt(crew->context, index, &trial);
+        if (write(trials, &trial, sizeof trial) != sizeof trial || trial.verdict == TRIAL_INTERRUPTED) {
+            break;
+        }
+    }
+    _exit(EXIT_SUCCESS);
+}
+
+/* False and errno on failure. */
+static bool hire(struct crew *crew, struct worker *worker, uint64_t first)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return false;
+    }
+    fflush(NULL);
+    int complaints = memfd_create("complaints", MFD_CLOEXEC);
+    pid_t process = complaints < 0 ? -1 : fork();
+    if (process == 0) {
+        close(ends[0]);
+        dup2(complaints, STDERR_FILENO);
+        work(crew, first, ends[1]);
+    }
+    int code = errno;
+    close(ends[1]);
+    if (process < 0) {
+        close(ends[0]);
+        close(complaints);
+        errno = code;
+        return false;
+    }
+    *worker = (struct worker){process, ends[0], complaints};
+    return true;
+}
+
+/* Returns its wait status, and the start of what it wrote to standard error. */
+static int dismiss(struct worker *worker, char *complaints, size_t size)
+{
+    int status = 0;
+    close(worker->trials);
+    TEMP_FAILURE_RETRY(waitpid(worker->process, &status, 0));
+    ssize_t length = pread(worker->complaints, complaints, size - 1, 0);
+    complaints[MAX(length, 0)] = '\0';
+    close(worker->complaints);
+    worker->process = 0;
+    return status;
+}
+
+/* A sanitizer ends its report with a summary. A broken invariant is one line. */
+static struct slice telling_line(const char *complaints)
+{
+    const char *summary = strstr(complaints, "SUMMARY: ");
+    struct slice rest = slice_of(summary != NULL ? summary + strlen("SUMMARY: ") : complaints);
+    return slice_take_until(&rest, '\n');
+}
+
+static void explain_death(struct worker *worker, struct trial *trial)
+{
+    char complaints[32 * KIB];
+    int status = dismiss(worker, complaints, sizeof complaints);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
+        trial_conclude(trial, TRIAL_FAILED, "hang", "the run used up its processor time");
+        return;
+    }
+    struct slice line = telling_line(complaints);
+    if (line.length == 0) {
+        line = slice_of(WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "an early exit");
+    }
+    char *sentence = slice_to_text(line);
+    char *symptom = text_format("crash: %s", sentence);
+    trial_conclude(trial, TRIAL_FAILED, symptom, sentence);
+    free(symptom);
+    free(sentence);
+}
+
+struct crew *crew_start(crew_attempt *attempt, const void *context, uint64_t first, uint64_t end,
+                        size_t workers)
+{
+    struct crew *crew = allocate_zeroed(1, sizeof *crew + workers * sizeof(struct worker));
+    *crew = (struct crew){attempt, context, first, end, workers};
+    for (uint64_t index = first; index < MIN(first + workers, end); index++) {
+        /* crew_next tries again, and reports a failure. */
+        hire(crew, &crew->workers[index % workers], index);
+    }
+    return crew;
+}
+
+void crew_next(struct crew *crew, struct trial *trial)
+{
+    uint64_t index = crew->next++;
+    struct worker *worker = &crew->workers[index % crew->size];
+    *trial = (struct trial){0};
+    if (worker->process == 0 && !hire(crew, worker, index)) {
+        struct error error;
+        error_format(&error, errno, "cannot start a worker");
+        trial_conclude(trial, TRIAL_REFUSED, "", error.message);
+        return;
+    }
+    bool has_come = !is_interrupted && read(worker->trials, trial, sizeof *trial) == sizeof *trial;
+    if (is_interrupted) {
+        trial->verdict = TRIAL_INTERRUPTED;
+    } else if (!has_come) {
+        explain_death(worker, trial);
+    }
+}
+
+void crew_free(struct crew *crew)
+{
+    for (struct worker *worker = crew->workers; worker < crew->workers + crew->size; worker++) {
+        if (worker->process != 0) {
+            kill(worker->process, SIGTERM);
+        }
+    }
+    for (struct worker *worker = crew->workers; worker < crew->workers + crew->size; worker++) {
+        if (worker->process != 0) {
+            char ignored[1];
+            dismiss(worker, ignored, sizeof ignored);
+        }
+    }
+    free(crew);
+}

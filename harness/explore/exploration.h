@@ -1,0 +1,22 @@
+/* Tries the plans of a range of seeds, and turns each failure into a short scenario file. */
+#pragma once
+
+#include "harness/explore/plan.h"
+#include "harness/explore/tally.h"
+
+struct exploration {
+    struct subject subject;
+    struct optional workload; /* an enum workload_kind, for every plan */
+    int64_t first_seed;
+    int64_t last_seed;
+    int64_t shard; /* counted from 1; it takes every `shard_count`-th seed */
+    int64_t shard_count;
+    size_t jobs;
+    bool keeps_going; /* after a failure */
+    bool shrinks;
+    const char *folder; /* exists */
+};
+
+/* Fills an empty tally, prints each failure as it is found, and keeps the tally's file up to date.
+ * An interrupt ends it early, and is no error. */
+bool exploration_run(const struct exploration *search, struct tally *tally, struct error *error);

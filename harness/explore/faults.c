@@ -1,0 +1,304 @@
+/* The faults that plans draw from. Each adds a few steps, and may leave its damage for later. */
+#include "base/contract.h"
+#include "harness/explore/planner.h"
+
+static bool maybe(struct planner *planner, double chance)
+{
+    return random_chance(&planner->random, chance);
+}
+
+static uint32_t running_nodes(const struct planner *planner)
+{
+    return situation_nodes_in(&planner->situation, CONDITION_RUNNING);
+}
+
+static uint32_t replicas(const struct planner *planner)
+{
+    uint32_t nodes = 0;
+    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
+        nodes |= planner->situation.upstreams[node] != NODE_NONE ? NODE_BIT(node) : 0;
+    }
+    return nodes;
+}
+
+/* The primary is one node of several, but the most happens to it. */
+static size_t pick_victim(struct planner *planner)
+{
+    uint32_t primary = running_nodes(planner) & NODE_BIT(planner->situation.primary);
+    return planner_pick(planner, primary && maybe(planner, 0.35) ? primary : running_nodes(planner));
+}
+
+static void send_command(struct planner *planner, size_t node, const char *command)
+{
+    struct step step = {.kind = STEP_SEND, .node = node, .may_fail = true};
+    bool is_well_formed = scenario_split_command(planner->plan, slice_of(command), &step.command);
+    REQUIRE(is_well_formed);
+    planner_add(planner, step);
+}
+
+static void send_one_of(struct planner *planner, size_t node, const char *const *commands,
+                        size_t count)
+{
+    send_command(planner, node, commands[random_below(&planner->random, count)]);
+}
+
+/* Undoes it after a while, most of the time. */
+static void let_it_last(struct planner *planner, void (*undo)(struct planner *))
+{
+    if (maybe(planner, 0.8)) {
+        planner_sleep(planner, 100, 10000);
+        undo(planner);
+    }
+}
+
+/* Links */
+
+static void burst_of_writes(struct planner *planner)
+{
+    struct step step = {.kind = STEP_FILL, .may_fail = true};
+    step.fill = (struct fill_plan){.at = planner->situation.primary, .prefix = "bulk:"};
+    step.fill.keys = planner_size(planner, 20, 160);
+    step.fill.size = planner_size(planner, 100, 800);
+    step.fill.ttl_us = planner_size(planner, 200, 12800) * MILLISECOND;
+    planner_add(planner, step);
+}
+
+static void partition(struct planner *planner)
+{
+    size_t node = planner_pick(planner, replicas(planner));
+    if (node == NODE_NONE) {
+        return;
+    }
+    uint32_t other = maybe(planner, 0.7) ? NODE_BIT(planner->situation.upstreams[node]) : 0;
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node) | other});
+    if (maybe(planner, 0.3)) {
+        burst_of_writes(planner);
+    }
+    let_it_last(planner, planner_heal_links);
+}
+
+static void change_link(struct planner *planner, struct link_change change)
+{
+    size_t node = planner_pick(planner, replicas(planner));
+    if (node == NODE_NONE) {
+        return;
+    }
+    bool downstream = maybe(planner, 0.85);
+    change.from = downstream ? planner->situation.upstreams[node] : node;
+    change.to = downstream ? node : planner->situation.upstreams[node];
+    planner_add(planner, (struct step){.kind = STEP_LINK, .link = change});
+}
+
+static void delay_link(struct planner *planner)
+{
+    int64_t delay_us = planner_size(planner, 20, 2560) * MILLISECOND;
+    change_link(planner, (struct link_change){.delay_us = GIVEN(delay_us)});
+    let_it_last(planner, planner_heal_links);
+}
+
+static void throttle_link(struct planner *planner)
+{
+    change_link(planner, (struct link_change){.rate = GIVEN(planner_size(planner, 200, 12800))});
+    let_it_last(planner, planner_heal_links);
+}
+
+static void stall_link(struct planner *planner)
+{
+    change_link(planner, (struct link_change){.stall = GIVEN(1)});
+    let_it_last(planner, planner_heal_links);
+}
+
+static void cut_link(struct planner *planner)
+{
+    change_link(planner, (struct link_change){.cut_after = GIVEN(planner_size(planner, 10, 2560))});
+}
+
+static void reset_link(struct planner *planner)
+{
+    change_link(planner, (struct link_change){.reset = true});
+    if (maybe(planner, 0.4)) {
+        burst_of_writes(planner);
+    }
+}
+
+/* Nodes */
+
+static void take_down(struct planner *planner, size_t node)
+{
+    static const enum step_kind endings[] = {STEP_KILL, STEP_STOP, STEP_POWER_LOSS};
+    enum step_kind ending = endings[random_below(&planner->random, 2 + planner->is_simulated)];
+    /* A node that cannot save refuses to shut down. */
+    bool could_refuse = ending == STEP_STOP && planner->situation.broken_disks != 0;
+    planner_act(planner, could_refuse ? STEP_KILL : ending, node);
+}
+
+static void restart(struct planner *planner)
+{
+    take_down(planner, pick_victim(planner));
+    planner_sleep(planner, 20, 5120);
+    planner_revive_nodes(planner);
+}
+
+static void freeze(struct planner *planner)
+{
+    planner_act(planner, STEP_PAUSE, pick_victim(planner));
+    planner_sleep(planner, 100, 6400);
+    planner_revive_nodes(planner);
+}
+
+static void fail_over(struct planner *planner)
+{
+    size_t old = planner->situation.primary;
+    size_t heir = planner_pick(planner, replicas(planner) & running_nodes(planner));
+    if (maybe(planner, 0.4)) {
+        take_down(planner, old);
+    } else if (maybe(planner, 0.6)) {
+        planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(old)});
+        planner_sleep(planner, 10, 2560);
+    }
+    planner_act(planner, STEP_PROMOTE, heir);
+    for (size_t node = 0; heir != NODE_NONE && node < planner->plan->nodes.count; node++) {
+        if (planner->situation.upstreams[node] == old && maybe(planner, 0.8)) {
+            planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = heir});
+        }
+    }
+    planner_sleep(planner, 10, 5120);
+    planner_heal_links(planner);
+    planner_revive_nodes(planner);
+    planner_reunite(planner);
+}
+
+static void reattach(struct planner *planner)
+{
+    size_t node = planner_pick(planner, replicas(planner));
+    size_t upstream = planner_pick(planner, running_nodes(planner));
+    if (upstream != NODE_NONE) {
+        planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
+    }
+}
+
+/* Clocks */
+
+static void set_clock(struct planner *planner, size_t node, int64_t offset_us)
+{
+    struct step step = {.kind = STEP_CLOCK, .node = node, .clock.offset_us = GIVEN(offset_us)};
+    planner_add(planner, step);
+}
+
+static int64_t either_way(struct planner *planner, int64_t low, int64_t high)
+{
+    int64_t size = planner_size(planner, low, high);
+    return maybe(planner, 0.5) ? size : -size;
+}
+
+static void step_clock(struct planner *planner)
+{
+    size_t node = pick_victim(planner);
+    set_clock(planner, node, either_way(planner, 100, 25600) * MILLISECOND);
+    if (maybe(planner, 0.7)) {
+        planner_sleep(planner, 100, 6400);
+        set_clock(planner, node, 0);
+    }
+}
+
+static void drift_clock(struct planner *planner)
+{
+    struct step step = {.kind = STEP_CLOCK, .node = pick_victim(planner)};
+    step.clock.drift_ppm = GIVEN(either_way(planner, 1, 16) * MILLION / 100);
+    planner_add(planner, step);
+}
+
+/* Files */
+
+static void save(struct planner *planner, size_t node)
+{
+    static const char *const commands[] = {"BGSAVE", "BGREWRITEAOF", "BGREWRITEAOF", "SAVE"};
+    send_one_of(planner, node, commands, COUNT_OF(commands));
+}
+
+static void crash_around_a_save(struct planner *planner)
+{
+    size_t node = pick_victim(planner);
+    save(planner, node);
+    planner_sleep(planner, 1, maybe(planner, 0.6) ? 16 : 2048);
+    take_down(planner, node);
+    planner_sleep(planner, 20, 5120);
+    planner_revive_nodes(planner);
+}
+
+/* The save sees keys that have expired, and the step back would bring them to life. */
+static void save_while_ahead(struct planner *planner)
+{
+    size_t node = pick_victim(planner);
+    send_command(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    set_clock(planner, node, planner_size(planner, 2, 32) * SECOND);
+    save(planner, node);
+    set_clock(planner, node, 0);
+    planner_sleep(planner, 20, 2560);
+    if (maybe(planner, 0.5)) {
+        take_down(planner, node);
+        planner_revive_nodes(planner);
+    } else {
+        send_command(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    }
+}
+
+static void break_disk(struct planner *planner)
+{
+    static const enum disk_fault kinds[] = {DISK_FULL, DISK_SYNC_FAILS, DISK_SHORT_WRITES};
+    size_t node = pick_victim(planner);
+    enum disk_fault kind = kinds[random_below(&planner->random, COUNT_OF(kinds))];
+    planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = kind});
+    if (maybe(planner, 0.5)) {
+        save(planner, node);
+    }
+    planner_sleep(planner, 100, 3200);
+    planner_mend_disks(planner);
+}
+
+/* Operators */
+
+static void meddle(struct planner *planner)
+{
+    static const char *const commands[] = {
+        "BGSAVE",
+        "BGREWRITEAOF",
+        "CLIENT KILL TYPE replica",
+        "CLIENT PAUSE 800 WRITE",
+        "DEBUG SET-ACTIVE-EXPIRE 0",
+        "DEBUG SET-ACTIVE-EXPIRE 1",
+        "CONFIG SET repl-backlog-size 16kb",
+        "FLUSHALL",
+    };
+    send_one_of(planner, pick_victim(planner), commands, COUNT_OF(commands));
+}
+
+static void switch_engine(struct planner *planner)
+{
+    static const char *const commands[] = {"CONFIG SET expire-engine exact",
+                                           "CONFIG SET expire-engine sampling"};
+    send_one_of(planner, pick_victim(planner), commands, COUNT_OF(commands));
+}
+
+const struct fault faults[] = {
+    {6, .add = partition},
+    {6, .add = delay_link},
+    {2, .add = throttle_link},
+    {3, .add = stall_link},
+    {5, .add = cut_link},
+    {4, .add = reset_link},
+    {8, .add = restart},
+    {3, .add = freeze},
+    {8, .add = fail_over},
+    {3, .add = reattach},
+    {7, .add = step_clock},
+    {2, .add = drift_clock},
+    {5, .add = crash_around_a_save},
+    {3, .add = save_while_ahead},
+    {3, .add = break_disk, .needs_simulator = true},
+    {4, .add = meddle},
+    {2, .add = burst_of_writes},
+    {1, .add = switch_engine, .needs_simulator = true},
+};
+
+const size_t fault_count = COUNT_OF(faults);

@@ -1,0 +1,127 @@
+#include "harness/explore/plan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "harness/explore/planner.h"
+
+#define STORM_US (60 * SECOND)
+/* At the usual rate, sampling would cost more than all the rest. */
+#define SAMPLE_US (5 * SECOND)
+
+enum {
+    OPERATIONS_A_SECOND = 30, /* by all the workloads together */
+};
+
+/* Drawn with equal chances, so a kind counts as often as it is listed. */
+static const struct workload_plan workloads[] = {
+    {.kind = WORKLOAD_REGISTER},
+    {.kind = WORKLOAD_REGISTER, .wait = 1},
+    {.kind = WORKLOAD_COUNTER},
+    {.kind = WORKLOAD_LOCK},
+    {.kind = WORKLOAD_SESSION},
+    {.kind = WORKLOAD_SESSION},
+    {.kind = WORKLOAD_CACHE},
+    {.kind = WORKLOAD_FIELDS},
+    {.kind = WORKLOAD_MIXED},
+    {.kind = WORKLOAD_MIXED},
+};
+
+static void draw_topology(struct planner *planner)
+{
+    static const char *const names[] = {"a", "b", "c", "d", "e"};
+    static const size_t counts[] = {2, 2, 2, 3, 3, 3, 3, 4, 5};
+    size_t count = counts[random_below(&planner->random, COUNT_OF(counts))];
+    ARRAY_PUSH(&planner->plan->nodes, (struct scenario_node){.name = names[0]});
+    for (size_t node = 1; node < count; node++) {
+        struct scenario_node replica = {.name = names[node]};
+        replica.replicaof = GIVEN((int64_t)random_below(&planner->random, node));
+        if (random_chance(&planner->random, 0.15)) {
+            replica.clock.offset_us = GIVEN(random_between(&planner->random, -5, 5) * SECOND);
+        }
+        ARRAY_PUSH(&planner->plan->nodes, replica);
+    }
+    planner->situation = situation_at_start(planner->plan);
+}
+
+static void draw_workloads(struct planner *planner, struct optional kind)
+{
+    int64_t count = random_between(&planner->random, 1, 2);
+    for (int64_t i = 0; i < count; i++) {
+        struct workload_plan load = workloads[random_below(&planner->random, COUNT_OF(workloads))];
+        load.kind = kind.given ? (enum workload_kind)kind.value : load.kind;
+        load.duration_us = STORM_US;
+        load.rate = OPERATIONS_A_SECOND / count;
+        load.clients = random_between(&planner->random, 2, 5);
+        load.keys = planner_size(planner, 2, 32);
+        load.ttl_us = planner_size(planner, 200, 12800) * MILLISECOND;
+        planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
+    }
+}
+
+/* Each plan has only some kinds of fault, which then meet each other far more often. */
+static const struct fault *draw_fault(struct planner *planner, uint64_t favoured)
+{
+    const struct fault *drawn = NULL;
+    uint64_t total = 0;
+    for (size_t i = 0; i < fault_count; i++) {
+        uint64_t weight = faults[i].weight * (favoured >> i & 1 ? 20 : 1);
+        if (planner->is_simulated || !faults[i].needs_simulator) {
+            total += weight;
+            drawn = random_below(&planner->random, total) < weight ? &faults[i] : drawn;
+        }
+    }
+    return drawn;
+}
+
+int64_t plan_count_faults(const struct scenario *plan)
+{
+    static const bool is_fault[STEP_KIND_COUNT] = {
+        [STEP_CLOCK] = true, [STEP_PARTITION] = true, [STEP_LINK] = true,       [STEP_KILL] = true,
+        [STEP_STOP] = true,  [STEP_PAUSE] = true,     [STEP_POWER_LOSS] = true, [STEP_PROMOTE] = true,
+    };
+    int64_t count = 0;
+    ARRAY_EACH(step, &plan->steps) {
+        count += is_fault[step->kind];
+    }
+    return count;
+}
+
+static void draw_storm(struct planner *planner)
+{
+    uint64_t favoured = random_next(&planner->random);
+    favoured &= random_next(&planner->random);
+    int64_t longest_gap_ms = planner_size(planner, 4000, 16000);
+    planner_sleep(planner, 500, 4000);
+    while (planner->elapsed_us < STORM_US - 5 * SECOND ||
+           plan_count_faults(planner->plan) < PLAN_MIN_FAULTS) {
+        draw_fault(planner, favoured)->add(planner);
+        planner_sleep(planner, 500, longest_gap_ms);
+    }
+}
+
+static void demand_convergence(struct planner *planner)
+{
+    planner_heal_links(planner);
+    planner_mend_disks(planner);
+    planner_revive_nodes(planner);
+    planner_reunite(planner);
+    planner_add(planner, (struct step){.kind = STEP_SYNC, .within_us = 120 * SECOND});
+}
+
+struct scenario plan_draw(int64_t seed, bool is_simulated, struct optional workload)
+{
+    struct scenario plan = {.seed = GIVEN(seed), .sample_us = SAMPLE_US};
+    char name[32];
+    snprintf(name, sizeof name, "seed-%" PRId64, seed);
+    plan.name = scenario_keep(&plan, slice_of(name));
+    draw_settings(&plan, (uint64_t)seed, is_simulated);
+
+    struct planner planner = {
+        .plan = &plan, .random = random_stream((uint64_t)seed, "plan"), .is_simulated = is_simulated};
+    draw_topology(&planner);
+    draw_workloads(&planner, workload);
+    draw_storm(&planner);
+    demand_convergence(&planner);
+    return plan;
+}

@@ -1,0 +1,39 @@
+/* What drawing a plan shares with its tables of settings and faults. */
+#pragma once
+
+#include "base/clock.h"
+#include "base/random.h"
+#include "harness/explore/situation.h"
+
+struct planner {
+    struct scenario *plan;
+    struct situation situation;
+    struct random random;
+    bool is_simulated;
+    int64_t elapsed_us;
+};
+
+struct fault {
+    unsigned weight;
+    void (*add)(struct planner *planner);
+    bool needs_simulator;
+};
+
+extern const struct fault faults[];
+extern const size_t fault_count;
+
+void draw_settings(struct scenario *plan, uint64_t seed, bool is_simulated);
+
+/* Leaves out a step that cannot work, or is for NODE_NONE. */
+void planner_add(struct planner *planner, struct step step);
+void planner_act(struct planner *planner, enum step_kind kind, size_t node);
+/* About as likely to be in any power of two of the range, and round enough to read. */
+int64_t planner_size(struct planner *planner, int64_t low, int64_t high);
+void planner_sleep(struct planner *planner, int64_t shortest_ms, int64_t longest_ms);
+/* One of the set, or NODE_NONE. */
+size_t planner_pick(struct planner *planner, uint32_t nodes);
+/* Each undoes one kind of fault, everywhere. */
+void planner_heal_links(struct planner *planner);
+void planner_mend_disks(struct planner *planner);
+void planner_revive_nodes(struct planner *planner);
+void planner_reunite(struct planner *planner);

@@ -1,0 +1,68 @@
+/* The settings that plans draw from. Small limits make rare paths common. */
+#include "harness/explore/planner.h"
+
+static const struct choice {
+    const char *directive;
+    double chance;
+    const char *values[6];
+    const char *only_with; /* a directive that is drawn above */
+    bool needs_simulator;
+} choices[] = {
+    {"expire-engine", 0.3, .values = {"sampling"}, .needs_simulator = true},
+    {"active-expire-effort", 0.3, {"3", "10"}, .only_with = "expire-engine"},
+    {"snapshot-expired-keys", 0.3, .values = {"keep"}, .needs_simulator = true},
+    {"hz", 0.3, .values = {"1", "2", "25"}},
+    {"lazyfree-lazy-expire", 0.3, .values = {"no"}},
+
+    {"repl-backlog-size", 0.6, .values = {"16kb", "16kb", "64kb"}},
+    {"repl-backlog-ttl", 0.2, .values = {"1", "3"}},
+    {"repl-ping-replica-period", 0.5, .values = {"1", "2"}},
+    {"repl-timeout", 0.7, {"4", "8"}, .only_with = "repl-ping-replica-period"},
+    {"repl-diskless-sync", 0.4, .values = {"no"}},
+    {"repl-diskless-sync-delay", 0.2, .values = {"1"}},
+    {"client-output-buffer-limit", 0.15, .values = {"replica 32kb 0 0"}},
+    {"replica-serve-stale-data", 0.1, .values = {"no"}},
+    {"min-replicas-to-write", 0.1, .values = {"1"}},
+    {"min-replicas-max-lag", 0.7, {"2"}, .only_with = "min-replicas-to-write"},
+
+    {"save", 0.4, .values = {"1 1", "5 10", "3600 1"}},
+    {"appendonly", 0.45, .values = {"yes"}},
+    {"appendfsync", 0.7, {"always", "always", "no"}, .only_with = "appendonly"},
+    {"aof-use-rdb-preamble", 0.4, {"no"}, .only_with = "appendonly"},
+    {"auto-aof-rewrite-min-size", 0.4, {"4kb", "16kb"}, .only_with = "appendonly"},
+
+    {"maxmemory-policy", 0.12,
+     .values = {"allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-ttl"},
+     .needs_simulator = true},
+    {"maxmemory", 1, {"24kb", "48kb"}, .only_with = "maxmemory-policy"},
+};
+
+static bool is_drawn(const struct scenario *plan, const char *directive)
+{
+    for (size_t i = 0; i < plan->config.count; i++) {
+        if (strcmp(plan->config.items[i].name, directive) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *draw_value(const struct choice *choice, struct random *random)
+{
+    size_t count = 1;
+    while (count < COUNT_OF(choice->values) && choice->values[count] != NULL) {
+        count++;
+    }
+    return choice->values[random_below(random, count)];
+}
+
+void draw_settings(struct scenario *plan, uint64_t seed, bool is_simulated)
+{
+    for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
+        struct random random = random_stream(seed, choice->directive);
+        if (random_chance(&random, choice->chance) && (is_simulated || !choice->needs_simulator) &&
+            (choice->only_with == NULL || is_drawn(plan, choice->only_with))) {
+            scenario_set(plan, &plan->config, choice->directive, draw_value(choice, &random));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+#include "harness/explore/situation.h"
+
+struct situation situation_at_start(const struct scenario *plan)
+{
+    struct situation situation = {.plan = plan};
+    for (size_t node = 0; node < plan->nodes.count; node++) {
+        struct optional upstream = plan->nodes.items[node].replicaof;
+        situation.conditions[node] = CONDITION_RUNNING;
+        situation.upstreams[node] = upstream.given ? (size_t)upstream.value : NODE_NONE;
+    }
+    return situation;
+}
+
+uint32_t situation_nodes_in(const struct situation *situation, enum node_condition condition)
+{
+    uint32_t nodes = 0;
+    for (size_t node = 0; node < situation->plan->nodes.count; node++) {
+        nodes |= situation->conditions[node] == condition ? NODE_BIT(node) : 0;
+    }
+    return nodes;
+}
+
+bool situation_descends(const struct situation *situation, size_t node, size_t ancestor)
+{
+    while (node != NODE_NONE && node != ancestor) {
+        node = situation->upstreams[node];
+    }
+    return node == ancestor;
+}
+
+static bool is_calm(const struct situation *situation)
+{
+    size_t running = (size_t)__builtin_popcount(situation_nodes_in(situation, CONDITION_RUNNING));
+    return running == situation->plan->nodes.count && situation->broken_disks == 0 &&
+           !situation->links_broken;
+}
+
+static bool makes_sense(const struct situation *situation, const struct step *step)
+{
+    switch (step->kind) {
+    case STEP_SYNC:
+        return is_calm(situation);
+    case STEP_FOLLOW:
+        return !situation_descends(situation, step->upstream, step->node);
+    case STEP_START:
+        return !(situation->broken_disks & NODE_BIT(step->node));
+    default:
+        return true;
+    }
+}
+
+static void note_effect(struct situation *situation, const struct step *step)
+{
+    switch (step->kind) {
+    case STEP_PARTITION:
+    case STEP_LINK:
+        situation->links_broken = true;
+        break;
+    case STEP_HEAL:
+        situation->links_broken &= step->nodes != 0;
+        break;
+    case STEP_DISK:
+        situation->broken_disks &= ~NODE_BIT(step->node);
+        situation->broken_disks |= step->disk != DISK_OK ? NODE_BIT(step->node) : 0;
+        break;
+    case STEP_PROMOTE:
+        situation->upstreams[step->node] = NODE_NONE;
+        situation->primary = step->node;
+        break;
+    case STEP_FOLLOW:
+        situation->upstreams[step->node] = step->upstream;
+        break;
+    default:
+        break;
+    }
+}
+
+bool situation_apply(struct situation *situation, const struct step *step)
+{
+    struct error ignored;
+    if (!step_check(step, &ignored) || !makes_sense(situation, step) ||
+        !step_check_nodes(situation->plan, step, situation->conditions, &ignored)) {
+        return false;
+    }
+    note_effect(situation, step);
+    return true;
+}

@@ -1,0 +1,152 @@
+#include "harness/explore/tally.h"
+
+#include <inttypes.h>
+
+#include "harness/cli/cli.h"
+
+static void free_counts(tally_counts *counts)
+{
+    ARRAY_EACH(count, counts) {
+        free(count->name);
+    }
+    ARRAY_FREE(counts);
+}
+
+void tally_free(struct tally *tally)
+{
+    ARRAY_EACH(each, &tally->cases) {
+        free(each->symptom);
+        free(each->sentence);
+        free(each->scenario);
+        free(each->replay);
+    }
+    ARRAY_FREE(&tally->cases);
+    free_counts(&tally->paths);
+    free_counts(&tally->anomalies);
+    ARRAY_FREE(&tally->shards);
+    free(tally->search);
+}
+
+static int compare_counts(const void *a, const void *b)
+{
+    return strcmp(((const struct tally_count *)a)->name, ((const struct tally_count *)b)->name);
+}
+
+void tally_add_count(tally_counts *counts, const char *name, int64_t seeds)
+{
+    ARRAY_EACH(count, counts) {
+        if (strcmp(count->name, name) == 0) {
+            count->seeds += seeds;
+            return;
+        }
+    }
+    ARRAY_PUSH(counts, (struct tally_count){text_copy(name), seeds});
+    qsort(counts->items, counts->count, sizeof *counts->items, compare_counts);
+}
+
+void tally_add_trial(struct tally *tally, const struct trial *trial)
+{
+    tally->seeds++;
+    tally->operations += trial->operations;
+    tally->faults += trial->faults;
+    tally->duration_ms += trial->duration_us / MILLISECOND;
+    for (size_t i = 0; i < trial->mark_count; i++) {
+        tally_add_count(&tally->paths, trial->marks[i].path, 1);
+    }
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        if (trial->anomalies[check]) {
+            tally_add_count(&tally->anomalies, check_info(check)->name, 1);
+        }
+    }
+}
+
+void tally_add_case(struct tally *tally, const struct tally_case *added)
+{
+    ARRAY_RESERVE(&tally->cases, tally->cases.count + 1);
+    struct tally_case *place = tally->cases.items + tally->cases.count++;
+    for (; place > tally->cases.items && place[-1].seed > added->seed; place--) {
+        *place = place[-1];
+    }
+    *place = *added;
+    place->symptom = text_copy(added->symptom);
+    place->sentence = text_copy(added->sentence);
+    place->scenario = text_copy(added->scenario);
+    place->replay = text_copy(added->replay);
+}
+
+bool tally_has_shard(const struct tally *tally, int64_t shard)
+{
+    ARRAY_EACH(each, &tally->shards) {
+        if (*each == shard) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_fit(const struct tally *total, const struct tally *part, struct error *error)
+{
+    if (strcmp(total->search, part->search) != 0) {
+        return error_set(error, "it is of %s, but the others are of %s", part->search,
+                         total->search);
+    }
+    if (total->shard_count != part->shard_count) {
+        return error_set(error, "it is one of %" PRId64 " shards, but the others are of %" PRId64,
+                         part->shard_count, total->shard_count);
+    }
+    ARRAY_EACH(shard, &part->shards) {
+        if (tally_has_shard(total, *shard)) {
+            return error_set(error, "shard %" PRId64 "/%" PRId64 " is given twice", *shard,
+                             part->shard_count);
+        }
+    }
+    return true;
+}
+
+bool tally_merge(struct tally *total, const struct tally *part, struct error *error)
+{
+    if (total->search == NULL) {
+        total->search = text_copy(part->search);
+        total->shard_count = part->shard_count;
+    }
+    if (!check_fit(total, part, error)) {
+        return false;
+    }
+    total->planned += part->planned;
+    total->seeds += part->seeds;
+    total->operations += part->operations;
+    total->faults += part->faults;
+    total->duration_ms += part->duration_ms;
+    ARRAY_EACH(shard, &part->shards) {
+        ARRAY_PUSH(&total->shards, *shard);
+    }
+    ARRAY_EACH(count, &part->paths) {
+        tally_add_count(&total->paths, count->name, count->seeds);
+    }
+    ARRAY_EACH(count, &part->anomalies) {
+        tally_add_count(&total->anomalies, count->name, count->seeds);
+    }
+    ARRAY_EACH(each, &part->cases) {
+        tally_add_case(total, each);
+    }
+    return true;
+}
+
+int64_t tally_failures(const struct tally *tally)
+{
+    int64_t failures = 0;
+    ARRAY_EACH(each, &tally->cases) {
+        failures += !each->is_inconclusive;
+    }
+    return failures;
+}
+
+int tally_exit_status(const struct tally *tally, bool needs_all_shards)
+{
+    if (tally_failures(tally) > 0) {
+        return EXIT_FAILED;
+    }
+    bool lacks_shards = needs_all_shards && (int64_t)tally->shards.count < tally->shard_count;
+    bool is_settled = tally->seeds == tally->planned && tally->cases.count == 0 && !lacks_shards;
+    return is_settled ? EXIT_AS_EXPECTED : EXIT_INCONCLUSIVE;
+}

@@ -1,0 +1,57 @@
+/* What a search, or some shards of one, came to. All zeroes is an empty tally. */
+#pragma once
+
+#include "harness/explore/trial.h"
+
+enum {
+    TALLY_MAX_SHARDS = 100000
+};
+
+/* How many seeds reached a rare path, or showed an anomaly. */
+struct tally_count {
+    char *name;
+    int64_t seeds;
+};
+
+typedef ARRAY(struct tally_count) tally_counts; /* by name */
+
+/* A seed that failed or was inconclusive. The tally owns the texts. */
+struct tally_case {
+    int64_t seed;
+    bool is_inconclusive;
+    char *symptom;
+    char *sentence;
+    char *scenario; /* a file name */
+    int64_t steps;
+    char *replay; /* a command */
+};
+
+struct tally {
+    char *search; /* "seeds 1..1000 in the simulator", the same in all its shards */
+    int64_t shard_count;
+    ARRAY(int64_t) shards; /* those that it covers, counted from 1 */
+    int64_t planned;       /* seeds */
+    int64_t seeds;
+    int64_t operations;
+    int64_t faults;
+    int64_t duration_ms;
+    tally_counts paths;
+    tally_counts anomalies;
+    ARRAY(struct tally_case) cases; /* by seed */
+};
+
+void tally_free(struct tally *tally);
+
+void tally_add_trial(struct tally *tally, const struct trial *trial);
+void tally_add_count(tally_counts *counts, const char *name, int64_t seeds);
+/* Copies it. */
+void tally_add_case(struct tally *tally, const struct tally_case *added);
+
+/* Refuses a shard of another search, and one that is counted already. */
+bool tally_merge(struct tally *total, const struct tally *part, struct error *error);
+
+/* A search that left seeds out without finding a failure is inconclusive. With `needs_all_shards`,
+ * so is one that lacks a shard. */
+int tally_exit_status(const struct tally *tally, bool needs_all_shards);
+int64_t tally_failures(const struct tally *tally);
+bool tally_has_shard(const struct tally *tally, int64_t shard);

@@ -1,0 +1,79 @@
+#include "harness/explore/trial.h"
+
+#include <stdio.h>
+
+#include "harness/explore/plan.h"
+#include "harness/launch.h"
+
+void trial_conclude(struct trial *trial, enum trial_verdict verdict, const char *symptom, const char *sentence)
+{
+    trial->verdict = verdict;
+    snprintf(trial->symptom, sizeof trial->symptom, "%s", symptom);
+    snprintf(trial->sentence, sizeof trial->sentence, "%s", sentence);
+    for (char *c = trial->sentence; (c = strchr(c, '\n')) != NULL;) {
+        *c = ' ';
+    }
+}
+
+static void take_marks(struct sim *sim, void *context)
+{
+    struct trial *trial = context;
+    const struct sim_mark *marks = sim_marks(sim, &trial->mark_count);
+    trial->mark_count = MIN(trial->mark_count, TRIAL_MAX_MARKS);
+    for (size_t i = 0; i < trial->mark_count; i++) {
+        trial->marks[i] = marks[i];
+    }
+}
+
+static const char *symptom_of_failure(const struct run_result *result, struct buffer *storage)
+{
+    if (result->steps.count == 0 || !ARRAY_LAST(&result->steps)->failed) {
+        return strstr(result->failure, "nobody asked") != NULL ? "a node exited" : "a broken invariant";
+    }
+    struct slice action = slice_of(ARRAY_LAST(&result->steps)->action);
+    struct slice keyword = slice_take_until(&action, ':');
+    buffer_printf(storage, "a failed step (%.*s)", SLICE_ARGS(keyword));
+    return buffer_text(storage);
+}
+
+static void judge(struct trial *trial, const struct run_result *result)
+{
+    const struct judgement *judgement = &result->judgement;
+    struct buffer storage = {0};
+    enum check_id worst = 0;
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        trial->anomalies[check] = judgement->checks[check].anomalies > 0;
+        /* Later checks are the more particular. */
+        worst = judgement->checks[check].verdict >= judgement->checks[worst].verdict ? check : worst;
+    }
+    const struct finding *finding = judgement->checks[worst].findings.items;
+    if (result->outcome == RUN_INTERRUPTED || result->outcome == RUN_REFUSED) {
+        trial_conclude(trial, result->outcome == RUN_REFUSED ? TRIAL_REFUSED : TRIAL_INTERRUPTED, "", result->failure);
+    } else if (judgement->verdict == VERDICT_VIOLATION) {
+        trial_conclude(trial, TRIAL_FAILED, check_info(worst)->name, finding->sentence);
+    } else if (result->outcome == RUN_FAILED) {
+        trial_conclude(trial, TRIAL_FAILED, symptom_of_failure(result, &storage), result->failure);
+    } else if (judgement->verdict == VERDICT_INCONCLUSIVE) {
+        trial_conclude(trial, TRIAL_INCONCLUSIVE, check_info(worst)->name, finding->sentence);
+    }
+    buffer_free(&storage);
+}
+
+void trial_run(struct trial *trial, const struct subject *subject, const struct scenario *plan)
+{
+    struct launch launch = {
+        .request = {.scenario = plan, .seed = (uint64_t)plan->seed.value, .context = trial},
+        .is_simulated = subject->server == NULL,
+        .plant = subject->plant,
+        .options.server = subject->server,
+        .on_simulated = take_marks,
+    };
+    struct run_result result;
+    launch_run(&launch, &result);
+    run_judge(&result, plan, NULL);
+    trial->operations = (int64_t)result.history.operations.count;
+    trial->faults = plan_count_faults(plan);
+    trial->duration_us = history_duration(&result.history);
+    judge(trial, &result);
+    run_result_free(&result);
+}

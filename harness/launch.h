@@ -1,0 +1,31 @@
+/* One run of a scenario from start to finish, on whichever kind of cluster. */
+#pragma once
+
+#include "harness/process/cluster.h"
+#include "harness/run/run.h"
+#include "harness/sim/sim.h"
+
+struct plant;
+
+struct launch {
+    /* Its scenario is required. The cluster, `start_program`, `on_ready` and `on_done` are set here. */
+    struct run_request request;
+    bool is_simulated;
+    const struct plant *plant;      /* may be NULL */
+    struct process_options options; /* `log_folder` serves the simulator too */
+    bool shows_progress;
+
+    /* For a cluster that stays up. Each may be NULL. */
+    const char *name;
+    char **program; /* which ends the run when it ends */
+    void (*on_ready)(const struct stage *stage, const char *control, void *context);
+
+    /* Called before the simulated world is freed. May be NULL. */
+    void (*on_simulated)(struct sim *sim, void *context);
+};
+
+/* Refuses what would only fail later, such as a misspelt directive, with its file and line. */
+bool launch_check(const struct launch *launch, struct error *error);
+
+/* A cluster that cannot be made gives RUN_REFUSED. Returns the program's exit status, or -1. */
+int launch_run(const struct launch *launch, struct run_result *result);

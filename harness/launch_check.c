@@ -1,0 +1,70 @@
+/* What can be refused before any node starts. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "harness/launch.h"
+#include "harness/process/programs.h"
+#include "server/config/config.h"
+#include "server/config/directive.h"
+#include "server/config/foreign.h"
+
+/* Another server may take values and directives that ours refuses, so there only typos count. */
+static bool check_setting(const struct setting *setting, bool is_ours, struct error *error)
+{
+    struct slice words[] = {slice_of(setting->name), slice_of(setting->value)};
+    if (!is_ours && (directive_find(words[0]) != NULL ||
+                     foreign_directive_judge(words[0], words[1], error) != FOREIGN_UNKNOWN)) {
+        return true;
+    }
+    struct config *config = config_new();
+    bool ok = config_set(config, words, COUNT_OF(words), error);
+    config_free(config);
+    return ok || (!is_ours && strstr(error->message, "did you mean") == NULL);
+}
+
+static bool check_settings(const struct scenario *scenario, struct settings settings, bool is_ours, struct error *error)
+{
+    for (size_t i = 0; i < settings.count; i++) {
+        if (!check_setting(&settings.items[i], is_ours, error)) {
+            return scenario_locate(scenario, settings.items[i].line, error);
+        }
+    }
+    return true;
+}
+
+static bool check_node(const struct launch *launch, const struct scenario_node *node, struct error *error)
+{
+    const struct scenario *scenario = launch->request.scenario;
+    const char *server = node->server != NULL ? node->server : launch->options.server;
+    struct server_identity identity = {0};
+    if (server != NULL) {
+        char *path = programs_find_server(server, &identity, error);
+        bool is_found = path != NULL;
+        free(path);
+        if (!is_found) {
+            return node->server != NULL && scenario_locate(scenario, node->line, error);
+        }
+    }
+    if (node->rdb != NULL && access(node->rdb, R_OK) != 0) {
+        error_format(error, errno, "cannot read %s", node->rdb);
+        return scenario_locate(scenario, node->line, error);
+    }
+    bool is_ours = identity.family == SERVER_LAPSE;
+    ARRAY_EACH(variant, &scenario->variants) {
+        if (!check_settings(scenario, variant->config, is_ours, error)) {
+            return false;
+        }
+    }
+    return check_settings(scenario, scenario->config, is_ours, error) &&
+           check_settings(scenario, node->config, is_ours, error);
+}
+
+bool launch_check(const struct launch *launch, struct error *error)
+{
+    ARRAY_EACH(node, &launch->request.scenario->nodes) {
+        if (!check_node(launch, node, error)) {
+            return false;
+        }
+    }
+    return true;
+}

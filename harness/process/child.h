@@ -1,0 +1,44 @@
+/*
+ * A program that cannot outlive the harness, and neither can whatever it starts. Its parent is a
+ * small guardian process, which the kernel tells of the harness's end, even by SIGKILL.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/socket.h"
+
+enum {
+    CHILD_FIRST_EXTRA_DESCRIPTOR = 3,
+    CHILD_MAX_EXTRA_DESCRIPTORS = 2,
+};
+
+struct child_request {
+    const char *program;            /* looked up in PATH if it has no slash */
+    const char *const *arguments;   /* from its name on, and ending with NULL */
+    const char *const *environment; /* "NAME=value" to add, ending with NULL; may be NULL */
+    int output;                     /* for its standard output and error, or 0 to keep ours */
+    /* It gets them as CHILD_FIRST_EXTRA_DESCRIPTOR and so on. 0 ends them. */
+    int extra_descriptors[CHILD_MAX_EXTRA_DESCRIPTORS];
+    /* It keeps standard input and our process group, so Ctrl-C reaches it. */
+    bool is_interactive;
+    /* `status` is as from waitpid. The child may be freed here. */
+    void (*on_exit)(void *context, int status);
+    void *context;
+};
+
+struct child;
+
+struct child *child_start(struct host *host, const struct child_request *request, struct error *error);
+/* SIGTERM goes to the program alone, and other signals to all that it has started too. */
+void child_signal(const struct child *child, int signal_number);
+/* Kills it if need be, and waits until it is gone. Accepts NULL. */
+void child_free(struct child *child);
+
+/* Runs it to its end, with no host, and appends what it wrote. */
+bool child_capture(const char *const *arguments, struct buffer *output, struct error *error);
+
+/* As a shell gives it: 128 plus the signal for one that was killed. */
+int child_exit_code(int status);
+/* "exited with status 1", "was killed by SIGSEGV". The caller frees it. */
+char *child_describe_exit(int status);

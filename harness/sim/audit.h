@@ -1,0 +1,27 @@
+/*
+ * Invariants that only the simulator can see, checked after a node's turns. A breach shows here
+ * even if a later write or resync wipes it out before any client looks.
+ *
+ * - Equal replication ID and offset mean equal keys, values and deadlines, on any node at any time.
+ * - No replica is further along a history than the primary that wrote it.
+ */
+#pragma once
+
+#include "harness/scenario/scenario.h"
+
+struct node;
+
+/* Set `scenario` and zero the rest. */
+struct audit {
+    const struct scenario *scenario;
+    ARRAY(struct ledger *) ledgers;
+    struct audited {
+        struct ledger *ledger;
+        int64_t offset;
+        uint64_t changes;
+    } nodes[SCENARIO_MAX_NODES];
+    char *breach; /* a sentence on the first, or NULL */
+};
+
+void audit_node(struct audit *audit, size_t index, const struct node *node);
+void audit_free(struct audit *audit);

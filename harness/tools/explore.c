@@ -1,0 +1,179 @@
+/* lapse explore */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "base/suggest.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/files.h"
+#include "harness/cli/terminal.h"
+#include "harness/explore/crew.h"
+#include "harness/explore/exploration.h"
+#include "harness/explore/summary.h"
+#include "harness/explore/tally_file.h"
+#include "harness/process/programs.h"
+#include "harness/scenario/format.h"
+#include "harness/sim/plant.h"
+
+/* Two numbers with `separator` between them. */
+static bool parse_pair(const char *text, const char *separator, int64_t *first, int64_t *second)
+{
+    const char *middle = strstr(text, separator);
+    return middle != NULL && parse_int64((struct slice){text, (size_t)(middle - text)}, first) &&
+           parse_int64(slice_of(middle + strlen(separator)), second);
+}
+
+static bool read_seeds(const struct invocation *invocation, struct exploration *plan, struct error *error)
+{
+    const char *seeds = option_text(invocation, "seeds");
+    const char *shard = option_text(invocation, "shard");
+    if (seeds != NULL && parse_int64(slice_of(seeds), &plan->first_seed)) {
+        plan->last_seed = plan->first_seed;
+    } else if (seeds != NULL && !parse_pair(seeds, "..", &plan->first_seed, &plan->last_seed)) {
+        plan->first_seed = -1;
+    }
+    if (plan->first_seed < 0 || plan->last_seed < plan->first_seed || plan->last_seed == INT64_MAX) {
+        return error_set(error, "--seeds takes a seed or a range such as 1..1000, not '%s'", seeds);
+    }
+    if (shard != NULL && (!parse_pair(shard, "/", &plan->shard, &plan->shard_count) || plan->shard < 1 ||
+                          plan->shard > plan->shard_count || plan->shard_count > TALLY_MAX_SHARDS)) {
+        return error_set(error, "--shard takes I/N with I from 1 to N, such as 2/8, not '%s'", shard);
+    }
+    return true;
+}
+
+static bool read_workload(const char *name, struct optional *kind, struct error *error)
+{
+    struct suggestion suggestion = {.typed = slice_of(name)};
+    for (int64_t i = 0; workload_kind_names[i] != NULL; i++) {
+        if (slice_is(suggestion.typed, workload_kind_names[i])) {
+            *kind = GIVEN(i);
+            return true;
+        }
+        suggestion_consider(&suggestion, workload_kind_names[i]);
+    }
+    return error_suggest(error, &suggestion, "workload");
+}
+
+static bool read_subject(const struct invocation *invocation, struct subject *subject, struct error *error)
+{
+    const char *plant = option_text(invocation, "plant");
+    subject->server = option_text(invocation, "server");
+    if (subject->server == NULL) {
+        return plant == NULL || (subject->plant = plant_find(plant, error)) != NULL;
+    }
+    if (plant != NULL) {
+        return error_set(error, "a bug can be planted only in the simulator; leave out --server");
+    }
+    struct server_identity identity;
+    char *path = programs_find_server(subject->server, &identity, error);
+    bool is_found = path != NULL;
+    free(path);
+    return is_found;
+}
+
+static int explore(const struct invocation *invocation)
+{
+    struct exploration plan = {.first_seed = 1,
+                               .last_seed = 1000,
+                               .shard = 1,
+                               .shard_count = 1,
+                               .keeps_going = option_given(invocation, "keep-going"),
+                               .shrinks = !option_given(invocation, "no-shrink")};
+    const char *workload = option_text(invocation, "workload");
+    int64_t jobs = sysconf(_SC_NPROCESSORS_ONLN);
+    struct tally tally = {0};
+    struct error error;
+    char *folder = NULL;
+    if (read_seeds(invocation, &plan, &error) && read_subject(invocation, &plan.subject, &error) &&
+        (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
+        option_integer(invocation, "jobs", 1, 256, &jobs, &error)) {
+        plan.folder = folder = folder_for_output(option_text(invocation, "out"), "lapse-explore", &error);
+    }
+    plan.jobs = (size_t)jobs;
+    crew_catch_interrupts();
+    bool ok = folder != NULL && exploration_run(&plan, &tally, &error);
+    if (ok) {
+        summary_print(&tally);
+    }
+    int status = ok ? tally_exit_status(&tally, false) : cli_refuse(&error);
+    tally_free(&tally);
+    free(folder);
+    return status;
+}
+
+static int merge(const struct invocation *invocation)
+{
+    const char *folder = option_text(invocation, "out");
+    struct tally total = {0};
+    struct error error;
+    bool ok = invocation->operands.count > 0 || error_set(&error, "--merge needs the shards' folders");
+    ARRAY_EACH(operand, &invocation->operands) {
+        struct tally part = {0};
+        ok = ok && tally_load(&part, *operand, &error) &&
+             (tally_merge(&total, &part, &error) || error_wrap(&error, "%s", *operand));
+        tally_free(&part);
+    }
+    ok = ok && (folder == NULL || (folder_make(folder, &error) && tally_save(&total, folder, &error)));
+    if (ok) {
+        ARRAY_EACH(found, &total.cases) {
+            summary_print_case(found);
+        }
+        summary_print(&total);
+        summary_print_missing_shards(&total);
+    }
+    int status = ok ? tally_exit_status(&total, true) : cli_refuse(&error);
+    tally_free(&total);
+    return status;
+}
+
+static int run_explore(const struct invocation *invocation)
+{
+    struct error error;
+    if (option_given(invocation, "list-plants")) {
+        for (size_t i = 0; i < plant_count; i++) {
+            terminal_print(STYLE_PLAIN, "%-22s  %s\n", plants[i].name, plants[i].summary);
+        }
+        return EXIT_AS_EXPECTED;
+    }
+    if (option_given(invocation, "merge")) {
+        return merge(invocation);
+    }
+    if (invocation->operands.count > 0) {
+        error_format(&error, 0, "'%s' is not an option; folders go with --merge", invocation->operands.items[0]);
+        return cli_refuse(&error);
+    }
+    return explore(invocation);
+}
+
+const struct cli_command cli_explore = {
+    .name = "explore",
+    .operands = "[DIR...]",
+    .summary = "Search random workloads and faults for a violation",
+    .details = "Each seed draws a topology, settings, workloads and a minute of faults, after which the "
+               "cluster must converge. A failure is shrunk to a short scenario file.",
+    .max_operands = ANY_NUMBER,
+    .options =
+        (const struct cli_option[]){
+            {"seeds", "A..B", "Which seeds to try (default 1..1000)", false},
+            {"jobs", "N", "How many at once (default: one for each core)", false},
+            {"shard", "I/N", "Try only the I-th of every N seeds", false},
+            {"plant", "BUG", "Switch on a bug, to see that it is found", false},
+            {"server", "PATH", "Run this server as real processes, instead of the simulator", false},
+            {"workload", "KIND", "Use only this workload, such as lock or fields", false},
+            {"out", "DIR", "Leave the scenarios and explore.json there", false},
+            {"keep-going", NULL, "Go on after a failure", false},
+            {"no-shrink", NULL, "Save a failing plan as it is", false},
+            {"list-plants", NULL, "List the bugs that can be planted", false},
+            {"merge", NULL, "Add up the results that shards left in the DIRs", false},
+            {0},
+        },
+    .examples =
+        (const struct cli_example[]){
+            {"lapse explore --plant replica-reaps", "Watch it find a bug and shrink the proof"},
+            {"lapse explore --seeds 1..100000 --shard 2/8 --out shard-2", "An eighth of a long search"},
+            {"lapse explore --merge shard-*", "The result of all eight"},
+            {0},
+        },
+    .run = run_explore,
+};

@@ -1,0 +1,145 @@
+/* The commands that act on a running cluster. Each fault becomes the step of the same name. */
+#include "harness/cli/commands.h"
+#include "harness/control/control.h"
+#include "harness/scenario/field.h"
+
+static int send_order(const struct invocation *invocation, struct buffer *order)
+{
+    int status = control_order(option_text(invocation, "cluster"), buffer_slice(order));
+    buffer_free(order);
+    return status;
+}
+
+static void append_pair(struct buffer *out, const char *name, const char *value)
+{
+    if (value != NULL) {
+        buffer_printf(out, "%s: ", name);
+        yaml_append_scalar(out, slice_of(value));
+        buffer_append_text(out, ", ");
+    }
+}
+
+static int order_by_name(const struct invocation *invocation)
+{
+    return control_order(option_text(invocation, "cluster"), slice_of(invocation->command->name));
+}
+
+static int order_for_nodes(const struct invocation *invocation)
+{
+    struct buffer order = {0};
+    size_t count = invocation->operands.count;
+    buffer_printf(&order, "%s: %s", invocation->command->name, count == 0 ? "all" : count > 1 ? "[" : "");
+    ARRAY_EACH(node, &invocation->operands) {
+        yaml_append_scalar(&order, slice_of(*node));
+        buffer_append_text(&order, count > 1 ? ", " : "");
+    }
+    buffer_append_text(&order, count > 1 ? "]" : "");
+    return send_order(invocation, &order);
+}
+
+static struct buffer begin_per_node(const struct invocation *invocation)
+{
+    struct buffer order = {0};
+    buffer_printf(&order, "%s: {", invocation->command->name);
+    yaml_append_scalar(&order, slice_of(invocation->operands.items[0]));
+    buffer_append_text(&order, ": ");
+    return order;
+}
+
+static int order_clock(const struct invocation *invocation)
+{
+    struct buffer order = begin_per_node(invocation);
+    buffer_append_byte(&order, '{');
+    append_pair(&order, "offset", invocation->operands.count > 1 ? invocation->operands.items[1] : NULL);
+    append_pair(&order, "drift", option_text(invocation, "drift"));
+    buffer_append_text(&order, "}}");
+    return send_order(invocation, &order);
+}
+
+static int order_follow(const struct invocation *invocation)
+{
+    struct buffer order = begin_per_node(invocation);
+    yaml_append_scalar(&order, slice_of(invocation->operands.items[1]));
+    buffer_append_byte(&order, '}');
+    return send_order(invocation, &order);
+}
+
+static int order_link(const struct invocation *invocation)
+{
+    struct buffer order = {0};
+    buffer_append_text(&order, "link: {");
+    append_pair(&order, "from", invocation->operands.items[0]);
+    append_pair(&order, "to", invocation->operands.items[1]);
+    append_pair(&order, "delay", option_text(invocation, "delay"));
+    append_pair(&order, "rate", option_text(invocation, "rate"));
+    append_pair(&order, "cut_after", option_text(invocation, "cut-after"));
+    buffer_printf(&order, "%s%s}", option_given(invocation, "stall") ? "stall: true, " : "",
+                  option_given(invocation, "reset") ? "reset: true" : "");
+    return send_order(invocation, &order);
+}
+
+#define CLUSTER_OPTION {"cluster", "NAME", "Which cluster, when several are running", false}
+
+static const struct cli_option cluster_only[] = {CLUSTER_OPTION, {0}};
+
+#define TAKES(text, least, most) .operands = (text), .min_operands = (least), .max_operands = (most)
+#define EXAMPLE(line, meaning) .examples = ((const struct cli_example[]){{line, meaning}, {0}})
+#define ON_NODE .options = cluster_only, TAKES("NODE", 1, 1), .run = order_for_nodes
+
+const struct cli_command cli_status = {
+    "status", .summary = "Show each node's role, offset, lag, clock and keys", .options = cluster_only,
+    EXAMPLE("lapse status", "HELD counts the keys that are expired but held"), .run = order_by_name};
+
+const struct cli_command cli_down = {"down", .summary = "Stop the cluster", .options = cluster_only,
+                                     EXAMPLE("lapse down", "Its nodes' files go too"), .run = order_by_name};
+
+const struct cli_command cli_clock = {
+    "clock",
+    TAKES("NODE [OFFSET]", 1, 2),
+    .summary = "Set a node's clock, as an offset from true time",
+    .options = (const struct cli_option[]){{"drift", "PERCENT", "Make it run this much faster", false}, CLUSTER_OPTION, {0}},
+    EXAMPLE("lapse clock b +5s", "Keys expire 5 s early on b"),
+    .run = order_clock};
+
+const struct cli_command cli_partition = {
+    "partition", TAKES("NODE [NODE]", 1, 2), .summary = "Stall the link between two nodes, or all links of one",
+    .options = cluster_only, EXAMPLE("lapse partition a b", "Clients still reach both"), .run = order_for_nodes};
+
+const struct cli_command cli_link = {
+    "link",
+    TAKES("FROM TO", 2, 2),
+    .summary = "Delay, slow down or cut one direction of a link",
+    .options = (const struct cli_option[]){{"delay", "TIME", "Hold each byte this long", false},
+                                           {"rate", "BYTES", "Pass this many bytes a second", false},
+                                           {"stall", NULL, "Hold every byte", false},
+                                           {"cut-after", "BYTES", "Close it after this many more", false},
+                                           {"reset", NULL, "Break it now", false},
+                                           CLUSTER_OPTION,
+                                           {0}},
+    EXAMPLE("lapse link a b --delay 200ms", "b lags"),
+    .run = order_link};
+
+const struct cli_command cli_heal = {
+    "heal", TAKES("[NODE [NODE]]", 0, 2), .summary = "Undo the faults of links", .options = cluster_only,
+    EXAMPLE("lapse heal", "Of all of them"), .run = order_for_nodes};
+
+const struct cli_command cli_sync = {
+    "sync", TAKES("[NODE...]", 0, ANY_NUMBER), .summary = "Wait until replicas have caught up", .options = cluster_only,
+    EXAMPLE("lapse sync b", "Before you promote b, so that it lacks nothing"), .run = order_for_nodes};
+
+const struct cli_command cli_kill = {"kill", .summary = "End a node with SIGKILL", ON_NODE,
+                                     EXAMPLE("lapse kill a", "It saves nothing")};
+const struct cli_command cli_stop = {"stop", .summary = "Shut a node down cleanly", ON_NODE,
+                                     EXAMPLE("lapse stop a", "It saves, if it has save points")};
+const struct cli_command cli_start = {"start", .summary = "Start a node again, on its files", ON_NODE,
+                                      EXAMPLE("lapse start a", "In the role that it last had")};
+const struct cli_command cli_pause = {"pause", .summary = "Freeze a node", ON_NODE,
+                                      EXAMPLE("lapse pause a", "Its clock goes on")};
+const struct cli_command cli_resume = {"resume", .summary = "Thaw a frozen node", ON_NODE,
+                                       EXAMPLE("lapse resume a", "It finds that time has passed")};
+const struct cli_command cli_promote = {"promote", .summary = "Make a node a primary", ON_NODE,
+                                        EXAMPLE("lapse promote b", "The other nodes are not told")};
+
+const struct cli_command cli_follow = {
+    "follow", TAKES("NODE PRIMARY", 2, 2), .summary = "Make a node a replica of another", .options = cluster_only,
+    EXAMPLE("lapse follow c b", "c follows b"), .run = order_follow};

@@ -1,0 +1,106 @@
+/* lapse run */
+#include <math.h>
+
+#include "base/number.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/files.h"
+#include "harness/process/programs.h"
+#include "harness/scenario/units.h"
+#include "harness/sim/plant.h"
+#include "harness/tools/run/programme.h"
+
+static bool read_scale(const char *text, int64_t *scale_ppm, struct error *error)
+{
+    double factor;
+    if (parse_double(slice_of(text), &factor) && factor > 0 && factor <= 1000) {
+        *scale_ppm = llround(factor * MILLION);
+    } else if (!unit_parse(&unit_percent, slice_of(text), scale_ppm)) {
+        *scale_ppm = 0;
+    }
+    return (*scale_ppm > 0 && *scale_ppm <= 1000 * MILLION) ||
+           error_set(error, "--scale takes a factor up to 1000, such as 0.01 or 1%%, not '%s'", text);
+}
+
+static bool read_pattern(const struct invocation *invocation, struct performance *pattern, struct error *error)
+{
+    struct launch *launch = &pattern->launch;
+    const char *plant = option_text(invocation, "plant");
+    int64_t seed = 0;
+    pattern->scale = option_text(invocation, "scale");
+    pattern->has_seed = option_given(invocation, "seed");
+    launch->is_simulated = option_given(invocation, "sim") || plant != NULL;
+    launch->shows_progress = true;
+    if (launch->is_simulated && option_given(invocation, "server")) {
+        return error_set(error, "the simulator runs only lapse-server; leave out --server, or --sim and --plant");
+    }
+    bool ok = option_integer(invocation, "seed", 0, INT64_MAX, &seed, error) &&
+              (plant == NULL || (launch->plant = plant_find(plant, error)) != NULL) &&
+              (pattern->scale == NULL || read_scale(pattern->scale, &launch->request.scale_ppm, error));
+    launch->request.seed = (uint64_t)seed;
+    return ok;
+}
+
+static bool read_programme(const struct invocation *invocation, struct programme *programme, struct error *error)
+{
+    bool ok = read_pattern(invocation, &programme->pattern, error);
+    ARRAY_EACH(operand, &invocation->operands) {
+        ok = ok && catalog_add(&programme->entries, *operand, error);
+    }
+    for (size_t i = 0; ok && (i == 0 || option_text_at(invocation, "server", i) != NULL); i++) {
+        struct venue venue = {.server = option_text_at(invocation, "server", i)};
+        if (venue.server != NULL) {
+            char *path = programs_find_server(venue.server, &venue.identity, error);
+            ok = path != NULL;
+            free(path);
+        }
+        ARRAY_PUSH(&programme->venues, venue);
+    }
+    programme->writes_markdown = option_given(invocation, "markdown");
+    return ok && programme_check(programme, error);
+}
+
+static int run_scenarios(const struct invocation *invocation)
+{
+    struct programme programme = {0};
+    struct error error;
+    char *folder = NULL;
+    if (read_programme(invocation, &programme, &error)) {
+        programme.folder = folder = folder_for_output(option_text(invocation, "out"), "lapse-run", &error);
+    }
+    int status = folder != NULL ? programme_perform(&programme) : cli_refuse(&error);
+    catalog_free(&programme.entries);
+    ARRAY_FREE(&programme.venues);
+    free(folder);
+    return status;
+}
+
+const struct cli_command cli_run = {
+    .name = "run",
+    .operands = "NAME|FILE|DIR...",
+    .summary = "Run scenarios, and judge what the clients saw",
+    .details = "One scenario is told step by step. Several, or several servers, give a table. '" WHOLE_LIBRARY
+               "' is every built-in scenario. A run leaves history.jsonl, result.json, junit.xml, "
+               "report.html and the nodes' logs in its folder.",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .options =
+        (const struct cli_option[]){
+            {"sim", NULL, "Run in the simulator, on virtual time", false},
+            {"seed", "N", "Seed the workloads and the simulator (default 1)", false},
+            {"server", "PATH", "Run this server, such as redis-server, in place of lapse-server", true},
+            {"out", "DIR", "Leave the files there, instead of in a new temporary folder", false},
+            {"scale", "FACTOR", "Multiply the sizes of fills, as in 0.01", false},
+            {"plant", "BUG", "Simulate nodes with a bug from 'lapse explore --list-plants'", false},
+            {"markdown", NULL, "Print only the table, as Markdown", false},
+            {0},
+        },
+    .examples =
+        (const struct cli_example[]){
+            {"lapse run demo", "Watch a key expire across a cluster, and a failover"},
+            {"lapse run my.yaml --sim --seed 7", "The same seed gives the same history"},
+            {"lapse run all --scale 0.01 --server redis-server --server valkey-server",
+             "Compare two servers on the whole library"},
+            {0},
+        },
+    .run = run_scenarios,
+};

@@ -1,0 +1,123 @@
+#include "harness/tools/run/catalog.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/suggest.h"
+#include "harness/cli/files.h"
+
+static bool add_text(catalog *entries, const char *operand, const char *path, struct slice yaml, struct error *error)
+{
+    ARRAY_PUSH(entries, (struct catalog_entry){.operand = text_copy(operand)});
+    return scenario_parse(&ARRAY_LAST(entries)->scenario, path, yaml, error);
+}
+
+static bool add_builtin(catalog *entries, const struct builtin_scenario *builtin, struct error *error)
+{
+    char *path = text_format("%s.yaml", builtin->name);
+    bool ok = add_text(entries, builtin->name, path, (struct slice){(const char *)builtin->yaml, builtin->length}, error);
+    free(path);
+    return ok;
+}
+
+/* A file that a scenario names lies beside it, wherever the command is run from. */
+static void anchor(struct scenario *scenario, const char **path)
+{
+    const char *slash = strrchr(scenario->path, '/');
+    if (*path != NULL && (*path)[0] != '/' && slash != NULL) {
+        char *anchored = text_format("%.*s/%s", (int)(slash - scenario->path), scenario->path, *path);
+        *path = scenario_keep(scenario, slice_of(anchored));
+        free(anchored);
+    }
+}
+
+static bool add_file(catalog *entries, const char *path, struct error *error)
+{
+    struct buffer yaml = {0};
+    bool ok = file_load(path, SCENARIO_MAX_BYTES, &yaml, error) && add_text(entries, path, path, buffer_slice(&yaml), error);
+    buffer_free(&yaml);
+    if (!ok) {
+        return false;
+    }
+    struct scenario *scenario = &ARRAY_LAST(entries)->scenario;
+    ARRAY_EACH(node, &scenario->nodes) {
+        anchor(scenario, &node->rdb);
+        if (node->server != NULL && strchr(node->server, '/') != NULL) {
+            anchor(scenario, &node->server);
+        }
+    }
+    return true;
+}
+
+static int is_scenario_file(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && dot != NULL && slice_is_among(slice_of(dot), ".yaml .yml");
+}
+
+static bool add_folder(catalog *entries, const char *folder, struct error *error)
+{
+    struct dirent **files = NULL;
+    int count = scandir(folder, &files, is_scenario_file, versionsort);
+    bool ok = count > 0 || (count == 0 ? error_set(error, "%s holds no .yaml files", folder)
+                                       : error_set_system(error, errno, "cannot read %s", folder));
+    for (int i = 0; i < count; i++) {
+        char *path = text_format("%s/%s", folder, files[i]->d_name);
+        ok = ok && add_file(entries, path, error);
+        free(path);
+        free(files[i]);
+    }
+    free(files);
+    return ok;
+}
+
+bool catalog_add_library(catalog *entries, struct error *error)
+{
+    for (size_t i = 0; i < builtin_scenario_count; i++) {
+        if (!add_builtin(entries, &builtin_scenarios[i], error)) {
+            return false;
+        }
+        ARRAY_LAST(entries)->is_optional = true;
+    }
+    return true;
+}
+
+const struct builtin_scenario *catalog_find_builtin(const char *name, struct error *error)
+{
+    struct suggestion suggestion = {.typed = slice_of(name)};
+    for (size_t i = 0; i < builtin_scenario_count; i++) {
+        if (slice_is(suggestion.typed, builtin_scenarios[i].name)) {
+            return &builtin_scenarios[i];
+        }
+        suggestion_consider(&suggestion, builtin_scenarios[i].name);
+    }
+    error_suggest(error, &suggestion, "scenario");
+    return NULL;
+}
+
+bool catalog_add(catalog *entries, const char *operand, struct error *error)
+{
+    struct stat status;
+    bool exists = stat(operand, &status) == 0;
+    if (exists ? !S_ISDIR(status.st_mode) : strpbrk(operand, "/.") != NULL) {
+        return add_file(entries, operand, error);
+    }
+    const struct builtin_scenario *builtin = catalog_find_builtin(operand, error);
+    if (builtin != NULL) {
+        return add_builtin(entries, builtin, error);
+    }
+    if (exists) {
+        return add_folder(entries, operand, error);
+    }
+    return slice_is(slice_of(operand), WHOLE_LIBRARY) && catalog_add_library(entries, error);
+}
+
+void catalog_free(catalog *entries)
+{
+    ARRAY_EACH(entry, entries) {
+        scenario_free(&entry->scenario);
+        free(entry->operand);
+    }
+    ARRAY_FREE(entries);
+}

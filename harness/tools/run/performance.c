@@ -1,0 +1,208 @@
+#include "harness/tools/run/performance.h"
+
+#include <inttypes.h>
+
+#include "harness/cli/cli.h"
+#include "harness/cli/files.h"
+#include "harness/history/file.h"
+#include "harness/process/programs.h"
+#include "harness/run/servers.h"
+#include "harness/sim/plant.h"
+#include "harness/tools/narration.h"
+
+struct take {
+    struct run_result result;
+    struct buffer command;
+    char *name; /* of its folder, among several */
+};
+
+int status_worse(int a, int b)
+{
+    static const int ranks[] = {[EXIT_INCONCLUSIVE] = 1, [EXIT_FAILED] = 2, [EXIT_BAD_INPUT] = 3};
+    int rank_a = a < (int)COUNT_OF(ranks) ? ranks[a] : a;
+    int rank_b = b < (int)COUNT_OF(ranks) ? ranks[b] : b;
+    return rank_a >= rank_b ? a : b;
+}
+
+static void append_option(struct buffer *out, const char *name, const char *value)
+{
+    if (value != NULL) {
+        buffer_printf(out, " --%s ", name);
+        append_shell_word(out, value);
+    }
+}
+
+static void append_command(struct buffer *out, const struct performance *performance)
+{
+    const struct launch *launch = &performance->launch;
+    buffer_append_text(out, "lapse run ");
+    append_shell_word(out, performance->entry->operand);
+    buffer_printf(out, "%s --seed %" PRIu64, launch->is_simulated ? " --sim" : "", launch->request.seed);
+    append_option(out, "server", launch->options.server);
+    append_option(out, "plant", launch->plant != NULL ? launch->plant->name : NULL);
+    append_option(out, "scale", performance->scale);
+}
+
+static void tell_withheld(const struct launch *launch)
+{
+    const struct scenario *scenario = launch->request.scenario;
+    for (size_t node = 0; node < scenario->nodes.count; node++) {
+        const char *own = scenario->nodes.items[node].server;
+        struct server_identity server;
+        struct error ignored;
+        free(programs_find_server(own != NULL ? own : launch->options.server, &server, &ignored));
+        struct node_config config = node_config_make(scenario, launch->request.variant, node, &server);
+        ARRAY_EACH(setting, &config.withheld) {
+            terminal_print(STYLE_WARNING, "'%s' is not passed to %s, whose server does not know it\n",
+                           setting->name, scenario->nodes.items[node].name);
+        }
+        node_config_free(&config);
+    }
+}
+
+static struct report report_of(const struct performance *performance, struct take *take, size_t variant)
+{
+    const struct scenario *scenario = &performance->entry->scenario;
+    return (struct report){
+        .name = scenario->name,
+        .about = scenario->about,
+        .variant = scenario->variants.count > 0 ? scenario->variants.items[variant].name : NULL,
+        .command = buffer_text(&take->command),
+        .is_simulated = performance->launch.is_simulated,
+        .has_seed = true,
+        .seed = performance->launch.request.seed,
+        .failure = take->result.failure,
+        .steps = take->result.steps.items,
+        .step_count = take->result.steps.count,
+        .history = &take->result.history,
+        .judgement = &take->result.judgement,
+    };
+}
+
+static void note_trouble(struct performance *performance, const struct error *error)
+{
+    performance->status = status_worse(performance->status, EXIT_BAD_INPUT);
+    buffer_printf(&performance->details, "%s\n", error->message);
+}
+
+static void conclude(struct performance *performance, const struct report *report, const struct run_result *result)
+{
+    int status = run_exit_status(result);
+    performance->status = status_worse(performance->status, status);
+    if (result->failure != NULL) {
+        buffer_printf(&performance->details, "%s%s%s\n", report->variant != NULL ? report->variant : "",
+                      report->variant != NULL ? ": " : "", result->failure);
+    }
+    if (!performance->is_quiet && result->outcome != RUN_REFUSED) {
+        terminal_print(STYLE_BOLD, "\nChecks\n");
+        narration_print_judgement(&result->judgement, &result->history, true);
+    } else if (result->judgement.verdict > VERDICT_ANOMALY) {
+        judgement_describe(&performance->details, &result->judgement, &result->history, true);
+    }
+}
+
+static void run_variant(struct performance *performance, struct take *take, size_t variant)
+{
+    const struct scenario *scenario = &performance->entry->scenario;
+    struct launch launch = performance->launch;
+    struct check_options options = narration_check_options();
+    struct error error;
+    take->name = scenario->variants.count > 0 ? text_format("variant-%zu", variant + 1) : text_copy(".");
+    char *folder = text_format("%s/%s", performance->folder, take->name);
+    char *history = text_format("%s/history.jsonl", folder);
+    launch.request.variant = variant;
+    launch.options.log_folder = folder;
+    append_command(&take->command, performance);
+    if (!performance->is_quiet) {
+        tell_withheld(&launch);
+    }
+    bool ok = folder_make(folder, &error);
+    if (ok) {
+        launch_run(&launch, &take->result);
+        run_judge(&take->result, scenario, &options);
+        struct report report = report_of(performance, take, variant);
+        conclude(performance, &report, &take->result);
+        ok = history_save(&take->result.history, history, &error) && report_save(&report, folder, &error);
+    }
+    if (!ok) {
+        note_trouble(performance, &error);
+    }
+    free(history);
+    free(folder);
+}
+
+static void compare_variants(struct performance *performance, struct take *takes, size_t count)
+{
+    struct report reports[SCENARIO_MAX_VARIANTS];
+    const char *folders[SCENARIO_MAX_VARIANTS];
+    for (size_t i = 0; i < count; i++) {
+        reports[i] = report_of(performance, &takes[i], i);
+        folders[i] = takes[i].name;
+    }
+    struct error error;
+    if (!report_save_comparison(reports, folders, count, performance->folder, &error)) {
+        note_trouble(performance, &error);
+    }
+    if (!performance->is_quiet) {
+        struct buffer table = {0};
+        report_describe_comparison(&table, reports, count);
+        terminal_print(STYLE_BOLD, "\nComparison\n");
+        terminal_print(STYLE_PLAIN, "%s", buffer_text(&table));
+        buffer_free(&table);
+    }
+}
+
+static void summarize(struct performance *performance, const struct take *takes, size_t count)
+{
+    static const char *const words[] = {"pass", "FAIL", "ERROR", "inconclusive"};
+    int status = performance->status;
+    buffer_append_text(&performance->summary, status < (int)COUNT_OF(words) ? words[status] : "interrupted");
+    enum verdict shown = status == EXIT_AS_EXPECTED ? VERDICT_ANOMALY : VERDICT_VIOLATION;
+    const char *separator = ": ";
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        size_t i = 0;
+        while (i < count && takes[i].result.judgement.checks[check].verdict != shown) {
+            i++;
+        }
+        if (i < count) {
+            buffer_printf(&performance->summary, "%s%s", separator, check_info(check)->name);
+            separator = ", ";
+        }
+    }
+}
+
+void performance_give(struct performance *performance)
+{
+    const struct scenario *scenario = &performance->entry->scenario;
+    struct run_request *request = &performance->launch.request;
+    request->scenario = scenario;
+    request->narrate = performance->is_quiet ? NULL : narration_print_step;
+    if (!performance->has_seed) {
+        request->seed = scenario->seed.given ? (uint64_t)scenario->seed.value : 1;
+    }
+    size_t count = MAX(scenario->variants.count, 1);
+    struct take *takes = allocate_zeroed(count, sizeof *takes);
+    size_t done = 0;
+    for (; done < count && performance->status != EXIT_INTERRUPTED && performance->status != EXIT_BAD_INPUT; done++) {
+        if (!performance->is_quiet && scenario->variants.count > 0) {
+            terminal_print(STYLE_BOLD, "\n== Variant %s ==\n", scenario->variants.items[done].name);
+        }
+        run_variant(performance, &takes[done], done);
+    }
+    if (scenario->variants.count > 0 && performance->status != EXIT_BAD_INPUT) {
+        compare_variants(performance, takes, done);
+    }
+    summarize(performance, takes, done);
+    for (size_t i = 0; i < done; i++) {
+        run_result_free(&takes[i].result);
+        buffer_free(&takes[i].command);
+        free(takes[i].name);
+    }
+    free(takes);
+}
+
+void performance_free(struct performance *performance)
+{
+    buffer_free(&performance->summary);
+    buffer_free(&performance->details);
+}

@@ -1,0 +1,25 @@
+/* One scenario on one server: a run for each variant, and the files that they leave. */
+#pragma once
+
+#include "harness/launch.h"
+#include "harness/tools/run/catalog.h"
+
+struct performance {
+    const struct catalog_entry *entry;
+    struct launch launch; /* all but the scenario, the variant and the folder */
+    bool has_seed;        /* or the scenario's own is used, or 1 */
+    const char *scale;    /* as it was typed, or NULL */
+    const char *folder;
+    bool is_quiet;
+
+    /* The outcome, of the worst variant. */
+    int status;
+    struct buffer summary; /* "pass", "double-lock", "FAILED" */
+    struct buffer details; /* lines on a failure */
+};
+
+void performance_give(struct performance *performance);
+void performance_free(struct performance *performance);
+
+/* The worse of two exit statuses. */
+int status_worse(int a, int b);
