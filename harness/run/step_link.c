@@ -40,7 +40,7 @@ void step_heal(struct task *task)
     task_succeed(task);
 }
 
-static void describe_part(struct buffer *out, const char *name, const struct unit *unit,
+static void describe_part(struct buffer *out, const char *name, const struct measure *unit,
                           struct optional amount)
 {
     if (amount.given) {

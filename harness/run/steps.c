@@ -39,6 +39,10 @@ static bool check_support(const struct step *step, bool is_simulated, struct err
 
 bool run_supports(const struct scenario *scenario, bool is_simulated, struct error *error)
 {
+    if (!is_simulated && scenario->needs == FEATURE_SIMULATOR) {
+        error_format(error, 0, "it needs the simulator; add --sim");
+        return scenario_locate(scenario, 0, error);
+    }
     if (is_simulated && scenario->sentinels > 0) {
         error_format(error, 0, "'sentinels' needs real processes; leave out --sim");
         return scenario_locate(scenario, 0, error);

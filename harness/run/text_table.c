@@ -27,6 +27,14 @@ static void end_line(struct buffer *out)
     buffer_append_byte(out, '\n');
 }
 
+static void append_rule(struct buffer *out, size_t columns)
+{
+    for (size_t column = 0; column < columns; column++) {
+        buffer_append_text(out, "|---");
+    }
+    buffer_append_text(out, "|\n");
+}
+
 void text_table_finish(struct text_table *table, struct buffer *out)
 {
     size_t *widths = allocate_zeroed(table->columns, sizeof *widths);
@@ -38,10 +46,15 @@ void text_table_finish(struct text_table *table, struct buffer *out)
         size_t column = i % table->columns;
         struct slice cell = buffer_slice(&table->cells.items[i]);
         buffer_append_text(out, column == 0 && table->indent != NULL ? table->indent : "");
+        buffer_append_text(out, table->is_markdown ? "| " : "");
         buffer_append(out, cell);
-        buffer_printf(out, "%*s", (int)(widths[column] - text_width(cell) + GAP), "");
+        buffer_printf(out, "%*s", table->is_markdown ? 1 : (int)(widths[column] - text_width(cell) + GAP), "");
         if (column + 1 == table->columns) {
+            buffer_append_text(out, table->is_markdown ? "|" : "");
             end_line(out);
+        }
+        if (table->is_markdown && i + 1 == table->columns) {
+            append_rule(out, table->columns);
         }
         buffer_free(&table->cells.items[i]);
     }

@@ -37,7 +37,7 @@ struct field {
     bool is_required;
 
     /* For the types that use them. Lists end with NULL or {0}. */
-    const struct unit *unit;
+    const struct measure *unit;
     int64_t min;
     int64_t max;
     const char *const *choices;

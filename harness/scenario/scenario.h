@@ -112,6 +112,7 @@ struct fill_plan {
     int64_t size; /* of each value, in bytes */
     int64_t ttl_us;
     int64_t jitter_ppm;
+    bool is_fixed; /* --scale leaves it alone */
 };
 
 enum workload_kind {
@@ -195,6 +196,7 @@ enum feature {
     FEATURE_HSETEX,
     FEATURE_IFEQ,
     FEATURE_LAPSE,
+    FEATURE_SIMULATOR,
     FEATURE_COUNT,
 };
 

@@ -73,6 +73,7 @@ static const struct field fill_fields[] = {
      RANGE(unit_duration, MILLISECOND, 30 * YEAR)},
     {"jitter", &type_number, IN_FILL(jitter_ppm), "How far the TTLs are spread",
      RANGE(unit_percent, 0, MILLION)},
+    {"fixed", &type_flag, IN_FILL(is_fixed), .help = "Keep this size whatever --scale is"},
     {0},
 };
 

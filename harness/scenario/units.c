@@ -38,12 +38,12 @@ static const struct suffix ratios[] = {
     {0},
 };
 
-const struct unit unit_count = {"a whole number", counts, false};
-const struct unit unit_bytes = {"a size such as 100 or 64kb", sizes, false};
-const struct unit unit_rate = {"bytes a second, such as 500 or 64kb/s", sizes, false};
-const struct unit unit_duration = {"a time with its unit, such as 500ms, 2s or 1.5h", times, false};
-const struct unit unit_offset = {"an offset with its unit, such as +5s or -2m", times, true};
-const struct unit unit_percent = {"a percentage such as 2%", ratios, false};
+const struct measure unit_count = {"a whole number", counts, false};
+const struct measure unit_bytes = {"a size such as 100 or 64kb", sizes, false};
+const struct measure unit_rate = {"bytes a second, such as 500 or 64kb/s", sizes, false};
+const struct measure unit_duration = {"a time with its unit, such as 500ms, 2s or 1.5h", times, false};
+const struct measure unit_offset = {"an offset with its unit, such as +5s or -2m", times, true};
+const struct measure unit_percent = {"a percentage such as 2%", ratios, false};
 
 /* A decimal number, kept exact as digits ÷ divisor. */
 struct decimal {
@@ -74,7 +74,7 @@ static bool take_decimal(struct slice *text, struct decimal *number)
     return has_digits;
 }
 
-static int64_t factor_of(const struct unit *unit, struct slice name)
+static int64_t factor_of(const struct measure *unit, struct slice name)
 {
     if (unit == &unit_rate && name.length >= 2 &&
         slice_is(slice_skip(name, name.length - 2), "/s")) {
@@ -88,7 +88,7 @@ static int64_t factor_of(const struct unit *unit, struct slice name)
     return 0;
 }
 
-bool unit_parse(const struct unit *unit, struct slice text, int64_t *value)
+bool unit_parse(const struct measure *unit, struct slice text, int64_t *value)
 {
     text = slice_trim(text);
     bool is_negative = slice_starts_with(text, "-");
@@ -114,7 +114,7 @@ static bool suits(const struct suffix *suffix, int64_t size)
     return size >= suffix->factor && size % (suffix->factor / (takes_fraction ? 1000 : 1)) == 0;
 }
 
-void unit_append(const struct unit *unit, struct buffer *out, int64_t value)
+void unit_append(const struct measure *unit, struct buffer *out, int64_t value)
 {
     if (value == 0) {
         buffer_append_byte(out, '0');

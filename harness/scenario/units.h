@@ -11,21 +11,21 @@ struct suffix {
     bool is_written; /* besides being read */
 };
 
-struct unit {
+struct measure {
     const char *description;       /* completes "expected ..." */
     const struct suffix *suffixes; /* ends with {0}; the written ones go from large to small */
     bool is_signed;                /* written with + or - */
 };
 
-extern const struct unit unit_count;
-extern const struct unit unit_bytes;
-extern const struct unit unit_rate;     /* bytes a second */
-extern const struct unit unit_duration; /* microseconds */
-extern const struct unit unit_offset;   /* microseconds */
-extern const struct unit unit_percent;  /* parts per million */
+extern const struct measure unit_count;
+extern const struct measure unit_bytes;
+extern const struct measure unit_rate;     /* bytes a second */
+extern const struct measure unit_duration; /* microseconds */
+extern const struct measure unit_offset;   /* microseconds */
+extern const struct measure unit_percent;  /* parts per million */
 
 /* False unless it comes to a whole number that fits. Zero needs no suffix. */
-bool unit_parse(const struct unit *unit, struct slice text, int64_t *value);
+bool unit_parse(const struct measure *unit, struct slice text, int64_t *value);
 
 /* Appends the value exactly, in a short form that unit_parse reads. */
-void unit_append(const struct unit *unit, struct buffer *out, int64_t value);
+void unit_append(const struct measure *unit, struct buffer *out, int64_t value);

@@ -11,7 +11,7 @@ enum {
     FIRST_PORT = 7000,
 };
 
-struct member {
+struct resident {
     struct sim_cluster *cluster;
     size_t index;
     struct sim_machine *machine;
@@ -27,7 +27,7 @@ struct sim_cluster {
     const struct plant *plant;
     struct sim *sim;
     struct audit audit;
-    struct member members[SCENARIO_MAX_NODES];
+    struct resident residents[SCENARIO_MAX_NODES];
 };
 
 static struct sim_cluster *self_of(struct cluster *cluster)
@@ -35,59 +35,59 @@ static struct sim_cluster *self_of(struct cluster *cluster)
     return CONTAINER_OF(cluster, struct sim_cluster, cluster);
 }
 
-static struct member *member_of(struct cluster *cluster, size_t node)
+static struct resident *resident_of(struct cluster *cluster, size_t node)
 {
-    return &self_of(cluster)->members[node];
+    return &self_of(cluster)->residents[node];
 }
 
-static const struct scenario_node *plan_of(const struct member *member)
+static const struct scenario_node *plan_of(const struct resident *resident)
 {
-    return &member->cluster->scenario->nodes.items[member->index];
+    return &resident->cluster->scenario->nodes.items[resident->index];
 }
 
 static void after_turn(void *context)
 {
-    struct member *member = context;
-    if (member->node != NULL) {
-        planting_tend(member->planting, member->node);
-        audit_node(&member->cluster->audit, member->index, member->node);
+    struct resident *resident = context;
+    if (resident->node != NULL) {
+        planting_tend(resident->planting, resident->node);
+        audit_node(&resident->cluster->audit, resident->index, resident->node);
     }
 }
 
-static void destroy_node(struct member *member)
+static void destroy_node(struct resident *resident)
 {
-    node_destroy(member->node);
-    member->node = NULL;
-    planting_free(member->planting);
-    member->planting = NULL;
+    node_destroy(resident->node);
+    resident->node = NULL;
+    planting_free(resident->planting);
+    resident->planting = NULL;
 }
 
 static void bury(void *context)
 {
-    struct member *member = context;
-    destroy_node(member);
-    timer_start(member->obituary, 0);
+    struct resident *resident = context;
+    destroy_node(resident);
+    timer_start(resident->obituary, 0);
 }
 
 static void announce_exit(void *context)
 {
-    struct member *member = context;
-    struct cluster *cluster = &member->cluster->cluster;
-    struct sim_exit exit = sim_last_exit(member->machine);
+    struct resident *resident = context;
+    struct cluster *cluster = &resident->cluster->cluster;
+    struct sim_exit exit = sim_last_exit(resident->machine);
     char *how = exit.ending == SIM_EXIT
                     ? text_format("exited with status %d", exit.status)
                     : text_copy(exit.ending == SIM_KILL ? "was killed" : "lost power");
     if (cluster->on_exit != NULL) {
-        cluster->on_exit(cluster->context, member->index, how);
+        cluster->on_exit(cluster->context, resident->index, how);
     }
     free(how);
 }
 
-static bool install_dump(struct member *member, const char *path, struct error *error)
+static bool install_dump(struct resident *resident, const char *path, struct error *error)
 {
     struct buffer bytes = {0};
     bool ok = file_load(path, SIZE_MAX, &bytes, error);
-    sim_put_file(member->machine, DATA_FOLDER "/dump.rdb", buffer_slice(&bytes));
+    sim_put_file(resident->machine, DATA_FOLDER "/dump.rdb", buffer_slice(&bytes));
     buffer_free(&bytes);
     return ok;
 }
@@ -99,7 +99,7 @@ static struct address address_of_node(struct cluster *cluster, size_t node)
 }
 
 /* Through the flags of lapse-server, so that a setting means the same in both kinds of cluster. */
-static struct config *load_config(struct member *member, struct host *host,
+static struct config *load_config(struct resident *resident, struct host *host,
                                   struct settings settings, struct error *error)
 {
     ARRAY(char *) flags = {0};
@@ -111,7 +111,7 @@ static struct config *load_config(struct member *member, struct host *host,
     for (size_t i = 0; i < COUNT_OF(placement); i++) {
         ARRAY_PUSH(&flags, text_copy(placement[i]));
     }
-    ARRAY_PUSH(&flags, text_format("%u", address_of_node(NULL, member->index).port));
+    ARRAY_PUSH(&flags, text_format("%u", address_of_node(NULL, resident->index).port));
     struct config *config = config_load(host, (const char *const *)flags.items, flags.count, error);
     ARRAY_EACH(flag, &flags) {
         free(*flag);
@@ -121,62 +121,62 @@ static struct config *load_config(struct member *member, struct host *host,
 }
 
 /* A node that cannot start says why and exits, as a process would. */
-static void boot(struct member *member, struct settings settings)
+static void boot(struct resident *resident, struct settings settings)
 {
-    struct host *host = sim_boot(member->machine);
+    struct host *host = sim_boot(resident->machine);
     struct error error;
-    struct config *config = load_config(member, host, settings, &error);
-    member->planting = planting_new(member->cluster->plant, host);
+    struct config *config = load_config(resident, host, settings, &error);
+    resident->planting = planting_new(resident->cluster->plant, host);
     if (config != NULL) {
-        member->node = node_start(host, config, planting_rules(member->planting), &error);
+        resident->node = node_start(host, config, planting_rules(resident->planting), &error);
     }
-    if (member->node != NULL) {
-        planting_take_root(member->planting, member->node);
+    if (resident->node != NULL) {
+        planting_take_root(resident->planting, resident->node);
         return;
     }
-    log_warning(&(struct log){host, LOG_LEVEL_WARNING, 'M'}, "%s", error.message);
+    log_warning((&(struct log){host, LOG_LEVEL_WARNING, 'M'}), "%s", error.message);
     host_stop(host, EXIT_FAILURE);
 }
 
 static bool start(struct cluster *cluster, size_t node, struct settings config, struct error *error)
 {
-    struct member *member = member_of(cluster, node);
-    const char *dump = plan_of(member)->rdb;
-    if (!member->has_started && dump != NULL && !install_dump(member, dump, error)) {
+    struct resident *resident = resident_of(cluster, node);
+    const char *dump = plan_of(resident)->rdb;
+    if (!resident->has_started && dump != NULL && !install_dump(resident, dump, error)) {
         return false;
     }
-    member->has_started = true;
-    boot(member, config);
+    resident->has_started = true;
+    boot(resident, config);
     return true;
 }
 
-static void end_now(struct member *member, enum sim_ending ending)
+static void end_now(struct resident *resident, enum sim_ending ending)
 {
-    bool was_running = sim_is_running(member->machine);
-    sim_kill(member->machine, ending);
+    bool was_running = sim_is_running(resident->machine);
+    sim_kill(resident->machine, ending);
     if (was_running) {
-        bury(member);
+        bury(resident);
     }
 }
 
 static void signal_node(struct cluster *cluster, size_t node, enum node_signal signal)
 {
-    struct member *member = member_of(cluster, node);
+    struct resident *resident = resident_of(cluster, node);
     switch (signal) {
     case NODE_KILL:
-        end_now(member, SIM_KILL);
+        end_now(resident, SIM_KILL);
         break;
     case NODE_POWER_LOSS:
-        end_now(member, SIM_POWER_LOSS);
+        end_now(resident, SIM_POWER_LOSS);
         break;
     case NODE_STOP:
-        sim_terminate(member->machine);
+        sim_terminate(resident->machine);
         break;
     case NODE_PAUSE:
-        sim_pause(member->machine);
+        sim_pause(resident->machine);
         break;
     case NODE_RESUME:
-        sim_resume(member->machine);
+        sim_resume(resident->machine);
         break;
     }
 }
@@ -184,13 +184,13 @@ static void signal_node(struct cluster *cluster, size_t node, enum node_signal s
 static void signal_after_disk_calls(struct cluster *cluster, size_t node, enum node_signal signal,
                                     int64_t calls)
 {
-    sim_crash_after_disk_calls(member_of(cluster, node)->machine, (uint64_t)calls,
+    sim_crash_after_disk_calls(resident_of(cluster, node)->machine, (uint64_t)calls,
                                signal == NODE_POWER_LOSS ? SIM_POWER_LOSS : SIM_KILL);
 }
 
 static void set_clock(struct cluster *cluster, size_t node, struct clock_skew skew)
 {
-    sim_set_clock(member_of(cluster, node)->machine, skew.offset_us, skew.drift_ppm);
+    sim_set_clock(resident_of(cluster, node)->machine, skew.offset_us, skew.drift_ppm);
 }
 
 static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault)
@@ -201,12 +201,12 @@ static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault
         [DISK_SYNC_FAILS] = {.sync_fails = true},
         [DISK_SHORT_WRITES] = {.short_writes = true},
     };
-    sim_set_disk(member_of(cluster, node)->machine, faults[fault]);
+    sim_set_disk(resident_of(cluster, node)->machine, faults[fault]);
 }
 
 const char *sim_cluster_log(struct cluster *cluster, size_t node)
 {
-    return sim_log(member_of(cluster, node)->machine);
+    return sim_log(resident_of(cluster, node)->machine);
 }
 
 static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
@@ -224,15 +224,15 @@ static const struct cluster_ops sim_cluster_ops = {
     .log_tail = log_tail,
 };
 
-static void add_member(struct sim_cluster *self, size_t index)
+static void add_resident(struct sim_cluster *self, size_t index)
 {
-    struct member *member = &self->members[index];
-    *member = (struct member){.cluster = self, .index = index};
-    member->machine = sim_add_machine(self->sim, plan_of(member)->name);
-    member->obituary = timer_new(self->cluster.host, announce_exit, member);
-    sim_put_directory(member->machine, DATA_FOLDER);
-    sim_on_exit(member->machine, bury, member);
-    sim_after_each_turn(member->machine, after_turn, member);
+    struct resident *resident = &self->residents[index];
+    *resident = (struct resident){.cluster = self, .index = index};
+    resident->machine = sim_add_machine(self->sim, plan_of(resident)->name);
+    resident->obituary = timer_new(self->cluster.host, announce_exit, resident);
+    sim_put_directory(resident->machine, DATA_FOLDER);
+    sim_on_exit(resident->machine, bury, resident);
+    sim_after_each_turn(resident->machine, after_turn, resident);
 }
 
 struct cluster *sim_cluster_new(const struct scenario *scenario, uint64_t seed,
@@ -247,7 +247,7 @@ struct cluster *sim_cluster_new(const struct scenario *scenario, uint64_t seed,
     self->cluster.host = sim_boot(sim_add_machine(self->sim, "the runner"));
     self->cluster.is_simulated = true;
     for (size_t index = 0; index < scenario->nodes.count; index++) {
-        add_member(self, index);
+        add_resident(self, index);
     }
     return &self->cluster;
 }
@@ -256,9 +256,9 @@ void sim_cluster_free(struct cluster *cluster)
 {
     struct sim_cluster *self = self_of(cluster);
     for (size_t index = 0; index < self->scenario->nodes.count; index++) {
-        sim_kill(self->members[index].machine, SIM_KILL);
-        destroy_node(&self->members[index]);
-        timer_free(self->members[index].obituary);
+        sim_kill(self->residents[index].machine, SIM_KILL);
+        destroy_node(&self->residents[index]);
+        timer_free(self->residents[index].obituary);
     }
     sim_free(self->sim);
     audit_free(&self->audit);

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/words.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/files.h"
 #include "harness/launch.h"

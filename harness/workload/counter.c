@@ -6,7 +6,7 @@ static const struct move moves[] = {
     {2, MOVE_WRITES, .commands = "INCRBY $key $small"},
     {10, MOVE_WRITES, .commands = "MULTI; SET $key 0 NX PX $lease; INCR $key; EXEC"},
     {2, MOVE_WRITES, .commands = "INCR $key; PEXPIRE $key $lease NX",
-     .needs = FEATURE_EXPIRE_OPTIONS},
+     .needs = FEATURE_REDIS_7},
     {4, MOVE_READS, .commands = "GET $key"},
     {6, MOVE_ON_REPLICA, .commands = "GET $key"},
     {0},

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "harness/workload/features.h"
+#include "harness/run/servers.h"
 #include "proto/value.h"
 
 enum move_flag {
@@ -33,7 +33,7 @@ struct move {
     int weight;
     unsigned flags;
     const char *commands;
-    enum server_feature needs;
+    enum feature needs;
     const char *script;
     /* Given the reply to the last command, whether the client now holds a lease. May be NULL. */
     bool (*holds_after)(const struct resp_value *reply);

@@ -37,7 +37,7 @@ static struct workload_plan complete_plan(struct workload_plan plan)
 }
 
 /* Every node counts: a replica must apply the command, and may be promoted. */
-static bool every_node_has(const struct stage *stage, enum server_feature feature)
+static bool every_node_has(const struct stage *stage, enum feature feature)
 {
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
         if (!server_has(&stage->cluster->servers[node], feature)) {

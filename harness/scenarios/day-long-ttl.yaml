@@ -1,0 +1,14 @@
+about: A 24-hour TTL ends on time on all three nodes; with --sim that takes seconds.
+needs: simulator
+nodes:
+  a: {}
+  b: {replicaof: a}
+  c: {replicaof: a}
+sample_every: 10m
+steps:
+  - {at: a, send: SET session v EX 86400, expect: OK}
+  - sleep: 86399s
+  - {at: c, send: GET session, expect: v}
+  - sleep: 2s
+  - {at: b, send: DBSIZE, expect: 0}
+  - {at: c, send: DBSIZE, expect: 0}

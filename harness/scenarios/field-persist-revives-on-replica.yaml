@@ -1,0 +1,14 @@
+about: HPERSIST of a live field and a dead one must stream only the live one, or the dead one returns on the replica.
+needs: field-ttls
+nodes:
+  a: {}
+  b: {replicaof: a}
+steps:
+  - {at: a, send: DEBUG SET-ACTIVE-EXPIRE 0, expect: OK}
+  - {at: a, send: HSET h live 1 dead 2, expect: 2}
+  - {at: a, send: HEXPIRE h 1000 FIELDS 1 live, expect: [1]}
+  - {at: a, send: HPEXPIRE h 200 FIELDS 1 dead, expect: [1]}
+  - sleep: 300ms
+  - {at: a, send: HPERSIST h FIELDS 2 live dead, expect: [1, -2]}
+  - sync: [b]
+  - {at: b, send: HGET h dead, expect: null}

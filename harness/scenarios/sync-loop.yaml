@@ -1,0 +1,16 @@
+about: When writes overflow the replica's buffer during every full sync, it never catches up until the limit is raised.
+nodes:
+  a: {config: {client-output-buffer-limit: replica 32kb 0 0, repl-backlog-size: 16kb}}
+  b: {}
+steps:
+  - fill: {at: a, keys: 150000, size: 100, fixed: true}
+  - link: {from: a, to: b, rate: 100kb}
+  - workload: {kind: register, rate: 3000, for: 6s}
+  - follow: {b: a}
+  - {at: a, info: connected_slaves, expect: 1, within: 5s}
+  - {at: a, info: connected_slaves, expect: 0, within: 20s}
+  - {at: b, info: master_link_status, expect: down}
+  - {at: a, send: CONFIG SET client-output-buffer-limit "replica 256mb 0 0", expect: OK}
+  - heal: all
+  - sync: [b]
+  - {at: a, info: sync_full, expect: {min: 2}}
