@@ -69,8 +69,10 @@ $(BUILD)/lapse-server: $(BUILD)/obj/server/main.o $(LIBRARY)
 	$(call say,LINK,$@)
 	$(Q)$(LINK) $^ $(LIBRARY_LDLIBS) $(ALLOCATOR) -o $@
 
+# Taking the whole archive makes a name that is defined twice an error, not a silent choice.
 $(BUILD)/lapse: $(BUILD)/obj/harness/main.o $(LIBRARY)
 	$(call say,LINK,$@)
-	$(Q)$(LINK) $^ $(LIBRARY_LDLIBS) $(ALLOCATOR) -o $@
+	$(Q)$(LINK) $< -Wl,--whole-archive $(LIBRARY) -Wl,--no-whole-archive $(LIBRARY_LDLIBS) \
+		$(ALLOCATOR) -o $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -103,7 +103,7 @@ static bool check_fit(const struct tally *total, const struct tally *part, struc
     return true;
 }
 
-bool tally_merge(struct tally *total, const struct tally *part, struct error *error)
+bool tally_add_shard(struct tally *total, const struct tally *part, struct error *error)
 {
     if (total->search == NULL) {
         total->search = text_copy(part->search);

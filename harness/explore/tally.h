@@ -48,7 +48,7 @@ void tally_add_count(tally_counts *counts, const char *name, int64_t seeds);
 void tally_add_case(struct tally *tally, const struct tally_case *added);
 
 /* Refuses a shard of another search, and one that is counted already. */
-bool tally_merge(struct tally *total, const struct tally *part, struct error *error);
+bool tally_add_shard(struct tally *total, const struct tally *part, struct error *error);
 
 /* A search that left seeds out without finding a failure is inconclusive. With `needs_all_shards`,
  * so is one that lacks a shard. */

@@ -44,11 +44,8 @@ void step_fill(struct task *task)
     struct run *run = task->run;
     struct fill_plan plan = task->step.fill;
     /* Scaling both would shrink the load twice over. */
-    if (plan.keys > 1) {
-        plan.keys = run_scale(run, plan.keys);
-    } else {
-        plan.fields = run_scale(run, plan.fields);
-    }
+    int64_t *size = plan.keys > 1 ? &plan.keys : &plan.fields;
+    *size = plan.is_fixed ? *size : run_scale(run, *size);
     adopt(task, fill_start(&run->stage, &plan, run->activity_count++), on_filled);
 }
 

@@ -174,7 +174,7 @@ static void init_endpoint(struct endpoint *end, struct connection *connection,
     end->arrival.happen = arrive;
 }
 
-struct connection *connection_new(struct sim_process *caller, struct sim_machine *callee)
+struct connection *sim_connection_new(struct sim_process *caller, struct sim_machine *callee)
 {
     struct connection *self = NEW(struct connection);
     self->sim = caller->sim;

@@ -153,7 +153,7 @@ static struct socket *connect_to(struct host *host, const struct address *addres
     }
     struct sim_process *process = process_of(host);
     struct sim_listener *listener = find_listener(process->sim, address);
-    struct connection *connection = connection_new(
+    struct connection *connection = sim_connection_new(
         process, listener != NULL ? listener->task.process->machine : process->machine);
     connection->called = *address;
     connection->callee.port = address->port;
@@ -176,7 +176,7 @@ const struct network_ops sim_network_ops = {
 
 void network_socket_pair(struct sim_process *process, struct socket *ends[2])
 {
-    struct connection *connection = connection_new(process, process->machine);
+    struct connection *connection = sim_connection_new(process, process->machine);
     endpoint_attach(&connection->callee, process);
     connection->caller.established = true;
     connection->callee.established = true;

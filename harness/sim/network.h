@@ -64,7 +64,7 @@ struct connection {
 struct route *route_between(struct sim_machine *from, struct sim_machine *to);
 
 /* connection.c */
-struct connection *connection_new(struct sim_process *caller, struct sim_machine *callee);
+struct connection *sim_connection_new(struct sim_process *caller, struct sim_machine *callee);
 /* Sends a segment that leaves at `sent_ns`. For bytes, they must be in the inbox of `to`. */
 void endpoint_send(struct endpoint *to, enum segment_kind kind, size_t length, int64_t sent_ns);
 void endpoint_await_arrival(struct endpoint *end);

@@ -111,7 +111,7 @@ static int merge(const struct invocation *invocation)
     ARRAY_EACH(operand, &invocation->operands) {
         struct tally part = {0};
         ok = ok && tally_load(&part, *operand, &error) &&
-             (tally_merge(&total, &part, &error) || error_wrap(&error, "%s", *operand));
+             (tally_add_shard(&total, &part, &error) || error_wrap(&error, "%s", *operand));
         tally_free(&part);
     }
     ok = ok && (folder == NULL || (folder_make(folder, &error) && tally_save(&total, folder, &error)));

@@ -4,7 +4,7 @@
 #include "server/commands/collection.h"
 #include "store/hash.h"
 
-bool fields_read(struct call *call, size_t *at, struct field_list *fields)
+bool fields_read_list(struct call *call, size_t *at, struct field_list *fields)
 {
     int64_t count;
     if (fields->items != NULL) {
@@ -27,7 +27,7 @@ bool fields_read_only(struct call *call, struct field_list *fields)
     *fields = (struct field_list){.step = 1};
     if (!slice_is(call->args[at], "fields")) {
         reply_error(call, "ERR Mandatory argument FIELDS is missing or not at the right position");
-    } else if (fields_read(call, &at, fields) && at + 1 < call->count) {
+    } else if (fields_read_list(call, &at, fields) && at + 1 < call->count) {
         reply_error(call, "ERR The `numfields` parameter must match the number of arguments");
     }
     return !call->has_failed;

@@ -11,7 +11,7 @@ struct field_list {
 
 /* Reads the list whose FIELDS is at args[*at], and leaves `at` on its last argument. Set `step`
  * first. These reply with an error when they return false. */
-bool fields_read(struct call *call, size_t *at, struct field_list *fields);
+bool fields_read_list(struct call *call, size_t *at, struct field_list *fields);
 /* The same for a command that has nothing else after its key. */
 bool fields_read_only(struct call *call, struct field_list *fields);
 bool fields_read_deadline(struct call *call, size_t at, enum deadline_form form,

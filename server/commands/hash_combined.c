@@ -22,7 +22,7 @@ static void read_option(struct call *call, size_t *at, struct options *options)
     bool is_timed = argument_is_deadline_form(call, *at, &form);
     bool is_lifetime = is_timed || slice_is(*word, is_write ? "keepttl" : "persist");
     if (slice_is(*word, "fields")) {
-        fields_read(call, at, &options->fields);
+        fields_read_list(call, at, &options->fields);
     } else if (is_lifetime && (options->has_deadline || options->has_other_lifetime)) {
         reply_error(call, "ERR Only one of EX, PX, EXAT, PXAT or %s arguments can be specified",
                     is_write ? "KEEPTTL" : "PERSIST");

@@ -18,7 +18,7 @@ static bool read_arguments(struct call *call, unsigned *condition, struct field_
     for (size_t i = 3; i < call->count && !call->has_failed; i++) {
         unsigned named = deadline_condition_named(call->args[i]);
         if (slice_is(call->args[i], "fields")) {
-            fields_read(call, &i, fields);
+            fields_read_list(call, &i, fields);
         } else if (named == 0) {
             reply_error(call, "ERR unknown argument: %.*s", SLICE_ARGS(call->args[i]));
         } else if (*condition != 0) {

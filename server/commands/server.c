@@ -13,7 +13,7 @@ static void command_time(struct call *call)
 
 static bool refuse_second_save(struct call *call)
 {
-    if (task_is_under_way(&call->node->persistence.saver.task)) {
+    if (snapshot_task_is_under_way(&call->node->persistence.saver.task)) {
         reply_error(call, "ERR Background save already in progress");
     }
     return call->has_failed;
@@ -59,7 +59,7 @@ static void command_bgrewriteaof(struct call *call)
     }
     task->is_wanted = true;
     task->retry_after = host_now(call->node->host);
-    reply_status(call, task_is_under_way(&persistence->saver.task)
+    reply_status(call, snapshot_task_is_under_way(&persistence->saver.task)
                            ? "Background append only file rewriting scheduled"
                            : "Background append only file rewriting started");
 }

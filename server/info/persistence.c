@@ -15,7 +15,7 @@ static void write_rdb(struct node *node, struct buffer *out)
 {
     const struct saver *saver = &node->persistence.saver;
     info_count(out, "rdb_changes_since_last_save", node->changes - saver->saved_changes);
-    info_number(out, "rdb_bgsave_in_progress", task_is_under_way(&saver->task));
+    info_number(out, "rdb_bgsave_in_progress", snapshot_task_is_under_way(&saver->task));
     info_number(out, "rdb_last_save_time", saver->saved_at_wall.ms / 1000);
     info_text(out, "rdb_last_bgsave_status", saver->task.has_failed ? "err" : "ok");
     info_number(out, "rdb_last_bgsave_time_sec", last_seconds(&saver->task));
@@ -30,9 +30,9 @@ static void write_aof(struct node *node, struct buffer *out)
     const struct aof *aof = &node->persistence.aof;
     const struct snapshot_task *task = &node->persistence.rewriter.task;
     bool is_held_up =
-        task->is_wanted && (task->has_failed || task_is_under_way(&node->persistence.saver.task));
+        task->is_wanted && (task->has_failed || snapshot_task_is_under_way(&node->persistence.saver.task));
     info_number(out, "aof_enabled", node->config->appends);
-    info_number(out, "aof_rewrite_in_progress", task_is_under_way(task) && !is_held_up);
+    info_number(out, "aof_rewrite_in_progress", snapshot_task_is_under_way(task) && !is_held_up);
     info_number(out, "aof_rewrite_scheduled", is_held_up);
     info_number(out, "aof_last_rewrite_time_sec", last_seconds(task));
     info_number(out, "aof_current_rewrite_time_sec", current_seconds(node, task));

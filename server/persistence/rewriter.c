@@ -42,7 +42,7 @@ static bool finish(struct node *node, bool is_written, struct error *error)
     struct aof *aof = &node->persistence.aof;
     struct rewriter *rewriter = &node->persistence.rewriter;
     bool ok = is_written && aof_rewrite_commit(&aof->directory, &rewriter->files, error);
-    task_finish(node, &rewriter->task, "Rewriting the AOF", ok ? NULL : error);
+    snapshot_task_finish(node, &rewriter->task, "Rewriting the AOF", ok ? NULL : error);
     if (ok) {
         host_mark(node->host, "AOF rewritten");
         aof_note_base(node);
@@ -74,19 +74,19 @@ bool rewriter_rewrite_now(struct node *node, struct error *error)
     expiry_reap_for_snapshot(node);
     bool is_open = open_files(node, error);
     struct snapshot_request request = request_for(node);
-    return finish(node, is_open && task_run_now(&request, error), error);
+    return finish(node, is_open && snapshot_task_run_now(&request, error), error);
 }
 
 void rewriter_end_turn(struct node *node)
 {
     struct snapshot_task *task = &node->persistence.rewriter.task;
     struct error error;
-    if (!task->is_wanted || !task_may_retry(node, task) || !task_may_start(node, task)) {
+    if (!task->is_wanted || !snapshot_task_may_retry(node, task) || !snapshot_task_may_start(node, task)) {
         return;
     }
     if (open_files(node, &error)) {
         struct snapshot_request request = request_for(node);
-        task_start(node, task, &request);
+        snapshot_task_start(node, task, &request);
     } else {
         finish(node, false, &error);
     }
@@ -95,7 +95,7 @@ void rewriter_end_turn(struct node *node)
 void rewriter_cancel(struct node *node)
 {
     struct rewriter *rewriter = &node->persistence.rewriter;
-    task_cancel(node, &rewriter->task);
+    snapshot_task_cancel(node, &rewriter->task);
     aof_rewrite_abandon(&node->persistence.aof.directory, &rewriter->files);
 }
 

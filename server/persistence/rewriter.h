@@ -2,7 +2,7 @@
 #pragma once
 
 #include "persist/aof_directory.h"
-#include "server/persistence/task.h"
+#include "server/persistence/snapshot_task.h"
 
 struct rewriter {
     struct snapshot_task task; /* set `is_wanted` to ask for a background rewrite */

@@ -30,7 +30,7 @@ static bool finish(struct node *node, bool is_written, struct error *error)
     struct saver *saver = &node->persistence.saver;
     bool ok = is_written && atomic_file_commit(&saver->file, error);
     atomic_file_discard(&saver->file);
-    task_finish(node, &saver->task, "Saving the RDB", ok ? NULL : error);
+    snapshot_task_finish(node, &saver->task, "Saving the RDB", ok ? NULL : error);
     if (ok) {
         saver_note_saved(node, saver->changes_at_start);
     }
@@ -53,19 +53,19 @@ bool saver_save_now(struct node *node, struct error *error)
     expiry_reap_for_snapshot(node);
     bool is_open = open_file(node, error);
     struct snapshot_request request = request_for(node);
-    return finish(node, is_open && task_run_now(&request, error), error);
+    return finish(node, is_open && snapshot_task_run_now(&request, error), error);
 }
 
 void saver_end_turn(struct node *node)
 {
     struct saver *saver = &node->persistence.saver;
     struct error error;
-    if (!task_may_start(node, &saver->task)) {
+    if (!snapshot_task_may_start(node, &saver->task)) {
         return;
     }
     if (open_file(node, &error)) {
         struct snapshot_request request = request_for(node);
-        task_start(node, &saver->task, &request);
+        snapshot_task_start(node, &saver->task, &request);
     } else {
         finish(node, false, &error);
     }
@@ -73,14 +73,14 @@ void saver_end_turn(struct node *node)
 
 void saver_cancel(struct node *node)
 {
-    task_cancel(node, &node->persistence.saver.task);
+    snapshot_task_cancel(node, &node->persistence.saver.task);
     atomic_file_discard(&node->persistence.saver.file);
 }
 
 void saver_check_save_points(struct node *node)
 {
     struct saver *saver = &node->persistence.saver;
-    if (task_is_under_way(&saver->task) || !task_may_retry(node, &saver->task)) {
+    if (snapshot_task_is_under_way(&saver->task) || !snapshot_task_may_retry(node, &saver->task)) {
         return;
     }
     const struct save_points *points = &node->config->save_points;

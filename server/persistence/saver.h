@@ -2,7 +2,7 @@
 #pragma once
 
 #include "persist/atomic_file.h"
-#include "server/persistence/task.h"
+#include "server/persistence/snapshot_task.h"
 
 struct saver {
     struct snapshot_task task; /* set `is_wanted` to ask for a background save */

@@ -158,7 +158,7 @@ static void summarize(struct performance *performance, const struct take *takes,
     int status = performance->status;
     buffer_append_text(&performance->summary, status < (int)COUNT_OF(words) ? words[status] : "interrupted");
     enum verdict shown = status == EXIT_AS_EXPECTED ? VERDICT_ANOMALY : VERDICT_VIOLATION;
-    const char *separator = ": ";
+    const char *separator = status == EXIT_AS_EXPECTED ? ", showing " : ": ";
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         size_t i = 0;
         while (i < count && takes[i].result.judgement.checks[check].verdict != shown) {

@@ -16,23 +16,23 @@ struct snapshot_task {
     uint64_t count;
 };
 
-static inline bool task_is_under_way(const struct snapshot_task *task)
+static inline bool snapshot_task_is_under_way(const struct snapshot_task *task)
 {
     return task->is_wanted || task->snapshot != NULL;
 }
 
 /* Whether it is wanted and nothing stands in its way. A primary first reaps what is due. */
-bool task_may_start(struct node *node, const struct snapshot_task *task);
+bool snapshot_task_may_start(struct node *node, const struct snapshot_task *task);
 /* Whether enough time has passed since it failed. */
-bool task_may_retry(struct node *node, const struct snapshot_task *task);
+bool snapshot_task_may_retry(struct node *node, const struct snapshot_task *task);
 
 /* The request's context is the node. The first calls `done` itself if it cannot start. */
-void task_start(struct node *node, struct snapshot_task *task,
+void snapshot_task_start(struct node *node, struct snapshot_task *task,
                 const struct snapshot_request *request);
 /* Writes on the loop instead, and does not call `done`. */
-bool task_run_now(const struct snapshot_request *request, struct error *error);
+bool snapshot_task_run_now(const struct snapshot_request *request, struct error *error);
 
 /* `error` is NULL on success. */
-void task_finish(struct node *node, struct snapshot_task *task, const char *what,
+void snapshot_task_finish(struct node *node, struct snapshot_task *task, const char *what,
                  const struct error *error);
-void task_cancel(struct node *node, struct snapshot_task *task);
+void snapshot_task_cancel(struct node *node, struct snapshot_task *task);

@@ -1,23 +1,23 @@
-#include "server/persistence/task.h"
+#include "server/persistence/snapshot_task.h"
 
 #include "persist/output.h"
 #include "server/node.h"
 
 #define RETRY_DELAY_US SECOND
 
-bool task_may_start(struct node *node, const struct snapshot_task *task)
+bool snapshot_task_may_start(struct node *node, const struct snapshot_task *task)
 {
     const struct persistence *persistence = &node->persistence;
     return task->is_wanted && persistence->saver.task.snapshot == NULL &&
            persistence->rewriter.task.snapshot == NULL && expiry_ready_for_snapshot(node);
 }
 
-bool task_may_retry(struct node *node, const struct snapshot_task *task)
+bool snapshot_task_may_retry(struct node *node, const struct snapshot_task *task)
 {
     return !task->has_failed || !mono_before(host_now(node->host), task->retry_after);
 }
 
-void task_start(struct node *node, struct snapshot_task *task,
+void snapshot_task_start(struct node *node, struct snapshot_task *task,
                 const struct snapshot_request *request)
 {
     struct error error;
@@ -31,13 +31,13 @@ void task_start(struct node *node, struct snapshot_task *task,
     }
 }
 
-bool task_run_now(const struct snapshot_request *request, struct error *error)
+bool snapshot_task_run_now(const struct snapshot_request *request, struct error *error)
 {
     struct file_sink output = file_sink(request->file);
     return request->write(request->context, &output.sink, error);
 }
 
-void task_finish(struct node *node, struct snapshot_task *task, const char *what,
+void snapshot_task_finish(struct node *node, struct snapshot_task *task, const char *what,
                  const struct error *error)
 {
     struct mono_time now = host_now(node->host);
@@ -57,7 +57,7 @@ void task_finish(struct node *node, struct snapshot_task *task, const char *what
     }
 }
 
-void task_cancel(struct node *node, struct snapshot_task *task)
+void snapshot_task_cancel(struct node *node, struct snapshot_task *task)
 {
     if (task->snapshot != NULL) {
         host_cancel_snapshot(node->host, task->snapshot);
