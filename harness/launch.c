@@ -61,12 +61,15 @@ static struct run_request request_for(struct session *session, struct cluster *c
     return request;
 }
 
-static void save_simulated_logs(const struct launch *launch, struct cluster *cluster, struct run_result *result)
+static void save_simulated_logs(const struct launch *launch, struct cluster *cluster,
+                                struct run_result *result)
 {
     const struct scenario *scenario = launch->request.scenario;
-    for (size_t node = 0; node < scenario->nodes.count && launch->options.log_folder != NULL; node++) {
+    for (size_t node = 0; node < scenario->nodes.count && launch->options.log_folder != NULL;
+         node++) {
         struct error error;
-        char *path = text_format("%s/%s.log", launch->options.log_folder, scenario->nodes.items[node].name);
+        char *path =
+            text_format("%s/%s.log", launch->options.log_folder, scenario->nodes.items[node].name);
         if (!file_save(path, slice_of(sim_cluster_log(cluster, node)), &error)) {
             refuse(result, &error);
         }
@@ -77,7 +80,8 @@ static void save_simulated_logs(const struct launch *launch, struct cluster *clu
 static void run_simulated(struct session *session, struct run_result *result)
 {
     const struct launch *launch = session->launch;
-    struct cluster *cluster = sim_cluster_new(launch->request.scenario, launch->request.seed, launch->plant);
+    struct cluster *cluster =
+        sim_cluster_new(launch->request.scenario, launch->request.seed, launch->plant);
     struct run_request request = request_for(session, cluster);
     session->run = run_start(&request, result);
     for (uint64_t turns = 1; !session->is_done; turns++) {
@@ -95,7 +99,8 @@ static void run_simulated(struct session *session, struct run_result *result)
     sim_cluster_free(cluster);
 }
 
-static struct child *start_against(struct session *session, struct child_request request, struct error *error)
+static struct child *start_against(struct session *session, struct child_request request,
+                                   struct error *error)
 {
     struct stage *stage = run_stage(session->run);
     environment variables = environment_of(stage, control_path(session->control));
@@ -129,18 +134,19 @@ static void free_command(struct activity *activity)
     free(command);
 }
 
-static struct activity *start_command(void *context, const char *line, int *status, struct error *error)
+static struct activity *start_command(void *context, const char *line, int *status,
+                                      struct error *error)
 {
     struct session *session = context;
     struct shell_command *command = NEW(struct shell_command);
     *command = (struct shell_command){.activity.free = free_command, .session = session};
     command->status = status;
-    session->program = command->child =
-        start_against(session,
-                      (struct child_request){.arguments = (const char *const[]){"/bin/sh", "-c", line, NULL},
-                                             .on_exit = on_command_exit,
-                                             .context = command},
-                      error);
+    session->program = command->child = start_against(
+        session,
+        (struct child_request){.arguments = (const char *const[]){"/bin/sh", "-c", line, NULL},
+                               .on_exit = on_command_exit,
+                               .context = command},
+        error);
     if (command->child == NULL) {
         free(command);
         return NULL;
@@ -163,15 +169,17 @@ static void on_ready(void *context)
         control_serve(session->control, session->run);
     }
     if (launch->on_ready != NULL) {
-        launch->on_ready(run_stage(session->run), control_path(session->control), launch->request.context);
+        launch->on_ready(run_stage(session->run), control_path(session->control),
+                         launch->request.context);
     }
     if (launch->program != NULL) {
-        session->program = start_against(session,
-                                         (struct child_request){.arguments = (const char *const *)launch->program,
-                                                                .is_interactive = true,
-                                                                .on_exit = on_program_exit,
-                                                                .context = session},
-                                         &session->failure);
+        session->program =
+            start_against(session,
+                          (struct child_request){.arguments = (const char *const *)launch->program,
+                                                 .is_interactive = true,
+                                                 .on_exit = on_program_exit,
+                                                 .context = session},
+                          &session->failure);
         if (session->program == NULL) {
             run_interrupt(session->run);
         }
@@ -230,7 +238,8 @@ static void run_processes(struct session *session, struct run_result *result)
     struct scenario orders = scenario_borrow(launch->request.scenario);
     struct host *host = system_host_new(error);
     struct cluster *cluster =
-        host == NULL ? NULL : process_cluster_new(host, launch->request.scenario, &launch->options, error);
+        host == NULL ? NULL
+                     : process_cluster_new(host, launch->request.scenario, &launch->options, error);
     if (cluster != NULL && takes_orders(launch)) {
         session->control = control_new(host, &orders, launch->name, error);
     }

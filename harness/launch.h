@@ -8,7 +8,8 @@
 struct plant;
 
 struct launch {
-    /* Its scenario is required. The cluster, `start_program`, `on_ready` and `on_done` are set here. */
+    /* Its scenario is required. The cluster, `start_program`, `on_ready` and `on_done` are set
+     * here. */
     struct run_request request;
     bool is_simulated;
     const struct plant *plant;      /* may be NULL */

@@ -22,7 +22,8 @@ static bool check_setting(const struct setting *setting, bool is_ours, struct er
     return ok || (!is_ours && strstr(error->message, "did you mean") == NULL);
 }
 
-static bool check_settings(const struct scenario *scenario, struct settings settings, bool is_ours, struct error *error)
+static bool check_settings(const struct scenario *scenario, struct settings settings, bool is_ours,
+                           struct error *error)
 {
     for (size_t i = 0; i < settings.count; i++) {
         if (!check_setting(&settings.items[i], is_ours, error)) {
@@ -32,7 +33,8 @@ static bool check_settings(const struct scenario *scenario, struct settings sett
     return true;
 }
 
-static bool check_node(const struct launch *launch, const struct scenario_node *node, struct error *error)
+static bool check_node(const struct launch *launch, const struct scenario_node *node,
+                       struct error *error)
 {
     const struct scenario *scenario = launch->request.scenario;
     const char *server = node->server != NULL ? node->server : launch->options.server;

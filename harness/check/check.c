@@ -46,8 +46,10 @@ void check_history(const struct history *history, const struct check_options *op
     court->history = history;
     court->judgement = judgement;
     court->options = options != NULL ? *options : (struct check_options){0};
-    court->options.max_steps = court->options.max_steps > 0 ? court->options.max_steps : DEFAULT_MAX_STEPS;
-    court->options.max_memory = court->options.max_memory > 0 ? court->options.max_memory : DEFAULT_MAX_MEMORY;
+    court->options.max_steps =
+        court->options.max_steps > 0 ? court->options.max_steps : DEFAULT_MAX_STEPS;
+    court->options.max_memory =
+        court->options.max_memory > 0 ? court->options.max_memory : DEFAULT_MAX_MEMORY;
     facts_gather(&court->facts, history);
 
     cells_visit(&court->facts, judge_cell, court);

@@ -22,7 +22,8 @@ extern const struct checker divergence_checker;
 extern const struct checker replica_expiry_checker;
 extern const struct checker stuck_checker;
 
-void linearizability_give_up(struct court *court, const struct cell *cell, int node, bool for_memory);
+void linearizability_give_up(struct court *court, const struct cell *cell, int node,
+                             bool for_memory);
 
 /* Deadlines can lie ages away. */
 static inline int64_t microseconds_between(int64_t from_ms, int64_t to_ms)

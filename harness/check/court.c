@@ -5,7 +5,8 @@
 
 struct finding finding_about(const struct cell *cell, enum verdict verdict, int node)
 {
-    struct finding finding = {.verdict = verdict, .node = node, .start = TIME_NEVER, .cause = NO_EVENT};
+    struct finding finding = {
+        .verdict = verdict, .node = node, .start = TIME_NEVER, .cause = NO_EVENT};
     if (cell != NULL) {
         finding.db = cell->db;
         finding.key = cell->key;
@@ -44,11 +45,13 @@ static int compare_operations(const void *left, const void *right, void *context
     const struct history_operation *operations = context;
     size_t a = *(const size_t *)left;
     size_t b = *(const size_t *)right;
-    return operations[a].start != operations[b].start ? COMPARE(operations[a].start, operations[b].start)
-                                                      : COMPARE(a, b);
+    return operations[a].start != operations[b].start
+               ? COMPARE(operations[a].start, operations[b].start)
+               : COMPARE(a, b);
 }
 
-/* The worst verdict comes first, and then the largest. Returns false if it is not among the kept. */
+/* The worst verdict comes first, and then the largest. Returns false if it is not among the kept.
+ */
 static bool find_rank(struct check_result *result, const struct finding *finding, size_t *rank)
 {
     size_t peers = 0;
@@ -56,7 +59,8 @@ static bool find_rank(struct check_result *result, const struct finding *finding
     *rank = 0;
     ARRAY_EACH(other, &result->findings) {
         bool is_peer = other->verdict == finding->verdict;
-        *rank += other->verdict > finding->verdict || (is_peer && other->size_us >= finding->size_us);
+        *rank +=
+            other->verdict > finding->verdict || (is_peer && other->size_us >= finding->size_us);
         peers += is_peer;
         last_peer = is_peer ? (size_t)(other - result->findings.items) : last_peer;
     }
@@ -68,7 +72,8 @@ static bool find_rank(struct check_result *result, const struct finding *finding
     return peers < CHECK_MAX_FINDINGS;
 }
 
-void court_file(struct court *court, enum check_id check, struct finding finding, const char *format, ...)
+void court_file(struct court *court, enum check_id check, struct finding finding,
+                const char *format, ...)
 {
     struct check_result *result = &court->judgement->checks[check];
     result->violations += finding.verdict == VERDICT_VIOLATION;

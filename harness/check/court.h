@@ -28,7 +28,8 @@ void finding_cite(struct finding *finding, const struct access *access);
 
 /* The format gives the sentence, without its full stop. */
 PRINTF_LIKE(4, 5)
-void court_file(struct court *court, enum check_id check, struct finding finding, const char *format, ...);
+void court_file(struct court *court, enum check_id check, struct finding finding,
+                const char *format, ...);
 
 /* Phrases for that sentence. The first frees the buffer. */
 const char *court_keep(struct court *court, struct buffer *text);

@@ -10,7 +10,8 @@ static void accuse(struct court *court, const struct surprise *surprise, struct 
         buffer_append_text(&when, "though it had no deadline");
     }
     court_file(court, CHECK_EARLY_EXPIRY, finding, "%s had lost %s %s, and nothing had deleted it",
-               court_node(court, finding.node), court_cell(court, surprise->cell), court_keep(court, &when));
+               court_node(court, finding.node), court_cell(court, surprise->cell),
+               court_keep(court, &when));
 }
 
 static bool hear(struct court *court, const struct surprise *surprise)
@@ -30,7 +31,8 @@ static bool hear(struct court *court, const struct surprise *surprise)
     finding.verdict = VERDICT_ANOMALY;
     finding.cause = surprise_wrong_clock(court, surprise);
     if (finding.cause != NO_EVENT) {
-        court_file(court, CHECK_EARLY_EXPIRY, finding, "%s was gone from %s %s before its deadline because %s",
+        court_file(court, CHECK_EARLY_EXPIRY, finding,
+                   "%s was gone from %s %s before its deadline because %s",
                    court_cell(court, surprise->cell), court_node(court, read->node),
                    court_duration(court, finding.size_us), court_event(court, finding.cause));
         return true;

@@ -10,7 +10,8 @@ static bool hear(struct court *court, const struct surprise *surprise)
     struct finding finding = surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT);
     finding.size_us = microseconds_between(surprise->expected.deadline.high, read->wall.low);
     if (surprise->viewpoint != IN_TRUE_TIME) {
-        court_file(court, CHECK_LATE_READ, finding, "%s served %s %s after its deadline, by its own clock",
+        court_file(court, CHECK_LATE_READ, finding,
+                   "%s served %s %s after its deadline, by its own clock",
                    court_node(court, read->node), court_cell(court, surprise->cell),
                    court_duration(court, finding.size_us));
         return true;
@@ -22,10 +23,11 @@ static bool hear(struct court *court, const struct surprise *surprise)
     if (finding.cause == NO_EVENT) {
         return false;
     }
-    court_file(court, CHECK_LATE_READ, finding, "%s served %s for %s after its deadline%s because %s",
-               court_node(court, read->node), court_cell(court, surprise->cell),
-               court_duration(court, finding.size_us),
-               is_in_flight ? ": the shorter TTL had not arrived," : "", court_event(court, finding.cause));
+    court_file(court, CHECK_LATE_READ, finding,
+               "%s served %s for %s after its deadline%s because %s", court_node(court, read->node),
+               court_cell(court, surprise->cell), court_duration(court, finding.size_us),
+               is_in_flight ? ": the shorter TTL had not arrived," : "",
+               court_event(court, finding.cause));
     return true;
 }
 

@@ -14,20 +14,23 @@ static bool hear(struct court *court, const struct surprise *surprise)
     if (surprise->viewpoint == ACROSS_TENURES) {
         size_t tenure_cause = court->facts.spells.items[read->spell].cause;
         court_file(court, CHECK_LOST_WRITE, surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT),
-                   "After %s, it %s, though %s surely held %s there", court_event(court, tenure_cause),
-                   surprise_reply(court, surprise), court_cell(court, surprise->cell),
-                   surprise_expectation(court, surprise));
+                   "After %s, it %s, though %s surely held %s there",
+                   court_event(court, tenure_cause), surprise_reply(court, surprise),
+                   court_cell(court, surprise->cell), surprise_expectation(court, surprise));
         return true;
     }
-    size_t cause = surprise->viewpoint == IN_TRUE_TIME ? surprise_change_of_primary(court, surprise) : NO_EVENT;
-    if (cause == NO_EVENT || (!is_on_primary(court, read) && surprise_hindrance(court, surprise) != NO_EVENT)) {
+    size_t cause = surprise->viewpoint == IN_TRUE_TIME ? surprise_change_of_primary(court, surprise)
+                                                       : NO_EVENT;
+    if (cause == NO_EVENT ||
+        (!is_on_primary(court, read) && surprise_hindrance(court, surprise) != NO_EVENT)) {
         return false;
     }
     court_count_evidence(court, CHECK_LOST_WRITE, 1);
-    court_file(court, CHECK_LOST_WRITE, surprise_finding(surprise, VERDICT_ANOMALY, cause),
-               "%s lacked an acknowledged write to %s, which should have held %s, because %s without it",
-               court_node(court, read->node), court_cell(court, surprise->cell),
-               surprise_expectation(court, surprise), court_event(court, cause));
+    court_file(
+        court, CHECK_LOST_WRITE, surprise_finding(surprise, VERDICT_ANOMALY, cause),
+        "%s lacked an acknowledged write to %s, which should have held %s, because %s without it",
+        court_node(court, read->node), court_cell(court, surprise->cell),
+        surprise_expectation(court, surprise), court_event(court, cause));
     return true;
 }
 
@@ -37,7 +40,8 @@ static int64_t offset_before(const struct court *court, const struct access *wri
     const struct spell *tenure = &court->facts.spells.items[write->spell];
     int64_t offset = -1;
     ARRAY_EACH(link, &court->history->links) {
-        if (link->primary != write->node || link->start < tenure->from || link->start >= write->start) {
+        if (link->primary != write->node || link->start < tenure->from ||
+            link->start >= write->start) {
             continue;
         }
         size_t seen = 0;
@@ -52,12 +56,14 @@ static int64_t offset_before(const struct court *court, const struct access *wri
     return offset;
 }
 
-static int64_t count_possible_holders(const struct court *court, const struct access *write, int64_t time)
+static int64_t count_possible_holders(const struct court *court, const struct access *write,
+                                      int64_t time)
 {
     int64_t before = offset_before(court, write);
     int64_t holders = 0;
     ARRAY_EACH(link, &court->history->links) {
-        holders += link->primary == write->node && link->start <= time && link->closed >= write->start &&
+        holders += link->primary == write->node && link->start <= time &&
+                   link->closed >= write->start &&
                    (link->start >= write->start || link_acknowledged_by(link, time + 1) > before);
     }
     return holders;
@@ -78,7 +84,8 @@ static void judge_wait(struct court *court, const struct access *write, size_t i
     finding.operations[finding.operation_count++] = index;
     finding.end = wait->end;
     court_file(court, CHECK_LOST_WRITE, finding,
-               "WAIT on %s counted %" PRId64 " for the write to %s, but only %" PRId64 " can have acknowledged it",
+               "WAIT on %s counted %" PRId64 " for the write to %s, but only %" PRId64
+               " can have acknowledged it",
                court_node(court, wait->node), wait->reply->integer,
                court_place(court, write->db, write->key, write->field), holders);
 }
@@ -87,14 +94,16 @@ static void judge_wait(struct court *court, const struct access *write, size_t i
 static void judge_waits(struct court *court)
 {
     const struct history *history = court->history;
-    const struct access **last_writes = allocate_zeroed(history->clients.count + 1, sizeof *last_writes);
+    const struct access **last_writes =
+        allocate_zeroed(history->clients.count + 1, sizeof *last_writes);
     const struct access *next = court->facts.accesses.items;
     const struct access *end = next + court->facts.accesses.count;
     for (size_t i = 0; i < history->operations.count; i++) {
         const struct history_operation *operation = &history->operations.items[i];
         const struct access **write = &last_writes[operation->client];
         for (; next < end && next->link == NO_LINK && next->answer == i; next++) {
-            bool is_streamed = next->certain && next->change == CHANGE_SET && next->deadline.kind != DEADLINE_AT &&
+            bool is_streamed = next->certain && next->change == CHANGE_SET &&
+                               next->deadline.kind != DEADLINE_AT &&
                                (next->guards == 0 || next->outcome == OUTCOME_APPLIED);
             *write = is_streamed && is_on_primary(court, next) ? next : *write;
         }
@@ -115,9 +124,10 @@ static void judge_acknowledgements(struct court *court, const struct history_lin
         if (acknowledged < command->delivered) {
             struct finding finding = finding_about(NULL, VERDICT_VIOLATION, link->replica);
             finding.start = finding.end = acknowledged;
-            court_file(court, CHECK_LOST_WRITE, finding,
-                       "%s acknowledged offset %" PRId64 " at %s, before those bytes had reached it",
-                       court_node(court, link->replica), command->offset, court_time(court, acknowledged));
+            court_file(
+                court, CHECK_LOST_WRITE, finding,
+                "%s acknowledged offset %" PRId64 " at %s, before those bytes had reached it",
+                court_node(court, link->replica), command->offset, court_time(court, acknowledged));
             return;
         }
     }

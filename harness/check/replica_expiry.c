@@ -15,7 +15,8 @@ static bool has_resynced(const struct history *history, const struct history_sam
     return !before->link_up != !after->link_up;
 }
 
-static void compare(struct court *court, const struct history_sample *before, const struct history_sample *after)
+static void compare(struct court *court, const struct history_sample *before,
+                    const struct history_sample *after)
 {
     int spell = spells_find(&court->facts.spells, after->node, before->start, after->end);
     if (spell == NO_SPELL || !before->is_replica || !after->is_replica) {
@@ -28,11 +29,14 @@ static void compare(struct court *court, const struct history_sample *before, co
     if (before->expired_keys >= 0 && after->expired_keys > before->expired_keys) {
         court_file(court, CHECK_REPLICA_EXPIRY, finding,
                    "While %s was a replica, its expired_keys rose by %" PRId64 " at about %s",
-                   court_node(court, after->node), after->expired_keys - before->expired_keys, court_time(court, after->end));
-    } else if (after->keys >= 0 && after->keys < before->keys && after->offset >= 0 && after->offset == before->offset &&
-               strcmp(after->id, before->id) == 0 && !has_resynced(court->history, before, after)) {
+                   court_node(court, after->node), after->expired_keys - before->expired_keys,
+                   court_time(court, after->end));
+    } else if (after->keys >= 0 && after->keys < before->keys && after->offset >= 0 &&
+               after->offset == before->offset && strcmp(after->id, before->id) == 0 &&
+               !has_resynced(court->history, before, after)) {
         court_file(court, CHECK_REPLICA_EXPIRY, finding,
-                   "The keys stored on %s fell from %" PRId64 " to %" PRId64 " while its offset stood at %" PRId64,
+                   "The keys stored on %s fell from %" PRId64 " to %" PRId64
+                   " while its offset stood at %" PRId64,
                    court_node(court, after->node), before->keys, after->keys, after->offset);
     }
 }

@@ -20,7 +20,8 @@ static size_t explain_unmasking(const struct court *court, const struct surprise
 static bool hear(struct court *court, const struct surprise *surprise)
 {
     const struct access *read = surprise->access;
-    const struct access *gone = surprise->sighting != NULL ? surprise->sighting : surprise->expected.writer;
+    const struct access *gone =
+        surprise->sighting != NULL ? surprise->sighting : surprise->expected.writer;
     if (surprise->shape != RETURNED || gone == NULL) {
         return false;
     }
@@ -36,7 +37,8 @@ static bool hear(struct court *court, const struct surprise *surprise)
     finding.cause = surprise->sighting != NULL ? explain_unmasking(court, surprise)
                                                : surprise_change_of_primary(court, surprise);
     if (finding.cause != NO_EVENT) {
-        court_file(court, CHECK_RESURRECTION, finding, "%s was back on %s %s after it %s, because %s",
+        court_file(court, CHECK_RESURRECTION, finding,
+                   "%s was back on %s %s after it %s, because %s",
                    court_cell(court, surprise->cell), court_node(court, read->node),
                    court_duration(court, finding.size_us),
                    surprise->sighting != NULL ? "was seen to be gone" : "was deleted",

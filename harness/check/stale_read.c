@@ -8,7 +8,8 @@ static bool hear(struct court *court, const struct surprise *surprise)
     struct finding finding = surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT);
     if (surprise->viewpoint == ON_REPLICA) {
         court_file(court, CHECK_STALE_READ, finding,
-                   "%s %s, which fits no point of the stream that it can have been at; %s should have held %s",
+                   "%s %s, which fits no point of the stream that it can have been at; %s should "
+                   "have held %s",
                    court_node(court, read->node), surprise_reply(court, surprise),
                    court_cell(court, surprise->cell), surprise_expectation(court, surprise));
         return true;

@@ -56,7 +56,8 @@ bool folder_make(const char *path, struct error *error)
 char *folder_make_temporary(const char *prefix, struct error *error)
 {
     const char *parent = getenv("TMPDIR");
-    char *path = text_format("%s/%s-XXXXXX", parent != NULL && parent[0] == '/' ? parent : "/tmp", prefix);
+    char *path =
+        text_format("%s/%s-XXXXXX", parent != NULL && parent[0] == '/' ? parent : "/tmp", prefix);
     if (mkdtemp(path) == NULL) {
         error_format(error, errno, "cannot make the folder %s", path);
         free(path);
@@ -87,7 +88,8 @@ void folder_remove(const char *path)
 
 void append_shell_word(struct buffer *out, const char *word)
 {
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+./:,@%";
+    static const char plain[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+./:,@%";
     if (word[0] != '\0' && word[strspn(word, plain)] == '\0') {
         buffer_append_text(out, word);
         return;

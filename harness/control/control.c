@@ -48,7 +48,8 @@ static void on_done(void *context, bool succeeded, const char *text)
     answer(context, succeeded ? EXIT_AS_EXPECTED : EXIT_FAILED, text);
 }
 
-static bool read_step(struct scenario *scenario, struct slice yaml, struct step *step, struct error *error)
+static bool read_step(struct scenario *scenario, struct slice yaml, struct step *step,
+                      struct error *error)
 {
     /* With no path, errors name no line. */
     struct scenario scratch = {.nodes = scenario->nodes, .owned = scenario->owned};
@@ -113,7 +114,8 @@ static void on_caller(void *context, unsigned events)
     }
 }
 
-struct control *control_new(struct host *host, struct scenario *scenario, const char *name, struct error *error)
+struct control *control_new(struct host *host, struct scenario *scenario, const char *name,
+                            struct error *error)
 {
     struct control *control = NEW(struct control);
     *control = (struct control){.host = host, .scenario = scenario};

@@ -10,7 +10,8 @@
 struct control;
 
 /* `name` may be NULL. The steps that it reads are kept in `scenario`. */
-struct control *control_new(struct host *host, struct scenario *scenario, const char *name, struct error *error);
+struct control *control_new(struct host *host, struct scenario *scenario, const char *name,
+                            struct error *error);
 /* Orders wait until this is called. */
 void control_serve(struct control *control, struct run *run);
 const char *control_path(const struct control *control);

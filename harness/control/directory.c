@@ -52,10 +52,12 @@ static bool is_alive(const char *path)
 
 static bool check_name(const char *name, struct error *error)
 {
-    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
     size_t length = strspn(name, allowed);
     return (length > 0 && length <= 64 && name[length] == '\0') ||
-           error_set(error, "'%s' cannot name a cluster: use up to 64 letters, digits, - and _", name);
+           error_set(error, "'%s' cannot name a cluster: use up to 64 letters, digits, - and _",
+                     name);
 }
 
 void directory_unregister(const char *path)
@@ -93,7 +95,8 @@ int directory_register(const char *name, char **path, struct error *error)
     if (lock != NULL && flock(dirfd(lock), LOCK_EX) == 0) {
         for (unsigned number = 1; *path == NULL || (name == NULL && is_alive(*path)); number++) {
             free(*path);
-            *path = name != NULL ? text_format("%s/%s", folder, name) : text_format("%s/%u", folder, number);
+            *path = name != NULL ? text_format("%s/%s", folder, name)
+                                 : text_format("%s/%u", folder, number);
         }
         descriptor = claim(*path, error);
     } else if (folder != NULL) {
@@ -111,8 +114,8 @@ static bool was_started_here(const char *path)
     char *origin = text_format("%s" ORIGIN_SUFFIX, path);
     struct stat there;
     struct stat here;
-    bool is_same = stat(origin, &there) == 0 && stat(".", &here) == 0 && there.st_dev == here.st_dev &&
-                   there.st_ino == here.st_ino;
+    bool is_same = stat(origin, &there) == 0 && stat(".", &here) == 0 &&
+                   there.st_dev == here.st_dev && there.st_ino == here.st_ino;
     free(origin);
     return is_same;
 }
@@ -132,7 +135,8 @@ static char *choose(const char *folder, struct error *error)
         char *path = text_format("%s/%s", folder, entries[i]->d_name);
         if (strchr(entries[i]->d_name, '.') == NULL && is_alive(path)) {
             struct candidates *among = was_started_here(path) ? &here : &everywhere;
-            buffer_printf(&among->names, "%s%s", among->count++ > 0 ? ", " : "", entries[i]->d_name);
+            buffer_printf(&among->names, "%s%s", among->count++ > 0 ? ", " : "",
+                          entries[i]->d_name);
         }
         free(path);
         free(entries[i]);
@@ -143,7 +147,8 @@ static char *choose(const char *folder, struct error *error)
     if (best->count == 0) {
         error_format(error, 0, "no cluster is running; start one with 'lapse up'");
     } else if (path == NULL) {
-        error_format(error, 0, "several clusters are running (%s); choose one with --cluster", buffer_text(&best->names));
+        error_format(error, 0, "several clusters are running (%s); choose one with --cluster",
+                     buffer_text(&best->names));
     }
     buffer_free(&here.names);
     buffer_free(&everywhere.names);
@@ -158,7 +163,9 @@ static char *locate(const char *name, struct error *error)
         return text_copy(name);
     }
     char *folder = name == NULL || check_name(name, error) ? open_directory(error) : NULL;
-    char *path = folder == NULL ? NULL : name != NULL ? text_format("%s/%s", folder, name) : choose(folder, error);
+    char *path = folder == NULL ? NULL
+                 : name != NULL ? text_format("%s/%s", folder, name)
+                                : choose(folder, error);
     free(folder);
     return path;
 }

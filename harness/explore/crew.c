@@ -63,7 +63,8 @@ _Noreturn static void work(const struct crew *crew, uint64_t first, int trials)
         struct trial trial = {0};
         setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = CPU_LIMIT_SECONDS}, NULL);
         crew->attempt(crew->context, index, &trial);
-        if (write(trials, &trial, sizeof trial) != sizeof trial || trial.verdict == TRIAL_INTERRUPTED) {
+        if (write(trials, &trial, sizeof trial) != sizeof trial ||
+            trial.verdict == TRIAL_INTERRUPTED) {
             break;
         }
     }

@@ -75,7 +75,8 @@ static bool save_case(const struct exploration *search, struct tally *tally, int
                       struct counterexample *example, struct error *error)
 {
     struct trial *trial = &example->trial;
-    char *about = text_format("Found by lapse explore with seed %" PRId64 ". %s", seed, trial->sentence);
+    char *about =
+        text_format("Found by lapse explore with seed %" PRId64 ". %s", seed, trial->sentence);
     char *path = text_format("%s/%s.yaml", search->folder, example->plan.name);
     struct buffer yaml = {0};
     struct buffer replay = {0};

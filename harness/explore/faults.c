@@ -25,7 +25,8 @@ static uint32_t replicas(const struct planner *planner)
 static size_t pick_victim(struct planner *planner)
 {
     uint32_t primary = running_nodes(planner) & NODE_BIT(planner->situation.primary);
-    return planner_pick(planner, primary && maybe(planner, 0.35) ? primary : running_nodes(planner));
+    return planner_pick(planner,
+                        primary && maybe(planner, 0.35) ? primary : running_nodes(planner));
 }
 
 static void send_command(struct planner *planner, size_t node, const char *command)
@@ -159,7 +160,8 @@ static void fail_over(struct planner *planner)
     planner_act(planner, STEP_PROMOTE, heir);
     for (size_t node = 0; heir != NODE_NONE && node < planner->plan->nodes.count; node++) {
         if (planner->situation.upstreams[node] == old && maybe(planner, 0.8)) {
-            planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = heir});
+            planner_add(planner,
+                        (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = heir});
         }
     }
     planner_sleep(planner, 10, 5120);
@@ -173,7 +175,8 @@ static void reattach(struct planner *planner)
     size_t node = planner_pick(planner, replicas(planner));
     size_t upstream = planner_pick(planner, running_nodes(planner));
     if (upstream != NODE_NONE) {
-        planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
+        planner_add(planner,
+                    (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
     }
 }
 

@@ -15,16 +15,11 @@ enum {
 
 /* Drawn with equal chances, so a kind counts as often as it is listed. */
 static const struct workload_plan workloads[] = {
-    {.kind = WORKLOAD_REGISTER},
-    {.kind = WORKLOAD_REGISTER, .wait = 1},
-    {.kind = WORKLOAD_COUNTER},
-    {.kind = WORKLOAD_LOCK},
-    {.kind = WORKLOAD_SESSION},
-    {.kind = WORKLOAD_SESSION},
-    {.kind = WORKLOAD_CACHE},
-    {.kind = WORKLOAD_FIELDS},
-    {.kind = WORKLOAD_MIXED},
-    {.kind = WORKLOAD_MIXED},
+    {.kind = WORKLOAD_REGISTER}, {.kind = WORKLOAD_REGISTER, .wait = 1},
+    {.kind = WORKLOAD_COUNTER},  {.kind = WORKLOAD_LOCK},
+    {.kind = WORKLOAD_SESSION},  {.kind = WORKLOAD_SESSION},
+    {.kind = WORKLOAD_CACHE},    {.kind = WORKLOAD_FIELDS},
+    {.kind = WORKLOAD_MIXED},    {.kind = WORKLOAD_MIXED},
 };
 
 static void draw_topology(struct planner *planner)
@@ -77,8 +72,9 @@ static const struct fault *draw_fault(struct planner *planner, uint64_t favoured
 int64_t plan_count_faults(const struct scenario *plan)
 {
     static const bool is_fault[STEP_KIND_COUNT] = {
-        [STEP_CLOCK] = true, [STEP_PARTITION] = true, [STEP_LINK] = true,       [STEP_KILL] = true,
-        [STEP_STOP] = true,  [STEP_PAUSE] = true,     [STEP_POWER_LOSS] = true, [STEP_PROMOTE] = true,
+        [STEP_CLOCK] = true,      [STEP_PARTITION] = true, [STEP_LINK] = true,
+        [STEP_KILL] = true,       [STEP_STOP] = true,      [STEP_PAUSE] = true,
+        [STEP_POWER_LOSS] = true, [STEP_PROMOTE] = true,
     };
     int64_t count = 0;
     ARRAY_EACH(step, &plan->steps) {
@@ -117,8 +113,9 @@ struct scenario plan_draw(int64_t seed, bool is_simulated, struct optional workl
     plan.name = scenario_keep(&plan, slice_of(name));
     draw_settings(&plan, (uint64_t)seed, is_simulated);
 
-    struct planner planner = {
-        .plan = &plan, .random = random_stream((uint64_t)seed, "plan"), .is_simulated = is_simulated};
+    struct planner planner = {.plan = &plan,
+                              .random = random_stream((uint64_t)seed, "plan"),
+                              .is_simulated = is_simulated};
     draw_topology(&planner);
     draw_workloads(&planner, workload);
     draw_storm(&planner);

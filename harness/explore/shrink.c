@@ -53,7 +53,8 @@ static uint64_t find_failure(struct shrinker *self, uint64_t count, struct trial
     struct crew *crew = crew_start(attempt, self, 0, count, self->workers);
     uint64_t index = 0;
     for (; index < count; index++) {
-        progress_show("shrinking %s: %zu steps", self->best->plan.name, self->best->plan.steps.count);
+        progress_show("shrinking %s: %zu steps", self->best->plan.name,
+                      self->best->plan.steps.count);
         crew_next(crew, trial);
         if (trial->verdict == TRIAL_INTERRUPTED) {
             index = self->runs_left = count;
@@ -64,7 +65,9 @@ static uint64_t find_failure(struct shrinker *self, uint64_t count, struct trial
     }
     crew_free(crew);
     /* The other workers were busy meanwhile. */
-    self->runs_left -= MIN(self->runs_left, self->subject->server != NULL ? (index / self->workers + 1) * self->workers : index + 1);
+    self->runs_left -= MIN(self->runs_left, self->subject->server != NULL
+                                                ? (index / self->workers + 1) * self->workers
+                                                : index + 1);
     return index;
 }
 

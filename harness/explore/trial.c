@@ -5,7 +5,8 @@
 #include "harness/explore/plan.h"
 #include "harness/launch.h"
 
-void trial_conclude(struct trial *trial, enum trial_verdict verdict, const char *symptom, const char *sentence)
+void trial_conclude(struct trial *trial, enum trial_verdict verdict, const char *symptom,
+                    const char *sentence)
 {
     trial->verdict = verdict;
     snprintf(trial->symptom, sizeof trial->symptom, "%s", symptom);
@@ -28,7 +29,8 @@ static void take_marks(struct sim *sim, void *context)
 static const char *symptom_of_failure(const struct run_result *result, struct buffer *storage)
 {
     if (result->steps.count == 0 || !ARRAY_LAST(&result->steps)->failed) {
-        return strstr(result->failure, "nobody asked") != NULL ? "a node exited" : "a broken invariant";
+        return strstr(result->failure, "nobody asked") != NULL ? "a node exited"
+                                                               : "a broken invariant";
     }
     struct slice action = slice_of(ARRAY_LAST(&result->steps)->action);
     struct slice keyword = slice_take_until(&action, ':');
@@ -44,11 +46,13 @@ static void judge(struct trial *trial, const struct run_result *result)
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         trial->anomalies[check] = judgement->checks[check].anomalies > 0;
         /* Later checks are the more particular. */
-        worst = judgement->checks[check].verdict >= judgement->checks[worst].verdict ? check : worst;
+        worst =
+            judgement->checks[check].verdict >= judgement->checks[worst].verdict ? check : worst;
     }
     const struct finding *finding = judgement->checks[worst].findings.items;
     if (result->outcome == RUN_INTERRUPTED || result->outcome == RUN_REFUSED) {
-        trial_conclude(trial, result->outcome == RUN_REFUSED ? TRIAL_REFUSED : TRIAL_INTERRUPTED, "", result->failure);
+        trial_conclude(trial, result->outcome == RUN_REFUSED ? TRIAL_REFUSED : TRIAL_INTERRUPTED,
+                       "", result->failure);
     } else if (judgement->verdict == VERDICT_VIOLATION) {
         trial_conclude(trial, TRIAL_FAILED, check_info(worst)->name, finding->sentence);
     } else if (result->outcome == RUN_FAILED) {

@@ -42,7 +42,8 @@ static void arrange_descriptors(const struct child_request *request)
     int copies[CHILD_MAX_EXTRA_DESCRIPTORS];
     int count = 0;
     for (; count < CHILD_MAX_EXTRA_DESCRIPTORS && request->extra_descriptors[count] != 0; count++) {
-        copies[count] = fcntl(request->extra_descriptors[count], F_DUPFD_CLOEXEC, ABOVE_EXTRA_DESCRIPTORS);
+        copies[count] =
+            fcntl(request->extra_descriptors[count], F_DUPFD_CLOEXEC, ABOVE_EXTRA_DESCRIPTORS);
     }
     if (request->output != 0) {
         dup2(request->output, STDOUT_FILENO);
@@ -103,7 +104,8 @@ static void watch_over(pid_t process, pid_t victims, int news)
         siginfo_t exit = {0};
         waitid(P_PID, (id_t)process, &exit, WEXITED | WNOHANG | WNOWAIT);
         if (exit.si_pid == process && !has_told) {
-            int status = exit.si_code == CLD_EXITED ? W_EXITCODE(exit.si_status, 0) : exit.si_status;
+            int status =
+                exit.si_code == CLD_EXITED ? W_EXITCODE(exit.si_status, 0) : exit.si_status;
             kill(victims, SIGKILL);
             has_told = write(news, &status, sizeof status) == sizeof status;
         }
@@ -126,7 +128,8 @@ _Noreturn static void become_guardian(const struct child_request *request, pid_t
             raise(DISMISSAL);
         }
         if (birth.process > 0) {
-            watch_over(birth.process, request->is_interactive ? birth.process : -birth.process, STDIN_FILENO);
+            watch_over(birth.process, request->is_interactive ? birth.process : -birth.process,
+                       STDIN_FILENO);
         }
     }
     _exit(EXIT_SUCCESS);
@@ -191,7 +194,8 @@ static void on_news(void *context, unsigned events)
     }
 }
 
-struct child *child_start(struct host *host, const struct child_request *request, struct error *error)
+struct child *child_start(struct host *host, const struct child_request *request,
+                          struct error *error)
 {
     struct child *child = spawn(request, error);
     if (child != NULL) {
@@ -205,7 +209,8 @@ struct child *child_start(struct host *host, const struct child_request *request
 
 void child_signal(const struct child *child, int signal_number)
 {
-    kill(child->has_group && signal_number != SIGTERM ? -child->process : child->process, signal_number);
+    kill(child->has_group && signal_number != SIGTERM ? -child->process : child->process,
+         signal_number);
 }
 
 void child_free(struct child *child)
@@ -227,15 +232,16 @@ void child_free(struct child *child)
 
 bool child_capture(const char *const *arguments, struct buffer *output, struct error *error)
 {
-    struct child_request request = {
-        .program = arguments[0], .arguments = arguments, .output = memfd_create("output", MFD_CLOEXEC)};
+    struct child_request request = {.program = arguments[0],
+                                    .arguments = arguments,
+                                    .output = memfd_create("output", MFD_CLOEXEC)};
     if (request.output < 0) {
         return error_set_system(error, errno, "cannot run %s", request.program);
     }
     struct child *child = spawn(&request, error);
-    bool ok = child != NULL &&
-              (poll(&(struct pollfd){.fd = child->news, .events = POLLIN}, 1, CAPTURE_PATIENCE_MS) == 1 ||
-               error_set(error, "%s did not finish", request.program));
+    bool ok = child != NULL && (poll(&(struct pollfd){.fd = child->news, .events = POLLIN}, 1,
+                                     CAPTURE_PATIENCE_MS) == 1 ||
+                                error_set(error, "%s did not finish", request.program));
     child_free(child);
     ssize_t length = pread(request.output, buffer_reserve(output, MOST_CAPTURED), MOST_CAPTURED, 0);
     buffer_commit(output, (size_t)MAX(length, 0));

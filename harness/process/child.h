@@ -29,7 +29,8 @@ struct child_request {
 
 struct child;
 
-struct child *child_start(struct host *host, const struct child_request *request, struct error *error);
+struct child *child_start(struct host *host, const struct child_request *request,
+                          struct error *error);
 /* SIGTERM goes to the program alone, and other signals to all that it has started too. */
 void child_signal(const struct child *child, int signal_number);
 /* Kills it if need be, and waits until it is gone. Accepts NULL. */

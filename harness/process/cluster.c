@@ -54,14 +54,16 @@ static bool is_sentinel(const struct member *member)
     return member->index >= member->cluster->scenario->nodes.count;
 }
 
-static void append_file_directive(struct buffer *out, const char *name, const char *folder, const char *file)
+static void append_file_directive(struct buffer *out, const char *name, const char *folder,
+                                  const char *file)
 {
     char *path = text_format("%s/%s", folder, file);
     conf_append(out, name, path);
     free(path);
 }
 
-static bool write_conf(const struct member *member, struct settings config, const char *path, struct error *error)
+static bool write_conf(const struct member *member, struct settings config, const char *path,
+                       struct error *error)
 {
     const char *folder = member->cluster->folder;
     struct buffer text = {0};
@@ -76,7 +78,8 @@ static bool write_conf(const struct member *member, struct settings config, cons
         append_file_directive(&text, "tls-key-file", folder, CERTIFICATES_KEY_FILE);
         append_file_directive(&text, "tls-ca-cert-file", folder, CERTIFICATES_CA_FILE);
     }
-    buffer_printf(&text, "%sport %u\n", member->cluster->options.uses_tls ? "tls-" : "", member->port);
+    buffer_printf(&text, "%sport %u\n", member->cluster->options.uses_tls ? "tls-" : "",
+                  member->port);
     bool ok = file_save(path, buffer_slice(&text), error);
     buffer_free(&text);
     return ok;
@@ -114,13 +117,17 @@ static void on_exit_of(void *context, int status)
 static bool start(struct cluster *cluster, size_t node, struct settings config, struct error *error)
 {
     struct member *member = member_of(cluster, node);
-    const char *dump = is_sentinel(member) ? NULL : member->cluster->scenario->nodes.items[node].rdb;
+    const char *dump =
+        is_sentinel(member) ? NULL : member->cluster->scenario->nodes.items[node].rdb;
     char *conf = text_format("%s/redis.conf", member->folder);
-    /* LD_PRELOAD cannot name a path that has a space or a colon, so the library goes by descriptor. */
+    /* LD_PRELOAD cannot name a path that has a space or a colon, so the library goes by descriptor.
+     */
     struct child_request request = {
         .program = member->program,
-        .arguments = (const char *const[]){is_sentinel(member) ? "redis-sentinel" : member->program, conf, NULL},
-        .environment = (const char *const[]){"LD_PRELOAD=/proc/self/fd/3", CLOCK_PAGE_VARIABLE "=4", NULL},
+        .arguments = (const char *const[]){is_sentinel(member) ? "redis-sentinel" : member->program,
+                                           conf, NULL},
+        .environment =
+            (const char *const[]){"LD_PRELOAD=/proc/self/fd/3", CLOCK_PAGE_VARIABLE "=4", NULL},
         .output = member->log,
         .extra_descriptors = {member->cluster->clock_library, member->clock_file},
         .on_exit = on_exit_of,
@@ -137,8 +144,10 @@ static bool start(struct cluster *cluster, size_t node, struct settings config, 
 
 static void signal_node(struct cluster *cluster, size_t node, enum node_signal signal)
 {
-    static const int numbers[] = {
-        [NODE_KILL] = SIGKILL, [NODE_STOP] = SIGTERM, [NODE_PAUSE] = SIGSTOP, [NODE_RESUME] = SIGCONT};
+    static const int numbers[] = {[NODE_KILL] = SIGKILL,
+                                  [NODE_STOP] = SIGTERM,
+                                  [NODE_PAUSE] = SIGSTOP,
+                                  [NODE_RESUME] = SIGCONT};
     const struct member *member = member_of(cluster, node);
     if (member->child != NULL) {
         child_signal(member->child, numbers[signal]);
@@ -166,7 +175,8 @@ static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
     int log = member_of(cluster, node)->log;
     off_t size = lseek(log, 0, SEEK_END);
     ssize_t length = pread(log, text, sizeof text, MAX(size - (off_t)sizeof text, 0));
-    buffer_append(out, slice_last_lines((struct slice){text, (size_t)MAX(length, 0)}, LOG_TAIL_LINES));
+    buffer_append(out,
+                  slice_last_lines((struct slice){text, (size_t)MAX(length, 0)}, LOG_TAIL_LINES));
 }
 
 static const struct cluster_ops process_cluster_ops = {
@@ -180,11 +190,13 @@ static const struct cluster_ops process_cluster_ops = {
 /* A server that also sets SO_REUSEADDR can listen on a port that is bound and not listening. */
 static bool reserve_port(struct member *member, size_t port, struct error *error)
 {
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {.sin_family = AF_INET,
+                                  .sin_port = htons((uint16_t)port),
+                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     int descriptor = member->reservation = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (descriptor < 0 || setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+    if (descriptor < 0 ||
+        setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
         bind(descriptor, (struct sockaddr *)&address, size) != 0 ||
         getsockname(descriptor, (struct sockaddr *)&address, &size) != 0) {
         return error_set_system(error, errno, "cannot use port %zu", port);
@@ -196,9 +208,10 @@ static bool reserve_port(struct member *member, size_t port, struct error *error
 static bool open_clock(struct member *member, struct error *error)
 {
     int file = member->clock_file = memfd_create("clock", MFD_CLOEXEC);
-    void *page = file < 0 || ftruncate(file, sizeof *member->clock) != 0
-                     ? MAP_FAILED
-                     : mmap(NULL, sizeof *member->clock, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    void *page =
+        file < 0 || ftruncate(file, sizeof *member->clock) != 0
+            ? MAP_FAILED
+            : mmap(NULL, sizeof *member->clock, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     member->clock = page == MAP_FAILED ? NULL : page;
     return member->clock != NULL || error_set_system(error, errno, "cannot share a clock");
 }
@@ -218,13 +231,15 @@ static bool add_member(struct process_cluster *self, struct error *error)
     size_t index = self->count++;
     struct member *member = &self->members[index];
     const char *name = scenario_member_name(self->scenario, index);
-    *member = (struct member){.cluster = self, .index = index, .folder = text_format("%s/%s", self->folder, name)};
+    *member = (struct member){
+        .cluster = self, .index = index, .folder = text_format("%s/%s", self->folder, name)};
     const char *server = self->options.server;
     if (is_sentinel(member)) {
         member->program = programs_find_sentinel(server, &self->cluster.servers[index], error);
     } else {
         const char *own = self->scenario->nodes.items[index].server;
-        member->program = programs_find_server(own != NULL ? own : server, &self->cluster.servers[index], error);
+        member->program =
+            programs_find_server(own != NULL ? own : server, &self->cluster.servers[index], error);
     }
     size_t first_port = self->options.first_port;
     return member->program != NULL && folder_make(member->folder, error) &&
@@ -237,8 +252,10 @@ static bool set_up_tls(struct process_cluster *self, struct error *error)
     char *authority = text_format("%s/" CERTIFICATES_CA_FILE, self->folder);
     char *certificate = text_format("%s/" CERTIFICATES_CERT_FILE, self->folder);
     char *key = text_format("%s/" CERTIFICATES_KEY_FILE, self->folder);
-    struct tls_settings settings = {.cert_file = certificate, .key_file = key, .ca_cert_file = authority};
-    bool ok = certificates_make(self->folder, error) && host_configure_tls(self->cluster.host, &settings, error);
+    struct tls_settings settings = {
+        .cert_file = certificate, .key_file = key, .ca_cert_file = authority};
+    bool ok = certificates_make(self->folder, error) &&
+              host_configure_tls(self->cluster.host, &settings, error);
     free(authority);
     free(certificate);
     free(key);
@@ -258,11 +275,13 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
                                     const struct process_options *options, struct error *error)
 {
     struct process_cluster *self = NEW(struct process_cluster);
-    self->cluster = (struct cluster){.ops = &process_cluster_ops, .host = host, .uses_tls = options->uses_tls};
+    self->cluster =
+        (struct cluster){.ops = &process_cluster_ops, .host = host, .uses_tls = options->uses_tls};
     self->scenario = scenario;
     self->options = *options;
     self->folder = folder_make_temporary("lapse-nodes", error);
-    bool ok = self->folder != NULL && open_clock_library(self, error) && (!options->uses_tls || set_up_tls(self, error));
+    bool ok = self->folder != NULL && open_clock_library(self, error) &&
+              (!options->uses_tls || set_up_tls(self, error));
     while (ok && self->count < scenario->nodes.count + (size_t)scenario->sentinels) {
         ok = add_member(self, error);
     }

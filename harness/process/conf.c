@@ -5,9 +5,10 @@
 static bool takes_many_words(const char *name)
 {
     return strchr(name, ' ') != NULL ||
-           slice_is_among(slice_of(name), "bind client-output-buffer-limit latency-tracking-info-percentiles "
-                                          "loadmodule oom-score-adj-values rename-command replicaof save "
-                                          "shutdown-on-sigint shutdown-on-sigterm slaveof user");
+           slice_is_among(slice_of(name),
+                          "bind client-output-buffer-limit latency-tracking-info-percentiles "
+                          "loadmodule oom-score-adj-values rename-command replicaof save "
+                          "shutdown-on-sigint shutdown-on-sigterm slaveof user");
 }
 
 void conf_append(struct buffer *out, const char *name, const char *value)

@@ -20,7 +20,8 @@ char *programs_companion(const char *name, struct error *error)
     return path;
 }
 
-char *programs_find_server(const char *server, struct server_identity *identity, struct error *error)
+char *programs_find_server(const char *server, struct server_identity *identity,
+                           struct error *error)
 {
     *identity = (struct server_identity){0};
     if (server == NULL) {
@@ -33,18 +34,20 @@ char *programs_find_server(const char *server, struct server_identity *identity,
     return ok ? text_copy(server) : NULL;
 }
 
-char *programs_find_sentinel(const char *server, struct server_identity *identity, struct error *error)
+char *programs_find_sentinel(const char *server, struct server_identity *identity,
+                             struct error *error)
 {
     /* Debian's redis-check-rdb is the server under another name. */
     const char *const candidates[] = {server, "redis-server", "valkey-server", "redis-check-rdb"};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         char *path = programs_find_server(candidates[i], identity, error);
-        if (path != NULL && (identity->family == SERVER_REDIS || identity->family == SERVER_VALKEY ||
-                             i == COUNT_OF(candidates) - 1)) {
+        if (path != NULL && (identity->family == SERVER_REDIS ||
+                             identity->family == SERVER_VALKEY || i == COUNT_OF(candidates) - 1)) {
             return path;
         }
         free(path);
     }
-    error_format(error, 0, "'sentinels' needs redis-server or valkey-server on the PATH, or as --server");
+    error_format(error, 0,
+                 "'sentinels' needs redis-server or valkey-server on the PATH, or as --server");
     return NULL;
 }

@@ -262,7 +262,8 @@ static void dial(struct connection *connection)
     struct stage *stage = connection->stage;
     struct address address = stage->cluster->ops->address(stage->cluster, connection->node);
     connection->number = ++stage->connections;
-    connection->socket = host_connect(stage->host, &address, stage->cluster->uses_tls, &connection->failure);
+    connection->socket =
+        host_connect(stage->host, &address, stage->cluster->uses_tls, &connection->failure);
     if (connection->socket != NULL) {
         connection->socket->on_ready = on_ready;
         connection->socket->context = connection;

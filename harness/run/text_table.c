@@ -48,7 +48,8 @@ void text_table_finish(struct text_table *table, struct buffer *out)
         buffer_append_text(out, column == 0 && table->indent != NULL ? table->indent : "");
         buffer_append_text(out, table->is_markdown ? "| " : "");
         buffer_append(out, cell);
-        buffer_printf(out, "%*s", table->is_markdown ? 1 : (int)(widths[column] - text_width(cell) + GAP), "");
+        buffer_printf(out, "%*s",
+                      table->is_markdown ? 1 : (int)(widths[column] - text_width(cell) + GAP), "");
         if (column + 1 == table->columns) {
             buffer_append_text(out, table->is_markdown ? "|" : "");
             end_line(out);

@@ -41,7 +41,8 @@ static const struct suffix ratios[] = {
 const struct measure unit_count = {"a whole number", counts, false};
 const struct measure unit_bytes = {"a size such as 100 or 64kb", sizes, false};
 const struct measure unit_rate = {"bytes a second, such as 500 or 64kb/s", sizes, false};
-const struct measure unit_duration = {"a time with its unit, such as 500ms, 2s or 1.5h", times, false};
+const struct measure unit_duration = {"a time with its unit, such as 500ms, 2s or 1.5h", times,
+                                      false};
 const struct measure unit_offset = {"an offset with its unit, such as +5s or -2m", times, true};
 const struct measure unit_percent = {"a percentage such as 2%", ratios, false};
 

@@ -21,7 +21,7 @@ struct witness {
 /* What is known of one replication ID. */
 struct ledger {
     struct replication_id id;
-    int64_t written; /* by its primary; -1 if that is outside the cluster */
+    int64_t written;                 /* by its primary; -1 if that is outside the cluster */
     ARRAY(struct witness) witnesses; /* by offset */
 };
 
@@ -86,10 +86,10 @@ static void check_data(struct audit *audit, size_t index, const struct node *nod
     const struct witness *earlier = place > 0 ? &ledger->witnesses.items[place - 1] : NULL;
     if (earlier != NULL && earlier->offset == now.offset) {
         if (!digest_equal(earlier->digest, now.digest)) {
-            audit->breach = text_format("the data diverged: at offset %" PRId64
-                                        " of one history, %s holds other data than %s did",
-                                        now.offset, name_of(audit, index),
-                                        name_of(audit, earlier->node));
+            audit->breach =
+                text_format("the data diverged: at offset %" PRId64
+                            " of one history, %s holds other data than %s did",
+                            now.offset, name_of(audit, index), name_of(audit, earlier->node));
         }
     } else if (place == ledger->witnesses.count) {
         ledger->witnesses.count %= MOST_WITNESSES;

@@ -72,7 +72,8 @@ struct sim_exit sim_last_exit(const struct sim_machine *machine);
 /* Called from sim_step when a program has ended in any way but by sim_kill. */
 void sim_on_exit(struct sim_machine *machine, void (*on_exit)(void *context), void *context);
 /* Lets an observer look at the program whenever it is at rest. */
-void sim_after_each_turn(struct sim_machine *machine, void (*observe)(void *context), void *context);
+void sim_after_each_turn(struct sim_machine *machine, void (*observe)(void *context),
+                         void *context);
 
 /* Ends the program now. A power loss also works on a machine that runs none. */
 void sim_kill(struct sim_machine *machine, enum sim_ending ending);

@@ -6,7 +6,8 @@
 #include "harness/report/report.h"
 #include "harness/tools/narration.h"
 
-static bool read_budget(const struct invocation *invocation, struct check_options *options, struct error *error)
+static bool read_budget(const struct invocation *invocation, struct check_options *options,
+                        struct error *error)
 {
     int64_t steps = 0;
     int64_t mebibytes = 0;
@@ -33,7 +34,8 @@ static int run_check(const struct invocation *invocation)
         check_history(&history, &options, &judgement);
         terminal_print(STYLE_BOLD, "%s: %zu operations\n", path, history.operations.count);
         narration_print_judgement(&judgement, &history, false);
-        terminal_print(narration_style_of(judgement.verdict), "Verdict: %s\n", verdict_name(judgement.verdict));
+        terminal_print(narration_style_of(judgement.verdict), "Verdict: %s\n",
+                       verdict_name(judgement.verdict));
         struct report report = {.name = path, .history = &history, .judgement = &judgement};
         ok = folder == NULL || report_save(&report, folder, &error);
     }
@@ -47,8 +49,9 @@ const struct cli_command cli_check = {
     .name = "check",
     .operands = "HISTORY",
     .summary = "Judge a recorded history",
-    .details = "A history is JSON Lines: {\"lapse_history\": 1}, and then a line for each operation. "
-               "One with no lines for faults or roles is taken as one primary with a true clock.",
+    .details =
+        "A history is JSON Lines: {\"lapse_history\": 1}, and then a line for each operation. "
+        "One with no lines for faults or roles is taken as one primary with a true clock.",
     .min_operands = 1,
     .max_operands = 1,
     .options =

@@ -23,7 +23,8 @@ static bool parse_pair(const char *text, const char *separator, int64_t *first, 
            parse_int64(slice_of(middle + strlen(separator)), second);
 }
 
-static bool read_seeds(const struct invocation *invocation, struct exploration *plan, struct error *error)
+static bool read_seeds(const struct invocation *invocation, struct exploration *plan,
+                       struct error *error)
 {
     const char *seeds = option_text(invocation, "seeds");
     const char *shard = option_text(invocation, "shard");
@@ -32,12 +33,15 @@ static bool read_seeds(const struct invocation *invocation, struct exploration *
     } else if (seeds != NULL && !parse_pair(seeds, "..", &plan->first_seed, &plan->last_seed)) {
         plan->first_seed = -1;
     }
-    if (plan->first_seed < 0 || plan->last_seed < plan->first_seed || plan->last_seed == INT64_MAX) {
+    if (plan->first_seed < 0 || plan->last_seed < plan->first_seed ||
+        plan->last_seed == INT64_MAX) {
         return error_set(error, "--seeds takes a seed or a range such as 1..1000, not '%s'", seeds);
     }
-    if (shard != NULL && (!parse_pair(shard, "/", &plan->shard, &plan->shard_count) || plan->shard < 1 ||
-                          plan->shard > plan->shard_count || plan->shard_count > TALLY_MAX_SHARDS)) {
-        return error_set(error, "--shard takes I/N with I from 1 to N, such as 2/8, not '%s'", shard);
+    if (shard != NULL &&
+        (!parse_pair(shard, "/", &plan->shard, &plan->shard_count) || plan->shard < 1 ||
+         plan->shard > plan->shard_count || plan->shard_count > TALLY_MAX_SHARDS)) {
+        return error_set(error, "--shard takes I/N with I from 1 to N, such as 2/8, not '%s'",
+                         shard);
     }
     return true;
 }
@@ -55,7 +59,8 @@ static bool read_workload(const char *name, struct optional *kind, struct error 
     return error_suggest(error, &suggestion, "workload");
 }
 
-static bool read_subject(const struct invocation *invocation, struct subject *subject, struct error *error)
+static bool read_subject(const struct invocation *invocation, struct subject *subject,
+                         struct error *error)
 {
     const char *plant = option_text(invocation, "plant");
     subject->server = option_text(invocation, "server");
@@ -88,7 +93,8 @@ static int explore(const struct invocation *invocation)
     if (read_seeds(invocation, &plan, &error) && read_subject(invocation, &plan.subject, &error) &&
         (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
         option_integer(invocation, "jobs", 1, 256, &jobs, &error)) {
-        plan.folder = folder = folder_for_output(option_text(invocation, "out"), "lapse-explore", &error);
+        plan.folder = folder =
+            folder_for_output(option_text(invocation, "out"), "lapse-explore", &error);
     }
     plan.jobs = (size_t)jobs;
     crew_catch_interrupts();
@@ -107,14 +113,16 @@ static int merge(const struct invocation *invocation)
     const char *folder = option_text(invocation, "out");
     struct tally total = {0};
     struct error error;
-    bool ok = invocation->operands.count > 0 || error_set(&error, "--merge needs the shards' folders");
+    bool ok =
+        invocation->operands.count > 0 || error_set(&error, "--merge needs the shards' folders");
     ARRAY_EACH(operand, &invocation->operands) {
         struct tally part = {0};
         ok = ok && tally_load(&part, *operand, &error) &&
              (tally_add_shard(&total, &part, &error) || error_wrap(&error, "%s", *operand));
         tally_free(&part);
     }
-    ok = ok && (folder == NULL || (folder_make(folder, &error) && tally_save(&total, folder, &error)));
+    ok = ok &&
+         (folder == NULL || (folder_make(folder, &error) && tally_save(&total, folder, &error)));
     if (ok) {
         ARRAY_EACH(found, &total.cases) {
             summary_print_case(found);
@@ -140,7 +148,8 @@ static int run_explore(const struct invocation *invocation)
         return merge(invocation);
     }
     if (invocation->operands.count > 0) {
-        error_format(&error, 0, "'%s' is not an option; folders go with --merge", invocation->operands.items[0]);
+        error_format(&error, 0, "'%s' is not an option; folders go with --merge",
+                     invocation->operands.items[0]);
         return cli_refuse(&error);
     }
     return explore(invocation);
@@ -150,8 +159,9 @@ const struct cli_command cli_explore = {
     .name = "explore",
     .operands = "[DIR...]",
     .summary = "Search random workloads and faults for a violation",
-    .details = "Each seed draws a topology, settings, workloads and a minute of faults, after which the "
-               "cluster must converge. A failure is shrunk to a short scenario file.",
+    .details =
+        "Each seed draws a topology, settings, workloads and a minute of faults, after which the "
+        "cluster must converge. A failure is shrunk to a short scenario file.",
     .max_operands = ANY_NUMBER,
     .options =
         (const struct cli_option[]){
@@ -159,7 +169,8 @@ const struct cli_command cli_explore = {
             {"jobs", "N", "How many at once (default: one for each core)", false},
             {"shard", "I/N", "Try only the I-th of every N seeds", false},
             {"plant", "BUG", "Switch on a bug, to see that it is found", false},
-            {"server", "PATH", "Run this server as real processes, instead of the simulator", false},
+            {"server", "PATH", "Run this server as real processes, instead of the simulator",
+             false},
             {"workload", "KIND", "Use only this workload, such as lock or fields", false},
             {"out", "DIR", "Leave the scenarios and explore.json there", false},
             {"keep-going", NULL, "Go on after a failure", false},
@@ -171,7 +182,8 @@ const struct cli_command cli_explore = {
     .examples =
         (const struct cli_example[]){
             {"lapse explore --plant replica-reaps", "Watch it find a bug and shrink the proof"},
-            {"lapse explore --seeds 1..100000 --shard 2/8 --out shard-2", "An eighth of a long search"},
+            {"lapse explore --seeds 1..100000 --shard 2/8 --out shard-2",
+             "An eighth of a long search"},
             {"lapse explore --merge shard-*", "The result of all eight"},
             {0},
         },

@@ -24,14 +24,16 @@ static int run_list(const struct invocation *invocation)
 const struct cli_command cli_list = {
     .name = "list",
     .summary = "List the built-in scenarios",
-    .examples = (const struct cli_example[]){{"lapse list | grep clock", "Those about clocks"}, {0}},
+    .examples =
+        (const struct cli_example[]){{"lapse list | grep clock", "Those about clocks"}, {0}},
     .run = run_list,
 };
 
 static int run_show(const struct invocation *invocation)
 {
     struct error error;
-    const struct builtin_scenario *builtin = catalog_find_builtin(invocation->operands.items[0], &error);
+    const struct builtin_scenario *builtin =
+        catalog_find_builtin(invocation->operands.items[0], &error);
     if (builtin == NULL) {
         return cli_refuse(&error);
     }
@@ -45,6 +47,8 @@ const struct cli_command cli_show = {
     .summary = "Print a built-in scenario",
     .min_operands = 1,
     .max_operands = 1,
-    .examples = (const struct cli_example[]){{"lapse show demo > mine.yaml", "Start your own from it"}, {0}},
+    .examples =
+        (const struct cli_example[]){{"lapse show demo > mine.yaml", "Start your own from it"},
+                                     {0}},
     .run = run_show,
 };

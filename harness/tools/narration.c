@@ -31,7 +31,8 @@ void narration_print_step(void *context, enum cue cue, const struct report_step 
     terminal_print(STYLE_PLAIN, "\n");
 }
 
-void narration_print_judgement(const struct judgement *judgement, const struct history *history, bool brief)
+void narration_print_judgement(const struct judgement *judgement, const struct history *history,
+                               bool brief)
 {
     struct buffer text = {0};
     judgement_describe(&text, judgement, history, brief);
@@ -41,7 +42,9 @@ void narration_print_judgement(const struct judgement *judgement, const struct h
 
 enum style narration_style_of(enum verdict verdict)
 {
-    return verdict == VERDICT_VIOLATION ? STYLE_BAD : verdict >= VERDICT_ANOMALY ? STYLE_WARNING : STYLE_GOOD;
+    return verdict == VERDICT_VIOLATION ? STYLE_BAD
+           : verdict >= VERDICT_ANOMALY ? STYLE_WARNING
+                                        : STYLE_GOOD;
 }
 
 static void show_progress(void *context, size_t done, size_t total)

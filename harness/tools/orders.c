@@ -28,7 +28,10 @@ static int order_for_nodes(const struct invocation *invocation)
 {
     struct buffer order = {0};
     size_t count = invocation->operands.count;
-    buffer_printf(&order, "%s: %s", invocation->command->name, count == 0 ? "all" : count > 1 ? "[" : "");
+    buffer_printf(&order, "%s: %s", invocation->command->name,
+                  count == 0  ? "all"
+                  : count > 1 ? "["
+                              : "");
     ARRAY_EACH(node, &invocation->operands) {
         yaml_append_scalar(&order, slice_of(*node));
         buffer_append_text(&order, count > 1 ? ", " : "");
@@ -50,7 +53,8 @@ static int order_clock(const struct invocation *invocation)
 {
     struct buffer order = begin_per_node(invocation);
     buffer_append_byte(&order, '{');
-    append_pair(&order, "offset", invocation->operands.count > 1 ? invocation->operands.items[1] : NULL);
+    append_pair(&order, "offset",
+                invocation->operands.count > 1 ? invocation->operands.items[1] : NULL);
     append_pair(&order, "drift", option_text(invocation, "drift"));
     buffer_append_text(&order, "}}");
     return send_order(invocation, &order);
@@ -78,7 +82,10 @@ static int order_link(const struct invocation *invocation)
     return send_order(invocation, &order);
 }
 
-#define CLUSTER_OPTION {"cluster", "NAME", "Which cluster, when several are running", false}
+#define CLUSTER_OPTION                                                                             \
+    {                                                                                              \
+        "cluster", "NAME", "Which cluster, when several are running", false                        \
+    }
 
 static const struct cli_option cluster_only[] = {CLUSTER_OPTION, {0}};
 
@@ -87,51 +94,69 @@ static const struct cli_option cluster_only[] = {CLUSTER_OPTION, {0}};
 #define ON_NODE .options = cluster_only, TAKES("NODE", 1, 1), .run = order_for_nodes
 
 const struct cli_command cli_status = {
-    "status", .summary = "Show each node's role, offset, lag, clock and keys", .options = cluster_only,
-    EXAMPLE("lapse status", "HELD counts the keys that are expired but held"), .run = order_by_name};
+    "status", .summary = "Show each node's role, offset, lag, clock and keys",
+    .options = cluster_only,
+    EXAMPLE("lapse status", "HELD counts the keys that are expired but held"),
+    .run = order_by_name};
 
 const struct cli_command cli_down = {"down", .summary = "Stop the cluster", .options = cluster_only,
-                                     EXAMPLE("lapse down", "Its nodes' files go too"), .run = order_by_name};
+                                     EXAMPLE("lapse down", "Its nodes' files go too"),
+                                     .run = order_by_name};
 
 const struct cli_command cli_clock = {
     "clock",
     TAKES("NODE [OFFSET]", 1, 2),
     .summary = "Set a node's clock, as an offset from true time",
-    .options = (const struct cli_option[]){{"drift", "PERCENT", "Make it run this much faster", false}, CLUSTER_OPTION, {0}},
+    .options =
+        (const struct cli_option[]){
+            {"drift", "PERCENT", "Make it run this much faster", false}, CLUSTER_OPTION, {0}},
     EXAMPLE("lapse clock b +5s", "Keys expire 5 s early on b"),
     .run = order_clock};
 
 const struct cli_command cli_partition = {
-    "partition", TAKES("NODE [NODE]", 1, 2), .summary = "Stall the link between two nodes, or all links of one",
-    .options = cluster_only, EXAMPLE("lapse partition a b", "Clients still reach both"), .run = order_for_nodes};
+    "partition",
+    TAKES("NODE [NODE]", 1, 2),
+    .summary = "Stall the link between two nodes, or all links of one",
+    .options = cluster_only,
+    EXAMPLE("lapse partition a b", "Clients still reach both"),
+    .run = order_for_nodes};
 
 const struct cli_command cli_link = {
     "link",
     TAKES("FROM TO", 2, 2),
     .summary = "Delay, slow down or cut one direction of a link",
-    .options = (const struct cli_option[]){{"delay", "TIME", "Hold each byte this long", false},
-                                           {"rate", "BYTES", "Pass this many bytes a second", false},
-                                           {"stall", NULL, "Hold every byte", false},
-                                           {"cut-after", "BYTES", "Close it after this many more", false},
-                                           {"reset", NULL, "Break it now", false},
-                                           CLUSTER_OPTION,
-                                           {0}},
+    .options =
+        (const struct cli_option[]){{"delay", "TIME", "Hold each byte this long", false},
+                                    {"rate", "BYTES", "Pass this many bytes a second", false},
+                                    {"stall", NULL, "Hold every byte", false},
+                                    {"cut-after", "BYTES", "Close it after this many more", false},
+                                    {"reset", NULL, "Break it now", false},
+                                    CLUSTER_OPTION,
+                                    {0}},
     EXAMPLE("lapse link a b --delay 200ms", "b lags"),
     .run = order_link};
 
-const struct cli_command cli_heal = {
-    "heal", TAKES("[NODE [NODE]]", 0, 2), .summary = "Undo the faults of links", .options = cluster_only,
-    EXAMPLE("lapse heal", "Of all of them"), .run = order_for_nodes};
+const struct cli_command cli_heal = {"heal",
+                                     TAKES("[NODE [NODE]]", 0, 2),
+                                     .summary = "Undo the faults of links",
+                                     .options = cluster_only,
+                                     EXAMPLE("lapse heal", "Of all of them"),
+                                     .run = order_for_nodes};
 
 const struct cli_command cli_sync = {
-    "sync", TAKES("[NODE...]", 0, ANY_NUMBER), .summary = "Wait until replicas have caught up", .options = cluster_only,
-    EXAMPLE("lapse sync b", "Before you promote b, so that it lacks nothing"), .run = order_for_nodes};
+    "sync",
+    TAKES("[NODE...]", 0, ANY_NUMBER),
+    .summary = "Wait until replicas have caught up",
+    .options = cluster_only,
+    EXAMPLE("lapse sync b", "Before you promote b, so that it lacks nothing"),
+    .run = order_for_nodes};
 
 const struct cli_command cli_kill = {"kill", .summary = "End a node with SIGKILL", ON_NODE,
                                      EXAMPLE("lapse kill a", "It saves nothing")};
 const struct cli_command cli_stop = {"stop", .summary = "Shut a node down cleanly", ON_NODE,
                                      EXAMPLE("lapse stop a", "It saves, if it has save points")};
-const struct cli_command cli_start = {"start", .summary = "Start a node again, on its files", ON_NODE,
+const struct cli_command cli_start = {"start", .summary = "Start a node again, on its files",
+                                      ON_NODE,
                                       EXAMPLE("lapse start a", "In the role that it last had")};
 const struct cli_command cli_pause = {"pause", .summary = "Freeze a node", ON_NODE,
                                       EXAMPLE("lapse pause a", "Its clock goes on")};
@@ -140,6 +165,9 @@ const struct cli_command cli_resume = {"resume", .summary = "Thaw a frozen node"
 const struct cli_command cli_promote = {"promote", .summary = "Make a node a primary", ON_NODE,
                                         EXAMPLE("lapse promote b", "The other nodes are not told")};
 
-const struct cli_command cli_follow = {
-    "follow", TAKES("NODE PRIMARY", 2, 2), .summary = "Make a node a replica of another", .options = cluster_only,
-    EXAMPLE("lapse follow c b", "c follows b"), .run = order_follow};
+const struct cli_command cli_follow = {"follow",
+                                       TAKES("NODE PRIMARY", 2, 2),
+                                       .summary = "Make a node a replica of another",
+                                       .options = cluster_only,
+                                       EXAMPLE("lapse follow c b", "c follows b"),
+                                       .run = order_follow};

@@ -18,10 +18,12 @@ static bool read_scale(const char *text, int64_t *scale_ppm, struct error *error
         *scale_ppm = 0;
     }
     return (*scale_ppm > 0 && *scale_ppm <= 1000 * MILLION) ||
-           error_set(error, "--scale takes a factor up to 1000, such as 0.01 or 1%%, not '%s'", text);
+           error_set(error, "--scale takes a factor up to 1000, such as 0.01 or 1%%, not '%s'",
+                     text);
 }
 
-static bool read_pattern(const struct invocation *invocation, struct performance *pattern, struct error *error)
+static bool read_pattern(const struct invocation *invocation, struct performance *pattern,
+                         struct error *error)
 {
     struct launch *launch = &pattern->launch;
     const char *plant = option_text(invocation, "plant");
@@ -31,16 +33,20 @@ static bool read_pattern(const struct invocation *invocation, struct performance
     launch->is_simulated = option_given(invocation, "sim") || plant != NULL;
     launch->shows_progress = true;
     if (launch->is_simulated && option_given(invocation, "server")) {
-        return error_set(error, "the simulator runs only lapse-server; leave out --server, or --sim and --plant");
+        return error_set(
+            error,
+            "the simulator runs only lapse-server; leave out --server, or --sim and --plant");
     }
-    bool ok = option_integer(invocation, "seed", 0, INT64_MAX, &seed, error) &&
-              (plant == NULL || (launch->plant = plant_find(plant, error)) != NULL) &&
-              (pattern->scale == NULL || read_scale(pattern->scale, &launch->request.scale_ppm, error));
+    bool ok =
+        option_integer(invocation, "seed", 0, INT64_MAX, &seed, error) &&
+        (plant == NULL || (launch->plant = plant_find(plant, error)) != NULL) &&
+        (pattern->scale == NULL || read_scale(pattern->scale, &launch->request.scale_ppm, error));
     launch->request.seed = (uint64_t)seed;
     return ok;
 }
 
-static bool read_programme(const struct invocation *invocation, struct programme *programme, struct error *error)
+static bool read_programme(const struct invocation *invocation, struct programme *programme,
+                           struct error *error)
 {
     bool ok = read_pattern(invocation, &programme->pattern, error);
     ARRAY_EACH(operand, &invocation->operands) {
@@ -65,7 +71,8 @@ static int run_scenarios(const struct invocation *invocation)
     struct error error;
     char *folder = NULL;
     if (read_programme(invocation, &programme, &error)) {
-        programme.folder = folder = folder_for_output(option_text(invocation, "out"), "lapse-run", &error);
+        programme.folder = folder =
+            folder_for_output(option_text(invocation, "out"), "lapse-run", &error);
     }
     int status = folder != NULL ? programme_perform(&programme) : cli_refuse(&error);
     catalog_free(&programme.entries);
@@ -78,7 +85,8 @@ const struct cli_command cli_run = {
     .name = "run",
     .operands = "NAME|FILE|DIR...",
     .summary = "Run scenarios, and judge what the clients saw",
-    .details = "One scenario is told step by step. Several, or several servers, give a table. '" WHOLE_LIBRARY
+    .details = "One scenario is told step by step. Several, or several servers, give a table. "
+               "'" WHOLE_LIBRARY
                "' is every built-in scenario. A run leaves history.jsonl, result.json, junit.xml, "
                "report.html and the nodes' logs in its folder.",
     .min_operands = 1,
@@ -87,7 +95,8 @@ const struct cli_command cli_run = {
         (const struct cli_option[]){
             {"sim", NULL, "Run in the simulator, on virtual time", false},
             {"seed", "N", "Seed the workloads and the simulator (default 1)", false},
-            {"server", "PATH", "Run this server, such as redis-server, in place of lapse-server", true},
+            {"server", "PATH", "Run this server, such as redis-server, in place of lapse-server",
+             true},
             {"out", "DIR", "Leave the files there, instead of in a new temporary folder", false},
             {"scale", "FACTOR", "Multiply the sizes of fills, as in 0.01", false},
             {"plant", "BUG", "Simulate nodes with a bug from 'lapse explore --list-plants'", false},

@@ -22,14 +22,16 @@ struct request {
     int readiness; /* a pipe to the process that waits in the foreground, or -1 */
 };
 
-static bool add_settings(const struct invocation *invocation, struct scenario *scenario, struct error *error)
+static bool add_settings(const struct invocation *invocation, struct scenario *scenario,
+                         struct error *error)
 {
     const char *text;
     for (size_t i = 0; (text = option_text_at(invocation, "config", i)) != NULL; i++) {
         struct slice value = slice_of(text);
         char *name = scenario_allocate(scenario, value.length + 1, 1);
         struct slice typed = slice_take_until(&value, '=');
-        if (strchr(text, '=') == NULL || typed.length == 0 || strcspn(text, " \t\r\n") < typed.length) {
+        if (strchr(text, '=') == NULL || typed.length == 0 ||
+            strcspn(text, " \t\r\n") < typed.length) {
             return error_set(error, "--config takes NAME=VALUE, not '%s'", text);
         }
         for (size_t c = 0; c < typed.length; c++) {
@@ -44,7 +46,8 @@ static void print_cluster(const struct stage *stage, const char *control, FILE *
 {
     struct buffer text = {0};
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
-        buffer_printf(&text, "%s  %s  ", stage_node_name(stage, node), node == stage->primary ? "primary" : "replica");
+        buffer_printf(&text, "%s  %s  ", stage_node_name(stage, node),
+                      node == stage->primary ? "primary" : "replica");
         environment_append_url(&text, stage->cluster, node);
         buffer_append_byte(&text, '\n');
     }
@@ -78,7 +81,8 @@ static void on_ready(const struct stage *stage, const char *control, void *conte
     }
 }
 
-static bool read_request(const struct invocation *invocation, struct request *request, struct error *error)
+static bool read_request(const struct invocation *invocation, struct request *request,
+                         struct error *error)
 {
     int64_t replicas = 2;
     int64_t port = 0;
@@ -91,7 +95,8 @@ static bool read_request(const struct invocation *invocation, struct request *re
     for (int64_t node = 0; node <= replicas; node++) {
         char letter = (char)('a' + node);
         const char *name = scenario_keep(scenario, (struct slice){&letter, 1});
-        ARRAY_PUSH(&scenario->nodes, (struct scenario_node){.name = name, .replicaof = {.given = node > 0}});
+        ARRAY_PUSH(&scenario->nodes,
+                   (struct scenario_node){.name = name, .replicaof = {.given = node > 0}});
     }
     request->launch = (struct launch){
         .request = {.scenario = scenario, .stays_up = true, .context = request},
@@ -149,8 +154,9 @@ static int run_up(const struct invocation *invocation)
     struct request request = {.scenario.name = "up", .readiness = -1};
     struct error error;
     int status = !read_request(invocation, &request, &error) ? cli_refuse(&error)
-                 : invocation->program != NULL || option_given(invocation, "foreground") ? keep_up(&request)
-                                                                                        : keep_up_in_background(&request);
+                 : invocation->program != NULL || option_given(invocation, "foreground")
+                     ? keep_up(&request)
+                     : keep_up_in_background(&request);
     scenario_free(&request.scenario);
     return status;
 }
@@ -158,17 +164,20 @@ static int run_up(const struct invocation *invocation)
 const struct cli_command cli_up = {
     .name = "up",
     .summary = "Start a primary and its replicas, for your own clients",
-    .details = "It prints the nodes' addresses, and leaves them running until 'lapse down'. With a "
-               "COMMAND it runs that instead, takes the cluster down, and exits with its status. The "
-               "command gets LAPSE_PRIMARY, LAPSE_NODE_A, LAPSE_NODE_B and so on as URLs, and can "
-               "call 'lapse clock', 'lapse promote' and the other fault commands.",
+    .details =
+        "It prints the nodes' addresses, and leaves them running until 'lapse down'. With a "
+        "COMMAND it runs that instead, takes the cluster down, and exits with its status. The "
+        "command gets LAPSE_PRIMARY, LAPSE_NODE_A, LAPSE_NODE_B and so on as URLs, and can "
+        "call 'lapse clock', 'lapse promote' and the other fault commands.",
     .takes_program = true,
     .options =
         (const struct cli_option[]){
             {"replicas", "N", "How many replicas (default 2)", false},
             {"server", "PATH", "Run this server in place of lapse-server", false},
-            {"port", "FIRST", "Use this port and the following ones, instead of any free ones", false},
-            {"tls", NULL, "Use TLS for clients and replication, with throwaway certificates", false},
+            {"port", "FIRST", "Use this port and the following ones, instead of any free ones",
+             false},
+            {"tls", NULL, "Use TLS for clients and replication, with throwaway certificates",
+             false},
             {"config", "NAME=VALUE", "Give every node a directive", true},
             {"name", "NAME", "Name the cluster, for --cluster", false},
             {"out", "DIR", "Keep the nodes' logs there", false},

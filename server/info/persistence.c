@@ -30,7 +30,8 @@ static void write_aof(struct node *node, struct buffer *out)
     const struct aof *aof = &node->persistence.aof;
     const struct snapshot_task *task = &node->persistence.rewriter.task;
     bool is_held_up =
-        task->is_wanted && (task->has_failed || snapshot_task_is_under_way(&node->persistence.saver.task));
+        task->is_wanted &&
+        (task->has_failed || snapshot_task_is_under_way(&node->persistence.saver.task));
     info_number(out, "aof_enabled", node->config->appends);
     info_number(out, "aof_rewrite_in_progress", snapshot_task_is_under_way(task) && !is_held_up);
     info_number(out, "aof_rewrite_scheduled", is_held_up);

@@ -81,7 +81,8 @@ void rewriter_end_turn(struct node *node)
 {
     struct snapshot_task *task = &node->persistence.rewriter.task;
     struct error error;
-    if (!task->is_wanted || !snapshot_task_may_retry(node, task) || !snapshot_task_may_start(node, task)) {
+    if (!task->is_wanted || !snapshot_task_may_retry(node, task) ||
+        !snapshot_task_may_start(node, task)) {
         return;
     }
     if (open_files(node, &error)) {

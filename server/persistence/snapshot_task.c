@@ -18,7 +18,7 @@ bool snapshot_task_may_retry(struct node *node, const struct snapshot_task *task
 }
 
 void snapshot_task_start(struct node *node, struct snapshot_task *task,
-                const struct snapshot_request *request)
+                         const struct snapshot_request *request)
 {
     struct error error;
     task->is_wanted = false;
@@ -38,7 +38,7 @@ bool snapshot_task_run_now(const struct snapshot_request *request, struct error 
 }
 
 void snapshot_task_finish(struct node *node, struct snapshot_task *task, const char *what,
-                 const struct error *error)
+                          const struct error *error)
 {
     struct mono_time now = host_now(node->host);
     if (task->snapshot != NULL) {

@@ -28,11 +28,11 @@ bool snapshot_task_may_retry(struct node *node, const struct snapshot_task *task
 
 /* The request's context is the node. The first calls `done` itself if it cannot start. */
 void snapshot_task_start(struct node *node, struct snapshot_task *task,
-                const struct snapshot_request *request);
+                         const struct snapshot_request *request);
 /* Writes on the loop instead, and does not call `done`. */
 bool snapshot_task_run_now(const struct snapshot_request *request, struct error *error);
 
 /* `error` is NULL on success. */
 void snapshot_task_finish(struct node *node, struct snapshot_task *task, const char *what,
-                 const struct error *error);
+                          const struct error *error);
 void snapshot_task_cancel(struct node *node, struct snapshot_task *task);

@@ -84,11 +84,13 @@ static void run_transaction(struct reader *reader, struct session *session,
                             const struct resp_value *replies)
 {
     const struct history *history = reader->facts->history;
-    if (replies != NULL && (replies->type != RESP_ARRAY || replies->count != session->queue.count)) {
+    if (replies != NULL &&
+        (replies->type != RESP_ARRAY || replies->count != session->queue.count)) {
         return;
     }
     for (size_t i = 0; i < session->queue.count; i++) {
-        const struct history_operation *queued = &history->operations.items[session->queue.items[i]];
+        const struct history_operation *queued =
+            &history->operations.items[session->queue.items[i]];
         reader->decoding.origin.source = session->queue.items[i];
         add(reader, queued->args, queued->count, reply_item(replies, i), &session->db);
     }

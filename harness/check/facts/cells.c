@@ -57,7 +57,8 @@ static bool project_onto_key(struct cell *cell, const struct access *access, str
     return !is_about_field || access_writes(access);
 }
 
-static bool project_onto_field(struct cell *cell, const struct access *access, struct access *result)
+static bool project_onto_field(struct cell *cell, const struct access *access,
+                               struct access *result)
 {
     *result = *access;
     if (access->scope == SCOPE_FIELD) {
@@ -66,8 +67,10 @@ static bool project_onto_field(struct cell *cell, const struct access *access, s
     if (access->scope == SCOPE_OTHER_FIELDS) {
         return cell->clients.count == 0 || ARRAY_LAST(&cell->clients)->source != access->source;
     }
-    cell->may_lose_key |= access->change == CHANGE_ANYTHING || access->deadline.kind > DEADLINE_NONE;
-    bool is_sure = access->outcome == OUTCOME_APPLIED || (access->guards & ~(unsigned)IF_PRESENT) == 0;
+    cell->may_lose_key |=
+        access->change == CHANGE_ANYTHING || access->deadline.kind > DEADLINE_NONE;
+    bool is_sure =
+        access->outcome == OUTCOME_APPLIED || (access->guards & ~(unsigned)IF_PRESENT) == 0;
     bool removes = access->change == CHANGE_DELETE || access->change == CHANGE_SET;
     *result = made_blind(access, is_sure && removes ? CHANGE_DELETE : CHANGE_ANYTHING);
     return access_writes(access) && access->change != CHANGE_NONE;
@@ -78,7 +81,8 @@ static void add_projection(struct sorter *sorter, const struct access *access)
     struct cell *cell = &sorter->cell;
     struct access projection;
     if ((access->db != cell->db && access->db != ANY_DB) ||
-        !(cell->field.data == NULL ? project_onto_key : project_onto_field)(cell, access, &projection)) {
+        !(cell->field.data == NULL ? project_onto_key : project_onto_field)(cell, access,
+                                                                            &projection)) {
         return;
     }
     if (access->link == NO_LINK) {
@@ -91,7 +95,8 @@ static void add_projection(struct sorter *sorter, const struct access *access)
 }
 
 /* Any number of unrecorded writes may fall between the recorded ones, so those prove nothing. */
-static void add_unrecorded(struct cell *cell, const struct facts *facts, const struct history_event *event)
+static void add_unrecorded(struct cell *cell, const struct facts *facts,
+                           const struct history_event *event)
 {
     int64_t end = MIN(event->end, facts->duration);
     ARRAY_EACH(access, &cell->clients) {
@@ -134,7 +139,8 @@ static void build_cell(struct sorter *sorter, const struct access *subject)
     ARRAY_RESERVE(&cell->clients, 1);
     qsort(cell->clients.items, cell->clients.count, sizeof(struct access), compare_starts);
     ARRAY_EACH(access, &cell->clients) {
-        cell->first_write = MIN(cell->first_write, access_writes(access) ? access->start : TIME_NEVER);
+        cell->first_write =
+            MIN(cell->first_write, access_writes(access) ? access->start : TIME_NEVER);
         ARRAY_PUSH(&sorter->members, access);
     }
     ARRAY_EACH(access, &cell->streams) {
@@ -205,7 +211,8 @@ void cells_visit(const struct facts *facts, cell_visitor *visit, void *context)
     vocabulary_free(&sorter.cell.vocabulary);
 }
 
-struct model cell_model(const struct cell *cell, const struct facts *facts, int node, bool is_primary)
+struct model cell_model(const struct cell *cell, const struct facts *facts, int node,
+                        bool is_primary)
 {
     const struct node_facts *known = &facts->nodes[node];
     bool is_field = cell->field.data != NULL;

@@ -23,4 +23,5 @@ typedef void cell_visitor(void *context, const struct cell *cell, size_t done, s
 void cells_visit(const struct facts *facts, cell_visitor *visit, void *context);
 
 /* The rules by which a node shows the cell to clients. */
-struct model cell_model(const struct cell *cell, const struct facts *facts, int node, bool is_primary);
+struct model cell_model(const struct cell *cell, const struct facts *facts, int node,
+                        bool is_primary);

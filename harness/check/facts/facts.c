@@ -35,7 +35,8 @@ static void read_administration(struct node_facts *facts, const struct history_o
         if (slice_is_among(operation->args[i], "maxmemory maxmemory-policy")) {
             facts->loss = LOSES_ANYTHING;
         }
-        if (slice_is_among(operation->args[i], "appendonly appendfsync save dir dbfilename nosave force")) {
+        if (slice_is_among(operation->args[i],
+                           "appendonly appendfsync save dir dbfilename nosave force")) {
             forget_durability(facts);
         }
     }
@@ -63,8 +64,10 @@ static struct link_facts gather_link(const struct facts *facts, const struct his
 {
     const struct history *history = facts->history;
     int spell = spells_find(&facts->spells, link->replica, link->start, link->start);
-    struct link_facts result = {.from = TIME_NEVER, .until = link->unrecorded_from, .previous = NO_LINK};
-    if (spell == NO_SPELL || spell_is_primary(&facts->spells.items[spell]) || link->acks.count == 0) {
+    struct link_facts result = {
+        .from = TIME_NEVER, .until = link->unrecorded_from, .previous = NO_LINK};
+    if (spell == NO_SPELL || spell_is_primary(&facts->spells.items[spell]) ||
+        link->acks.count == 0) {
         return result;
     }
     const struct spell *during = &facts->spells.items[spell];

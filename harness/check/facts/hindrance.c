@@ -25,7 +25,8 @@ static bool undoes(const struct history_event *later, const struct history_event
     }
 }
 
-static bool was_over_by(const struct history *history, const struct history_event *fault, int64_t time)
+static bool was_over_by(const struct history *history, const struct history_event *fault,
+                        int64_t time)
 {
     ARRAY_EACH(later, &history->events) {
         if (later->start >= fault->start && later->end < time && undoes(later, fault)) {

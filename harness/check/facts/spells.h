@@ -5,8 +5,8 @@
 
 struct spell {
     int node;
-    int upstream; /* NO_NODE for a primary */
-    size_t cause; /* the start or change of role that began it, or NO_EVENT */
+    int upstream;  /* NO_NODE for a primary */
+    size_t cause;  /* the start or change of role that began it, or NO_EVENT */
     size_t ending; /* likewise */
     /* It lay somewhere in here. Where the role changed, neighbours overlap. */
     int64_t from;

@@ -75,15 +75,15 @@ static const struct known_command known_commands[] = {
 
 /* They change no live key, and the checks learn nothing about one from them. */
 static const char *const harmless_commands[] = {
-    "ping",     "select",   "multi",       "exec",      "discard",   "watch",      "unwatch",
-    "replconf", "wait",     "waitaof",     "info",      "config",    "client",     "dbsize",
-    "keys",     "scan",     "randomkey",   "object",    "memory",    "dump",       "echo",
-    "publish",  "script",   "getrange",    "substr",    "getbit",    "bitcount",   "hlen",
-    "hkeys",    "hvals",    "hstrlen",     "hscan",     "lrange",    "lindex",     "hrandfield",
-    "lpos",     "smembers", "sismember",   "sscan",     "sinter",    "sunion",     "smismember",
-    "sdiff",    "zrange",   "srandmember", "zscore",    "zmscore",   "zrank",      "zrangebyscore",
-    "zcount",   "zscan",    "zrevrange",   "eval_ro",   "fcall_ro",  "evalsha_ro", "xrange",
-    "xlen",     "save",     "bgsave",      "replicaof", "slaveof",   "shutdown",   "bgrewriteaof",
+    "ping",     "select",   "multi",       "exec",      "discard",  "watch",      "unwatch",
+    "replconf", "wait",     "waitaof",     "info",      "config",   "client",     "dbsize",
+    "keys",     "scan",     "randomkey",   "object",    "memory",   "dump",       "echo",
+    "publish",  "script",   "getrange",    "substr",    "getbit",   "bitcount",   "hlen",
+    "hkeys",    "hvals",    "hstrlen",     "hscan",     "lrange",   "lindex",     "hrandfield",
+    "lpos",     "smembers", "sismember",   "sscan",     "sinter",   "sunion",     "smismember",
+    "sdiff",    "zrange",   "srandmember", "zscore",    "zmscore",  "zrank",      "zrangebyscore",
+    "zcount",   "zscan",    "zrevrange",   "eval_ro",   "fcall_ro", "evalsha_ro", "xrange",
+    "xlen",     "save",     "bgsave",      "replicaof", "slaveof",  "shutdown",   "bgrewriteaof",
 };
 
 static const struct known_command *find_known(struct slice name)
@@ -153,7 +153,8 @@ static void settle_outcome(struct access *access)
 static bool understand(struct decoding *decoding)
 {
     const struct known_command *known = find_known(decoding->args[0]);
-    bool is_script = known != NULL && (known->decode == decode_eval || known->decode == decode_evalsha);
+    bool is_script =
+        known != NULL && (known->decode == decode_eval || known->decode == decode_evalsha);
     /* Only a script can fail after it has written. */
     if (decoding->reply != NULL && decoding->reply->type == RESP_ERROR && !is_script) {
         return true;

@@ -12,7 +12,7 @@ struct decoding {
     const struct resp_value *reply; /* NULL if it is not known */
     struct access origin;           /* who, where and when, for every access */
     struct arena *arena;            /* for values that the history does not spell out */
-    int variant; /* from the command's row in the table */
+    int variant;                    /* from the command's row in the table */
     ARRAY(struct access) accesses;
 };
 
@@ -43,7 +43,8 @@ decoder decode_eval, decode_evalsha;
 
 /* Delete the key, or give it a new TTL, if it holds `token`. */
 bool decode_release(struct decoding *decoding, struct slice key, struct slice token);
-bool decode_extend(struct decoding *decoding, struct slice key, struct slice token, struct slice ms);
+bool decode_extend(struct decoding *decoding, struct slice key, struct slice token,
+                   struct slice ms);
 
 /* The results are valid until the next access is added. */
 struct access *decoding_key(struct decoding *decoding, struct slice key);

@@ -147,7 +147,8 @@ bool decode_hgetex(struct decoding *decoding)
 {
     struct access plan = {.guards = IF_PRESENT};
     size_t next = 2;
-    return (slice_is(decoding->args[next], "fields") || plan_expiry_option(decoding, &next, &plan)) &&
+    return (slice_is(decoding->args[next], "fields") ||
+            plan_expiry_option(decoding, &next, &plan)) &&
            take_fields(decoding, &next, 1) && decode_each(decoding, next, &plan, learn_field_value);
 }
 

@@ -169,12 +169,15 @@ bool plan_add(struct decoding *decoding, struct access *access, int64_t amount)
 
 bool plan_expiry_option(const struct decoding *decoding, size_t *next, struct access *access)
 {
-    static const char *const forms[] = {[TIME_SECONDS_LEFT] = "ex", [TIME_MS_LEFT] = "px",
-                                        [TIME_UNIX_SECONDS] = "exat", [TIME_UNIX_MS] = "pxat"};
+    static const char *const forms[] = {[TIME_SECONDS_LEFT] = "ex",
+                                        [TIME_MS_LEFT] = "px",
+                                        [TIME_UNIX_SECONDS] = "exat",
+                                        [TIME_UNIX_MS] = "pxat"};
     struct slice word = decoding->args[(*next)++];
     for (enum time_form form = 0; form < COUNT_OF(forms); form++) {
         if (slice_is(word, forms[form])) {
-            return *next < decoding->count && plan_deadline(access, decoding->args[(*next)++], form);
+            return *next < decoding->count &&
+                   plan_deadline(access, decoding->args[(*next)++], form);
         }
     }
     access->deadline.kind = slice_is(word, "persist") ? DEADLINE_NONE : DEADLINE_UNSTATED;

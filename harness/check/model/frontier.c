@@ -27,7 +27,8 @@ bool frontier_covers(const struct frontier *frontier, const struct path *path)
 void frontier_append(struct frontier *frontier, const struct path *path)
 {
     size_t size = path_size(frontier->rules);
-    frontier->paths = array_reserve(frontier->paths, &frontier->room, (frontier->count + 1) * size, 1);
+    frontier->paths =
+        array_reserve(frontier->paths, &frontier->room, (frontier->count + 1) * size, 1);
     memcpy(frontier_at(frontier, frontier->count++), path, size);
 }
 

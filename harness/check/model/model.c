@@ -99,8 +99,8 @@ static struct chances test_deadline(struct range old, const struct access *acces
         result = both(result, is_before(new, old));
     }
     /* Servers differ on whether an equal deadline is later or sooner. */
-    result.yes |= (access->guards & (IF_LATER | IF_SOONER)) && old.low <= new.high &&
-                  new.low <= old.high;
+    result.yes |=
+        (access->guards & (IF_LATER | IF_SOONER)) && old.low <= new.high &&new.low <= old.high;
     return result;
 }
 
@@ -211,8 +211,8 @@ static bool may_have_expired(const struct model *model, const struct state *stat
     }
     return access->wall.high >= state->deadline.low ||
            (model->unsteady_clock != NULL &&
-            clock_range(model->unsteady_clock, MIN(state->since, access->start), access->end).high >=
-                state->deadline.low);
+            clock_range(model->unsteady_clock, MIN(state->since, access->start), access->end)
+                    .high >= state->deadline.low);
 }
 
 static bool may_be_lost(const struct model *model, const struct state *state)
@@ -228,8 +228,9 @@ static size_t step_present(const struct model *model, const struct state *before
     struct state view = *before;
     view.may_be_absent = false;
     bool may_be_alive = model->expiry == EXPIRY_IGNORED || access->wall.low <= view.deadline.high;
-    return may_be_alive && match_sight(&view, access) ? step_view(model, &view, &view, access, after)
-                                                      : 0;
+    return may_be_alive && match_sight(&view, access)
+               ? step_view(model, &view, &view, access, after)
+               : 0;
 }
 
 static size_t step_absent(const struct model *model, const struct state *before,

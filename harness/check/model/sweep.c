@@ -9,9 +9,9 @@ struct sweep {
     struct frontier_rules *rules;
     const struct item **open; /* by slot */
     size_t open_writes;
-    uint64_t *reads;     /* the slots of open reads */
+    uint64_t *reads;      /* the slots of open reads */
     uint64_t *absorbable; /* and of open writes that can follow any state */
-    uint64_t *twins;     /* for each slot, those of equal writes that close sooner */
+    uint64_t *twins;      /* for each slot, those of equal writes that close sooner */
     struct frontier paths;
     /* While an access closes: the paths that still need it, now and after one more write, and all
      * that have needed it. */
@@ -186,7 +186,8 @@ static void try_writes(struct sweep *sweep, struct path *from, const struct item
 
 static enum search_result check_budget(const struct sweep *sweep)
 {
-    size_t paths = sweep->paths.count + sweep->waiting.count + sweep->next.count + sweep->tried.count;
+    size_t paths =
+        sweep->paths.count + sweep->waiting.count + sweep->next.count + sweep->tried.count;
     if (paths * path_size(sweep->rules) > sweep->search->max_memory) {
         return SEARCH_OUT_OF_MEMORY;
     }
@@ -230,7 +231,8 @@ static enum search_result close_item(struct sweep *sweep, const struct item *ite
         file_path(sweep, path, item);
     }
     enum search_result result = check_budget(sweep);
-    for (size_t depth = 0; depth <= sweep->open_writes && sweep->next.count > 0 && result == SEARCH_FOUND; depth++) {
+    for (size_t depth = 0;
+         depth <= sweep->open_writes && sweep->next.count > 0 && result == SEARCH_FOUND; depth++) {
         result = deepen(sweep, item);
     }
     sweep->open[item->slot] = NULL;
@@ -254,7 +256,8 @@ static enum search_result pass_points(struct sweep *sweep)
         if (!point->closes) {
             open_item(sweep, point->item);
         }
-        enum search_result result = point->closes ? close_item(sweep, point->item) : check_budget(sweep);
+        enum search_result result =
+            point->closes ? close_item(sweep, point->item) : check_budget(sweep);
         if (result != SEARCH_FOUND) {
             return result;
         }

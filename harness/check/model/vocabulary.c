@@ -9,8 +9,8 @@ static void collect(struct vocabulary *vocabulary, const struct access *access)
 {
     struct slice shown[] = {access->saw.value, access->expected};
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        bool repeats = vocabulary->values.count > 0 &&
-                       slice_equal(*ARRAY_LAST(&vocabulary->values), shown[i]);
+        bool repeats =
+            vocabulary->values.count > 0 && slice_equal(*ARRAY_LAST(&vocabulary->values), shown[i]);
         if (shown[i].data != NULL && !repeats) {
             ARRAY_PUSH(&vocabulary->values, shown[i]);
         }
@@ -30,8 +30,9 @@ void vocabulary_build(struct vocabulary *vocabulary, struct access *const *acces
     qsort(vocabulary->values.items, vocabulary->values.count, sizeof(struct slice), compare_values);
     for (size_t i = 0; i < count; i++) {
         struct slice found;
-        accesses[i]->is_unseen = accesses[i]->change == CHANGE_SET && !vocabulary->numbers_matter &&
-                                 !vocabulary_find(vocabulary, accesses[i]->value, SLICE(""), &found);
+        accesses[i]->is_unseen =
+            accesses[i]->change == CHANGE_SET && !vocabulary->numbers_matter &&
+            !vocabulary_find(vocabulary, accesses[i]->value, SLICE(""), &found);
     }
 }
 
@@ -39,8 +40,9 @@ void vocabulary_build(struct vocabulary *vocabulary, struct access *const *acces
 static int compare_start(struct slice value, struct slice head, struct slice tail)
 {
     int order = slice_compare(slice_head(value, head.length), head);
-    return order != 0 ? order
-                      : slice_compare(slice_head(slice_skip(value, head.length), tail.length), tail);
+    return order != 0
+               ? order
+               : slice_compare(slice_head(slice_skip(value, head.length), tail.length), tail);
 }
 
 bool vocabulary_find(const struct vocabulary *vocabulary, struct slice head, struct slice tail,

@@ -1,7 +1,8 @@
 /* Replays each link's stream for one cell, and holds the replica's replies against it. */
 #include "harness/check/observers/surprise.h"
 
-/* What the cell holds from `offset` on, which the replica cannot have reached before `delivered`. */
+/* What the cell holds from `offset` on, which the replica cannot have reached before `delivered`.
+ */
 struct version {
     struct state state;
     int64_t offset;
@@ -88,15 +89,18 @@ static size_t first_possible(const struct replay *replay, size_t link, int64_t t
     return last_at_offset(&replay->links[link], link_acknowledged_by(record, time));
 }
 
-static void gather(const version_array *versions, size_t first, int64_t time, struct state_set *states)
+static void gather(const version_array *versions, size_t first, int64_t time,
+                   struct state_set *states)
 {
     states->count = 0;
-    for (size_t i = first; i == first || (i < versions->count && versions->items[i].delivered <= time); i++) {
+    for (size_t i = first;
+         i == first || (i < versions->count && versions->items[i].delivered <= time); i++) {
         state_set_add(states, &versions->items[i].state);
     }
 }
 
-bool replay_inheritance(const struct replay *replay, const struct spell *tenure, struct state_set *states)
+bool replay_inheritance(const struct replay *replay, const struct spell *tenure,
+                        struct state_set *states)
 {
     const struct court *court = replay->court;
     const struct history_event *promotion = &court->history->events.items[tenure->cause];
@@ -131,7 +135,8 @@ static void judge_read(const struct replay *replay, size_t link, const struct ac
     }
     size_t first = MAX(progress->floor, first_possible(replay, link, read->start));
     court_count_evidence(court, CHECK_STALE_READ, 1);
-    for (size_t i = first; i == first || (i < versions->count && versions->items[i].delivered <= read->end); i++) {
+    for (size_t i = first;
+         i == first || (i < versions->count && versions->items[i].delivered <= read->end); i++) {
         if (model_allows(&model, &versions->items[i].state, read)) {
             if (i > progress->pending) {
                 *progress = (struct progress){progress->floor, i, read->end};

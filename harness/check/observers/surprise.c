@@ -24,7 +24,8 @@ void surprise_classify(struct surprise *surprise, const struct model *model,
     for (size_t i = 0; i < possible->count; i++) {
         enum surprise_shape shape = shape_against(model, &possible->states[i], surprise->access);
         /* It has returned only if it was gone by every account. */
-        bool is_better = surprise->shape == RETURNED || (shape != RETURNED && shape < surprise->shape);
+        bool is_better =
+            surprise->shape == RETURNED || (shape != RETURNED && shape < surprise->shape);
         if (i == 0 || is_better) {
             surprise->shape = shape;
             surprise->expected = possible->states[i];
@@ -101,7 +102,8 @@ static const struct spell *spell_of(const struct court *court, const struct acce
 }
 
 /* The tenure of the primary that a spell's data comes from, at that time. */
-static const struct spell *root_of(const struct court *court, const struct spell *spell, int64_t time)
+static const struct spell *root_of(const struct court *court, const struct spell *spell,
+                                   int64_t time)
 {
     const spell_array *spells = &court->facts.spells;
     for (size_t hops = 0; spell != NULL && hops < HISTORY_MAX_NODES; hops++) {
@@ -129,8 +131,9 @@ size_t surprise_hindrance(const struct court *court, const struct surprise *surp
 {
     const struct access *change = last_change(&surprise->expected);
     const struct access *access = surprise->access;
-    return change == NULL ? NO_EVENT
-                          : facts_find_hindrance(&court->facts, access->node, change->start, access->end);
+    return change == NULL
+               ? NO_EVENT
+               : facts_find_hindrance(&court->facts, access->node, change->start, access->end);
 }
 
 /* A node goes by the deadline in Unix time, which the dater's clock has shifted if it was a TTL. */
@@ -140,10 +143,11 @@ static size_t blame_clock(const struct court *court, const struct surprise *surp
     const struct access *dater = surprise->expected.dater;
     const struct clock *clock = &court->facts.nodes[node].clock;
     const struct clock *dating = &court->facts.nodes[dater->node].clock;
-    int64_t shift = dater->deadline.kind == DEADLINE_AFTER ? clock_offset_at(dating, dater->start) : 0;
+    int64_t shift =
+        dater->deadline.kind == DEADLINE_AFTER ? clock_offset_at(dating, dater->start) : 0;
     int64_t offset = clock_offset_at(clock, time);
-    struct range reading = clock_range(&court->facts.true_clock, time + offset - shift,
-                                       time + offset - shift);
+    struct range reading =
+        clock_range(&court->facts.true_clock, time + offset - shift, time + offset - shift);
     struct range deadline = surprise->expected.deadline;
     bool is_late = surprise->shape == OUTLIVED;
     if (is_late ? reading.low > deadline.high : reading.high < deadline.low) {

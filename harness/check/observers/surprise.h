@@ -26,7 +26,8 @@ struct surprise {
     const struct cell *cell;
     const struct access *access;
     struct state expected;
-    const struct access *sighting; /* in true time: an earlier reply by which it had gone, or NULL */
+    const struct access
+        *sighting; /* in true time: an earlier reply by which it had gone, or NULL */
 };
 
 /* Picks the most telling of the states that the access should have found, and sets the shape. */
@@ -34,7 +35,8 @@ void surprise_classify(struct surprise *surprise, const struct model *model,
                        const struct state_set *possible);
 
 /* A finding with the surprise's place, time and operations, still without a sentence. */
-struct finding surprise_finding(const struct surprise *surprise, enum verdict verdict, size_t cause);
+struct finding surprise_finding(const struct surprise *surprise, enum verdict verdict,
+                                size_t cause);
 /* "v1 from 0.250 s", "nothing": what was expected, for a sentence. */
 const char *surprise_expectation(struct court *court, const struct surprise *surprise);
 /* "replied nil to GET k" */
@@ -55,7 +57,8 @@ struct replay *replay_new(struct court *court, const struct cell *cell);
 void replay_free(struct replay *replay);
 void replay_observe_replicas(struct replay *replay);
 /* What a promoted node may have held. False if that is not known. */
-bool replay_inheritance(const struct replay *replay, const struct spell *tenure, struct state_set *states);
+bool replay_inheritance(const struct replay *replay, const struct spell *tenure,
+                        struct state_set *states);
 
 void tenures_observe(struct court *court, const struct cell *cell, const struct replay *replay);
 void true_time_observe(struct court *court, const struct cell *cell);

@@ -12,18 +12,21 @@ struct inquiry {
 };
 
 /* From `first` to `last`, which are consecutive spells of one node. */
-static size_t fill_schedule(struct inquiry *inquiry, const struct spell *first, const struct spell *last)
+static size_t fill_schedule(struct inquiry *inquiry, const struct spell *first,
+                            const struct spell *last)
 {
     const struct spell *spells = inquiry->court->facts.spells.items;
     size_t observations = 0;
     inquiry->schedule.items.count = 0;
     ARRAY_EACH(access, &inquiry->cell->clients) {
-        bool is_sure = access->certain && access->spell >= first - spells && access->spell <= last - spells;
-        bool may_write = access_writes(access) && access->start <= last->until &&
-                         (access->node == NO_NODE ||
-                          (access->node == last->node && access->end >= first->from));
+        bool is_sure =
+            access->certain && access->spell >= first - spells && access->spell <= last - spells;
+        bool may_write =
+            access_writes(access) && access->start <= last->until &&
+            (access->node == NO_NODE || (access->node == last->node && access->end >= first->from));
         if (is_sure || may_write) {
-            ARRAY_PUSH(&inquiry->schedule.items, (struct item){.access = access, .is_optional = !is_sure});
+            ARRAY_PUSH(&inquiry->schedule.items,
+                       (struct item){.access = access, .is_optional = !is_sure});
             observations += is_sure && access_observes(access);
         }
     }
@@ -59,7 +62,8 @@ static bool judge_alone(struct inquiry *inquiry, const struct spell *tenure)
         struct surprise surprise = surprise_of(inquiry, ON_PRIMARY);
         court_hear(inquiry->court, &surprise);
     } else if (result != SEARCH_FOUND) {
-        linearizability_give_up(inquiry->court, inquiry->cell, tenure->node, result == SEARCH_OUT_OF_MEMORY);
+        linearizability_give_up(inquiry->court, inquiry->cell, tenure->node,
+                                result == SEARCH_OUT_OF_MEMORY);
     }
     return result == SEARCH_FOUND;
 }
@@ -81,7 +85,8 @@ static bool has_lost_nothing(const struct court *court, const struct spell *tenu
             (ending == EVENT_POWER_LOSS && had_files && node->survives_power_loss));
 }
 
-static void judge_inheritance(struct inquiry *inquiry, const struct spell *tenure, const struct replay *replay)
+static void judge_inheritance(struct inquiry *inquiry, const struct spell *tenure,
+                              const struct replay *replay)
 {
     struct court *court = inquiry->court;
     struct state_set initial;

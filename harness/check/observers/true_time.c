@@ -39,8 +39,8 @@ static void note_sighting(struct follower *follower, const struct access *access
         *sighting = access->wall.high >= follower->earliest_deadline ? access : *sighting;
     } else if (access->saw.presence == SAW_PRESENT && *sighting != NULL &&
                (*sighting)->end < access->start) {
-        court_hear(follower->court, &(struct surprise){IN_TRUE_TIME, RETURNED, follower->cell, access,
-                                                       follower->state, *sighting});
+        court_hear(follower->court, &(struct surprise){IN_TRUE_TIME, RETURNED, follower->cell,
+                                                       access, follower->state, *sighting});
         *sighting = NULL;
     }
 }
@@ -55,7 +55,8 @@ static struct access in_true_time(const struct follower *follower, const struct 
 }
 
 /* Returns whether it fits. */
-static bool observe(struct follower *follower, const struct access *access, const struct access *ideal)
+static bool observe(struct follower *follower, const struct access *access,
+                    const struct access *ideal)
 {
     count_evidence(follower, ideal);
     note_sighting(follower, access);
@@ -71,7 +72,8 @@ static bool observe(struct follower *follower, const struct access *access, cons
     return false;
 }
 
-static void advance(struct follower *follower, const struct access *access, const struct access *ideal)
+static void advance(struct follower *follower, const struct access *access,
+                    const struct access *ideal)
 {
     struct state *state = &follower->state;
     if (!model_advance(&follower->model, state, ideal)) {
@@ -79,7 +81,8 @@ static void advance(struct follower *follower, const struct access *access, cons
     }
     if (state->writer == ideal) {
         state->writer = access;
-        memset(follower->seen_gone, 0, follower->court->history->nodes.count * sizeof *follower->seen_gone);
+        memset(follower->seen_gone, 0,
+               follower->court->history->nodes.count * sizeof *follower->seen_gone);
         follower->earliest_deadline = NO_DEADLINE;
     }
     if (state->dater == ideal) {
@@ -98,8 +101,9 @@ static void follow(struct follower *follower, const struct access *access, int64
     if (!access_writes(access)) {
         return;
     }
-    follower->unsettled_until = MAX(follower->unsettled_until,
-                                    access->certain ? access->end : MIN(access->end, access->start + DOUBT_US));
+    follower->unsettled_until =
+        MAX(follower->unsettled_until,
+            access->certain ? access->end : MIN(access->end, access->start + DOUBT_US));
     if (!fits) {
         follower->state = state_unknown();
     }
@@ -116,16 +120,19 @@ void true_time_observe(struct court *court, const struct cell *cell)
                                 .unsettled_until = INT64_MIN,
                                 .earliest_deadline = NO_DEADLINE};
     for (size_t node = 0; node < court->history->nodes.count; node++) {
-        enum loss loss = MAX(follower.model.loss, cell_model(cell, &court->facts, (int)node, true).loss);
+        enum loss loss =
+            MAX(follower.model.loss, cell_model(cell, &court->facts, (int)node, true).loss);
         follower.model = cell_model(cell, &court->facts, (int)node, false);
         follower.model.loss = loss;
     }
     const struct access *accesses = cell->clients.items;
     size_t next_write = 0;
     for (size_t i = 0; i < cell->clients.count; i++) {
-        while (next_write < cell->clients.count && (next_write <= i || !access_writes(&accesses[next_write]))) {
+        while (next_write < cell->clients.count &&
+               (next_write <= i || !access_writes(&accesses[next_write]))) {
             next_write++;
         }
-        follow(&follower, &accesses[i], next_write < cell->clients.count ? accesses[next_write].start : TIME_NEVER);
+        follow(&follower, &accesses[i],
+               next_write < cell->clients.count ? accesses[next_write].start : TIME_NEVER);
     }
 }

@@ -28,7 +28,8 @@ __attribute__((constructor)) static void attach(void)
     const char *descriptor = getenv(CLOCK_PAGE_VARIABLE);
     *(void **)&true_clock = dlsym(RTLD_NEXT, "clock_gettime");
     if (descriptor != NULL) {
-        void *mapped = mmap(NULL, sizeof *page, PROT_READ, MAP_SHARED, (int)strtol(descriptor, NULL, 10), 0);
+        void *mapped =
+            mmap(NULL, sizeof *page, PROT_READ, MAP_SHARED, (int)strtol(descriptor, NULL, 10), 0);
         page = mapped == MAP_FAILED ? NULL : mapped;
     }
 }
@@ -41,7 +42,8 @@ static int64_t shift_ns(int64_t true_ns)
         generation = page->generation;
         struct clock_setting *setting = &page->settings[generation % 2];
         int64_t elapsed_us = true_ns / 1000 - setting->since_us;
-        shift_us = setting->offset_us + (int64_t)((double)elapsed_us * (double)setting->drift_ppm / 1e6);
+        shift_us =
+            setting->offset_us + (int64_t)((double)elapsed_us * (double)setting->drift_ppm / 1e6);
     } while (generation != page->generation);
     return shift_us * 1000;
 }
@@ -50,7 +52,8 @@ static int64_t shift_ns(int64_t true_ns)
 int clock_gettime(clockid_t clock, struct timespec *now)
 {
     int result = true_clock(clock, now);
-    if (result == 0 && page != NULL && (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)) {
+    if (result == 0 && page != NULL &&
+        (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)) {
         int64_t ns = now->tv_sec * BILLION + now->tv_nsec;
         ns += shift_ns(ns);
         *now = (struct timespec){ns / BILLION, ns % BILLION};

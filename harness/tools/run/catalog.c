@@ -7,16 +7,19 @@
 #include "base/suggest.h"
 #include "harness/cli/files.h"
 
-static bool add_text(catalog *entries, const char *operand, const char *path, struct slice yaml, struct error *error)
+static bool add_text(catalog *entries, const char *operand, const char *path, struct slice yaml,
+                     struct error *error)
 {
     ARRAY_PUSH(entries, (struct catalog_entry){.operand = text_copy(operand)});
     return scenario_parse(&ARRAY_LAST(entries)->scenario, path, yaml, error);
 }
 
-static bool add_builtin(catalog *entries, const struct builtin_scenario *builtin, struct error *error)
+static bool add_builtin(catalog *entries, const struct builtin_scenario *builtin,
+                        struct error *error)
 {
     char *path = text_format("%s.yaml", builtin->name);
-    bool ok = add_text(entries, builtin->name, path, (struct slice){(const char *)builtin->yaml, builtin->length}, error);
+    bool ok = add_text(entries, builtin->name, path,
+                       (struct slice){(const char *)builtin->yaml, builtin->length}, error);
     free(path);
     return ok;
 }
@@ -26,7 +29,8 @@ static void anchor(struct scenario *scenario, const char **path)
 {
     const char *slash = strrchr(scenario->path, '/');
     if (*path != NULL && (*path)[0] != '/' && slash != NULL) {
-        char *anchored = text_format("%.*s/%s", (int)(slash - scenario->path), scenario->path, *path);
+        char *anchored =
+            text_format("%.*s/%s", (int)(slash - scenario->path), scenario->path, *path);
         *path = scenario_keep(scenario, slice_of(anchored));
         free(anchored);
     }
@@ -35,7 +39,8 @@ static void anchor(struct scenario *scenario, const char **path)
 static bool add_file(catalog *entries, const char *path, struct error *error)
 {
     struct buffer yaml = {0};
-    bool ok = file_load(path, SCENARIO_MAX_BYTES, &yaml, error) && add_text(entries, path, path, buffer_slice(&yaml), error);
+    bool ok = file_load(path, SCENARIO_MAX_BYTES, &yaml, error) &&
+              add_text(entries, path, path, buffer_slice(&yaml), error);
     buffer_free(&yaml);
     if (!ok) {
         return false;

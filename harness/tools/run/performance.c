@@ -37,7 +37,8 @@ static void append_command(struct buffer *out, const struct performance *perform
     const struct launch *launch = &performance->launch;
     buffer_append_text(out, "lapse run ");
     append_shell_word(out, performance->entry->operand);
-    buffer_printf(out, "%s --seed %" PRIu64, launch->is_simulated ? " --sim" : "", launch->request.seed);
+    buffer_printf(out, "%s --seed %" PRIu64, launch->is_simulated ? " --sim" : "",
+                  launch->request.seed);
     append_option(out, "server", launch->options.server);
     append_option(out, "plant", launch->plant != NULL ? launch->plant->name : NULL);
     append_option(out, "scale", performance->scale);
@@ -51,16 +52,19 @@ static void tell_withheld(const struct launch *launch)
         struct server_identity server;
         struct error ignored;
         free(programs_find_server(own != NULL ? own : launch->options.server, &server, &ignored));
-        struct node_config config = node_config_make(scenario, launch->request.variant, node, &server);
+        struct node_config config =
+            node_config_make(scenario, launch->request.variant, node, &server);
         ARRAY_EACH(setting, &config.withheld) {
-            terminal_print(STYLE_WARNING, "'%s' is not passed to %s, whose server does not know it\n",
+            terminal_print(STYLE_WARNING,
+                           "'%s' is not passed to %s, whose server does not know it\n",
                            setting->name, scenario->nodes.items[node].name);
         }
         node_config_free(&config);
     }
 }
 
-static struct report report_of(const struct performance *performance, struct take *take, size_t variant)
+static struct report report_of(const struct performance *performance, struct take *take,
+                               size_t variant)
 {
     const struct scenario *scenario = &performance->entry->scenario;
     return (struct report){
@@ -85,12 +89,14 @@ static void note_trouble(struct performance *performance, const struct error *er
     buffer_printf(&performance->details, "%s\n", error->message);
 }
 
-static void conclude(struct performance *performance, const struct report *report, const struct run_result *result)
+static void conclude(struct performance *performance, const struct report *report,
+                     const struct run_result *result)
 {
     int status = run_exit_status(result);
     performance->status = status_worse(performance->status, status);
     if (result->failure != NULL) {
-        buffer_printf(&performance->details, "%s%s%s\n", report->variant != NULL ? report->variant : "",
+        buffer_printf(&performance->details, "%s%s%s\n",
+                      report->variant != NULL ? report->variant : "",
                       report->variant != NULL ? ": " : "", result->failure);
     }
     if (!performance->is_quiet && result->outcome != RUN_REFUSED) {
@@ -107,7 +113,8 @@ static void run_variant(struct performance *performance, struct take *take, size
     struct launch launch = performance->launch;
     struct check_options options = narration_check_options();
     struct error error;
-    take->name = scenario->variants.count > 0 ? text_format("variant-%zu", variant + 1) : text_copy(".");
+    take->name =
+        scenario->variants.count > 0 ? text_format("variant-%zu", variant + 1) : text_copy(".");
     char *folder = text_format("%s/%s", performance->folder, take->name);
     char *history = text_format("%s/history.jsonl", folder);
     launch.request.variant = variant;
@@ -122,7 +129,8 @@ static void run_variant(struct performance *performance, struct take *take, size
         run_judge(&take->result, scenario, &options);
         struct report report = report_of(performance, take, variant);
         conclude(performance, &report, &take->result);
-        ok = history_save(&take->result.history, history, &error) && report_save(&report, folder, &error);
+        ok = history_save(&take->result.history, history, &error) &&
+             report_save(&report, folder, &error);
     }
     if (!ok) {
         note_trouble(performance, &error);
@@ -156,7 +164,8 @@ static void summarize(struct performance *performance, const struct take *takes,
 {
     static const char *const words[] = {"pass", "FAIL", "ERROR", "inconclusive"};
     int status = performance->status;
-    buffer_append_text(&performance->summary, status < (int)COUNT_OF(words) ? words[status] : "interrupted");
+    buffer_append_text(&performance->summary,
+                       status < (int)COUNT_OF(words) ? words[status] : "interrupted");
     enum verdict shown = status == EXIT_AS_EXPECTED ? VERDICT_ANOMALY : VERDICT_VIOLATION;
     const char *separator = status == EXIT_AS_EXPECTED ? ", showing " : ": ";
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
@@ -183,7 +192,9 @@ void performance_give(struct performance *performance)
     size_t count = MAX(scenario->variants.count, 1);
     struct take *takes = allocate_zeroed(count, sizeof *takes);
     size_t done = 0;
-    for (; done < count && performance->status != EXIT_INTERRUPTED && performance->status != EXIT_BAD_INPUT; done++) {
+    for (; done < count && performance->status != EXIT_INTERRUPTED &&
+           performance->status != EXIT_BAD_INPUT;
+         done++) {
         if (!performance->is_quiet && scenario->variants.count > 0) {
             terminal_print(STYLE_BOLD, "\n== Variant %s ==\n", scenario->variants.items[done].name);
         }

@@ -5,7 +5,8 @@
 #include "harness/run/servers.h"
 #include "harness/run/text_table.h"
 
-static struct performance performance_of(const struct programme *programme, const struct catalog_entry *entry,
+static struct performance performance_of(const struct programme *programme,
+                                         const struct catalog_entry *entry,
                                          const struct venue *venue)
 {
     struct performance performance = programme->pattern;
@@ -47,7 +48,9 @@ bool programme_check(const struct programme *programme, struct error *error)
 
 static enum style style_of(int status)
 {
-    return status == EXIT_AS_EXPECTED ? STYLE_GOOD : status == EXIT_INCONCLUSIVE ? STYLE_WARNING : STYLE_BAD;
+    return status == EXIT_AS_EXPECTED    ? STYLE_GOOD
+           : status == EXIT_INCONCLUSIVE ? STYLE_WARNING
+                                         : STYLE_BAD;
 }
 
 static int perform_alone(const struct programme *programme)
@@ -57,7 +60,8 @@ static int perform_alone(const struct programme *programme)
     struct buffer server = {0};
     server_describe(&server, &programme->venues.items[0].identity);
     terminal_print(STYLE_BOLD, "%s", entry->scenario.name);
-    terminal_print(STYLE_DIM, " on %s%s\n", buffer_text(&server), performance.launch.is_simulated ? ", simulated" : "");
+    terminal_print(STYLE_DIM, " on %s%s\n", buffer_text(&server),
+                   performance.launch.is_simulated ? ", simulated" : "");
     if (entry->scenario.about != NULL) {
         terminal_print(STYLE_PLAIN, "%s\n", entry->scenario.about);
     }
@@ -67,7 +71,8 @@ static int perform_alone(const struct programme *programme)
 
     int status = performance.status;
     if (status == EXIT_BAD_INPUT) {
-        buffer_truncate(&performance.details, slice_trim(buffer_slice(&performance.details)).length);
+        buffer_truncate(&performance.details,
+                        slice_trim(buffer_slice(&performance.details)).length);
         terminal_complain(buffer_text(&performance.details));
     } else {
         terminal_print(STYLE_BAD, "\n%s", buffer_text(&performance.details));
@@ -79,7 +84,8 @@ static int perform_alone(const struct programme *programme)
 }
 
 /* Scenarios from different folders may share a name. */
-static char *folder_of(const struct programme *programme, const struct catalog_entry *entry, const struct venue *venue)
+static char *folder_of(const struct programme *programme, const struct catalog_entry *entry,
+                       const struct venue *venue)
 {
     struct buffer path = {0};
     size_t namesakes = 0;
@@ -116,7 +122,8 @@ static int perform_in_table(const struct programme *programme, const struct cata
     if (status != EXIT_AS_EXPECTED && !programme->writes_markdown) {
         struct buffer server = {0};
         server_describe(&server, &venue->identity);
-        terminal_print(style_of(status), "%s on %s: %s\n", entry->scenario.name, buffer_text(&server), buffer_text(cell));
+        terminal_print(style_of(status), "%s on %s: %s\n", entry->scenario.name,
+                       buffer_text(&server), buffer_text(cell));
         terminal_print(STYLE_PLAIN, "%s\n", buffer_text(&performance.details));
         buffer_free(&server);
     }
@@ -127,7 +134,8 @@ static int perform_in_table(const struct programme *programme, const struct cata
 
 static int perform_all(const struct programme *programme)
 {
-    struct text_table table = {.columns = 1 + programme->venues.count, .is_markdown = programme->writes_markdown};
+    struct text_table table = {.columns = 1 + programme->venues.count,
+                               .is_markdown = programme->writes_markdown};
     int status = EXIT_AS_EXPECTED;
     buffer_append_text(text_table_cell(&table), "Scenario");
     ARRAY_EACH(venue, &programme->venues) {
