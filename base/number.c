@@ -94,18 +94,44 @@ struct slice format_int64(char *text, int64_t value)
     return (struct slice){start, (size_t)(end - start)};
 }
 
+/* Writes the fewest digits that read back as `value`, in scientific form, and returns how many. */
+static int write_shortest(char *text, double value)
+{
+    int digits = fabs(value) < DBL_MIN ? 1 : DBL_DIG;
+    while (snprintf(text, NUMBER_TEXT_SIZE, "%.*e", digits - 1, value) > 0 && strtod(text, NULL) != value) {
+        digits++;
+    }
+    for (const char *last = strchr(text, 'e') - 1; digits > 1 && *last == '0'; last--) {
+        digits--;
+    }
+    snprintf(text, NUMBER_TEXT_SIZE, "%.*e", digits - 1, value);
+    return digits;
+}
+
+/* The choice between the plain and the scientific form is Redis 8's. */
 struct slice format_double(char *text, double value)
 {
-    /* Whole numbers are written out in full for as long as they fit an integer with room. */
-    if (value != 0 && fabs(value) <= 0x1p62 && value == trunc(value)) {
+    if (value == 0 || !isfinite(value)) {
+        return (struct slice){text, (size_t)snprintf(text, NUMBER_TEXT_SIZE, "%g", value)};
+    }
+    if (fabs(value) <= 0x1p62 && value == trunc(value)) {
         return format_int64(text, (int64_t)value);
     }
-    int length = 0;
-    for (int digits = fabs(value) < DBL_MIN ? 1 : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, value);
-        if (strtod(text, NULL) == value) {
-            break;
+    int digits = write_shortest(text, value);
+    char *mark = strchr(text, 'e');
+    int exponent = (int)strtol(mark + 1, NULL, 10);
+    int decimals = digits - 1 - exponent;
+    if (decimals > 0 && (decimals < 7 || (exponent > -4 && exponent < 4))) {
+        snprintf(text, NUMBER_TEXT_SIZE, "%.*f", decimals, value);
+    } else if (decimals <= 0 && exponent < digits + 7) {
+        char *point = strchr(text, '.');
+        if (point != NULL) {
+            memmove(point, point + 1, (size_t)(--mark - point));
         }
+        memset(mark, '0', (size_t)-decimals);
+        mark[-decimals] = '\0';
+    } else {
+        snprintf(mark, sizeof "e+308", "e%+d", exponent % 1000);
     }
-    return (struct slice){text, (size_t)length};
+    return slice_of(text);
 }

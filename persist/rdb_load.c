@@ -81,13 +81,13 @@ static void admit(struct rdb_loader *loader, const struct rdb_key *key, struct e
 static bool drops(const struct rdb_loader *loader, bool has_deadline, struct wall_time deadline)
 {
     return has_deadline && deadline.ms < loader->options.now.ms &&
-           loader->options.policy->on_expired == EXPIRED_REAP;
+           loader->options.policy->on_expired != EXPIRED_LIVE;
 }
 
 static void report_drop(const struct rdb_loader *loader, const struct rdb_key *key,
                         const struct slice *field)
 {
-    if (loader->options.dropped != NULL) {
+    if (loader->options.dropped != NULL && loader->options.policy->on_expired == EXPIRED_REAP) {
         loader->options.dropped(loader->options.context, (unsigned)key->database, key->name, field);
     }
 }

@@ -18,10 +18,10 @@ struct rdb_load_options {
     uint64_t size;
     bool skips_unsupported;
 
-    /* Under a row that reaps, what has expired by `now` is dropped. */
+    /* Under a row that reaps or hides, what has expired by `now` is dropped. */
     const struct expiry_policy *policy;
     struct wall_time now;
-    /* May be NULL. `field` is NULL for a whole key. The load may still fail afterwards. */
+    /* Told of what a row that reaps has dropped; may be NULL. `field` is NULL for a whole key. The load may still fail afterwards. */
     void (*dropped)(void *context, unsigned db, struct slice key, const struct slice *field);
     void *context;
 };

@@ -48,6 +48,7 @@ static inline bool call_find_typed(struct call *call, struct slice key, enum val
 {
     *entry = keyspace_find(call->access, key);
     if (*entry != NULL && entry_type(*entry) != type) {
+        *entry = NULL;
         reply_wrong_type(call);
         return false;
     }

@@ -1,4 +1,5 @@
 about: A primary and two replicas go through a hidden key, a streamed deletion, a skewed clock and a failover.
+needs: redis-7
 nodes:
   a: {}
   b: {replicaof: a}

@@ -2,7 +2,7 @@ about: The bytes that wait for a stalled replica do not count against maxmemory,
 nodes:
   a: {}
   b: {replicaof: a}
-config: {maxmemory: 8mb, maxmemory-policy: allkeys-random}
+config: {maxmemory: 8mb, maxmemory-policy: allkeys-random, repl-backlog-size: 1mb}
 steps:
   - link: {from: a, to: b, stall: true}
   - fill: {at: a, keys: 40000, size: 1kb, fixed: true}

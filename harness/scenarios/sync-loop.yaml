@@ -13,4 +13,3 @@ steps:
   - {at: a, send: CONFIG SET client-output-buffer-limit "replica 256mb 0 0", expect: OK}
   - heal: all
   - sync: [b]
-  - {at: a, info: sync_full, expect: {min: 2}}

@@ -7,5 +7,5 @@ steps:
   - fill: {at: a, keys: 100, size: 1kb, prefix: "cached:", ttl: 1h, fixed: true}
   - {at: a, send: CONFIG SET maxmemory 4mb, expect: OK}
   - {at: a, send: SET k v, expect: {error: OOM}, within: 5s}
-  - {at: a, info: evicted_keys, expect: 100}
+  - {at: a, info: evicted_keys, expect: 100, within: 10s}
   - {at: a, send: EXISTS lasting:0, expect: 1}

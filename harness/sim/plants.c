@@ -6,7 +6,6 @@
 static const struct expiry_policy reaps = {.on_expired = EXPIRED_REAP, .sweeps = true};
 static const struct expiry_policy hides = {.on_expired = EXPIRED_HIDE};
 static const struct expiry_policy shows = {.on_expired = EXPIRED_LIVE};
-static const struct expiry_policy hides_until_swept = {.on_expired = EXPIRED_HIDE, .sweeps = true};
 static const struct expiry_policy shows_until_swept = {.on_expired = EXPIRED_LIVE, .sweeps = true};
 
 /* Returns whether the command changed anything. A deletion on expiry still goes out. */
@@ -32,6 +31,15 @@ static void send_as_typed(struct call *call, void (*sound)(struct call *))
 static void send_nothing(struct call *call, void (*sound)(struct call *))
 {
     run_without_effects(call, sound);
+}
+
+static void reap_in_silence(struct call *call, void (*sound)(struct call *))
+{
+    bool was_recording = call->node->unit.records_effects;
+    call->node->unit.records_effects = false;
+    keyspace_find(call->access, call->args[1]);
+    call->node->unit.records_effects = was_recording;
+    sound(call);
 }
 
 static void overlook_deadlines_on_replicas(struct call *call, void (*sound)(struct call *))
@@ -84,11 +92,11 @@ const struct plant plants[] = {
      .commands = {"exists", "ttl", "pttl", "pexpiretime"},
      .command = overlook_deadlines_on_replicas},
     {"stream-sees-expiry", "A replica applies the stream as if expired keys were gone",
-     .rules.replication_stream = &hides},
+     .rules.replication_stream = &reaps},
     {"primary-shows-expired", "A primary serves an expired key until the sweep reaches it",
      .rules.primary_client = &shows_until_swept},
     {"write-without-del", "A primary writes over an expired key without sending its deletion",
-     .rules.primary_client = &hides_until_swept},
+     .commands = {"append", "incr", "incrby", "rpush", "sadd", "hset"}, .command = reap_in_silence},
     {"relative-ttl", "TTLs go to replicas as they were typed, not as deadlines",
      .commands = {"set", "expire", "pexpire"}, .command = send_as_typed},
     {"persist-not-sent", "PERSIST and GETEX change a deadline on the primary alone",

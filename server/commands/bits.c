@@ -97,7 +97,7 @@ static void command_bitcount(struct call *call)
 
 static const struct command rows[] = {
     {"getbit", command_getbit, 3, READS_FAST, ONE_KEY, "key offset", "Reads one bit"},
-    {"setbit", command_setbit, 4, GROWS, ONE_KEY, "key offset 0|1", "Changes one bit"},
+    {"setbit", command_setbit, 4, GROWS, ONE_KEY, "key offset <0|1>", "Changes one bit"},
     {"bitcount", command_bitcount, -2, READS, ONE_KEY, "key [start end [BYTE|BIT]]",
      "Counts the bits that are set"},
 };

@@ -164,7 +164,7 @@ static const struct command rows[] = {
     {"auth", command_auth, -2, GREETS | COMMAND_SECRET, NO_KEYS, "[default] password",
      "Gives the password that requirepass asks for"},
     {"hello", command_hello, -1, GREETS | COMMAND_SECRET, NO_KEYS,
-     "[2|3 [AUTH default password] [SETNAME name]]", "Chooses the protocol"},
+     "[<2|3> [AUTH default password] [SETNAME name]]", "Chooses the protocol"},
     {"reset", command_reset, 1, LEAVES, NO_KEYS, "", "Makes the connection as new"},
     {"quit", command_quit, -1, LEAVES, NO_KEYS, "", "Closes the connection"},
 };

@@ -4,15 +4,32 @@
 #include "server/commands/collection.h"
 #include "store/hash.h"
 
+/* Redis words these differently for each family of commands. */
+static const char *const bad_counts[] = {
+    [FIELDS_AFTER_KEY] = "Number of fields must be a positive integer",
+    [FIELDS_OF_EXPIRY] = "Parameter `numFields` should be greater than 0",
+    [FIELDS_OF_GET_OR_SET] = "invalid number of fields",
+};
+
+static void reply_mismatch(struct call *call, enum field_syntax syntax)
+{
+    reply_error(call, syntax == FIELDS_AFTER_KEY
+                          ? "ERR The `numfields` parameter must match the number of arguments"
+                          : "ERR wrong number of arguments");
+}
+
 bool fields_read_list(struct call *call, size_t *at, struct field_list *fields)
 {
     int64_t count;
     if (fields->items != NULL) {
         reply_error(call, "ERR FIELDS keyword specified multiple times");
-    } else if (*at + 1 >= call->count || !parse_int64(call->args[*at + 1], &count) || count < 1) {
-        reply_error(call, "ERR Parameter `numFields` should be greater than 0");
+    } else if (fields->syntax == FIELDS_OF_EXPIRY && *at + 2 >= call->count) {
+        reply_error(call, "ERR FIELDS requires at least numfields and one field argument");
+    } else if (*at + 1 >= call->count || !parse_int64(call->args[*at + 1], &count) || count < 1 ||
+               (fields->syntax == FIELDS_OF_GET_OR_SET && count > INT32_MAX)) {
+        reply_error(call, "ERR %s", bad_counts[fields->syntax]);
     } else if ((size_t)count > (call->count - *at - 2) / fields->step) {
-        reply_error(call, "ERR The `numfields` parameter must match the number of arguments");
+        reply_mismatch(call, fields->syntax);
     } else {
         fields->items = &call->args[*at + 2];
         fields->count = (size_t)count;
@@ -24,11 +41,11 @@ bool fields_read_list(struct call *call, size_t *at, struct field_list *fields)
 bool fields_read_only(struct call *call, struct field_list *fields)
 {
     size_t at = 2;
-    *fields = (struct field_list){.step = 1};
+    *fields = (struct field_list){.syntax = FIELDS_AFTER_KEY, .step = 1};
     if (!slice_is(call->args[at], "fields")) {
         reply_error(call, "ERR Mandatory argument FIELDS is missing or not at the right position");
     } else if (fields_read_list(call, &at, fields) && at + 1 < call->count) {
-        reply_error(call, "ERR The `numfields` parameter must match the number of arguments");
+        reply_mismatch(call, fields->syntax);
     }
     return !call->has_failed;
 }

@@ -3,13 +3,20 @@
 
 #include "server/call.h"
 
+enum field_syntax {
+    FIELDS_AFTER_KEY,
+    FIELDS_OF_EXPIRY,
+    FIELDS_OF_GET_OR_SET,
+};
+
 struct field_list {
+    enum field_syntax syntax;
     const struct slice *items; /* NULL until it is read */
     size_t count;
     size_t step; /* 2 where each name is followed by a value */
 };
 
-/* Reads the list whose FIELDS is at args[*at], and leaves `at` on its last argument. Set `step`
+/* Reads the list whose FIELDS is at args[*at], and leaves `at` on its last argument. Set `syntax` and `step`
  * first. These reply with an error when they return false. */
 bool fields_read_list(struct call *call, size_t *at, struct field_list *fields);
 /* The same for a command that has nothing else after its key. */

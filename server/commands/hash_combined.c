@@ -79,7 +79,7 @@ static void read_and_edit(struct call *call, struct entry *entry, const struct f
 static void command_hgetex(struct call *call)
 {
     struct entry *entry;
-    struct options options = {.fields.step = 1};
+    struct options options = {.fields = {FIELDS_OF_GET_OR_SET, .step = 1}};
     if (!call_find_typed(call, call->args[1], VALUE_HASH, &entry) ||
         !read_options(call, &options)) {
         return;
@@ -176,7 +176,7 @@ static void assign_fields(struct call *call, const struct options *options)
 static void command_hsetex(struct call *call)
 {
     struct entry *entry;
-    struct options options = {.fields.step = 2};
+    struct options options = {.fields = {FIELDS_OF_GET_OR_SET, .step = 2}};
     if (!read_options(call, &options) ||
         !call_find_typed(call, call->args[1], VALUE_HASH, &entry)) {
         return;
@@ -192,12 +192,12 @@ static void command_hsetex(struct call *call)
 
 static const struct command rows[] = {
     {"hgetex", command_hgetex, -5, WRITES_FAST, ONE_KEY,
-     "key [EX|PX|EXAT|PXAT time|PERSIST] FIELDS count field [field ...]",
+     "key [<EX|PX|EXAT|PXAT> time|PERSIST] FIELDS numfields field [field ...]",
      "Reads fields and changes their deadlines"},
-    {"hgetdel", command_hgetdel, -5, WRITES_FAST, ONE_KEY, "key FIELDS count field [field ...]",
+    {"hgetdel", command_hgetdel, -5, WRITES_FAST, ONE_KEY, "key FIELDS numfields field [field ...]",
      "Reads fields and deletes them"},
     {"hsetex", command_hsetex, -6, GROWS_FAST, ONE_KEY,
-     "key [FNX|FXX] [EX|PX|EXAT|PXAT time|KEEPTTL] FIELDS count field value [field value ...]",
+     "key [FNX|FXX] [<EX|PX|EXAT|PXAT> time|KEEPTTL] FIELDS numfields field value [field value ...]",
      "Stores fields with a deadline"},
 };
 

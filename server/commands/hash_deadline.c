@@ -38,10 +38,8 @@ static void expire_by(struct call *call, enum deadline_form form)
     struct entry *entry;
     struct wall_time deadline;
     unsigned condition = 0;
-    struct field_list fields = {.step = 1};
-    if (!fields_read_deadline(call, 2, form, &deadline) ||
-        !read_arguments(call, &condition, &fields) ||
-        !call_find_typed(call, call->args[1], VALUE_HASH, &entry)) {
+    struct field_list fields = {.syntax = FIELDS_OF_EXPIRY, .step = 1};
+    if (!call_find_typed(call, call->args[1], VALUE_HASH, &entry) || !fields_read_deadline(call, 2, form, &deadline) || !read_arguments(call, &condition, &fields)) {
         return;
     }
     struct field_edit edit = fields_edit_deadline(call, entry, deadline);
@@ -147,7 +145,7 @@ static void command_hpersist(struct call *call)
     fields_finish_edit(call, &edit);
 }
 
-#define FIELDS "FIELDS count field [field ...]"
+#define FIELDS "FIELDS numfields field [field ...]"
 
 static const struct command rows[] = {
     {"hexpire", command_hexpire, -6, WRITES_FAST, ONE_KEY, "key seconds [NX|XX|GT|LT] " FIELDS,

@@ -265,7 +265,7 @@ static const struct command rows[] = {
     {"llen", command_llen, 2, READS_FAST, ONE_KEY, "key", "Counts the elements"},
     {"lindex", command_lindex, 3, READS, ONE_KEY, "key index", "Reads an element"},
     {"lset", command_lset, 4, GROWS, ONE_KEY, "key index element", "Replaces an element"},
-    {"linsert", command_linsert, 5, GROWS, ONE_KEY, "key BEFORE|AFTER pivot element",
+    {"linsert", command_linsert, 5, GROWS, ONE_KEY, "key <BEFORE|AFTER> pivot element",
      "Adds beside an element"},
     {"lrange", command_lrange, 4, READS, ONE_KEY, "key start end", "Reads a range"},
     {"ltrim", command_ltrim, 4, WRITES, ONE_KEY, "key start end", "Keeps only a range"},

@@ -75,8 +75,10 @@ static void command_memory_usage(struct call *call)
     int64_t samples = 0;
     if (call->count != 3 && (call->count != 5 || !slice_is(call->args[3], "samples"))) {
         reply_syntax_error(call);
-    } else if (call->count == 5) {
-        argument_count(call, 4, &samples);
+    } else if (call->count == 5 && argument_integer(call, 4, &samples)) {
+        if (samples < 0) {
+            reply_syntax_error(call);
+        }
     }
     if (call->has_failed) {
         return;

@@ -188,7 +188,7 @@ static const struct command rows[] = {
     {"role", command_role, 1, SESSION | COMMAND_FAST, NO_KEYS, "", "The role and the offsets"},
     {"wait", command_wait, 3, COMMAND_BLOCKING, NO_KEYS, "replicas milliseconds",
      "Waits until replicas have applied this connection's writes"},
-    {"waitaof", command_waitaof, 4, COMMAND_BLOCKING, NO_KEYS, "0|1 replicas milliseconds",
+    {"waitaof", command_waitaof, 4, COMMAND_BLOCKING, NO_KEYS, "<0|1> replicas milliseconds",
      "Waits until this connection's writes are synced in AOFs"},
     {"failover", command_failover, -1, CHANGES_ROLE | COMMAND_NO_MULTI, NO_KEYS,
      "[TO host port [FORCE]] [TIMEOUT milliseconds]|ABORT",

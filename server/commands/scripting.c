@@ -78,14 +78,14 @@ enum {
 };
 
 static const struct command rows[] = {
-    {"eval", command_eval, -3, STREAMED, COUNTED_KEYS(2), "script count [key ...] [arg ...]",
+    {"eval", command_eval, -3, STREAMED, COUNTED_KEYS(2), "script numkeys [key ...] [arg ...]",
      "Runs a Lua script as one unit, with one time sample"},
-    {"evalsha", command_evalsha, -3, STREAMED, COUNTED_KEYS(2), "sha1 count [key ...] [arg ...]",
+    {"evalsha", command_evalsha, -3, STREAMED, COUNTED_KEYS(2), "sha1 numkeys [key ...] [arg ...]",
      "Runs a loaded script"},
     {"eval_ro", command_eval, -3, SCRIPTING | COMMAND_READONLY, COUNTED_KEYS(2),
-     "script count [key ...] [arg ...]", "Runs a script that may not write"},
+     "script numkeys [key ...] [arg ...]", "Runs a script that may not write"},
     {"evalsha_ro", command_evalsha, -3, SCRIPTING | COMMAND_READONLY, COUNTED_KEYS(2),
-     "sha1 count [key ...] [arg ...]", "Runs a loaded script that may not write"},
+     "sha1 numkeys [key ...] [arg ...]", "Runs a loaded script that may not write"},
     CONTAINER_ROWS("script"),
     {"script|load", command_script_load, 3, STREAMED, NO_KEYS, "script", "Loads a script"},
     {"script|exists", command_script_exists, -3, SCRIPTING, NO_KEYS, "sha1 [sha1 ...]",

@@ -107,8 +107,8 @@ static void command_zintercard(struct call *call)
     }
 }
 
-#define KEYS "count key [key ...]"
-#define SCORING " [WEIGHTS weight ...] [AGGREGATE SUM|MIN|MAX]"
+#define KEYS "numkeys key [key ...]"
+#define SCORING " [WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX>]"
 #define TARGET_AND_COUNTED_KEYS                                                                    \
     {                                                                                              \
         1, 1, 1, 2                                                                                 \

@@ -81,19 +81,19 @@ static const struct command rows[] = {
      -3,
      WRITES_FAST | COMMAND_BLOCKING,
      {1, -2, 1, 0},
-     "key [key ...] seconds",
+     "key [key ...] timeout",
      "Takes the lowest, or waits"},
     {"bzpopmax",
      command_bzpopmax,
      -3,
      WRITES_FAST | COMMAND_BLOCKING,
      {1, -2, 1, 0},
-     "key [key ...] seconds",
+     "key [key ...] timeout",
      "Takes the highest, or waits"},
-    {"zmpop", command_zmpop, -4, WRITES, COUNTED_KEYS(1), "count key [key ...] MIN|MAX [COUNT n]",
+    {"zmpop", command_zmpop, -4, WRITES, COUNTED_KEYS(1), "numkeys key [key ...] <MIN|MAX> [COUNT n]",
      "Takes from the first sorted set that exists"},
     {"bzmpop", command_zmpop, -5, WRITES | COMMAND_BLOCKING, COUNTED_KEYS(2),
-     "seconds count key [key ...] MIN|MAX [COUNT n]", "ZMPOP that waits"},
+     "timeout numkeys key [key ...] <MIN|MAX> [COUNT n]", "ZMPOP that waits"},
 };
 
 const struct command_group sorted_set_pop_commands = COMMAND_GROUP("Sorted sets", rows);

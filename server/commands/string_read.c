@@ -128,7 +128,7 @@ static void command_delex(struct call *call)
 static const struct command rows[] = {
     {"get", command_get, 2, READS_FAST, ONE_KEY, "key", "Reads a string"},
     {"mget", command_mget, -2, READS_FAST, ALL_KEYS, "key [key ...]", "Reads several strings"},
-    {"getex", command_getex, -2, WRITES_FAST, ONE_KEY, "key [EX|PX|EXAT|PXAT time|PERSIST]",
+    {"getex", command_getex, -2, WRITES_FAST, ONE_KEY, "key [<EX|PX|EXAT|PXAT> time|PERSIST]",
      "Reads a string and changes its deadline"},
     {"getdel", command_getdel, 2, WRITES_FAST, ONE_KEY, "key", "Reads a string and deletes it"},
     {"delex", command_delex, -2, WRITES_FAST, ONE_KEY, "key [IFEQ value|IFNE value]",

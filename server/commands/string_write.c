@@ -233,7 +233,7 @@ static void command_msetex(struct call *call)
 
 static const struct command rows[] = {
     {"set", command_set, -3, GROWS, ONE_KEY,
-     "key value [NX|XX|IFEQ old|IFNE old] [GET] [EX|PX|EXAT|PXAT time|KEEPTTL]",
+     "key value [NX|XX|IFEQ old|IFNE old] [GET] [<EX|PX|EXAT|PXAT> time|KEEPTTL]",
      "Stores a string. Without an option, it removes any TTL"},
     {"setex", command_setex, 4, GROWS, ONE_KEY, "key seconds value", "SET with EX"},
     {"psetex", command_psetex, 4, GROWS, ONE_KEY, "key milliseconds value", "SET with PX"},
@@ -259,7 +259,7 @@ static const struct command rows[] = {
      -4,
      GROWS,
      {0, 0, 2, 1},
-     "count key value [key value ...] [NX|XX] [EX|PX|EXAT|PXAT time|KEEPTTL]",
+     "numkeys key value [key value ...] [NX|XX] [<EX|PX|EXAT|PXAT> time|KEEPTTL]",
      "Stores several strings with one deadline"},
 };
 

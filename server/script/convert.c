@@ -4,7 +4,7 @@
 #include "server/script/interpreter.h"
 
 enum {
-    DEEPEST_REPLY = 64,
+    DEEPEST_REPLY = 32,
     /* A few tables that hold each other twice would otherwise make an endless reply. */
     LONGEST_REPLY = 1 << 30,
 };

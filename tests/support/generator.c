@@ -1,0 +1,203 @@
+#include "tests/support/generator.h"
+
+#include <criterion/criterion.h>
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "tests/support/render.h"
+
+#define SMALL "0 1 1 2 2 3 5 -1 -1 -2 -3 9"
+#define EXTREME "9223372036854775807 -9223372036854775808 4294967296 -100 100 1.5 abc '' inf 007 +1"
+#define WORDS "a b c d 1 2 3 10 -5 2.5 '' 'x y' \"\\xff\""
+#define SCORES "0 1 2 2 3 -1 1.5 -2.25 inf -inf 100"
+#define BOUNDS "-inf +inf 0 1 2 3 (1 (3 -1 - + [a [c (b (d"
+
+/* What each word of a syntax line stands for. */
+static const struct {
+    const char *names;
+    const char *values;
+} pools[] = {
+    {"value old element pivot member field arg", WORDS},
+    {"start end index offset n count", SMALL},
+    {"amount", SMALL " 0.5 -1.25"},
+    {"score weight", SCORES},
+    {"min max", BOUNDS},
+    {"db", "0 0 1 1 16"},
+    {"timeout", "0.01 0"},
+    {"cursor", "0"},
+    {"pattern", "* s* ?1 [a-c] [^s]*"},
+    {"type", "string list hash"},
+    {"payload", "\"\\x00\\x01v\\t\\x00\\x41\\xfa\\x9f\\x7e\\x4d\\xbe\\xe9\\x7f\" junk"},
+};
+
+struct drawing {
+    const struct command *command;
+    struct random *random;
+    bool short_ttls;
+    ARRAY(const char *) words;
+    size_t counter_at; /* a numkeys or numfields that is still to be filled in, or 0 */
+    const char *counted;
+    int count;
+};
+
+static const char *pick(struct random *random, const char *values)
+{
+    struct words words = {0};
+    struct buffer word = {0};
+    words_split(&words, slice_of(values));
+    append_word(&word, words.list.items[random_below(random, words.list.count)]);
+    const char *text = textf("%s", buffer_text(&word));
+    buffer_free(&word);
+    words_free(&words);
+    return text;
+}
+
+/* Mostly a key of the type that the command is for. */
+static const char *draw_key(const struct drawing *drawing)
+{
+    static const char *const by_group[][2] = {
+        {"Strings", "s1 s2 s3"}, {"Lists", "l1 l2"},       {"Hashes", "h1 h2"}, {"Deadlines of hash fields", "h1 h2"},
+        {"Sets", "t1 t2"},       {"Sorted sets", "z1 z2"},
+    };
+    const char *keys = GENERATOR_KEYS;
+    for (size_t group = 0; group < command_group_count; group++) {
+        const struct command_group *each = command_groups[group];
+        bool is_own = drawing->command >= each->commands && drawing->command < each->commands + each->count;
+        for (size_t i = 0; is_own && i < COUNT_OF(by_group); i++) {
+            keys = strcmp(each->title, by_group[i][0]) == 0 ? by_group[i][1] : keys;
+        }
+    }
+    return pick(drawing->random, random_chance(drawing->random, 0.93) ? keys : GENERATOR_KEYS);
+}
+
+/* Long ones are far apart, so that no comparison of two depends on when they were sent. */
+static const char *draw_time(const struct drawing *drawing, struct slice name)
+{
+    struct slice option = slice_of(*ARRAY_LAST(&drawing->words));
+    bool is_unix = slice_starts_with(name, "unix") || slice_is_among(option, "exat pxat");
+    bool is_ms = slice_is_among(name, "milliseconds unix-ms") || slice_is_among(option, "px pxat");
+    if (random_chance(drawing->random, 0.1)) {
+        return pick(drawing->random, is_unix ? "1 0 -1" : "0 -1");
+    }
+    int64_t seconds = drawing->short_ttls && !is_unix ? random_between(drawing->random, 1, 3)
+                                                      : 1000 * random_between(drawing->random, 1, 90000);
+    return textf("%" PRId64, (seconds + (is_unix ? INT64_C(4000000000) : 0)) * (is_ms ? 1000 : 1));
+}
+
+static const char *draw_word(struct drawing *drawing, struct slice name)
+{
+    drawing->count += drawing->counter_at != 0 && slice_is(name, drawing->counted);
+    if (!islower((unsigned char)name.data[0])) {
+        return textf("%.*s", SLICE_ARGS(name));
+    }
+    if (slice_is_among(name, "numkeys numfields")) {
+        drawing->counter_at = drawing->words.count;
+        drawing->counted = slice_is(name, "numkeys") ? "key" : "field";
+        return "";
+    }
+    if (slice_is_among(name, "key new-key source target")) {
+        return draw_key(drawing);
+    }
+    if (slice_is_among(name, "time seconds milliseconds unix-seconds unix-ms")) {
+        return draw_time(drawing, name);
+    }
+    for (size_t i = 0; i < COUNT_OF(pools); i++) {
+        if (slice_is_among(name, pools[i].names)) {
+            return pick(drawing->random, pools[i].values);
+        }
+    }
+    cr_assert_fail("no generator for '%.*s' in %s", SLICE_ARGS(name), drawing->command->name);
+    return "";
+}
+
+/* Takes the text up to a separator that is outside all brackets. */
+static struct slice take_outside_brackets(struct slice *rest, char separator)
+{
+    size_t length = 0;
+    for (int depth = 0; length < rest->length && (depth > 0 || rest->data[length] != separator); length++) {
+        char c = rest->data[length];
+        depth += (c == '[' || c == '<') - (c == ']' || c == '>');
+    }
+    struct slice part = slice_head(*rest, length);
+    *rest = slice_skip(*rest, MIN(length + 1, rest->length));
+    return part;
+}
+
+static void expand(struct drawing *drawing, struct slice syntax)
+{
+    struct slice chosen = {0};
+    for (uint64_t seen = 1; syntax.length > 0; seen++) {
+        struct slice alternative = take_outside_brackets(&syntax, '|');
+        chosen = random_below(drawing->random, seen) == 0 ? alternative : chosen;
+    }
+    while (chosen.length > 0) {
+        struct slice part = take_outside_brackets(&chosen, ' ');
+        if (part.data[0] == '[' || part.data[0] == '<') {
+            bool repeats = memmem(part.data, part.length, "...]", 4) == part.data + part.length - 4;
+            int64_t times = part.data[0] == '<' ? 1 : random_between(drawing->random, repeats ? 0 : -1, 1 + repeats);
+            for (; times > 0; times--) {
+                expand(drawing, (struct slice){part.data + 1, part.length - 2});
+            }
+        } else if (!slice_is(part, "...")) {
+            const char *word = draw_word(drawing, part);
+            ARRAY_PUSH(&drawing->words, word);
+        }
+    }
+}
+
+static void spoil(struct drawing *drawing)
+{
+    size_t at = random_below(drawing->random, drawing->words.count);
+    const char *word = drawing->words.items[at];
+    if (at == 0) {
+        ARRAY_PUSH(&drawing->words, pick(drawing->random, "NX XX GT COUNT junk 1"));
+    } else if (random_chance(drawing->random, 0.3)) {
+        ARRAY_REMOVE(&drawing->words, at);
+    } else if (!slice_is_among(slice_of(word), GENERATOR_KEYS)) {
+        drawing->words.items[at] = pick(drawing->random, EXTREME);
+    }
+}
+
+const char *generator_draw(const struct command *command, struct random *random, bool short_ttls)
+{
+    struct drawing drawing = {.command = command, .random = random, .short_ttls = short_ttls};
+    struct slice subcommand = slice_of(command->name);
+    struct slice name = slice_take_until(&subcommand, '|');
+    ARRAY_PUSH(&drawing.words, textf("%.*s %.*s", SLICE_ARGS(name), SLICE_ARGS(subcommand)));
+    expand(&drawing, slice_of(command->syntax));
+    if (drawing.counter_at != 0) {
+        drawing.words.items[drawing.counter_at] = textf("%d", drawing.count);
+    }
+    if (random_chance(random, 0.12)) {
+        spoil(&drawing);
+    }
+    const char *line = drawing.words.items[0];
+    for (size_t i = 1; i < drawing.words.count; i++) {
+        line = textf("%s %s", line, drawing.words.items[i]);
+    }
+    ARRAY_FREE(&drawing.words);
+    return line;
+}
+
+/* Scripts have tests of their own, and reach data only through these. */
+bool generator_covers(const struct command *command)
+{
+    return (command->flags & (COMMAND_WRITE | COMMAND_READONLY)) && !slice_starts_with(slice_of(command->name), "eval");
+}
+
+/* Keys are made more often than they are wiped out, or most commands would meet nothing. */
+const struct command *generator_pick(struct random *random)
+{
+    bool fills = random_chance(random, 0.25);
+    const struct command *picked = NULL;
+    struct command_walk walk = {0};
+    uint64_t total = 0;
+    for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
+        struct slice name = slice_of(command->name);
+        uint64_t weight = fills ? slice_is_among(name, "set hset rpush sadd zadd")
+                          : slice_is_among(name, "flushdb flushall swapdb") ? 1 : 8;
+        total += generator_covers(command) ? weight : 0;
+        picked = generator_covers(command) && weight > 0 && random_below(random, total) < weight ? command : picked;
+    }
+    return picked;
+}

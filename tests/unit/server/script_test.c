@@ -1,0 +1,95 @@
+#include "tests/support/rig.h"
+
+static void begin(void)
+{
+    rig_begin();
+    rig_start(A, "--busy-reply-threshold 5 --script-time-limit 100 --script-memory-limit 8mb");
+}
+
+TestSuite(script, .init = begin, .fini = rig_end);
+
+static const char *eval(const char *script)
+{
+    return ask(on(A), textf("EVAL \"%s\" 1 k arg", script));
+}
+
+Test(script, values_convert_both_ways)
+{
+    static const char *const cases[][2] = {
+        {"return {1, 2.9, 'a', true, false, nil, 3}", "[1, 2, a, 1, nil]"},
+        {"return {KEYS[1], ARGV[1]}", "[k, arg]"},
+        {"return redis.call('set', KEYS[1], 0.1)", "OK"},
+        {"return {redis.call('get', 'k'), type(redis.call('get', 'none'))}", "[0.1, boolean]"},
+        {"return redis.pcall('incr', 'k').err", "ERR value is not an integer or out of range"},
+        {"return redis.error_reply('MINE no')", "-MINE no"},
+        {"return cjson.encode(cjson.decode('[1,2]'))", "[1,2]"},
+        {"return bit.band(12, 10) .. ('x'):rep(2)", "8xx"},
+        {"return redis.sha1hex('')", "da39a3ee5e6b4b0d3255bfef95601890afd80709"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *reply = eval(cases[i][0]);
+        cr_assert_str_eq(reply, cases[i][1], "%s gave %s", cases[i][0], reply);
+    }
+}
+
+Test(script, errors_name_their_cause_and_line)
+{
+    static const char *const cases[][2] = {
+        {"local t = {} t[1] = t return t", "reached lua stack limit"},
+        {"return +", "-ERR Error compiling script"},
+        {"\\nerror('boom')", "on @user_script:2."},
+        {"return redis.call('frob')", "Unknown Redis command"},
+        {"return redis.call('save')", "not allowed from script"},
+        {"return io", "nonexistent global variable 'io'"},
+        {"return os.time()", "nonexistent global variable 'os'"},
+        {"x = 1", "readonly table"},
+        {"redis.call = nil", "readonly table"},
+        {"getmetatable('').__index.rep = nil", "attempt to index"},
+        {"return loadstring(string.dump(function() end))", "bytecode"},
+        {"return string.rep('x', 20000000)", "script-memory-limit"},
+        {"while true do pcall(function() while true do end end) end", "script-time-limit"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect(on(A), "CONFIG SET busy-reply-threshold 0", "OK");
+        struct talker *talker = rig_connect(A);
+        tell(talker, textf("EVAL \"%s\" 0", cases[i][0]));
+        assert_contains(hear(talker), cases[i][1]);
+        expect(on(A), "EVAL 'return 1' 0", "1");
+    }
+}
+
+Test(script, is_found_by_its_digest_until_flushed)
+{
+    const char *name = ask(on(A), "SCRIPT LOAD 'return 7'");
+    expect(on(A), textf("EVALSHA %s 0", name), "7");
+    expect(on(A), "SCRIPT FLUSH", "OK");
+    expect_start(on(A), textf("EVALSHA %s 0", name), "-NOSCRIPT");
+    assert_contains(ask(on(A), "EVAL_RO \"redis.call('del', 'k')\" 0"), "read-only scripts");
+}
+
+Test(script, is_replicated_as_its_effects)
+{
+    rig_start(B, "--replicaof " AT_A);
+    rig_sync(B, A);
+    eval("redis.call('select', 2) redis.call('set', 'k', math.random(1e9) .. redis.call('time')[2], 'ex', 9)");
+    rig_sync(B, A);
+    cr_assert(rig_same_data(A, B));
+    assert_contains(info(B, "db2"), "keys=1,expires=1");
+    expect_info(B, "cmdstat_eval", "(missing)");
+}
+
+Test(script, a_busy_one_can_be_killed_unless_it_has_written)
+{
+    struct talker *other = rig_connect(A);
+    tell(on(A), "EVAL 'while true do end' 0");
+    rig_pass(10 * MILLISECOND);
+    expect_start(other, "GET k", "-BUSY");
+    expect(other, "SCRIPT KILL", "OK");
+    assert_contains(hear(on(A)), "killed by user");
+
+    tell(on(A), "EVAL \"redis.call('set', 'k', 1) for i = 1, 1e7 do end return redis.call('incr', 'k')\" 0");
+    rig_pass(10 * MILLISECOND);
+    expect_start(other, "SCRIPT KILL", "-UNKILLABLE");
+    expect_heard(on(A), "2");
+    expect(other, "GET k", "2");
+}
