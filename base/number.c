@@ -98,7 +98,8 @@ struct slice format_int64(char *text, int64_t value)
 static int write_shortest(char *text, double value)
 {
     int digits = fabs(value) < DBL_MIN ? 1 : DBL_DIG;
-    while (snprintf(text, NUMBER_TEXT_SIZE, "%.*e", digits - 1, value) > 0 && strtod(text, NULL) != value) {
+    while (snprintf(text, NUMBER_TEXT_SIZE, "%.*e", digits - 1, value) > 0 &&
+           strtod(text, NULL) != value) {
         digits++;
     }
     for (const char *last = strchr(text, 'e') - 1; digits > 1 && *last == '0'; last--) {

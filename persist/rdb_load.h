@@ -21,7 +21,8 @@ struct rdb_load_options {
     /* Under a row that reaps or hides, what has expired by `now` is dropped. */
     const struct expiry_policy *policy;
     struct wall_time now;
-    /* Told of what a row that reaps has dropped; may be NULL. `field` is NULL for a whole key. The load may still fail afterwards. */
+    /* Told of what a row that reaps has dropped; may be NULL. `field` is NULL for a whole key. The
+     * load may still fail afterwards. */
     void (*dropped)(void *context, unsigned db, struct slice key, const struct slice *field);
     void *context;
 };

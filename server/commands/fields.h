@@ -16,8 +16,8 @@ struct field_list {
     size_t step; /* 2 where each name is followed by a value */
 };
 
-/* Reads the list whose FIELDS is at args[*at], and leaves `at` on its last argument. Set `syntax` and `step`
- * first. These reply with an error when they return false. */
+/* Reads the list whose FIELDS is at args[*at], and leaves `at` on its last argument. Set `syntax`
+ * and `step` first. These reply with an error when they return false. */
 bool fields_read_list(struct call *call, size_t *at, struct field_list *fields);
 /* The same for a command that has nothing else after its key. */
 bool fields_read_only(struct call *call, struct field_list *fields);

@@ -197,7 +197,8 @@ static const struct command rows[] = {
     {"hgetdel", command_hgetdel, -5, WRITES_FAST, ONE_KEY, "key FIELDS numfields field [field ...]",
      "Reads fields and deletes them"},
     {"hsetex", command_hsetex, -6, GROWS_FAST, ONE_KEY,
-     "key [FNX|FXX] [<EX|PX|EXAT|PXAT> time|KEEPTTL] FIELDS numfields field value [field value ...]",
+     "key [FNX|FXX] [<EX|PX|EXAT|PXAT> time|KEEPTTL] FIELDS numfields field value [field value "
+     "...]",
      "Stores fields with a deadline"},
 };
 

@@ -39,7 +39,9 @@ static void expire_by(struct call *call, enum deadline_form form)
     struct wall_time deadline;
     unsigned condition = 0;
     struct field_list fields = {.syntax = FIELDS_OF_EXPIRY, .step = 1};
-    if (!call_find_typed(call, call->args[1], VALUE_HASH, &entry) || !fields_read_deadline(call, 2, form, &deadline) || !read_arguments(call, &condition, &fields)) {
+    if (!call_find_typed(call, call->args[1], VALUE_HASH, &entry) ||
+        !fields_read_deadline(call, 2, form, &deadline) ||
+        !read_arguments(call, &condition, &fields)) {
         return;
     }
     struct field_edit edit = fields_edit_deadline(call, entry, deadline);

@@ -62,8 +62,8 @@ static const struct command rows[] = {
      "Stores the intersection"},
     {"sdiffstore", command_combine_and_store, -3, GROWS, ALL_KEYS, "target key [key ...]",
      "Stores the difference"},
-    {"sintercard", command_sintercard, -3, READS, COUNTED_KEYS(1), "numkeys key [key ...] [LIMIT n]",
-     "Counts the intersection"},
+    {"sintercard", command_sintercard, -3, READS, COUNTED_KEYS(1),
+     "numkeys key [key ...] [LIMIT n]", "Counts the intersection"},
 };
 
 const struct command_group set_algebra_commands = COMMAND_GROUP("Sets", rows);

@@ -90,8 +90,8 @@ static const struct command rows[] = {
      {1, -2, 1, 0},
      "key [key ...] timeout",
      "Takes the highest, or waits"},
-    {"zmpop", command_zmpop, -4, WRITES, COUNTED_KEYS(1), "numkeys key [key ...] <MIN|MAX> [COUNT n]",
-     "Takes from the first sorted set that exists"},
+    {"zmpop", command_zmpop, -4, WRITES, COUNTED_KEYS(1),
+     "numkeys key [key ...] <MIN|MAX> [COUNT n]", "Takes from the first sorted set that exists"},
     {"bzmpop", command_zmpop, -5, WRITES | COMMAND_BLOCKING, COUNTED_KEYS(2),
      "timeout numkeys key [key ...] <MIN|MAX> [COUNT n]", "ZMPOP that waits"},
 };

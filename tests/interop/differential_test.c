@@ -15,8 +15,9 @@ enum {
 };
 
 #define UNORDERED "smembers sunion sinter sdiff keys hkeys hvals hgetall"
-#define BY_CHANCE "spop srandmember hrandfield zrandmember randomkey scan sscan hscan zscan dump " \
-                  "memory|usage object|idletime object|refcount object|encoding"
+#define BY_CHANCE                                                                                  \
+    "spop srandmember hrandfield zrandmember randomkey scan sscan hscan zscan dump "               \
+    "memory|usage object|idletime object|refcount object|encoding"
 #define TIMED "ttl pttl expiretime pexpiretime httl hpttl hexpiretime hpexpiretime"
 
 /* Patterns of the command, of our reply and of Redis's. docs/differences.md gives the reasons. */
@@ -44,7 +45,8 @@ static time_t started;
 
 static int compare_texts(const void *a, const void *b)
 {
-    return slice_compare(((const struct resp_value *)a)->text, ((const struct resp_value *)b)->text);
+    return slice_compare(((const struct resp_value *)a)->text,
+                         ((const struct resp_value *)b)->text);
 }
 
 /* Takes out what may rightly differ. */
@@ -56,9 +58,12 @@ static void normalize(struct resp_value *reply, struct slice name)
     } else if (slice_is_among(name, TIMED) && reply->type == RESP_INTEGER && reply->integer > 0) {
         int64_t unit = strchr(name.data, 'p') == name.data + (name.data[0] == 'h') ? 1000 : 1;
         /* Generated TTLs are whole thousands of seconds. */
-        int64_t base = strstr(name.data, "time") != NULL && reply->integer / unit < 4000000000 ? started : 0;
-        reply->text = slice_of(textf("about %ld", (long)((reply->integer / unit - base + 500) / 1000)));
-    } else if (slice_is_among(name, BY_CHANCE) && reply->type != RESP_ERROR && reply->type != RESP_NULL) {
+        int64_t base =
+            strstr(name.data, "time") != NULL && reply->integer / unit < 4000000000 ? started : 0;
+        reply->text =
+            slice_of(textf("about %ld", (long)((reply->integer / unit - base + 500) / 1000)));
+    } else if (slice_is_among(name, BY_CHANCE) && reply->type != RESP_ERROR &&
+               reply->type != RESP_NULL) {
         reply->text = SLICE("some");
     }
     for (size_t i = 0; i < reply->count && !slice_is_among(name, UNORDERED); i++) {
@@ -88,7 +93,8 @@ static const char *put_to(struct process *process, const char *name, const char 
     return kept;
 }
 
-static bool is_listed(const struct duel *duel, const char *line, const char *ours, const char *theirs)
+static bool is_listed(const struct duel *duel, const char *line, const char *ours,
+                      const char *theirs)
 {
     for (size_t i = 0; i < COUNT_OF(differences); i++) {
         if ((duel->is_older || !differences[i].is_only_in_older) &&
@@ -124,35 +130,44 @@ static void compare(struct duel *duel, const char *name, const char *line)
 static void compare_data(struct duel *duel)
 {
     static const char *const readings[][2] = {
-        {"get", ""}, {"lrange", "0 -1"}, {"hgetall", ""}, {"smembers", ""}, {"zrange", "0 -1 WITHSCORES"}, {"ttl", ""},
+        {"get", ""},
+        {"lrange", "0 -1"},
+        {"hgetall", ""},
+        {"smembers", ""},
+        {"zrange", "0 -1 WITHSCORES"},
+        {"ttl", ""},
     };
     compare(duel, "dbsize", "DBSIZE");
     for (struct slice keys = SLICE(GENERATOR_KEYS); keys.length > 0;) {
         struct slice key = slice_take_until(&keys, ' ');
         for (size_t i = 0; i < COUNT_OF(readings); i++) {
-            compare(duel, readings[i][0], textf("%s %.*s %s", readings[i][0], SLICE_ARGS(key), readings[i][1]));
+            compare(duel, readings[i][0],
+                    textf("%s %.*s %s", readings[i][0], SLICE_ARGS(key), readings[i][1]));
         }
     }
 }
 
 static void run_duel(const char *server, int protocol)
 {
-    static const char small[] = "--hash-max-ziplist-entries 4 --zset-max-ziplist-entries 4 --set-max-intset-entries 3 "
-                                "--list-max-ziplist-size 3 --proto-max-bulk-len 1mb";
+    static const char small[] =
+        "--hash-max-ziplist-entries 4 --zset-max-ziplist-entries 4 --set-max-intset-entries 3 "
+        "--list-max-ziplist-size 3 --proto-max-bulk-len 1mb";
     struct duel duel = {0};
     started = time(NULL);
     process_start(&duel.ours, "lapse-server", "ours", small);
     process_start(&duel.theirs, server, "theirs", small);
     const char *version = process_ask(&duel.theirs, "INFO server");
     duel.is_older = strstr(version, "redis_version:7.0") != NULL;
-    bool is_oracle = duel.is_older || (strstr(version, "redis_version:8") != NULL && strstr(version, "valkey_version") == NULL);
+    bool is_oracle = duel.is_older || (strstr(version, "redis_version:8") != NULL &&
+                                       strstr(version, "valkey_version") == NULL);
     process_ask(&duel.ours, textf("HELLO %d", protocol));
     process_ask(&duel.theirs, textf("HELLO %d", protocol));
     struct random random = random_stream(protocol, "differential");
     for (size_t i = 1; is_oracle && i <= COMMANDS; i++) {
         const struct command *command = generator_pick(&random);
         const char *line = generator_draw(command, &random, false);
-        if (strcmp(process_ask(&duel.theirs, textf("COMMAND INFO %s", command->name)), "[nil]") != 0) {
+        if (strcmp(process_ask(&duel.theirs, textf("COMMAND INFO %s", command->name)), "[nil]") !=
+            0) {
             compare(&duel, command->name, line);
         }
         if (i % COMMANDS_PER_AUDIT == 0) {

@@ -56,13 +56,15 @@ static const char *pick(struct random *random, const char *values)
 static const char *draw_key(const struct drawing *drawing)
 {
     static const char *const by_group[][2] = {
-        {"Strings", "s1 s2 s3"}, {"Lists", "l1 l2"},       {"Hashes", "h1 h2"}, {"Deadlines of hash fields", "h1 h2"},
+        {"Strings", "s1 s2 s3"}, {"Lists", "l1 l2"},
+        {"Hashes", "h1 h2"},     {"Deadlines of hash fields", "h1 h2"},
         {"Sets", "t1 t2"},       {"Sorted sets", "z1 z2"},
     };
     const char *keys = GENERATOR_KEYS;
     for (size_t group = 0; group < command_group_count; group++) {
         const struct command_group *each = command_groups[group];
-        bool is_own = drawing->command >= each->commands && drawing->command < each->commands + each->count;
+        bool is_own =
+            drawing->command >= each->commands && drawing->command < each->commands + each->count;
         for (size_t i = 0; is_own && i < COUNT_OF(by_group); i++) {
             keys = strcmp(each->title, by_group[i][0]) == 0 ? by_group[i][1] : keys;
         }
@@ -79,8 +81,9 @@ static const char *draw_time(const struct drawing *drawing, struct slice name)
     if (random_chance(drawing->random, 0.1)) {
         return pick(drawing->random, is_unix ? "1 0 -1" : "0 -1");
     }
-    int64_t seconds = drawing->short_ttls && !is_unix ? random_between(drawing->random, 1, 3)
-                                                      : 1000 * random_between(drawing->random, 1, 90000);
+    int64_t seconds = drawing->short_ttls && !is_unix
+                          ? random_between(drawing->random, 1, 3)
+                          : 1000 * random_between(drawing->random, 1, 90000);
     return textf("%" PRId64, (seconds + (is_unix ? INT64_C(4000000000) : 0)) * (is_ms ? 1000 : 1));
 }
 
@@ -114,7 +117,8 @@ static const char *draw_word(struct drawing *drawing, struct slice name)
 static struct slice take_outside_brackets(struct slice *rest, char separator)
 {
     size_t length = 0;
-    for (int depth = 0; length < rest->length && (depth > 0 || rest->data[length] != separator); length++) {
+    for (int depth = 0; length < rest->length && (depth > 0 || rest->data[length] != separator);
+         length++) {
         char c = rest->data[length];
         depth += (c == '[' || c == '<') - (c == ']' || c == '>');
     }
@@ -134,7 +138,9 @@ static void expand(struct drawing *drawing, struct slice syntax)
         struct slice part = take_outside_brackets(&chosen, ' ');
         if (part.data[0] == '[' || part.data[0] == '<') {
             bool repeats = memmem(part.data, part.length, "...]", 4) == part.data + part.length - 4;
-            int64_t times = part.data[0] == '<' ? 1 : random_between(drawing->random, repeats ? 0 : -1, 1 + repeats);
+            int64_t times = part.data[0] == '<'
+                                ? 1
+                                : random_between(drawing->random, repeats ? 0 : -1, 1 + repeats);
             for (; times > 0; times--) {
                 expand(drawing, (struct slice){part.data + 1, part.length - 2});
             }
@@ -182,7 +188,8 @@ const char *generator_draw(const struct command *command, struct random *random,
 /* Scripts have tests of their own, and reach data only through these. */
 bool generator_covers(const struct command *command)
 {
-    return (command->flags & (COMMAND_WRITE | COMMAND_READONLY)) && !slice_starts_with(slice_of(command->name), "eval");
+    return (command->flags & (COMMAND_WRITE | COMMAND_READONLY)) &&
+           !slice_starts_with(slice_of(command->name), "eval");
 }
 
 /* Keys are made more often than they are wiped out, or most commands would meet nothing. */
@@ -195,9 +202,12 @@ const struct command *generator_pick(struct random *random)
     for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
         struct slice name = slice_of(command->name);
         uint64_t weight = fills ? slice_is_among(name, "set hset rpush sadd zadd")
-                          : slice_is_among(name, "flushdb flushall swapdb") ? 1 : 8;
+                          : slice_is_among(name, "flushdb flushall swapdb") ? 1
+                                                                            : 8;
         total += generator_covers(command) ? weight : 0;
-        picked = generator_covers(command) && weight > 0 && random_below(random, total) < weight ? command : picked;
+        picked = generator_covers(command) && weight > 0 && random_below(random, total) < weight
+                     ? command
+                     : picked;
     }
     return picked;
 }

@@ -13,7 +13,8 @@ enum {
 
 static struct sockaddr_in loopback(int port)
 {
-    return (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    return (struct sockaddr_in){
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
 }
 
 static void reserve_port(struct process *process)
@@ -40,8 +41,9 @@ void process_start(struct process *process, const char *program, const char *dir
     if (process->port == 0) {
         reserve_port(process);
     }
-    const char *line = textf("mkdir -p %s; exec %s --port %d --bind 127.0.0.1 --dir %s --save '' %s >>%s.log 2>&1", dir,
-                             program, process->port, dir, flags, dir);
+    const char *line =
+        textf("mkdir -p %s; exec %s --port %d --bind 127.0.0.1 --dir %s --save '' %s >>%s.log 2>&1",
+              dir, program, process->port, dir, flags, dir);
     process->id = fork();
     if (process->id == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -49,8 +51,8 @@ void process_start(struct process *process, const char *program, const char *dir
         _exit(127);
     }
     for (int attempt = 0; !try_to_connect(process); attempt++) {
-        cr_assert(attempt < ATTEMPTS && waitpid(process->id, NULL, WNOHANG) == 0, "%s did not start:\n%s", program,
-                  shell(textf("tail %s.log", dir)).output);
+        cr_assert(attempt < ATTEMPTS && waitpid(process->id, NULL, WNOHANG) == 0,
+                  "%s did not start:\n%s", program, shell(textf("tail %s.log", dir)).output);
         usleep(PAUSE_US);
     }
     process_await_info(process, "loading", "0");
@@ -107,7 +109,8 @@ const char *process_ask(struct process *process, const char *command)
 
 void process_await_info(struct process *process, const char *field, const char *value)
 {
-    for (int attempt = 0; strcmp(info_field(process_ask(process, "INFO"), field), value) != 0; attempt++) {
+    for (int attempt = 0; strcmp(info_field(process_ask(process, "INFO"), field), value) != 0;
+         attempt++) {
         cr_assert_lt(attempt, ATTEMPTS, "%s never became %s", field, value);
         usleep(PAUSE_US);
     }

@@ -16,7 +16,8 @@ struct process {
 
 /* In the folder `dir`, which is made if need be. It waits until the server has loaded. A process
  * that was stopped keeps its port when it is started again. */
-void process_start(struct process *process, const char *program, const char *dir, const char *flags);
+void process_start(struct process *process, const char *program, const char *dir,
+                   const char *flags);
 void process_stop(struct process *process, int signal_number);
 
 void process_tell(struct process *process, const char *command);

@@ -11,7 +11,9 @@ static struct arena texts;
 void render_reply(struct buffer *out, const struct resp_value *reply)
 {
     if (!resp_is_aggregate(reply->type)) {
-        buffer_append_text(out, reply->type == RESP_ERROR ? "-" : reply->type == RESP_NULL ? "nil" : "");
+        buffer_append_text(out, reply->type == RESP_ERROR  ? "-"
+                                : reply->type == RESP_NULL ? "nil"
+                                                           : "");
         buffer_append(out, reply->type == RESP_NULL ? SLICE("") : reply->text);
         return;
     }

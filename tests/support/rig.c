@@ -57,15 +57,19 @@ bool rig_try_start(int node, const char *flags)
     struct rig_node *slot = &rig.nodes[node];
     struct words words = {0};
     ARRAY(const char *) arguments = {0};
-    const char *usual = textf("--port %d --bind 127.0.0.1 --dir /data --save '' --repl-diskless-sync-delay 0 "
-                              "--enable-debug-command yes", 7000 + node);
-    words_split(&words, slice_of(flags[0] == '/' ? textf("%s %s", flags, usual) : textf("%s %s", usual, flags)));
+    const char *usual =
+        textf("--port %d --bind 127.0.0.1 --dir /data --save '' --repl-diskless-sync-delay 0 "
+              "--enable-debug-command yes",
+              7000 + node);
+    words_split(&words, slice_of(flags[0] == '/' ? textf("%s %s", flags, usual)
+                                                 : textf("%s %s", usual, flags)));
     ARRAY_EACH(word, &words.list) {
         ARRAY_PUSH(&arguments, word->data);
     }
     struct host *host = sim_boot(slot->machine);
     struct config *config = config_load(host, arguments.items, arguments.count, &slot->failure);
-    slot->node = config == NULL ? NULL : node_start(host, config, &sound_expiry_rules, &slot->failure);
+    slot->node =
+        config == NULL ? NULL : node_start(host, config, &sound_expiry_rules, &slot->failure);
     slot->flags = flags;
     slot->talker = NULL;
     if (slot->node == NULL) {
@@ -115,7 +119,8 @@ static bool is_in_sync(void *context)
 void rig_sync(int replica, int primary)
 {
     struct node *pair[] = {rig.nodes[replica].node, rig.nodes[primary].node};
-    cr_assert(sim_run_until(rig.sim, is_in_sync, pair, PATIENCE_US), "%s", sim_log(rig.nodes[replica].machine));
+    cr_assert(sim_run_until(rig.sim, is_in_sync, pair, PATIENCE_US), "%s",
+              sim_log(rig.nodes[replica].machine));
 }
 
 static bool is_down(void *context)
@@ -140,17 +145,21 @@ static void exchange(void *context, unsigned events)
     struct error error;
     socket_send(talker->socket, &talker->output, &error);
     if (events & SOCKET_READABLE) {
-        talker->is_closed = socket_receive(talker->socket, &talker->input, MIB, &error) >= IO_CLOSED;
+        talker->is_closed =
+            socket_receive(talker->socket, &talker->input, MIB, &error) >= IO_CLOSED;
     }
     socket_watch(talker->socket,
-                 talker->is_closed ? 0 : SOCKET_READABLE | (talker->output.length > 0 ? SOCKET_WRITABLE : 0));
+                 talker->is_closed
+                     ? 0
+                     : SOCKET_READABLE | (talker->output.length > 0 ? SOCKET_WRITABLE : 0));
 }
 
 struct talker *rig_connect(int node)
 {
     struct error error;
     struct talker *talker = NEW(struct talker);
-    talker->socket = host_connect(rig.clients, &(struct address){"127.0.0.1", 7000 + node}, false, &error);
+    talker->socket =
+        host_connect(rig.clients, &(struct address){"127.0.0.1", 7000 + node}, false, &error);
     talker->socket->on_ready = exchange;
     talker->socket->context = talker;
     socket_watch(talker->socket, SOCKET_READABLE);
@@ -184,7 +193,8 @@ const char *hear_within(struct talker *talker, int64_t limit_us)
     size_t length;
     struct error error;
     enum parse_status status;
-    while ((status = resp_parse(buffer_slice(&talker->input), &reply, &length, &error)) == PARSE_INCOMPLETE) {
+    while ((status = resp_parse(buffer_slice(&talker->input), &reply, &length, &error)) ==
+           PARSE_INCOMPLETE) {
         if (talker->is_closed || !sim_step(rig.sim, end_us)) {
             return talker->is_closed ? "(closed)" : "(silence)";
         }
@@ -217,8 +227,10 @@ const char *info(int node, const char *field)
 
 void await_info(int node, const char *field, const char *value)
 {
-    for (int64_t end_us = sim_elapsed_us(rig.sim) + PATIENCE_US; strcmp(info(node, field), value) != 0;) {
-        cr_assert_lt(sim_elapsed_us(rig.sim), end_us, "%s stays %s, not %s", field, info(node, field), value);
+    for (int64_t end_us = sim_elapsed_us(rig.sim) + PATIENCE_US;
+         strcmp(info(node, field), value) != 0;) {
+        cr_assert_lt(sim_elapsed_us(rig.sim), end_us, "%s stays %s, not %s", field,
+                     info(node, field), value);
         rig_pass(20 * MILLISECOND);
     }
 }

@@ -41,7 +41,8 @@ struct shell_result shell(const char *command)
         count = fread(buffer_reserve(&output, 4096), 1, 4096, pipe);
     }
     int status = pclose(pipe);
-    struct shell_result result = {WIFEXITED(status) ? WEXITSTATUS(status) : -1, textf("%s", buffer_text(&output))};
+    struct shell_result result = {WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+                                  textf("%s", buffer_text(&output))};
     buffer_free(&output);
     return result;
 }
@@ -49,14 +50,16 @@ struct shell_result shell(const char *command)
 const char *shell_expecting(int status, const char *command)
 {
     struct shell_result result = shell(command);
-    cr_assert_eq(result.status, status, "%s\nended with %d, not %d:\n%s", command, result.status, status, result.output);
+    cr_assert_eq(result.status, status, "%s\nended with %d, not %d:\n%s", command, result.status,
+                 status, result.output);
     return result.output;
 }
 
 void shell_await(const char *condition)
 {
     for (int attempt = 0; shell(condition).status != 0; attempt++) {
-        cr_assert_lt(attempt, AWAIT_ATTEMPTS, "%s\nnever held:\n%s", condition, shell(condition).output);
+        cr_assert_lt(attempt, AWAIT_ATTEMPTS, "%s\nnever held:\n%s", condition,
+                     shell(condition).output);
         usleep(AWAIT_PAUSE_US);
     }
 }

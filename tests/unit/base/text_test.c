@@ -9,7 +9,8 @@
 
 Test(number, integers_have_one_spelling)
 {
-    static const char *const refused[] = {"", "-", "-0", "+1", "01", " 1", "1 ", "9223372036854775808", "1e3"};
+    static const char *const refused[] = {
+        "", "-", "-0", "+1", "01", " 1", "1 ", "9223372036854775808", "1e3"};
     int64_t value;
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         cr_assert_not(parse_int64(slice_of(refused[i]), &value), "%s", refused[i]);
@@ -20,8 +21,21 @@ Test(number, integers_have_one_spelling)
 Test(number, doubles_are_spelt_as_redis_8_does)
 {
     static const char *const spellings[] = {
-        "0", "1.5", "-2.25", "inf", "4000000000000000000", "5e+18", "-9223372036854776000", "12345678901230000000",
-        "1.234567890123e+20", "0.000001", "1e-7", "1.2345678e-4", "0.0012345678", "1234.1234567", "1.23451234567e+4",
+        "0",
+        "1.5",
+        "-2.25",
+        "inf",
+        "4000000000000000000",
+        "5e+18",
+        "-9223372036854776000",
+        "12345678901230000000",
+        "1.234567890123e+20",
+        "0.000001",
+        "1e-7",
+        "1.2345678e-4",
+        "0.0012345678",
+        "1234.1234567",
+        "1.23451234567e+4",
     };
     char text[NUMBER_TEXT_SIZE];
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
@@ -35,7 +49,8 @@ Test(number, every_double_reads_back_as_itself)
     struct random random = random_stream(1, "doubles");
     char text[NUMBER_TEXT_SIZE];
     for (int i = 0; i < 20000; i++) {
-        double value = ldexp(random_fraction(&random) - 0.5, random_between(&random, i % 2 ? -1000 : -30, 90));
+        double value =
+            ldexp(random_fraction(&random) - 0.5, random_between(&random, i % 2 ? -1000 : -30, 90));
         double back;
         cr_assert(parse_double(format_double(text, value), &back) && back == value, "%a", value);
     }
@@ -50,7 +65,8 @@ Test(words, any_bytes_survive_quoting)
         char bytes[6];
         struct slice word = {bytes, random_below(&random, sizeof bytes + 1)};
         for (size_t at = 0; at < word.length; at++) {
-            bytes[at] = random_chance(&random, 0.5) ? "\"'\\ \nx"[random_below(&random, 6)] : (char)random_next(&random);
+            bytes[at] = random_chance(&random, 0.5) ? "\"'\\ \nx"[random_below(&random, 6)]
+                                                    : (char)random_next(&random);
         }
         buffer_clear(&line);
         append_word(&line, word);
@@ -76,5 +92,6 @@ Test(glob, patterns_match_as_in_redis_and_a_hostile_one_ends)
     cr_assert_not(glob_match(SLICE("h[^e]llo"), SLICE("hello")));
     char text[200];
     memset(text, 'a', sizeof text);
-    cr_assert_not(glob_match(SLICE("*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b"), (struct slice){text, sizeof text}));
+    cr_assert_not(glob_match(SLICE("*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b"),
+                             (struct slice){text, sizeof text}));
 }

@@ -25,7 +25,8 @@ Test(config, a_file_as_people_save_it_gives_the_same_settings)
 Test(config, a_bad_line_is_refused_with_its_place_and_cause)
 {
     static const char *const cases[][2] = {
-        {"\nmaxmemroy 1mb", "/redis.conf:2: unknown directive 'maxmemroy'; did you mean 'maxmemory'?"},
+        {"\nmaxmemroy 1mb",
+         "/redis.conf:2: unknown directive 'maxmemroy'; did you mean 'maxmemory'?"},
         {"hz ten", "/redis.conf:1: hz: argument couldn't be parsed into an integer"},
         {"hz 10 # often", "a comment needs a line of its own"},
         {"dir \"/data", "a quote is not closed"},

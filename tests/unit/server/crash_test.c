@@ -4,7 +4,8 @@
 #define INCREMENT "/data/appendonlydir/appendonly.aof.1.incr.aof"
 
 /* Returns whether the power failed, which it does in place of one of the command's disk calls. */
-static bool loses_nothing(const char *flags, const char *command, uint64_t calls, enum sim_ending ending)
+static bool loses_nothing(const char *flags, const char *command, uint64_t calls,
+                          enum sim_ending ending)
 {
     rig_begin_with_seed(calls);
     rig_start(A, flags);
@@ -23,8 +24,9 @@ static bool loses_nothing(const char *flags, const char *command, uint64_t calls
     bool has_crashed = rig.nodes[A].node == NULL;
     rig_restart(A, ending);
     long recovered = strtol(ask(on(A), "GET n"), NULL, 10);
-    cr_assert(recovered == acknowledged || recovered == acknowledged + 1, "%s after %lu calls: %ld of %ld", command,
-              (unsigned long)calls, recovered, acknowledged);
+    cr_assert(recovered == acknowledged || recovered == acknowledged + 1,
+              "%s after %lu calls: %ld of %ld", command, (unsigned long)calls, recovered,
+              acknowledged);
     rig_end();
     return has_crashed;
 }
@@ -102,7 +104,8 @@ Test(disk, a_torn_tail_is_cut_back_to_the_last_whole_unit_and_damage_before_it_i
     expect(on(A), "SET k v", "OK");
     rig_kill(A, SIM_KILL);
     const char *whole = file_text(INCREMENT);
-    const char *torn = textf("%s*1\r\n$5\r\nMULTI\r\n*2\r\n$3\r\nDEL\r\n$1\r\nk\r\n*1\r\n$4\r\nEX", whole);
+    const char *torn =
+        textf("%s*1\r\n$5\r\nMULTI\r\n*2\r\n$3\r\nDEL\r\n$1\r\nk\r\n*1\r\n$4\r\nEX", whole);
 
     sim_put_file(rig.nodes[A].machine, INCREMENT, slice_of(textf("%s?%s", whole, whole)));
     cr_assert_not(rig_try_start(A, "--appendonly yes"));

@@ -12,7 +12,8 @@ static void assert_every_write_had_effects(const char *effective)
 {
     struct command_walk walk = {0};
     for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
-        cr_expect(!(command->flags & COMMAND_WRITE) || strstr(effective, textf(" %s ", command->name)) != NULL,
+        cr_expect(!(command->flags & COMMAND_WRITE) ||
+                      strstr(effective, textf(" %s ", command->name)) != NULL,
                   "no generated %s ever changed anything", command->name);
     }
 }
@@ -37,7 +38,8 @@ Test(effects, of_every_write_give_the_same_data_and_deadlines_on_a_replica_and_f
         ask(on(A), line);
         ask(on(A), "EXEC");
         if (rig.nodes[A].node->changes - rig.nodes[A].node->stats.expired_keys != before &&
-            stream_offset(stream) != offset && strstr(effective, textf(" %s ", command->name)) == NULL) {
+            stream_offset(stream) != offset &&
+            strstr(effective, textf(" %s ", command->name)) == NULL) {
             effective = textf("%s%s ", effective, command->name);
         }
         for (int replica = B; replica <= C; replica++) {

@@ -19,8 +19,9 @@ static long number(int node, const char *field)
 
 Test(memory, every_evicting_policy_keeps_the_limit_and_the_replica_in_step)
 {
-    static const char *const policies[] = {"allkeys-lru",  "allkeys-lfu",     "allkeys-random", "volatile-lru",
-                                           "volatile-lfu", "volatile-random", "volatile-ttl"};
+    static const char *const policies[] = {"allkeys-lru",  "allkeys-lfu",  "allkeys-random",
+                                           "volatile-lru", "volatile-lfu", "volatile-random",
+                                           "volatile-ttl"};
     rig_start(A, "--maxmemory 100kb");
     rig_start(B, "--maxmemory 1kb --maxmemory-policy allkeys-random --replicaof " AT_A);
     for (size_t i = 0; i < COUNT_OF(policies); i++) {
@@ -29,7 +30,8 @@ Test(memory, every_evicting_policy_keeps_the_limit_and_the_replica_in_step)
         fill("lasting", 50, "");
         fill("cached", 1000, "EX 1000");
         cr_assert_leq(number(A, "used_memory_dataset"), 100 * 1024);
-        cr_assert(policies[i][0] == 'a' || strcmp(ask(on(A), "EXISTS lasting0 lasting49"), "2") == 0);
+        cr_assert(policies[i][0] == 'a' ||
+                  strcmp(ask(on(A), "EXISTS lasting0 lasting49"), "2") == 0);
         rig_sync(B, A);
         cr_assert(rig_same_data(A, B));
     }
@@ -51,7 +53,8 @@ Test(memory, lru_and_lfu_spare_the_keys_that_are_used)
 {
     rig_start(A, "--maxmemory 100kb");
     for (int is_lfu = 0; is_lfu < 2; is_lfu++) {
-        expect(on(A), textf("CONFIG SET maxmemory-policy allkeys-%s", is_lfu ? "lfu" : "lru"), "OK");
+        expect(on(A), textf("CONFIG SET maxmemory-policy allkeys-%s", is_lfu ? "lfu" : "lru"),
+               "OK");
         fill("hot", 5, "");
         for (int round = 0; round < 20; round++) {
             rig_pass(2 * SECOND);
@@ -64,7 +67,8 @@ Test(memory, lru_and_lfu_spare_the_keys_that_are_used)
 
 Test(memory, a_large_value_is_freed_off_the_loop_only_where_that_is_asked)
 {
-    static const char *const big = "EVAL \"for i = 1, 1000 do redis.call('hset', 'h', i, i) end\" 0";
+    static const char *const big =
+        "EVAL \"for i = 1, 1000 do redis.call('hset', 'h', i, i) end\" 0";
     rig_start(A, "");
     ask(on(A), big);
     expect(on(A), "DEL h", "1");

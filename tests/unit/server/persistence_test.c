@@ -37,7 +37,8 @@ Test(persistence, a_primary_leaves_an_expired_key_out_for_good_or_keeps_it_if_to
 {
     for (size_t i = 0; i < 2 * COUNT_OF(writers); i++) {
         bool keeps = i % 2;
-        rig_start(A, textf("%s --snapshot-expired-keys %s", writers[i / 2][0], keeps ? "keep" : "skip"));
+        rig_start(
+            A, textf("%s --snapshot-expired-keys %s", writers[i / 2][0], keeps ? "keep" : "skip"));
         expect(on(A), "DEBUG SET-ACTIVE-EXPIRE 0", "OK");
         expect(on(A), "SET k v EX 60", "OK");
         cr_assert_eq(survives_writing(A, writers[i / 2][1]), keeps, "case %zu", i);
@@ -152,7 +153,8 @@ Test(persistence, an_aof_can_begin_from_an_rdb_at_run_time_or_from_the_older_sin
     rig_restart(A, SIM_POWER_LOSS_WORST);
     expect(on(A), "DBSIZE", "3");
 
-    sim_put_file(rig.nodes[B].machine, "/data/appendonly.aof", SLICE("*3\r\n$3\r\nSET\r\n$3\r\nold\r\n$1\r\nv\r\n"));
+    sim_put_file(rig.nodes[B].machine, "/data/appendonly.aof",
+                 SLICE("*3\r\n$3\r\nSET\r\n$3\r\nold\r\n$1\r\nv\r\n"));
     rig_start(B, "--appendonly yes");
     expect(on(B), "SET new v", "OK");
     rig_restart(B, SIM_KILL);

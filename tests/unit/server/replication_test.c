@@ -36,7 +36,8 @@ static struct talker *tap_stream(void)
 {
     struct talker *tap = rig_connect(A);
     const struct stream *stream = &rig.nodes[A].node->stream;
-    expect(tap, textf("PSYNC %s %ld", stream->id.text, (long)stream_offset(stream) + 1), "CONTINUE");
+    expect(tap, textf("PSYNC %s %ld", stream->id.text, (long)stream_offset(stream) + 1),
+           "CONTINUE");
     return tap;
 }
 

@@ -71,7 +71,8 @@ Test(script, is_replicated_as_its_effects)
 {
     rig_start(B, "--replicaof " AT_A);
     rig_sync(B, A);
-    eval("redis.call('select', 2) redis.call('set', 'k', math.random(1e9) .. redis.call('time')[2], 'ex', 9)");
+    eval("redis.call('select', 2) redis.call('set', 'k', math.random(1e9) .. "
+         "redis.call('time')[2], 'ex', 9)");
     rig_sync(B, A);
     cr_assert(rig_same_data(A, B));
     assert_contains(info(B, "db2"), "keys=1,expires=1");
@@ -87,7 +88,8 @@ Test(script, a_busy_one_can_be_killed_unless_it_has_written)
     expect(other, "SCRIPT KILL", "OK");
     assert_contains(hear(on(A)), "killed by user");
 
-    tell(on(A), "EVAL \"redis.call('set', 'k', 1) for i = 1, 1e7 do end return redis.call('incr', 'k')\" 0");
+    tell(on(A), "EVAL \"redis.call('set', 'k', 1) for i = 1, 1e7 do end return redis.call('incr', "
+                "'k')\" 0");
     rig_pass(10 * MILLISECOND);
     expect_start(other, "SCRIPT KILL", "-UNKILLABLE");
     expect_heard(on(A), "2");

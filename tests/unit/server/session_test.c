@@ -23,12 +23,9 @@ Test(session, inline_commands_and_pipelines_work_in_any_pieces)
 Test(session, a_malformed_request_gets_a_protocol_error_and_loses_only_its_connection)
 {
     static const char *const cases[][2] = {
-        {"*x\r\n", "invalid multibulk length"},
-        {"*99999999999\r\n", "invalid multibulk length"},
-        {"*1\r\n$-2\r\n", "invalid bulk length"},
-        {"*1\r\n$600000000\r\n", "invalid bulk length"},
-        {"*1\r\n:1\r\n", "expected '$', got ':'"},
-        {"GET \"k\r\n", "unbalanced quotes in request"},
+        {"*x\r\n", "invalid multibulk length"},    {"*99999999999\r\n", "invalid multibulk length"},
+        {"*1\r\n$-2\r\n", "invalid bulk length"},  {"*1\r\n$600000000\r\n", "invalid bulk length"},
+        {"*1\r\n:1\r\n", "expected '$', got ':'"}, {"GET \"k\r\n", "unbalanced quotes in request"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct talker *vandal = rig_connect(A);
@@ -42,7 +39,8 @@ Test(session, a_malformed_request_gets_a_protocol_error_and_loses_only_its_conne
 Test(session, unknown_and_unsupported_commands_are_refused_by_name)
 {
     expect(on(A), "FROB a", "-ERR unknown command 'FROB', with args beginning with: 'a' ");
-    expect(on(A), "XADD s * f v", "-ERR unknown command 'XADD': lapse-server does not support streams");
+    expect(on(A), "XADD s * f v",
+           "-ERR unknown command 'XADD': lapse-server does not support streams");
     expect(on(A), "CONFIG FROB", "-ERR unknown subcommand 'FROB'. Try CONFIG HELP.");
     expect(on(A), "CONFIG", "-ERR wrong number of arguments for 'config' command");
     expect(on(A), "\"a\\r\\n+OK\"", "-ERR unknown command 'a  +OK'");
