@@ -27,11 +27,20 @@ static const struct {
     const char *theirs;
     bool is_only_in_older;
 } differences[] = {
-    {"*scan *", "-ERR invalid cursor", "*"},
-    {"hsetex * [NX]X*", "*", "-ERR unknown argument: ?X"},
-    {"set * IF[EN][QE] *", "-ERR syntax error", "*"},
-    {"l[si][en][td]* 4294967296*", "*", "*"},
-    {"z*lex*", "[^-]*", "[^-]*"},
+    {"*scan *", "-ERR invalid cursor", "*", false},
+    {"hsetex * [NX]X*", "*", "-ERR unknown argument: ?X", false},
+    {"set * IF[EN][QE] *", "-ERR syntax error", "*", false},
+    {"l[si][en][td]* 4294967296*", "*", "*", false},
+    {"z*lex*", "[^-]*", "[^-]*", false},
+
+    {"set * IF[EN][QE] *", "*", "-ERR syntax error", true},
+    {"hscan * NOVALUES*", "*", "-ERR syntax error", true},
+    {"z*rank *", "*", "-ERR wrong number of arguments*", true},
+    {"bitcount *", "-ERR *", "0", true},
+    {"b*", "*timeout is out of range*", "*timeout is negative*", true},
+    {"lrem * -9223372036854775808 *", "-ERR value is out of range*", "*", true},
+    {"z*", "*92233720368547760*", "*9.2233720368547758e+18*", true},
+    {"dbsize*", "*", "*", true},
 };
 
 struct duel {

@@ -188,11 +188,12 @@ Test(persistence, save_points_and_growth_start_work_by_themselves)
 
 Test(persistence, a_long_load_answers_loading)
 {
-    rig_start(A, "");
+    rig_start(A, "--aof-use-rdb-preamble no");
     ask(on(A), "EVAL \"for i = 1, 200000 do redis.call('set', i, i) end\" 0");
-    expect(on(A), "SAVE", "OK");
+    ask(on(A), "BGREWRITEAOF");
+    await_files(A);
     rig_kill(A, SIM_KILL);
-    rig_start(A, "");
+    rig_start(A, "--appendonly yes");
     expect_start(on(A), "GET 1", "-LOADING");
     await_info(A, "loading", "0");
     expect(on(A), "DBSIZE", "200000");
