@@ -7,7 +7,8 @@
 #define EVICTION_SLICE_US INT64_C(500)
 
 enum {
-    EVICTION_COST_NS = 1500
+    EVICTION_COST_NS = 1500,
+    CHANGES_PER_PEAK_CHECK = 32,
 };
 
 struct memory_use memory_measure(const struct node *node)
@@ -84,7 +85,11 @@ void memory_make_room(struct node *node)
 
 void memory_end_turn(struct node *node)
 {
-    node->memory.peak_dataset = MAX(node->memory.peak_dataset, dataset_footprint(node->dataset));
+    struct memory *memory = &node->memory;
+    if (node->changes - memory->changes_at_peak_check >= CHANGES_PER_PEAK_CHECK) {
+        memory->changes_at_peak_check = node->changes;
+        memory->peak_dataset = MAX(memory->peak_dataset, dataset_footprint(node->dataset));
+    }
     if (node->memory.is_evicting) {
         memory_make_room(node);
     }

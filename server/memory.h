@@ -22,6 +22,7 @@ struct memory {
     bool is_full;     /* over the limit, with nothing left that may be evicted */
     bool is_evicting; /* over the limit, and the last slice ran out of time */
     size_t peak_dataset;
+    uint64_t changes_at_peak_check;
 };
 
 struct memory_use memory_measure(const struct node *node);

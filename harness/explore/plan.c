@@ -10,7 +10,7 @@
 #define SAMPLE_US (5 * SECOND)
 
 enum {
-    OPERATIONS_A_SECOND = 24, /* by all the workloads together */
+    OPERATIONS_A_SECOND = 22, /* by all the workloads together */
 };
 
 /* Drawn with equal chances, so a kind counts as often as it is listed. */

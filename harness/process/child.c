@@ -111,7 +111,9 @@ static void watch_over(pid_t process, pid_t victims, int news)
         }
     }
     kill(victims, SIGKILL);
-    waitpid(process, NULL, 0);
+    /* A snapshot that was just forked may still hold the port that a restart needs. */
+    while (waitpid(victims, NULL, 0) > 0) {
+    }
 }
 
 _Noreturn static void become_guardian(const struct child_request *request, pid_t harness, int news)
@@ -119,6 +121,7 @@ _Noreturn static void become_guardian(const struct child_request *request, pid_t
     pid_t group = getpgrp();
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, DISMISSAL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (getppid() == harness) {
         struct birth birth = give_birth(request, group);
         dup2(news, STDIN_FILENO);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "persist/output.h"
 #include "server/host/internal.h"
 
 enum pipe_end {
@@ -24,16 +25,6 @@ struct forked_snapshot {
     struct error error;
     bool failed;
 };
-
-struct file_sink {
-    struct sink sink;
-    struct file *file;
-};
-
-static bool write_to_file(struct sink *sink, struct slice bytes, struct error *error)
-{
-    return file_write(CONTAINER_OF(sink, struct file_sink, sink)->file, &bytes, error);
-}
 
 /* A socket that the child held would outlive the parent's closing of it. */
 static void close_all_but(int a, int b)
@@ -59,7 +50,7 @@ _Noreturn static void run_child(const struct snapshot_request *request, pid_t pa
     }
     close_all_but(system_file_descriptor(output), report);
 
-    struct file_sink sink = {{write_to_file}, output};
+    struct file_sink sink = file_sink(output);
     struct error error = {0};
     if (request->write(request->context, &sink.sink, &error) &&
         (request->file == NULL || file_sync(output, &error))) {

@@ -46,7 +46,7 @@ static int64_t average_ttl_ms(const struct deadline_index *deadlines, struct wal
     struct random random = random_stream(deadlines->count, "avg_ttl");
     double total_ms = 0;
     int64_t alive = 0;
-    for (size_t i = 0; i < TTL_SAMPLES && deadlines->count > 0; i++) {
+    for (size_t i = 0; i < MIN(TTL_SAMPLES, deadlines->count); i++) {
         const struct entry *entry = deadline_index_random(deadlines, &random);
         if (!entry_is_expired(entry, now)) {
             total_ms += (double)entry->deadline.ms - (double)now.ms;

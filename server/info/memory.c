@@ -21,7 +21,8 @@ void info_write_memory(struct node *node, struct buffer *out)
     size_t overhead = use.total - use.dataset;
     write_size(out, "used_memory", use.total);
     write_size(out, "used_memory_rss", resident);
-    write_size(out, "used_memory_peak", MAX(node->memory.peak_dataset, use.dataset) + overhead);
+    node->memory.peak_dataset = MAX(node->memory.peak_dataset, use.dataset);
+    write_size(out, "used_memory_peak", node->memory.peak_dataset + overhead);
     info_count(out, "used_memory_overhead", overhead);
     info_count(out, "used_memory_dataset", use.dataset);
     info_count(out, "used_memory_lua", use.scripts);

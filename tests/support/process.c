@@ -44,8 +44,10 @@ void process_start(struct process *process, const char *program, const char *dir
     const char *line =
         textf("mkdir -p %s; exec %s --port %d --bind 127.0.0.1 --dir %s --save '' %s >>%s.log 2>&1",
               dir, program, process->port, dir, flags, dir);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     process->id = fork();
     if (process->id == 0) {
+        setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         execl("/bin/sh", "sh", "-c", line, NULL);
         _exit(127);
@@ -63,6 +65,9 @@ void process_stop(struct process *process, int signal_number)
     int status;
     kill(process->id, signal_number);
     waitpid(process->id, &status, 0);
+    while (waitpid(-process->id, NULL, 0) > 0) {
+        /* Its snapshots die with it, and may hold its port until then. */
+    }
     cr_assert(signal_number == SIGKILL || status == 0, "it ended with wait status %d", status);
     close(process->connection);
     buffer_free(&process->input);

@@ -9,10 +9,10 @@ Test(check, a_malformed_history_names_its_line)
 {
     static const char *const cases[][2] = {
         {"", "h.jsonl"},
-        {"{\"lapse_history\": 2}\n", "h.jsonl:1"},
-        {HEADER WRITE "\n{\"client\": 1, \"node\": \"a\", \"comm", "h.jsonl:3"},
-        {HEADER "{\"client\": 1, \"node\": \"a\", \"command\": [], \"start\": 3}\n", "h.jsonl:2"},
-        {HEADER "{\"client\": 1, \"node\": \"a\", \"command\": [\"GET\"], \"start\": 3, \"end\": 1}\n", "h.jsonl:2"},
+        {"{\"lapse_history\": 2}\n", "h.jsonl: line 1"},
+        {HEADER WRITE "\n{\"client\": 1, \"node\": \"a\", \"comm", "h.jsonl: line 3"},
+        {HEADER "{\"client\": 1, \"node\": \"a\", \"command\": [], \"start\": 3}\n", "h.jsonl: line 2"},
+        {HEADER "{\"client\": 1, \"node\": \"a\", \"command\": [\"GET\"], \"start\": 3, \"end\": 1}\n", "h.jsonl: line 2"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_file("h.jsonl", cases[i][0]);

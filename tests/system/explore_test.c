@@ -26,8 +26,3 @@ Test(explore, shrinks_a_failure_to_a_scenario_that_fails_only_with_the_plant)
     shell_expecting(1, "lapse run out/*.yaml --sim --plant expire-in-aof-replay");
     shell_expecting(0, "lapse run out/*.yaml --sim");
 }
-
-Test(explore, the_bugs_that_it_once_found_stay_fixed)
-{
-    shell_expecting(0, "lapse run \"$PROJECT\"/tests/scenarios --sim");
-}

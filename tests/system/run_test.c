@@ -53,7 +53,7 @@ Test(run, a_failed_step_shows_its_place_what_was_expected_and_what_came)
 Test(run, bad_input_is_refused_before_anything_starts)
 {
     static const char *const cases[][2] = {
-        {PAIR "steps:\n  - partiton: [a, b]\n", "bad.yaml:5: unknown step 'partiton'; did you mean 'partition'?"},
+        {PAIR "steps:\n  - partiton: [a, b]\n", "bad.yaml:5: unknown key 'partiton'; did you mean 'partition'?"},
         {PAIR "steps:\n  - kill: c\n", "bad.yaml:5:"},
         {PAIR "steps:\n  - sleep: 5\n", "bad.yaml:5:"},
         {PAIR "config: {maxmemroy: 1}\nsteps: []\n", "bad.yaml:4: unknown directive 'maxmemroy'; did you mean 'maxmemory'?"},

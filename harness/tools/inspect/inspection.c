@@ -2,6 +2,7 @@
 
 #include "harness/cli/terminal.h"
 #include "harness/tools/inspect/locate.h"
+#include "harness/tools/inspect/replay.h"
 #include "persist/rdb_reader.h"
 
 struct rdb_pass {
@@ -44,13 +45,19 @@ static bool inspect_rdb(struct inspection *inspection, struct error *error)
     return ok;
 }
 
+static bool inspect_aof(struct inspection *inspection, struct error *error)
+{
+    struct aof_replay *replay = aof_replay_new(inspection);
+    bool was_read = play(&inspection->playback, aof_replay_consumer(replay), error);
+    return aof_replay_finish(replay, error) && was_read;
+}
+
 bool inspection_run(struct inspection *inspection, struct host *host, const char *path,
                     struct error *error)
 {
     inspection->playback.host = host;
     bool ok = locate_files(&inspection->playback, path, error) &&
-              (!inspection->playback.is_aof || error_set(error, "%s is an AOF", path)) &&
-              inspect_rdb(inspection, error);
+(inspection->playback.is_aof ? inspect_aof : inspect_rdb)(inspection, error);
     census_finish(&inspection->census);
     return ok;
 }

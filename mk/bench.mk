@@ -1,0 +1,13 @@
+# Benchmarks. PEERS names real servers to run beside ours, and BENCH passes options on.
+
+BENCH_PYTHON := LAPSE_BUILD=$(abspath $(BUILD)) python3 -B
+
+.PHONY: bench bench-harness bench-sampling
+bench: all ## Compare lapse-server with PEERS='/path/to/valkey-server ...'
+	$(BENCH_PYTHON) tests/bench/compare.py $(BENCH) $(PEERS)
+
+bench-harness: all ## Time the checker and the simulator
+	$(BENCH_PYTHON) tests/bench/harness_speed.py
+
+bench-sampling: all ## Compare the sampling engine's curves with those of PEERS
+	$(BENCH_PYTHON) tests/bench/sampling_curves.py $(PEERS)

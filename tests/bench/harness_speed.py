@@ -1,0 +1,58 @@
+"""Measures the harness: the checker on long histories, and the simulator."""
+
+import json
+import os
+import random
+import subprocess
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from server import BUILD
+
+
+def lapse(*words: object) -> tuple[float, float]:
+    """Returns its seconds, and its peak memory in MiB."""
+    start = time.perf_counter()
+    process = subprocess.Popen([BUILD / "lapse", *map(str, words)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise RuntimeError(f"lapse {words} ended with wait status {status}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def write_history(path: Path, operations: int, keys: int, clients: int) -> Path:
+    """A sound one, in which each operation overlaps those of nearly every other client."""
+    draw = random.Random(1)
+    values: dict[str, str] = {}
+    with path.open("w") as file:
+        print('{"lapse_history": 1}', file=file)
+        for number in range(operations):
+            key, moment = f"k{draw.randrange(keys)}", 10 * (number + clients)
+            command, reply = ["GET", key], values.get(key)
+            if draw.random() < 0.5:
+                values[key] = f"v{number}"
+                command, reply = ["SET", key, values[key]], "OK"
+            reach = 5 * clients - 1
+            print(json.dumps({"client": number % clients, "node": "a", "command": command, "reply": reply,
+                              "start": moment - draw.randrange(reach), "end": moment + draw.randrange(reach)}),
+                  file=file)
+    return path
+
+
+def main() -> None:
+    print("| Work | Result |\n|---|---|")
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for operations, keys, clients in (100_000, 1000, 10), (1_000_000, 1000, 10), (5000, 1, 50):
+            seconds, mebibytes = lapse("check", write_history(folder / "h", operations, keys, clients))
+            print(f"| Check {operations:,} operations on {keys:,} keys from {clients} clients "
+                  f"| {seconds:.2f} s, {mebibytes:.0f} MiB |")
+        seconds, _ = lapse("explore", "--seeds", "1..500", "--jobs", 1, "--out", folder)
+        print(f"| Explore on one core | {500 / seconds:.0f} seeds a second |")
+        seconds, _ = lapse("run", "day-long-ttl", "--sim", "--out", folder)
+        print(f"| Simulate 24 hours on three nodes | {seconds:.2f} s |")
+
+
+if __name__ == "__main__":
+    main()
