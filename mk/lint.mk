@@ -3,8 +3,8 @@
 FILES ?= $(sort $(shell find $(LAYERS) tests -name '*.[ch]' 2>/dev/null))
 SHELL_SCRIPTS := $(shell grep -rlE '^.!/bin/(ba)?sh' .ci scripts tests)
 
-.PHONY: lint format lint-format lint-tidy lint-warnings lint-layers lint-shell
-lint: lint-format lint-tidy lint-warnings lint-layers lint-shell ## Run every static check
+.PHONY: lint format lint-format lint-tidy lint-warnings lint-layers lint-shell lint-python
+lint: lint-format lint-tidy lint-warnings lint-layers lint-shell lint-python ## Run every static check
 
 format: ## Format the C code in place
 	$(Q)clang-format -i $(FILES)
@@ -27,3 +27,8 @@ lint-layers: $(LIBRARY)
 
 lint-shell:
 	$(Q)shellcheck $(SHELL_SCRIPTS)
+
+lint-python:
+	$(Q)flake8 tests docs
+	$(Q)mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
+	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports docs/examples

@@ -71,7 +71,8 @@ static size_t match_length(struct slice plain, size_t earlier, size_t at)
 
 size_t compress_lzf(struct compressor *compressor, struct slice plain, char *out, size_t room)
 {
-    struct destination to = {out, room};
+    struct destination to = {.room = room};
+    to.next = out;
     size_t written_to = 0;
     for (size_t at = 0; at + MIN_MATCH <= plain.length; at++) {
         uint32_t word = word_at(plain.data + at);

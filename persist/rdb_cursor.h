@@ -52,7 +52,7 @@ static inline bool rdb_take_unsigned(struct rdb_cursor *cursor, size_t size, uin
 
 static inline int64_t rdb_extend_sign(uint64_t number, size_t bits)
 {
-    uint64_t sign = UINT64_C(1) << (bits - 1);
+    uint64_t sign = UINT64_C(1) << (bits - 1) % 64;
     return (int64_t)((number ^ sign) - sign);
 }
 

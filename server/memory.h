@@ -1,6 +1,8 @@
 /* What a node's memory holds, and keeping its data within `maxmemory`. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/error.h"
 
 struct node;

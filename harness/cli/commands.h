@@ -18,6 +18,7 @@ extern const struct cli_command cli_list;
 extern const struct cli_command cli_partition;
 extern const struct cli_command cli_pause;
 extern const struct cli_command cli_promote;
+extern const struct cli_command cli_reference;
 extern const struct cli_command cli_resume;
 extern const struct cli_command cli_run;
 extern const struct cli_command cli_show;

@@ -128,7 +128,7 @@ static bool parse_events(const struct directive *directive, void *field, const s
     static const char letters[] = EVENT_LETTERS;
     unsigned events = 0;
     for (size_t i = 0; i < words[0].length; i++) {
-        const char *letter = memchr(letters, words[0].data[i], strlen(letters));
+        const char *letter = words[0].data[i] == '\0' ? NULL : strchr(letters, words[0].data[i]);
         if (letter == NULL && words[0].data[i] != 'A') {
             return error_set(error, "Invalid event class character. Use 'A%s'.", letters);
         }

@@ -39,7 +39,7 @@ bool side_receive_time(struct side *side, int64_t *now_us, struct error *error)
 static bool read_clock(struct side *side, struct error *error)
 {
     int64_t sent_us = host_wall_micros(side->remote.host);
-    int64_t now_us;
+    int64_t now_us = 0;
     RESP_APPEND_COMMAND(&side->remote.output, SLICE("TIME"));
     if (!side_receive_time(side, &now_us, error)) {
         return false;
