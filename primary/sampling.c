@@ -128,13 +128,11 @@ void sampling_run_slow(struct sampling *sampling, const struct sampling_cycle *c
     run(sampling, cycle, SECOND / cycle->hz * knobs_for(cycle->effort).slow_cpu_percent / 100);
 }
 
+/* Real servers' curves show no fast cycles for a high estimate of dead keys alone. */
 bool sampling_wants_fast(const struct sampling *sampling, struct host *host, int64_t effort)
 {
-    struct knobs knobs = knobs_for(effort);
-    bool is_behind = sampling->ran_out_of_time ||
-                     sampling->dead_fraction * 100 >= (double)knobs.tolerated_dead_percent;
-    return is_behind &&
-           mono_elapsed(sampling->last_fast_cycle, host_now(host)) >= 2 * knobs.fast_budget_us;
+    return sampling->ran_out_of_time && mono_elapsed(sampling->last_fast_cycle, host_now(host)) >=
+                                            2 * knobs_for(effort).fast_budget_us;
 }
 
 void sampling_run_fast(struct sampling *sampling, const struct sampling_cycle *cycle)

@@ -71,14 +71,23 @@ static void untrack(struct list_value *list, const struct chunk *chunk)
     list->pack_bytes -= pack_footprint(&chunk->pack);
 }
 
-static void track(struct list_value *list, struct chunk *chunk)
+/* In place of track, for a chunk that is not empty. */
+static void count_in(struct list_value *list, const struct chunk *chunk)
 {
     list->count += chunk->pack.count;
     list->pack_bytes += pack_footprint(&chunk->pack);
-    if (chunk->pack.count == 0) {
-        tree_remove(&list->chunks, &chunk->node);
-        free(chunk);
+    list->value.encoding = tree_count(&list->chunks) > 1 ? ENCODING_QUICKLIST : ENCODING_LISTPACK;
+}
+
+static void track(struct list_value *list, struct chunk *chunk)
+{
+    if (chunk->pack.count > 0) {
+        count_in(list, chunk);
+        return;
     }
+    tree_remove(&list->chunks, &chunk->node);
+    pack_free(&chunk->pack);
+    free(chunk);
     list->value.encoding = tree_count(&list->chunks) > 1 ? ENCODING_QUICKLIST : ENCODING_LISTPACK;
 }
 
@@ -115,7 +124,11 @@ static struct place make_room(struct list_value *list, struct place place, struc
 {
     struct chunk *previous = place.index == 0 ? neighbour(place.chunk, true) : place.chunk;
     if (place.index > 0 && place.index < place.chunk->pack.count) {
-        move_tail(list, place, open_chunk(list, place.chunk));
+        struct chunk *rest = open_chunk(list, place.chunk);
+        untrack(list, place.chunk);
+        pack_move_tail(&place.chunk->pack, place.index, &rest->pack);
+        count_in(list, place.chunk);
+        count_in(list, rest);
     }
     if (has_room(previous, element, limits)) {
         return (struct place){previous, previous->pack.count};
@@ -171,6 +184,7 @@ void list_value_remove_range(struct value *list, size_t first, size_t count,
     struct chunk *before = neighbour(place.chunk, true);
     while (count > 0) {
         struct chunk *chunk = place.chunk;
+        REQUIRE(chunk != NULL);
         size_t removed = MIN(count, chunk->pack.count - place.index);
         untrack(self, chunk);
         pack_remove(&chunk->pack, pack_offset_of(&chunk->pack, place.index), removed);
@@ -283,7 +297,7 @@ static struct value *copy(const struct value *value)
          chunk = neighbour(chunk, false)) {
         last = open_chunk(twin, last);
         last->pack = pack_copy(&chunk->pack);
-        track(twin, last);
+        count_in(twin, last);
     }
     return &twin->value;
 }

@@ -7,19 +7,21 @@
 
 #define STORM_US (60 * SECOND)
 /* At the usual rate, sampling would cost more than all the rest. */
-#define SAMPLE_US (5 * SECOND)
+#define SAMPLE_US (10 * SECOND)
 
-enum {
-    OPERATIONS_A_SECOND = 22, /* by all the workloads together */
+/* Drawn with equal chances, so a kind counts as often as it is listed. A turn of some kinds is
+ * several commands, and the rates make each come to about 20 commands a second. */
+static const struct workload_plan workloads[] = {
+    {.kind = WORKLOAD_REGISTER, .rate = 20}, {.kind = WORKLOAD_REGISTER, .rate = 14, .wait = 1},
+    {.kind = WORKLOAD_COUNTER, .rate = 10},  {.kind = WORKLOAD_LOCK, .rate = 20},
+    {.kind = WORKLOAD_SESSION, .rate = 20},  {.kind = WORKLOAD_SESSION, .rate = 20},
+    {.kind = WORKLOAD_CACHE, .rate = 20},    {.kind = WORKLOAD_FIELDS, .rate = 14},
+    {.kind = WORKLOAD_MIXED, .rate = 12},    {.kind = WORKLOAD_MIXED, .rate = 12},
 };
 
-/* Drawn with equal chances, so a kind counts as often as it is listed. */
-static const struct workload_plan workloads[] = {
-    {.kind = WORKLOAD_REGISTER}, {.kind = WORKLOAD_REGISTER, .wait = 1},
-    {.kind = WORKLOAD_COUNTER},  {.kind = WORKLOAD_LOCK},
-    {.kind = WORKLOAD_SESSION},  {.kind = WORKLOAD_SESSION},
-    {.kind = WORKLOAD_CACHE},    {.kind = WORKLOAD_FIELDS},
-    {.kind = WORKLOAD_MIXED},    {.kind = WORKLOAD_MIXED},
+/* Real time is too dear to spend so thinly. */
+enum {
+    PROCESS_RATE_FACTOR = 20
 };
 
 static void draw_topology(struct planner *planner)
@@ -46,7 +48,7 @@ static void draw_workloads(struct planner *planner, struct optional kind)
         struct workload_plan load = workloads[random_below(&planner->random, COUNT_OF(workloads))];
         load.kind = kind.given ? (enum workload_kind)kind.value : load.kind;
         load.duration_us = STORM_US;
-        load.rate = OPERATIONS_A_SECOND / count;
+        load.rate = load.rate * (planner->is_simulated ? 1 : PROCESS_RATE_FACTOR) / count;
         load.clients = random_between(&planner->random, 2, 5);
         load.keys = planner_size(planner, 2, 32);
         load.ttl_us = planner_size(planner, 200, 12800) * MILLISECOND;

@@ -7,7 +7,7 @@
 
 enum {
     /* A digest reads every key, so the more there are, the fewer offsets get one. */
-    KEYS_PER_TURN = 8,
+    KEYS_PER_TURN = 4,
     MOST_KEYS = 1000,
     MOST_WITNESSES = 100000,
 };

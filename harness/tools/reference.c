@@ -40,10 +40,13 @@ const struct cli_command cli_reference = {
     .name = "reference",
     .operands = "DOCUMENT",
     .summary = "Print a reference document",
-    .details = "The documents are commands, config and scenario-keys, in Markdown; schema, the JSON Schema "
+    .details = "The documents are commands, config and scenario-keys, in Markdown; schema, the "
+               "JSON Schema "
                "of scenarios; man and server-man; and completion, for bash.",
     .min_operands = 1,
     .max_operands = 1,
-    .examples = (const struct cli_example[]){{"lapse reference scenario-keys", "Every step and its keys"}, {0}},
+    .examples =
+        (const struct cli_example[]){{"lapse reference scenario-keys", "Every step and its keys"},
+                                     {0}},
     .run = run_reference,
 };

@@ -1,17 +1,20 @@
 #include "server/info/info.h"
 
-#include <inttypes.h>
-
+#include "base/number.h"
 #include "base/version.h"
 
 void info_number(struct buffer *out, const char *name, int64_t value)
 {
-    buffer_printf(out, "%s:%" PRId64 "\r\n", name, value);
+    char text[NUMBER_TEXT_SIZE];
+    buffer_append_text(out, name);
+    buffer_append_byte(out, ':');
+    buffer_append(out, format_int64(text, value));
+    buffer_append(out, SLICE("\r\n"));
 }
 
 void info_count(struct buffer *out, const char *name, uint64_t value)
 {
-    buffer_printf(out, "%s:%" PRIu64 "\r\n", name, value);
+    info_number(out, name, (int64_t)value);
 }
 
 void info_text(struct buffer *out, const char *name, const char *value)

@@ -30,7 +30,7 @@ def main() -> None:
     print("| Work | lapse-server |" + "".join(f" {Path(p).name} | Ratio |" for p in options.peers))
     print("|---|---|" + "---|---|" * len(options.peers))
     for name, columns in results.items():
-        ours, *others = map(statistics.median, columns)
+        ours, *others = (statistics.median(column) for column in columns)
         cells = (f" {other:.4g} | {f'{ours / other:.2f}' if other else '-'} |" for other in others)
         print(f"| {name} | {ours:.3g} |" + "".join(cells))
 

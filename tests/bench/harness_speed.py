@@ -46,7 +46,7 @@ def main() -> None:
         folder = Path(name)
         for operations, keys, clients in (100_000, 1000, 10), (1_000_000, 1000, 10), (5000, 1, 50):
             seconds, mebibytes = lapse("check", write_history(folder / "h", operations, keys, clients))
-            print(f"| Check {operations:,} operations on {keys:,} keys from {clients} clients "
+            print(f"| Check {operations:,} operations (keys: {keys:,}, clients: {clients}) "
                   f"| {seconds:.2f} s, {mebibytes:.0f} MiB |")
         seconds, _ = lapse("explore", "--seeds", "1..500", "--jobs", 1, "--out", folder)
         print(f"| Explore on one core | {500 / seconds:.0f} seeds a second |")

@@ -15,6 +15,7 @@ HOUR = 3_600_000
 DUE = int(time.time()) * 1000 + 24 * HOUR
 LATER = DUE + 24 * HOUR
 SET_EX = f"-r 1000000 SET k__rand_int__ {VALUE.decode()} EX 100000"
+GET = "-r 1000000 GET k__rand_int__"
 inputs = TemporaryDirectory()
 
 
@@ -94,7 +95,7 @@ def big_hash(program: str) -> Figures:
     return {"Worst wait as a 2M-field hash expires, lazy free on (ms)": 1000 * waits[-1]}
 
 
-def cpu_per_request(server: Server, count: int, arguments: str) -> float:
+def cpu_each(server: Server, count: int, arguments: str) -> float:
     before = server.cpu_seconds()
     server.benchmark(f"-c 50 -n {count} {arguments}")
     return 1e6 * (server.cpu_seconds() - before) / count
@@ -103,12 +104,12 @@ def cpu_per_request(server: Server, count: int, arguments: str) -> float:
 def requests(program: str) -> Figures:
     figures = {}
     with running(program) as server, running(program) as first, running(program) as second:
-        figures["CPU per SET EX, pipeline 32 (µs)"] = cpu_per_request(server, 3_000_000, f"-P 32 {SET_EX}")
-        figures["CPU per GET, pipeline 32 (µs)"] = cpu_per_request(server, 3_000_000, "-P 32 -r 1000000 GET k__rand_int__")
-        figures["CPU per SET EX, no pipeline (µs)"] = cpu_per_request(server, 150_000, SET_EX)
+        figures["CPU per SET EX, pipeline 32 (µs)"] = cpu_each(server, 3_000_000, f"-P 32 {SET_EX}")
+        figures["CPU per GET, pipeline 32 (µs)"] = cpu_each(server, 3_000_000, f"-P 32 {GET}")
+        figures["CPU per SET EX, no pipeline (µs)"] = cpu_each(server, 150_000, SET_EX)
         first.follow(server)
         second.follow(server)
-        figures["CPU per SET EX, pipeline 32, two replicas (µs)"] = cpu_per_request(server, 1_000_000, f"-P 32 {SET_EX}")
+        figures["CPU per SET EX, pipeline 32, two replicas (µs)"] = cpu_each(server, 1_000_000, f"-P 32 {SET_EX}")
     with running(program, "--appendonly yes --appendfsync always") as server:
         start = time.perf_counter()
         server.benchmark(f"-c 50 -n 50000 {SET_EX}")

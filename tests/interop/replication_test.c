@@ -7,23 +7,24 @@ SHELL_SUITE(peers);
 
 static void write_mixed_scenario(const char *primary, const char *replica)
 {
-    write_file("mixed.yaml", textf("nodes:\n  a: {server: %s}\n  b: {server: %s}\n"
-                                   "config: {repl-backlog-size: 10mb}\nsteps:\n"
-                                   "  - {at: a, send: SET k v PXAT 4102444800000}\n"
-                                   "  - {at: a, send: HSET h f 1.5}\n  - {at: a, send: RPUSH l a 1}\n"
-                                   "  - {at: a, send: SADD s 1 2}\n  - {at: a, send: ZADD z 1.5 m}\n"
-                                   "  - {at: a, send: SETRANGE long 500 x}\n"
-                                   "  - follow: {b: a}\n  - sync: [b]\n"
-                                   "  - {at: a, send: HINCRBYFLOAT h f 1}\n  - {at: a, send: SPOP s}\n"
-                                   "  - {at: a, send: SET brief v PX 1}\n"
-                                   "  - {at: a, send: EVAL \"redis.call('lpop'\\x2c 'l')\" 0}\n"
-                                   "  - sync: [b]\n  - link: {from: a, to: b, reset: true}\n"
-                                   "  - {at: a, send: APPEND k w}\n"
-                                   "  - {at: b, send: GET k, expect: vw, within: 60s}\n"
-                                   "  - {at: b, send: DBSIZE, expect: 6, within: 60s}\n"
-                                   "  - {at: a, info: sync_full, expect: 1}\n"
-                                   "  - {at: a, info: sync_partial_ok, expect: 1}\n",
-                                   primary, replica));
+    write_file("mixed.yaml",
+               textf("nodes:\n  a: {server: %s}\n  b: {server: %s}\n"
+                     "config: {repl-backlog-size: 10mb}\nsteps:\n"
+                     "  - {at: a, send: SET k v PXAT 4102444800000}\n"
+                     "  - {at: a, send: HSET h f 1.5}\n  - {at: a, send: RPUSH l a 1}\n"
+                     "  - {at: a, send: SADD s 1 2}\n  - {at: a, send: ZADD z 1.5 m}\n"
+                     "  - {at: a, send: SETRANGE long 500 x}\n"
+                     "  - follow: {b: a}\n  - sync: [b]\n"
+                     "  - {at: a, send: HINCRBYFLOAT h f 1}\n  - {at: a, send: SPOP s}\n"
+                     "  - {at: a, send: SET brief v PX 1}\n"
+                     "  - {at: a, send: EVAL \"redis.call('lpop'\\x2c 'l')\" 0}\n"
+                     "  - sync: [b]\n  - link: {from: a, to: b, reset: true}\n"
+                     "  - {at: a, send: APPEND k w}\n"
+                     "  - {at: b, send: GET k, expect: vw, within: 60s}\n"
+                     "  - {at: b, send: DBSIZE, expect: 6, within: 60s}\n"
+                     "  - {at: a, info: sync_full, expect: 1}\n"
+                     "  - {at: a, info: sync_partial_ok, expect: 1}\n",
+                     primary, replica));
 }
 
 Test(peers, follow_us_and_are_followed_through_a_full_and_a_partial_sync)
@@ -41,8 +42,9 @@ Test(peers, show_the_double_lock_and_its_clock_as_we_do)
 {
     for (size_t i = 0; real_server(i) != NULL; i++) {
         if (strstr(shell(textf("%s --version", real_server(i))).output, "v=6") == NULL) {
-            assert_contains(shell_expecting(0, textf("lapse run lock-fast-clock --server %s", real_server(i))),
-                            "because b's clock was set 5 s fast");
+            assert_contains(
+                shell_expecting(0, textf("lapse run lock-fast-clock --server %s", real_server(i))),
+                "because b's clock was set 5 s fast");
         }
     }
 }
@@ -54,17 +56,17 @@ Test(peers, a_sentinel_fails_us_over)
 
 static const char *read_sample(struct process *server)
 {
-    return textf("%s %s %s %s %s %s", process_ask(server, "MGET k long"), process_ask(server, "HGETALL h"),
-                 process_ask(server, "LRANGE l 0 -1"), process_ask(server, "SMEMBERS s"),
-                 process_ask(server, "ZRANGE z 0 -1 WITHSCORES"),
+    return textf("%s %s %s %s %s %s", process_ask(server, "MGET k long"),
+                 process_ask(server, "HGETALL h"), process_ask(server, "LRANGE l 0 -1"),
+                 process_ask(server, "SMEMBERS s"), process_ask(server, "ZRANGE z 0 -1 WITHSCORES"),
                  strtol(process_ask(server, "TTL k"), NULL, 10) > 1000 ? "mortal" : "immortal");
 }
 
 /* Leaves an RDB, and an AOF with a base and an increment. */
 static const char *write_files(const char *program, const char *dir, const char *flags)
 {
-    static const char *const commands[] = {"SET k v EX 100000", "HSET h f v", "RPUSH l a 1", "BGREWRITEAOF",
-                                           "SADD s 7",          "ZADD z 1.5 m"};
+    static const char *const commands[] = {"SET k v EX 100000", "HSET h f v", "RPUSH l a 1",
+                                           "BGREWRITEAOF",      "SADD s 7",   "ZADD z 1.5 m"};
     struct process server = {0};
     process_start(&server, program, dir, textf("--appendonly yes %s", flags));
     process_ask(&server, textf("SET long %0500d", 0));
@@ -78,10 +80,12 @@ static const char *write_files(const char *program, const char *dir, const char 
     return sample;
 }
 
-static void assert_starts_from(const char *program, const char *dir, const char *flags, const char *sample)
+static void assert_starts_from(const char *program, const char *dir, const char *flags,
+                               const char *sample)
 {
     struct process server = {0};
-    shell_expecting(0, textf("rm -rf copy; cp -r %s copy; %s", dir, flags[0] != '\0' ? "rm copy/dump.rdb" : ""));
+    shell_expecting(0, textf("rm -rf copy; cp -r %s copy; %s", dir,
+                             flags[0] != '\0' ? "rm copy/dump.rdb" : ""));
     process_start(&server, program, "copy", flags);
     cr_assert_str_eq(read_sample(&server), sample, "%s from %s with '%s'", program, dir, flags);
     process_stop(&server, SIGKILL);
@@ -91,8 +95,9 @@ Test(peers, start_from_our_files_and_we_from_theirs)
 {
     const char *ours = write_files("lapse-server", "ours", "");
     write_files("lapse-server", "plain", "--aof-use-rdb-preamble no");
-    shell_expecting(0, "redis-check-rdb ours/dump.rdb && redis-check-aof ours/appendonlydir/*.manifest && "
-                       "redis-check-aof plain/appendonlydir/*.manifest");
+    shell_expecting(
+        0, "redis-check-rdb ours/dump.rdb && redis-check-aof ours/appendonlydir/*.manifest && "
+           "redis-check-aof plain/appendonlydir/*.manifest");
     for (size_t i = 0; real_server(i) != NULL; i++) {
         const char *dir = textf("theirs-%zu", i);
         const char *theirs = write_files(real_server(i), dir, "");
@@ -115,10 +120,12 @@ Test(peers, old_dumps_load_as_in_redis_or_are_refused_by_name)
     while (files.length > 0) {
         struct slice file = slice_take_until(&files, '\n');
         shell_expecting(0, textf("cp %.*s dump.rdb", SLICE_ARGS(file)));
-        write_file("both.yaml", textf("nodes:\n  a: {rdb: dump.rdb}\n  b: {rdb: dump.rdb, server: %s}\n"
-                                      "steps:\n  - exec: lapse diff $LAPSE_NODE_A $LAPSE_NODE_B\n", real_redis()));
+        write_file("both.yaml",
+                   textf("nodes:\n  a: {rdb: dump.rdb}\n  b: {rdb: dump.rdb, server: %s}\n"
+                         "steps:\n  - exec: lapse diff $LAPSE_NODE_A $LAPSE_NODE_B\n",
+                         real_redis()));
         struct shell_result result = shell("lapse run both.yaml");
-        cr_expect(result.status == 0 || strstr(result.output, "rdb-skip-unsupported") != NULL, "%.*s:\n%s",
-                  SLICE_ARGS(file), result.output);
+        cr_expect(result.status == 0 || strstr(result.output, "rdb-skip-unsupported") != NULL,
+                  "%.*s:\n%s", SLICE_ARGS(file), result.output);
     }
 }

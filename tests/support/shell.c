@@ -78,10 +78,11 @@ const char *real_redis(void)
 
 const char *real_server(size_t index)
 {
-    if (getenv("LAPSE_PEERS") == NULL) {
+    const char *peers = getenv("LAPSE_PEERS");
+    if (peers == NULL) {
         return index == 0 ? real_redis() : NULL;
     }
-    struct slice rest = slice_of(getenv("LAPSE_PEERS"));
+    struct slice rest = slice_of(peers);
     struct slice path = slice_take_until(&rest, ':');
     while (index-- > 0) {
         path = slice_take_until(&rest, ':');

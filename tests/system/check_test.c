@@ -3,7 +3,9 @@
 SHELL_SUITE(check);
 
 #define HEADER "{\"lapse_history\": 1}\n"
-#define WRITE "{\"client\": 1, \"node\": \"a\", \"command\": [\"SET\", \"x\", \"1\"], \"start\": 3, \"end\": 7, \"reply\": \"OK\"}"
+#define WRITE                                                                                      \
+    "{\"client\": 1, \"node\": \"a\", \"command\": [\"SET\", \"x\", \"1\"], \"start\": 3, "        \
+    "\"end\": 7, \"reply\": \"OK\"}"
 
 Test(check, a_malformed_history_names_its_line)
 {
@@ -11,8 +13,11 @@ Test(check, a_malformed_history_names_its_line)
         {"", "h.jsonl"},
         {"{\"lapse_history\": 2}\n", "h.jsonl: line 1"},
         {HEADER WRITE "\n{\"client\": 1, \"node\": \"a\", \"comm", "h.jsonl: line 3"},
-        {HEADER "{\"client\": 1, \"node\": \"a\", \"command\": [], \"start\": 3}\n", "h.jsonl: line 2"},
-        {HEADER "{\"client\": 1, \"node\": \"a\", \"command\": [\"GET\"], \"start\": 3, \"end\": 1}\n", "h.jsonl: line 2"},
+        {HEADER "{\"client\": 1, \"node\": \"a\", \"command\": [], \"start\": 3}\n",
+         "h.jsonl: line 2"},
+        {HEADER
+         "{\"client\": 1, \"node\": \"a\", \"command\": [\"GET\"], \"start\": 3, \"end\": 1}\n",
+         "h.jsonl: line 2"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_file("h.jsonl", cases[i][0]);
@@ -33,8 +38,11 @@ Test(check, gives_the_published_verdicts)
     if (getenv("LAPSE_TESTDATA") == NULL) {
         cr_skip_test("LAPSE_TESTDATA is not set");
     }
-    shell_expecting(0, "for f in \"$LAPSE_TESTDATA\"/histories/*.ok.jsonl; do lapse check \"$f\" || exit; done");
-    shell_expecting(0, "for f in \"$LAPSE_TESTDATA\"/histories/*.bad.jsonl; do lapse check \"$f\"; test $? = 1 || exit; done");
+    shell_expecting(
+        0,
+        "for f in \"$LAPSE_TESTDATA\"/histories/*.ok.jsonl; do lapse check \"$f\" || exit; done");
+    shell_expecting(0, "for f in \"$LAPSE_TESTDATA\"/histories/*.bad.jsonl; do lapse check \"$f\"; "
+                       "test $? = 1 || exit; done");
 }
 
 #define HOSTILE "\"<img src=x onerror=document.title=1337>]]>&\\e[2J\\0\""
@@ -52,8 +60,9 @@ Test(check, keys_and_values_stay_text_in_every_output_and_in_a_browser)
     shell_expecting(0, "lapse check out/history.jsonl | grep -q 'both held key \"<img'");
     shell_expecting(0, "/usr/bin/python3 -c 'import json, xml.dom.minidom as x; "
                        "json.load(open(\"out/result.json\")); x.parse(\"out/junit.xml\")'");
-    const char *page = shell_expecting(0, "chromium --headless --no-sandbox --disable-gpu --user-data-dir=profile "
-                                          "--host-resolver-rules='MAP * ~NOTFOUND' --dump-dom out/report.html 2>/dev/null");
+    const char *page = shell_expecting(
+        0, "chromium --headless --no-sandbox --disable-gpu --user-data-dir=profile "
+           "--host-resolver-rules='MAP * ~NOTFOUND' --dump-dom out/report.html 2>/dev/null");
     assert_contains(page, "double-lock");
     assert_contains(page, "<svg");
     assert_contains(page, "&lt;img src=x");

@@ -5,8 +5,10 @@ SHELL_SUITE(explore);
 
 Test(explore, finds_nothing_in_the_sound_server_and_its_shards_add_up)
 {
-    shell_expecting(0, "parallel --will-cite lapse explore --seeds 1..60 --jobs 1 --shard {}/3 --out shard-{} ::: 1 2 3");
-    assert_contains(shell_expecting(0, "lapse explore --merge shard-1 shard-2 shard-3"), "60 seeds");
+    shell_expecting(0, "parallel --will-cite lapse explore --seeds 1..60 --jobs 1 --shard {}/3 "
+                       "--out shard-{} ::: 1 2 3");
+    assert_contains(shell_expecting(0, "lapse explore --merge shard-1 shard-2 shard-3"),
+                    "60 seeds");
     assert_contains(shell_expecting(3, "lapse explore --merge shard-1 shard-3"), "missing: 2/3");
     assert_contains(shell_expecting(2, "lapse explore --merge shard-1 shard-1"), "shard-1");
 }
@@ -15,7 +17,8 @@ Test(explore, catches_every_plant)
 {
     cr_assert_geq(plant_count, 12);
     for (size_t i = 0; i < plant_count; i++) {
-        shell_expecting(1, textf("lapse explore --plant %s --no-shrink --jobs 1 --out out", plants[i].name));
+        shell_expecting(
+            1, textf("lapse explore --plant %s --no-shrink --jobs 1 --out out", plants[i].name));
     }
 }
 

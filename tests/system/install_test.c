@@ -11,34 +11,43 @@ Test(manual, the_generated_pages_and_the_schema_are_up_to_date)
 
 Test(manual, the_schema_accepts_the_library_and_refuses_a_typo)
 {
-    write_file("check.py", "import json, sys, jsonschema, yaml\n"
-                           "schema = json.load(open('schema.json'))\n"
-                           "for path in sys.argv[1:]: jsonschema.validate(yaml.safe_load(open(path)), schema)\n");
+    write_file(
+        "check.py",
+        "import json, sys, jsonschema, yaml\n"
+        "schema = json.load(open('schema.json'))\n"
+        "for path in sys.argv[1:]: jsonschema.validate(yaml.safe_load(open(path)), schema)\n");
     write_file("typo.yaml", "nodes: {a: {}}\nsteps: [{at: a, sned: PING}]\n");
-    shell_expecting(0, "lapse reference schema >schema.json; /usr/bin/python3 check.py \"$PROJECT\"/harness/scenarios/*");
+    shell_expecting(0, "lapse reference schema >schema.json; /usr/bin/python3 check.py "
+                       "\"$PROJECT\"/harness/scenarios/*");
     shell_expecting(1, "/usr/bin/python3 check.py typo.yaml");
 }
 
 Test(manual, the_scenarios_and_the_history_in_the_docs_run)
 {
-    shell_expecting(0, "awk '/^```/ { file = /^```(yaml|jsonl)/ ? (++n) \".\" substr($0, 4) : \"\"; next } "
-                       "file { print >file }' \"$PROJECT\"/README.md \"$PROJECT\"/docs/*.md && "
-                       "lapse run *.yaml --sim && lapse check *.jsonl");
+    shell_expecting(
+        0, "awk '/^```/ { file = /^```(yaml|jsonl)/ ? (++n) \".\" substr($0, 4) : \"\"; next } "
+           "file { print >file }' \"$PROJECT\"/README.md \"$PROJECT\"/docs/*.md && "
+           "lapse run *.yaml --sim && lapse check *.jsonl");
 }
 
 Test(manual, every_command_has_help_with_an_example_and_completion_offers_it)
 {
-    shell_expecting(0, "lapse reference completion >completion; "
-                       "names=$(bash -c '. ./completion; COMP_CWORD=1; _lapse lapse \"\"; echo ${COMPREPLY[*]}'); "
-                       "echo $names | grep -w explore || exit; "
-                       "for name in $names; do lapse $name --help | grep -q '^Example' || exit; done");
-    assert_contains(shell_expecting(0, "lapse --version; lapse-server --version"), "lapse-server 0.");
+    shell_expecting(
+        0,
+        "lapse reference completion >completion; "
+        "names=$(bash -c '. ./completion; COMP_CWORD=1; _lapse lapse \"\"; echo ${COMPREPLY[*]}'); "
+        "echo $names | grep -w explore || exit; "
+        "for name in $names; do lapse $name --help | grep -q '^Example' || exit; done");
+    assert_contains(shell_expecting(0, "lapse --version; lapse-server --version"),
+                    "lapse-server 0.");
 }
 
 Test(manual, an_installed_copy_finds_its_parts_and_uninstalls_whole)
 {
-    const char *make = "make -C \"$PROJECT\" --old-file=all BUILD=\"$LAPSE_BUILD\" DESTDIR=\"$PWD/my root\" PREFIX=/usr";
+    const char *make = "make -C \"$PROJECT\" --old-file=all BUILD=\"$LAPSE_BUILD\" "
+                       "DESTDIR=\"$PWD/my root\" PREFIX=/usr";
     shell_expecting(0, textf("unset MAKEFLAGS; %s install", make));
     shell_expecting(0, "PATH=/bin 'my root/usr/bin/lapse' run lock-fast-clock");
-    shell_expecting(0, textf("unset MAKEFLAGS; %s uninstall && test -z \"$(find 'my root' ! -type d)\"", make));
+    shell_expecting(
+        0, textf("unset MAKEFLAGS; %s uninstall && test -z \"$(find 'my root' ! -type d)\"", make));
 }

@@ -11,7 +11,8 @@ Test(run, the_demo_names_the_clock_and_leaves_its_files)
     const char *output = shell_expecting(0, "lapse run demo --out 'my run'");
     assert_contains(output, "alice and bob both held key lock for");
     assert_contains(output, "because b's clock was set 60 s fast");
-    shell_expecting(0, "cd 'my run' && ls history.jsonl result.json junit.xml report.html a.log b.log c.log");
+    shell_expecting(
+        0, "cd 'my run' && ls history.jsonl result.json junit.xml report.html a.log b.log c.log");
     assert_contains(shell_expecting(0, "lapse check 'my run/history.jsonl'"), "Verdict: anomaly");
     shell_expecting(0, NO_NODE_RUNS " && ! ls -d lapse-nodes-*");
 }
@@ -28,39 +29,47 @@ Test(run, the_library_passes_in_the_simulator)
 
 Test(run, every_kind_of_fault_works_on_processes)
 {
-    write_file("faults.yaml", PAIR "config: {save: 3600 1}\n"
-                                   "steps:\n"
-                                   "  - {at: a, send: SET k v EX 100, expect: OK}\n"
-                                   "  - pause: b\n  - resume: b\n"
-                                   "  - link: {from: a, to: b, delay: 10ms}\n  - heal: all\n"
-                                   "  - stop: a\n  - start: a\n  - sync: [b]\n"
-                                   "  - clock: {a: {offset: +50s, drift: 2%}}\n"
-                                   "  - {at: a, send: TTL k, expect: {min: 1, max: 50}}\n"
-                                   "  - exec: lapse promote b && redis-cli -u $LAPSE_NODE_B set x y\n"
-                                   "  - follow: {a: b}\n"
-                                   "  - {at: a, send: GET x, expect: y, within: 60s}\n");
+    write_file("faults.yaml",
+               PAIR "config: {save: 3600 1}\n"
+                    "steps:\n"
+                    "  - {at: a, send: SET k v EX 100, expect: OK}\n"
+                    "  - pause: b\n  - resume: b\n"
+                    "  - link: {from: a, to: b, delay: 10ms}\n  - heal: all\n"
+                    "  - stop: a\n  - start: a\n  - sync: [b]\n"
+                    "  - clock: {a: {offset: +50s, drift: 2%}}\n"
+                    "  - {at: a, send: TTL k, expect: {min: 1, max: 50}}\n"
+                    "  - exec: lapse promote b && redis-cli -u $LAPSE_NODE_B set x y\n"
+                    "  - follow: {a: b}\n"
+                    "  - {at: a, send: GET x, expect: y, within: 60s}\n");
     shell_expecting(0, "lapse run faults.yaml");
 }
 
 Test(run, a_failed_step_shows_its_place_what_was_expected_and_what_came)
 {
-    write_file("wrong.yaml", PAIR "steps:\n  - {at: a, send: SET k v}\n  - {at: a, send: GET k, expect: w}\n");
-    assert_contains(shell_expecting(1, "lapse run wrong.yaml"), "wrong.yaml:6: a> GET k\n  expected: w\n  got:      v");
+    write_file("wrong.yaml",
+               PAIR "steps:\n  - {at: a, send: SET k v}\n  - {at: a, send: GET k, expect: w}\n");
+    assert_contains(shell_expecting(1, "lapse run wrong.yaml"),
+                    "wrong.yaml:6: a> GET k\n  expected: w\n  got:      v");
     write_file("tame.yaml", PAIR "steps: [sleep: 1s]\nanomalies: [double-lock]\n");
-    assert_contains(shell_expecting(1, "lapse run tame.yaml --sim"), "double-lock, which did not occur");
+    assert_contains(shell_expecting(1, "lapse run tame.yaml --sim"),
+                    "double-lock, which did not occur");
 }
 
 Test(run, bad_input_is_refused_before_anything_starts)
 {
     static const char *const cases[][2] = {
-        {PAIR "steps:\n  - partiton: [a, b]\n", "bad.yaml:5: unknown key 'partiton'; did you mean 'partition'?"},
+        {PAIR "steps:\n  - partiton: [a, b]\n",
+         "bad.yaml:5: unknown key 'partiton'; did you mean 'partition'?"},
         {PAIR "steps:\n  - kill: c\n", "bad.yaml:5:"},
         {PAIR "steps:\n  - sleep: 5\n", "bad.yaml:5:"},
-        {PAIR "config: {maxmemroy: 1}\nsteps: []\n", "bad.yaml:4: unknown directive 'maxmemroy'; did you mean 'maxmemory'?"},
+        {PAIR "config: {maxmemroy: 1}\nsteps: []\n",
+         "bad.yaml:4: unknown directive 'maxmemroy'; did you mean 'maxmemory'?"},
         {PAIR "config: {hz: often}\nsteps: []\n", "bad.yaml:4: hz:"},
-        {PAIR "steps:\n  - power_loss: a\n", "bad.yaml:5: 'power_loss' works only in the simulator"},
+        {PAIR "steps:\n  - power_loss: a\n",
+         "bad.yaml:5: 'power_loss' works only in the simulator"},
         {PAIR "steps: []\nsteps: []\n", "bad.yaml:5:"},
-        {"nodes:\n  a: {server: no-such-server}\nsteps: []\n", "bad.yaml:2: cannot run no-such-server"},
+        {"nodes:\n  a: {server: no-such-server}\nsteps: []\n",
+         "bad.yaml:2: cannot run no-such-server"},
         {"nodes:\n  a: {rdb: none.rdb}\nsteps: []\n", "bad.yaml:2: cannot read none.rdb"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -69,25 +78,36 @@ Test(run, bad_input_is_refused_before_anything_starts)
         shell_expecting(0, "! test -e out");
     }
     assert_contains(shell_expecting(2, "lapse run dmeo"), "did you mean 'demo'?");
-    assert_contains(shell_expecting(2, "lapse run demo --server ./missing"), "cannot run ./missing");
-    assert_contains(shell_expecting(2, "head -c 2000000 /dev/zero >big.yaml; lapse run big.yaml"), "too large");
-    assert_contains(shell_expecting(2, "head -c 100000 /dev/zero | tr '\\0' '[' >deep.yaml; lapse run deep.yaml"), "deep.yaml:1");
+    assert_contains(shell_expecting(2, "lapse run demo --server ./missing"),
+                    "cannot run ./missing");
+    assert_contains(shell_expecting(2, "head -c 2000000 /dev/zero >big.yaml; lapse run big.yaml"),
+                    "too large");
+    assert_contains(
+        shell_expecting(2,
+                        "head -c 100000 /dev/zero | tr '\\0' '[' >deep.yaml; lapse run deep.yaml"),
+        "deep.yaml:1");
 }
 
 Test(run, a_scenario_as_people_save_it_gives_the_same_history)
 {
-    write_file("clean.yaml", PAIR "steps:\n  - {at: a, send: SET clé v PX 1000}\n  - sleep: 90m\n  - clock: {b: +5s}\n");
-    write_file("my file.yaml", "\xef\xbb\xbfNodes:\r\n  a: {}\r\n  b: {ReplicaOf: A}\t# note\r\nsteps:\r\n"
-                               "  - {AT: a, send: SET clé v PX 1000}\r\n  - Sleep: 1.5h\r\n  - clock: {b: 5 s}");
-    shell_expecting(0, "lapse run clean.yaml --sim --out 1 && lapse run 'my file.yaml' --sim --out 2 && "
-                       "cmp 1/history.jsonl 2/history.jsonl");
+    write_file(
+        "clean.yaml",
+        PAIR "steps:\n  - {at: a, send: SET clé v PX 1000}\n  - sleep: 90m\n  - clock: {b: +5s}\n");
+    write_file("my file.yaml",
+               "\xef\xbb\xbfNodes:\r\n  a: {}\r\n  b: {ReplicaOf: A}\t# note\r\nsteps:\r\n"
+               "  - {AT: a, send: SET clé v PX 1000}\r\n  - Sleep: 1.5h\r\n  - clock: {b: 5 s}");
+    shell_expecting(
+        0, "lapse run clean.yaml --sim --out 1 && lapse run 'my file.yaml' --sim --out 2 && "
+           "cmp 1/history.jsonl 2/history.jsonl");
 }
 
 Test(run, a_seed_gives_the_same_bytes_in_any_process_and_another_seed_does_not)
 {
-    shell_expecting(0, "for run in 7:x 7:y 8:z; do "
-                       "lapse run workloads-through-failover --sim --seed ${run%:*} --out ${run#*:} || exit; done; "
-                       "cmp x/history.jsonl y/history.jsonl && ! cmp x/history.jsonl z/history.jsonl");
+    shell_expecting(0,
+                    "for run in 7:x 7:y 8:z; do "
+                    "lapse run workloads-through-failover --sim --seed ${run%:*} --out ${run#*:} "
+                    "|| exit; done; "
+                    "cmp x/history.jsonl y/history.jsonl && ! cmp x/history.jsonl z/history.jsonl");
 }
 
 Test(run, no_node_outlives_it_however_it_ends)
@@ -105,7 +125,8 @@ Test(run, no_node_outlives_it_however_it_ends)
 
 Test(run, a_node_that_dies_or_cannot_start_is_reported_with_its_log)
 {
-    write_file("dies.yaml", PAIR "steps:\n  - exec: redis-cli -u $LAPSE_NODE_B shutdown nosave; sleep 600\n");
+    write_file("dies.yaml",
+               PAIR "steps:\n  - exec: redis-cli -u $LAPSE_NODE_B shutdown nosave; sleep 600\n");
     const char *output = shell_expecting(1, "lapse run dies.yaml");
     assert_contains(output, "b exited with status 0, though nobody asked it to");
     assert_contains(output, "Shutting down");
@@ -116,9 +137,13 @@ Test(run, a_node_that_dies_or_cannot_start_is_reported_with_its_log)
 
 Test(run, a_node_starts_from_the_users_rdb)
 {
-    write_file("own.yaml", "nodes:\n  a: {rdb: data/own.rdb}\nsteps:\n  - {at: a, send: DBSIZE, expect: {min: 3}}\n");
-    shell_expecting(0, "mkdir data elsewhere && cp \"$PROJECT\"/tests/fixtures/persistence/basic-redis-8.8.rdb data/own.rdb && "
-                       "cd elsewhere && lapse run ../own.yaml && lapse run ../own.yaml --sim");
+    write_file(
+        "own.yaml",
+        "nodes:\n  a: {rdb: data/own.rdb}\nsteps:\n  - {at: a, send: DBSIZE, expect: {min: 3}}\n");
+    shell_expecting(0,
+                    "mkdir data elsewhere && cp "
+                    "\"$PROJECT\"/tests/fixtures/persistence/basic-redis-8.8.rdb data/own.rdb && "
+                    "cd elsewhere && lapse run ../own.yaml && lapse run ../own.yaml --sim");
 }
 
 Test(run, variants_are_compared_side_by_side)

@@ -9,7 +9,8 @@ Test(server, says_why_it_cannot_start)
 {
     struct process first = {0};
     process_start(&first, "lapse-server", "data", "");
-    assert_contains(shell_expecting(1, textf("lapse-server --port %d", first.port)), "Address already in use");
+    assert_contains(shell_expecting(1, textf("lapse-server --port %d", first.port)),
+                    "Address already in use");
     process_stop(&first, SIGTERM);
     assert_contains(shell_expecting(1, "lapse-server none.conf"), "none.conf");
     assert_contains(shell_expecting(1, "lapse-server --dir none"), "dir 'none' is not a folder");
@@ -20,7 +21,8 @@ Test(server, says_so_when_it_runs_out_of_descriptors_and_recovers)
 {
     struct process server = {0};
     process_start(&server, "sh -c 'ulimit -n 40; exec lapse-server \"$@\"' -", "data", "");
-    shell_expecting(0, textf("redis-benchmark -p %d -c 60 -I >/dev/null 2>&1 & echo $! >id", server.port));
+    shell_expecting(
+        0, textf("redis-benchmark -p %d -c 60 -I >/dev/null 2>&1 & echo $! >id", server.port));
     shell_await("grep -q 'Cannot accept a client.*Too many open files' data.log");
     shell_expecting(0, "kill $(cat id)");
     shell_await(textf("redis-cli -p %d ping | grep -q PONG", server.port));
@@ -41,12 +43,14 @@ Test(server, loses_no_acknowledged_write_in_200_kills)
         for (int64_t writes = random_between(&random, 1, 8); writes > 0; writes--) {
             acknowledged = strtol(process_ask(&server, "INCR n"), NULL, 10);
         }
-        during_rewrites += strcmp(info_field(process_ask(&server, "INFO"), "aof_rewrite_in_progress"), "1") == 0;
+        during_rewrites +=
+            strcmp(info_field(process_ask(&server, "INFO"), "aof_rewrite_in_progress"), "1") == 0;
         process_tell(&server, "INCR n");
         process_stop(&server, SIGKILL);
         process_start(&server, "lapse-server", "data", flags);
         long recovered = strtol(process_ask(&server, "GET n"), NULL, 10);
-        cr_assert(recovered == acknowledged || recovered == acknowledged + 1, "%ld of %ld", recovered, acknowledged);
+        cr_assert(recovered == acknowledged || recovered == acknowledged + 1, "%ld of %ld",
+                  recovered, acknowledged);
     }
     cr_assert_str_eq(process_ask(&server, "DBSIZE"), "5001");
     cr_assert_gt(during_rewrites, 0);
@@ -55,7 +59,8 @@ Test(server, loses_no_acknowledged_write_in_200_kills)
 
 Test(server, still_loads_the_files_that_its_first_release_wrote)
 {
-    static const char *const ways[] = {"", "--appendonly yes", "--appendonly yes --appenddirname commands"};
+    static const char *const ways[] = {"", "--appendonly yes",
+                                       "--appendonly yes --appenddirname commands"};
     shell_expecting(0, "cp -r \"$PROJECT\"/tests/fixtures/persistence/lapse-0.1 data");
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         struct process server = {0};
@@ -65,11 +70,13 @@ Test(server, still_loads_the_files_that_its_first_release_wrote)
         cr_assert_str_eq(process_ask(&server, "LRANGE list 0 -1"), "[a, b]");
         cr_assert_str_eq(process_ask(&server, "SMISMEMBER set x y"), "[1, 0]");
         cr_assert_str_eq(process_ask(&server, "ZRANGE sorted 0 -1 WITHSCORES"), "[m, 1.5]");
-        cr_assert_str_eq(process_ask(&server, "HPEXPIRETIME hash FIELDS 2 f g"), "[4102444800000, -1]");
+        cr_assert_str_eq(process_ask(&server, "HPEXPIRETIME hash FIELDS 2 f g"),
+                         "[4102444800000, -1]");
         process_stop(&server, SIGTERM);
     }
     const char *census = shell_expecting(0, "lapse inspect data/dump.rdb --json --at 2200-01-01");
     assert_contains(census, "\"keys\": 6");
     assert_contains(shell_expecting(0, "lapse inspect data/appendonlydir"), "hash");
-    assert_contains(shell_expecting(2, "head -c 100 data/dump.rdb >cut.rdb; lapse inspect cut.rdb"), "at offset");
+    assert_contains(shell_expecting(2, "head -c 100 data/dump.rdb >cut.rdb; lapse inspect cut.rdb"),
+                    "at offset");
 }

@@ -3,8 +3,7 @@
 
 #include "base/array.h"
 #include "harness/check/model/access.h"
-#include "harness/history/arena.h"
-#include "proto/value.h"
+#include "harness/history/history.h"
 
 struct decoding {
     const struct slice *args;

@@ -57,7 +57,7 @@ bool inspection_run(struct inspection *inspection, struct host *host, const char
 {
     inspection->playback.host = host;
     bool ok = locate_files(&inspection->playback, path, error) &&
-(inspection->playback.is_aof ? inspect_aof : inspect_rdb)(inspection, error);
+              (inspection->playback.is_aof ? inspect_aof : inspect_rdb)(inspection, error);
     census_finish(&inspection->census);
     return ok;
 }

@@ -25,15 +25,17 @@ static enum parse_status feed_base(struct playback_consumer *consumer, uint64_t 
 {
     struct aof_replay *replay = CONTAINER_OF(consumer, struct aof_replay, consumer);
     if (replay->loader == NULL) {
-        struct rdb_load_options options = persistence_load_options(replay->node, replay->node->rules->aof_replay);
+        struct rdb_load_options options =
+            persistence_load_options(replay->node, replay->node->rules->aof_replay);
         options.size = file_size;
         replay->loader = rdb_loader_new(&options);
         replay->reader = rdb_reader_new(&replay->base.visitor, file_size);
     }
     buffer_append(&replay->unread, slice_skip(buffer_slice(input), replay->copied));
-    enum parse_status status = rdb_reader_feed(replay->reader, &replay->unread, error) == PARSE_INVALID
-                                   ? PARSE_INVALID
-                                   : rdb_loader_feed(replay->loader, input, error);
+    enum parse_status status =
+        rdb_reader_feed(replay->reader, &replay->unread, error) == PARSE_INVALID
+            ? PARSE_INVALID
+            : rdb_loader_feed(replay->loader, input, error);
     replay->copied = input->length;
     replay->inspection->rdb_version = rdb_reader_version(replay->reader);
     if (status == PARSE_DONE) {
@@ -47,7 +49,8 @@ static void begin_commands(struct playback_consumer *consumer)
     CONTAINER_OF(consumer, struct aof_replay, consumer)->node->stream_client->db = 0;
 }
 
-static bool run_command(struct playback_consumer *consumer, const struct request *request, struct error *error)
+static bool run_command(struct playback_consumer *consumer, const struct request *request,
+                        struct error *error)
 {
     (void)error;
     struct aof_replay *replay = CONTAINER_OF(consumer, struct aof_replay, consumer);
@@ -55,7 +58,8 @@ static bool run_command(struct playback_consumer *consumer, const struct request
     struct error ignored;
     unit_begin(node, node->rules->aof_replay);
     replay->inspection->commands++;
-    replay->inspection->skipped_commands += !dispatch_replay(node->stream_client, request, &ignored);
+    replay->inspection->skipped_commands +=
+        !dispatch_replay(node->stream_client, request, &ignored);
     unit_end(node);
     return true;
 }
@@ -79,7 +83,8 @@ struct aof_replay *aof_replay_new(struct inspection *inspection)
     config->skips_unsupported = true;
     config->databases = 1024;
     struct error error;
-    replay->node = node_start(sim_boot(sim_add_machine(replay->sim, "scratch")), config, &sound_expiry_rules, &error);
+    replay->node = node_start(sim_boot(sim_add_machine(replay->sim, "scratch")), config,
+                              &sound_expiry_rules, &error);
     REQUIRE(replay->node != NULL);
     return replay;
 }

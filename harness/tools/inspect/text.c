@@ -67,7 +67,8 @@ static void print_files(const struct inspection *inspection)
         terminal_print(STYLE_PLAIN, "  Commands     %" PRIu64 "\n", inspection->commands);
     }
     if (inspection->skipped_commands > 0) {
-        terminal_print(STYLE_WARNING, "  Skipped      %" PRIu64 " command%s that Lapse cannot replay\n",
+        terminal_print(STYLE_WARNING,
+                       "  Skipped      %" PRIu64 " command%s that Lapse cannot replay\n",
                        inspection->skipped_commands, plural(inspection->skipped_commands));
     }
     if (playback->torn.path != NULL) {

@@ -18,14 +18,16 @@ static void append_code(struct buffer *out, const char *text)
 void reference_write_commands(struct buffer *out)
 {
     struct buffer usage = {0};
-    buffer_append_text(out, NOTICE "# Commands\n\nReplies and errors are those of Redis 8, apart from "
-                                   "the [differences](differences.md).\n");
+    buffer_append_text(out,
+                       NOTICE "# Commands\n\nReplies and errors are those of Redis 8, apart from "
+                              "the [differences](differences.md).\n");
     for (size_t i = 0; i < command_group_count; i++) {
         const struct command_group *group = command_groups[i];
         if (i == 0 || strcmp(group->title, command_groups[i - 1]->title) != 0) {
             buffer_printf(out, "\n## %s\n\n| Command | Meaning |\n|---|---|\n", group->title);
         }
-        for (const struct command *row = group->commands; row < group->commands + group->count; row++) {
+        for (const struct command *row = group->commands; row < group->commands + group->count;
+             row++) {
             if (row->run != NULL && strstr(row->name, "|help") == NULL) {
                 buffer_clear(&usage);
                 command_append_usage(&usage, row);
@@ -47,13 +49,16 @@ static void append_choices(struct buffer *out, const char *const *choices)
 
 void reference_write_config(struct buffer *out)
 {
-    buffer_append_text(out, NOTICE
-                       "# Configuration\n\n`lapse-server [redis.conf] [--directive value]...`\n\n"
-                       "Any other directive of Redis or Valkey gets one warning and has no effect, unless\n"
-                       "going without it would change results or access. Such a one, like `cluster-enabled yes`,\n"
-                       "`replica-read-only no`, `aclfile` or `loadmodule`, is refused with its line, and so is an\n"
-                       "unknown one. Directives marked * are Lapse's own, and those marked † are fixed at start.\n\n"
-                       "| Directive | Default | Meaning |\n|---|---|---|\n");
+    buffer_append_text(
+        out, NOTICE
+        "# Configuration\n\n`lapse-server [redis.conf] [--directive value]...`\n\n"
+        "Any other directive of Redis or Valkey gets one warning and has no effect, unless\n"
+        "going without it would change results or access. Such a one, like `cluster-enabled yes`,\n"
+        "`replica-read-only no`, `aclfile` or `loadmodule`, is refused with its line, and so is "
+        "an\n"
+        "unknown one. Directives marked * are Lapse's own, and those marked † are fixed at "
+        "start.\n\n"
+        "| Directive | Default | Meaning |\n|---|---|---|\n");
     for (const struct directive *row = directives; row < directives + directive_count; row++) {
         buffer_printf(out, "| `%s`%s%s | ", row->name, row->flags & DIRECTIVE_OWN ? " *" : "",
                       row->flags & DIRECTIVE_IMMUTABLE ? " †" : "");
@@ -82,7 +87,8 @@ static void append_section(struct buffer *out, const char *title, const struct f
 
 void reference_write_scenario_keys(struct buffer *out)
 {
-    buffer_append_text(out, NOTICE "# Scenario keys\n\n[Scenarios](scenarios.md) shows how they go together.\n");
+    buffer_append_text(
+        out, NOTICE "# Scenario keys\n\n[Scenarios](scenarios.md) shows how they go together.\n");
     append_section(out, "The file", scenario_field.members);
     append_section(out, "A node", node_field.members);
     append_section(out, "Any step", common_step_fields);

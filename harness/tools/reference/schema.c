@@ -10,7 +10,8 @@ static void add_fields(json_t *record, const struct field *fields, bool is_per_n
 {
     for (const struct field *field = fields; field->name != NULL; field++) {
         json_t *value = schema_of(field);
-        value = is_per_node ? json_pack("{ss so}", "type", "object", "additionalProperties", value) : value;
+        value = is_per_node ? json_pack("{ss so}", "type", "object", "additionalProperties", value)
+                            : value;
         json_object_set_new(value, "description", json_string(field->help));
         json_object_set_new(json_object_get(record, "properties"), field->name, value);
         if (field->is_required) {
@@ -22,7 +23,8 @@ static void add_fields(json_t *record, const struct field *fields, bool is_per_n
 /* It states no type, as some records may be null or a lone value. */
 static json_t *record_of(const struct field *fields, bool is_per_node)
 {
-    json_t *record = json_pack("{s{} s[] sb}", "properties", "required", "additionalProperties", false);
+    json_t *record =
+        json_pack("{s{} s[] sb}", "properties", "required", "additionalProperties", false);
     add_fields(record, fields, is_per_node);
     return record;
 }
@@ -44,7 +46,8 @@ static json_t *schema_of(const struct field *field)
         return steps_schema();
     }
     if (field->type == &type_nodes) {
-        return json_pack("{ss so}", "type", "object", "additionalProperties", schema_of(&node_field));
+        return json_pack("{ss so}", "type", "object", "additionalProperties",
+                         schema_of(&node_field));
     }
     if (field->members != NULL) {
         return record_of(field->members, false);
@@ -61,8 +64,8 @@ static json_t *schema_of(const struct field *field)
 
 void reference_write_schema(struct buffer *out)
 {
-    json_t *root = json_pack("{ss ss ss}", "$schema", "http://json-schema.org/draft-07/schema#", "title",
-                             "A Lapse scenario", "type", "object");
+    json_t *root = json_pack("{ss ss ss}", "$schema", "http://json-schema.org/draft-07/schema#",
+                             "title", "A Lapse scenario", "type", "object");
     json_object_update_new(root, schema_of(&scenario_field));
     char *text = json_dumps(root, JSON_INDENT(1));
     buffer_printf(out, "%s\n", text);

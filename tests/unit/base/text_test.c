@@ -49,8 +49,8 @@ Test(number, every_double_reads_back_as_itself)
     struct random random = random_stream(1, "doubles");
     char text[NUMBER_TEXT_SIZE];
     for (int i = 0; i < 20000; i++) {
-        double value =
-            ldexp(random_fraction(&random) - 0.5, random_between(&random, i % 2 ? -1000 : -30, 90));
+        double value = ldexp(random_fraction(&random) - 0.5,
+                             (int)random_between(&random, i % 2 ? -1000 : -30, 90));
         double back;
         cr_assert(parse_double(format_double(text, value), &back) && back == value, "%a", value);
     }
@@ -65,8 +65,10 @@ Test(words, any_bytes_survive_quoting)
         char bytes[6];
         struct slice word = {bytes, random_below(&random, sizeof bytes + 1)};
         for (size_t at = 0; at < word.length; at++) {
-            bytes[at] = random_chance(&random, 0.5) ? "\"'\\ \nx"[random_below(&random, 6)]
-                                                    : (char)random_next(&random);
+            bytes[at] = (char)random_next(&random);
+            if (random_chance(&random, 0.5)) {
+                bytes[at] = "\"'\\ \nx"[random_below(&random, 6)];
+            }
         }
         buffer_clear(&line);
         append_word(&line, word);

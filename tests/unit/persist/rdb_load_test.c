@@ -159,7 +159,7 @@ Test(rdb_load, refuses_every_truncation_and_every_changed_byte)
         for (size_t at = RDB_HEADER_SIZE; at < bytes.length; at++) {
             cr_assert_null(sample_load(slice_head(buffer_slice(&bytes), at), 500, options).dataset);
             char original = bytes.data[at];
-            bytes.data[at] ^= (char)random_between(&random, 1, 255);
+            bytes.data[at] = (char)(bytes.data[at] ^ random_between(&random, 1, 255));
             struct loaded loaded = sample_load(buffer_slice(&bytes), 500, options);
             /* So can a stray end mark find eight zeroes, which stand for no checksum. */
             cr_assert(loaded.dataset == NULL || bytes.data[at] == '\xff');

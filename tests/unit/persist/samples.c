@@ -35,8 +35,8 @@ static struct entry *random_entry(struct random *random, struct slice key, bool 
         entry = entry_new_string(key, random_text(random, &value));
     } else {
         builder_begin(&builder, kind);
-        for (int left = random_between(random, 1, random_chance(random, 0.1) ? 200 : 4); left > 0;
-             left--) {
+        for (int64_t left = random_between(random, 1, random_chance(random, 0.1) ? 200 : 4);
+             left > 0; left--) {
             struct rdb_element element = {.member = random_text(random, &member)};
             element.value = random_text(random, &value);
             element.score = (random_fraction(random) - 0.5) * 1e6;
