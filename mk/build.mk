@@ -6,15 +6,20 @@ ifeq ($(VARIANT),release)
 BUILD := build
 CFLAGS ?= -O2 -g
 ALLOCATOR := -Wl,--push-state,--no-as-needed -ljemalloc -Wl,--pop-state
-else ifeq ($(VARIANT),sanitize)
-BUILD := build/sanitize
+else ifneq ($(filter $(VARIANT),sanitize fuzz),)
+BUILD := build/$(VARIANT)
 CFLAGS ?= -Og -g1
 VARIANT_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 # Without the first, a leak in a Criterion test exits 0. The clock library is preloaded before ASan's.
 export ASAN_OPTIONS := abort_on_error=1:verify_asan_link_order=0
 export UBSAN_OPTIONS := print_stacktrace=1
 else
-$(error VARIANT must be release or sanitize, not "$(VARIANT)")
+$(error VARIANT must be release, sanitize or fuzz, not "$(VARIANT)")
+endif
+
+ifeq ($(VARIANT),fuzz)
+CC := clang
+VARIANT_FLAGS += -fsanitize=fuzzer-no-link
 endif
 
 LIBRARIES := libevent_core openssl libisal liblzf libxxhash yaml-0.1 jansson \
@@ -40,6 +45,7 @@ SOURCES := $(call sources_in,$(LAYERS))
 SCENARIOS := $(sort $(wildcard harness/scenarios/*.yaml))
 LIBRARY_SOURCES := $(filter-out %/main.c harness/process/preload/%,$(SOURCES))
 LIBRARY := $(BUILD)/liblapse.a
+TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
 
 .PHONY: all
 all: $(BUILD)/lapse $(BUILD)/lapse-server $(BUILD)/liblapse-clock.so ## Build the two programs

@@ -1,7 +1,6 @@
 # Each folder named here is one Criterion program. tests/support is linked into all of them.
 
 TEST_SUITES := $(notdir $(wildcard tests/unit tests/system tests/interop))
-TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
 
 # Criterion's macros do not pass the strict warnings.
 $(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra
@@ -10,13 +9,15 @@ define test_suite
 $(BUILD)/tests/$(1): $(call objects_of,$(call sources_in,tests/$(1))) $(TEST_SUPPORT) $(LIBRARY)
 	$$(call say,LINK,$$@)
 	@mkdir -p $$(@D)
-	$(Q)$$(LINK) $$^ $(LIBRARY_LDLIBS) -lcriterion -o $$@
+	$(Q)$$(LINK) $$(filter %.o,$$^) $(LIBRARY) $(LIBRARY_LDLIBS) -lcriterion -o $$@
 
 .PHONY: test-$(1)
 test-$(1): $(BUILD)/tests/$(1) $(if $(filter-out unit,$(1)),all)
 	LAPSE_BUILD=$(abspath $(BUILD)) $$< $(if $(ONLY),--filter '$(ONLY)')
 endef
 $(foreach suite,$(TEST_SUITES),$(eval $(call test_suite,$(suite))))
+
+$(BUILD)/tests/unit: $(call objects_of,$(filter-out %/main.c,$(call sources_in,tests/fuzz)))
 
 .PHONY: test test-programs
 test-programs: all $(TEST_SUITES:%=$(BUILD)/tests/%)

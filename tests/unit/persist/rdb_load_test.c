@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <glob.h>
 
-#include "tests/unit/persist/samples.h"
+#include "tests/support/samples.h"
 
 #define NO_CHECKSUM "\xff\0\0\0\0\0\0\0\0"
 #define REDIS(records) SLICE("REDIS0014" records NO_CHECKSUM)

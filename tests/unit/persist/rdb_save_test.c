@@ -3,7 +3,7 @@
 #include "persist/payload.h"
 #include "persist/rdb_reader.h"
 #include "store/digest.h"
-#include "tests/unit/persist/samples.h"
+#include "tests/support/samples.h"
 
 #define ID "0123456789abcdef0123456789abcdef01234567"
 

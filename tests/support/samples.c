@@ -1,4 +1,4 @@
-#include "tests/unit/persist/samples.h"
+#include "tests/support/samples.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

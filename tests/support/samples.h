@@ -1,4 +1,4 @@
-/* Datasets and files for the tests of persist/. */
+/* Datasets and files for tests of the RDB code. */
 #pragma once
 
 #include "persist/rdb_load.h"
