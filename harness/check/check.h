@@ -34,7 +34,7 @@ enum check_id {
 
 enum {
     FINDING_MAX_OPERATIONS = 8,
-    CHECK_MAX_FINDINGS = 10, /* of each verdict; the rest are only counted */
+    CHECK_MAX_FINDINGS = 10, /* of each verdict; the rest, and repeats, are only counted */
 };
 
 struct finding {

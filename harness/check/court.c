@@ -50,26 +50,59 @@ static int compare_operations(const void *left, const void *right, void *context
                : COMPARE(a, b);
 }
 
-/* The worst verdict comes first, and then the largest. Returns false if it is not among the kept.
- */
-static bool find_rank(struct check_result *result, const struct finding *finding, size_t *rank)
+/* The worst verdict comes first, and then the largest. */
+static size_t rank_of(const struct check_result *result, const struct finding *finding)
 {
-    size_t peers = 0;
-    size_t last_peer = 0;
-    *rank = 0;
+    size_t rank = 0;
     ARRAY_EACH(other, &result->findings) {
-        bool is_peer = other->verdict == finding->verdict;
-        *rank +=
-            other->verdict > finding->verdict || (is_peer && other->size_us >= finding->size_us);
-        peers += is_peer;
-        last_peer = is_peer ? (size_t)(other - result->findings.items) : last_peer;
+        rank += other->verdict > finding->verdict ||
+                (other->verdict == finding->verdict && other->size_us >= finding->size_us);
     }
-    if (peers == CHECK_MAX_FINDINGS && *rank <= last_peer) {
-        free(result->findings.items[last_peer].sentence);
-        ARRAY_REMOVE(&result->findings, last_peer);
-        peers--;
+    return rank;
+}
+
+/* Where the findings with this verdict must end. */
+static size_t rank_limit(const struct check_result *result, enum verdict verdict)
+{
+    size_t limit = CHECK_MAX_FINDINGS;
+    ARRAY_EACH(other, &result->findings) {
+        limit += other->verdict > verdict;
     }
-    return peers < CHECK_MAX_FINDINGS;
+    return limit;
+}
+
+static bool repeats_another(const struct check_result *result, const struct finding *finding)
+{
+    ARRAY_EACH(other, &result->findings) {
+        if (other->verdict == finding->verdict && strcmp(other->sentence, finding->sentence) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void keep(struct court *court, struct check_result *result, struct finding finding)
+{
+    if (repeats_another(result, &finding)) {
+        free(finding.sentence);
+        return;
+    }
+    finding.start = MIN(finding.start, finding.end);
+    if (finding.operation_count > 1) {
+        qsort_r(finding.operations, finding.operation_count, sizeof(size_t), compare_operations,
+                court->history->operations.items);
+    }
+    size_t rank = rank_of(result, &finding);
+    ARRAY_PUSH(&result->findings, finding);
+    struct finding *kept = result->findings.items;
+    memmove(&kept[rank + 1], &kept[rank], (result->findings.count - 1 - rank) * sizeof *kept);
+    kept[rank] = finding;
+
+    size_t limit = rank_limit(result, finding.verdict);
+    if (limit < result->findings.count && kept[limit].verdict == finding.verdict) {
+        free(kept[limit].sentence);
+        ARRAY_REMOVE(&result->findings, limit);
+    }
 }
 
 void court_file(struct court *court, enum check_id check, struct finding finding,
@@ -80,8 +113,7 @@ void court_file(struct court *court, enum check_id check, struct finding finding
     result->anomalies += finding.verdict == VERDICT_ANOMALY;
     result->undecided += finding.verdict == VERDICT_INCONCLUSIVE;
     result->verdict = MAX(result->verdict, finding.verdict);
-    size_t rank;
-    if (find_rank(result, &finding, &rank)) {
+    if (rank_of(result, &finding) < rank_limit(result, finding.verdict)) {
         struct buffer sentence = {0};
         va_list arguments;
         va_start(arguments, format);
@@ -89,15 +121,7 @@ void court_file(struct court *court, enum check_id check, struct finding finding
         va_end(arguments);
         finding.sentence = text_format("%s.", buffer_text(&sentence));
         buffer_free(&sentence);
-        finding.start = MIN(finding.start, finding.end);
-        if (finding.operation_count > 1) {
-            qsort_r(finding.operations, finding.operation_count, sizeof(size_t), compare_operations,
-                    court->history->operations.items);
-        }
-        ARRAY_PUSH(&result->findings, finding);
-        struct finding *place = &result->findings.items[rank];
-        memmove(place + 1, place, (result->findings.count - 1 - rank) * sizeof *place);
-        *place = finding;
+        keep(court, result, finding);
     }
     arena_clear(&court->phrases);
 }

@@ -3,7 +3,7 @@
 #include "harness/cli/commands.h"
 
 enum {
-    OPTION_COLUMN = 20
+    OPTION_COLUMN = 22
 };
 
 bool is_help_option(const char *argument)

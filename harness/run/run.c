@@ -76,6 +76,7 @@ static const char *log_step(struct task *task)
 {
     struct run *run = task->run;
     const struct step *step = &task->step;
+    bool was_repeated = step->within_us > 0 && (step->kind == STEP_SEND || step->kind == STEP_INFO);
     struct buffer action = {0};
     step_describe(&action, run->stage.scenario, step);
     struct report_step entry = {
@@ -84,7 +85,8 @@ static const char *log_step(struct task *task)
         .action = keep(run, buffer_slice(&action)),
         .result = task->result.length > 0 ? keep(run, buffer_slice(&task->result)) : NULL,
         .failed = task->has_failed && !step->may_fail,
-        .start = task->started_us,
+        /* A repeated question is shown at the time of the answer that counted. */
+        .start = was_repeated ? stage_time_us(&run->stage) : task->started_us,
     };
     buffer_free(&action);
     bool was_checked = step->expect.kind != EXPECT_NOTHING && !task->has_failed;

@@ -1,10 +1,9 @@
 #include "harness/tools/narration.h"
 
-#include "harness/history/describe.h"
 #include "harness/run/text_table.h"
 
 enum {
-    TIME_WIDTH = 10,
+    TIME_WIDTH = 8,
     ACTION_WIDTH = 46,
 };
 
@@ -16,11 +15,8 @@ void narration_print_step(void *context, enum cue cue, const struct report_step 
         terminal_print(STYLE_BOLD, "\n%s\n", step->say);
         return;
     }
-    struct buffer time = {0};
-    describe_time(&time, step->start);
-    terminal_print(STYLE_DIM, "%*s  ", TIME_WIDTH, buffer_text(&time));
+    terminal_print(STYLE_DIM, "%*.3f s  ", TIME_WIDTH, (double)step->start / (double)SECOND);
     terminal_print(step->failed ? STYLE_BAD : styles[cue], "%s", step->action);
-    buffer_free(&time);
     if (step->result != NULL) {
         int padding = ACTION_WIDTH - (int)text_width(slice_of(step->action));
         terminal_print(step->failed         ? STYLE_BAD

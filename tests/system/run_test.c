@@ -152,3 +152,18 @@ Test(run, variants_are_compared_side_by_side)
     assert_contains(output, "Comparison");
     shell_expecting(0, "grep -q sampling out/report.html && ls out/variant-2/history.jsonl");
 }
+
+Test(run, a_repeated_step_shows_when_it_held_and_a_repeated_finding_shows_once)
+{
+    write_file("s.yaml", "nodes: {a: {}, b: {replicaof: a, clock: +1m}}\n"
+                         "steps:\n"
+                         "  - {at: a, send: SET k v PX 5000}\n"
+                         "  - sync: [b]\n"
+                         "  - {at: b, send: GET k}\n"
+                         "  - {at: b, send: GET k}\n"
+                         "  - {at: a, send: GET k, expect: null, within: 1m}\n");
+    const char *output = shell_expecting(0, "lapse run s.yaml --sim | tee output");
+    assert_contains(output, "and 1 more");
+    shell_expecting(0, "grep '^ *5\\.[0-9]* s  a> GET k' output");
+    shell_expecting(0, "test $(grep -c 'was gone from b' output) = 1");
+}

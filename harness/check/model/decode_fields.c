@@ -49,7 +49,7 @@ static bool learn_field_value(struct access *access, const struct resp_value *re
 
 static bool learn_field_ttl(struct access *access, const struct resp_value *reply, int variant)
 {
-    return learn_ttl(access, reply, variant);
+    return learn_ttl(access, reply, (enum time_form)variant);
 }
 
 /* -2 is a missing field, -1 and 0 a failed condition, 1 a changed deadline and 2 a deletion. */
@@ -192,7 +192,7 @@ bool decode_hexpire(struct decoding *decoding)
 {
     struct access plan = {0};
     size_t next = plan_expiry_guard(&plan, decoding->args[3]) ? 4 : 3;
-    return plan_expire(&plan, decoding->args[2], decoding->variant) &&
+    return plan_expire(&plan, decoding->args[2], (enum time_form)decoding->variant) &&
            take_fields(decoding, &next, 1) && decode_each(decoding, next, &plan, learn_field_code);
 }
 

@@ -38,7 +38,8 @@ bool decode_type(struct decoding *decoding)
 
 bool decode_ttl(struct decoding *decoding)
 {
-    return learn_ttl(decoding_key(decoding, decoding->args[1]), decoding->reply, decoding->variant);
+    return learn_ttl(decoding_key(decoding, decoding->args[1]), decoding->reply,
+                     (enum time_form)decoding->variant);
 }
 
 bool decode_expire(struct decoding *decoding)
@@ -49,7 +50,7 @@ bool decode_expire(struct decoding *decoding)
             return false;
         }
     }
-    return plan_expire(access, decoding->args[2], decoding->variant) &&
+    return plan_expire(access, decoding->args[2], (enum time_form)decoding->variant) &&
            learn_outcome(access, decoding->reply);
 }
 

@@ -133,7 +133,7 @@ bool decode_setex(struct decoding *decoding)
 {
     struct access *access = first_key(decoding);
     plan_set(access, decoding->args[3]);
-    return plan_deadline(access, decoding->args[2], decoding->variant);
+    return plan_deadline(access, decoding->args[2], (enum time_form)decoding->variant);
 }
 
 bool decode_mset(struct decoding *decoding)
