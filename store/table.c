@@ -335,7 +335,8 @@ struct entry *table_random(const struct table *table, struct random *random)
     return NULL;
 }
 
-static void prefetch_entries(const struct bucket *bucket)
+/* Unless it is inlined first, GCC sees a function without effects and drops the calls. */
+__attribute__((always_inline)) static inline void prefetch_entries(const struct bucket *bucket)
 {
     for (unsigned slot = 0; slot < BUCKET_SLOTS; slot++) {
         if (bucket->tags[slot] != EMPTY_TAG) {

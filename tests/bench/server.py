@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import select
 import socket
 import struct
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ.get("LAPSE_BUILD", "build")).resolve()
 VALUE = b"v" * 32
+DBSIZE = b"*1\r\n$6\r\nDBSIZE\r\n"
 
 
 def encode(*words: object) -> bytes:
@@ -76,6 +78,13 @@ class Server:
         if line.startswith(b"$") and line != b"$-1\r\n":
             return self.replies.read(int(line[1:]) + 2).decode()
         return line[1:].decode().strip()
+
+    def key_count(self, polls: bool) -> int:
+        """A client that polls never waits for its own core to wake."""
+        self.socket.sendall(DBSIZE)
+        while polls and not select.select([self.socket], [], [], 0)[0]:
+            pass
+        return int(self.replies.readline()[1:])
 
     def info(self, field: str) -> str:
         return self.ask("INFO").split(f"\n{field}:")[1].split("\r")[0]

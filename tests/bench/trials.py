@@ -34,27 +34,36 @@ def pass_deadline(server: Server, is_step: bool) -> None:
     time.sleep(lead_ms / 1000)
 
 
-def watch(server: Server, is_done: Callable[[int], bool], limit: float) -> tuple[float, list[float]]:
+def rest(seconds: float, polls: bool) -> None:
+    end = time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        if not polls:
+            time.sleep(seconds)
+
+
+def watch(server: Server, is_done: Callable[[int], bool], limit: float,
+          polls: bool = False) -> tuple[float, list[float]]:
     """Asks DBSIZE a thousand times a second. Returns the seconds taken, and each wait."""
     start = time.perf_counter()
     waits = []
     while True:
         asked = time.perf_counter()
-        count = int(server.ask("DBSIZE"))
+        count = server.key_count(polls)
         now = time.perf_counter()
         waits.append(now - asked)
         if is_done(count) or now - start > limit:
             return now - start, sorted(waits)
-        time.sleep(0.001)
+        rest(0.001, polls)
 
 
 def mass_expiry(program: str) -> Figures:
     figures = {}
-    for name, spread_ms in ("at once", 1), ("over an hour, by a clock step", HOUR):
+    for name, spread_ms, polls in (("at once", 1, False), ("at once, with a client that polls", 1, True),
+                                   ("over an hour, by a clock step", HOUR, False)):
         with running(program) as server:
             server.pipe(keys(4_200_000, 3_000_000, spread_ms))
             pass_deadline(server, spread_ms > 1)
-            seconds, waits = watch(server, lambda count: count <= 1_230_000, 60)
+            seconds, waits = watch(server, lambda count: count <= 1_230_000, 60, polls)
         figures[f"3M of 4.2M keys due {name}: 99% reaped (s)"] = seconds
         figures[f"3M of 4.2M keys due {name}: p99 of requests (ms)"] = 1000 * waits[len(waits) * 99 // 100]
     return figures
@@ -90,9 +99,11 @@ def big_hash(program: str) -> Figures:
         commands.write_bytes(b"".join(encode("HSET", "big", *batch) for batch in batches))
     with running(program, "--lazyfree-lazy-expire yes") as server:
         server.pipe(commands)
+        _, idle_waits = watch(server, lambda count: False, 1)
         server.ask("PEXPIRE", "big", 100)
         _, waits = watch(server, lambda count: False, 1)
-    return {"Worst wait as a 2M-field hash expires, lazy free on (ms)": 1000 * waits[-1]}
+    return {"Worst wait as a 2M-field hash expires, lazy free on (ms)": 1000 * waits[-1],
+            "Worst wait in the idle second before that (ms)": 1000 * idle_waits[-1]}
 
 
 def cpu_each(server: Server, count: int, arguments: str) -> float:
