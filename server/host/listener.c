@@ -19,6 +19,7 @@ struct system_listener {
     struct timer *retry;
     bool accepting; /* so on_readable frees it if a handler closes it */
     bool closed;
+    bool failing; /* so a shortage is reported once, not at each retry */
 };
 
 static void resume(void *context)
@@ -30,11 +31,14 @@ static void resume(void *context)
 /* The connection stays queued, so watching on would spin. */
 static void back_off(struct system_listener *self, int code)
 {
-    struct error error;
-    error_format(&error, code, "cannot accept a connection on port %u", self->listener.port);
     event_del(self->readable);
     timer_start(self->retry, RETRY_US);
-    self->request.on_accept(self->request.context, NULL, &error);
+    if (!self->failing) {
+        self->failing = true;
+        struct error error;
+        error_format(&error, code, "port %u", self->listener.port);
+        self->request.on_accept(self->request.context, NULL, &error);
+    }
 }
 
 static void hand_over(struct system_listener *self, struct socket *socket)
@@ -62,6 +66,7 @@ static bool accept_one(struct system_listener *self)
         }
         return false;
     }
+    self->failing = false;
     hand_over(self, tcp_socket_new(self->listener.host, descriptor, &peer));
     return true;
 }
