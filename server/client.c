@@ -135,7 +135,7 @@ void client_append_address(struct buffer *out, const struct client *client)
     }
 }
 
-bool client_is_local(const struct client *client)
+static bool client_is_local(const struct client *client)
 {
     if (client->socket == NULL) {
         return false;

@@ -127,7 +127,6 @@ size_t client_footprint(const struct client *client);
 /* As host:port. */
 void client_append_address(struct buffer *out, const struct client *client);
 enum client_class client_class(const struct client *client);
-bool client_is_local(const struct client *client);
 bool client_is_permitted(const struct client *client, enum permission permission);
 
 /* In server/client_input.c. */

@@ -32,7 +32,7 @@ const char *history_event_name(enum event_kind kind)
     return event_kinds[kind].name;
 }
 
-bool history_event_has_peer(enum event_kind kind)
+static bool history_event_has_peer(enum event_kind kind)
 {
     return event_kinds[kind].has_peer;
 }

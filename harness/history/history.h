@@ -229,7 +229,6 @@ size_t history_add_event(struct history *history, const struct history_event *ev
 void history_end_event(struct history *history, size_t event, int64_t end);
 /* "kill", "power_loss": as in history files. */
 const char *history_event_name(enum event_kind kind);
-bool history_event_has_peer(enum event_kind kind);
 
 /* Takes the fields before `closed`. */
 size_t history_add_link(struct history *history, const struct history_link *link);

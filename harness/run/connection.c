@@ -302,11 +302,6 @@ void connection_send(struct connection *connection, const struct slice *args, si
     }
 }
 
-void connection_set_timeout(struct connection *connection, int64_t timeout_us)
-{
-    connection->timeout_us = timeout_us;
-}
-
 struct connection *connection_new(struct stage *stage, size_t node, int64_t client,
                                   int64_t timeout_us)
 {

@@ -31,9 +31,6 @@ struct connection *connection_new(struct stage *stage, size_t node, int64_t clie
 /* Waiting commands are left with unknown outcomes. Accepts NULL. */
 void connection_free(struct connection *connection);
 
-/* Applies to later commands. */
-void connection_set_timeout(struct connection *connection, int64_t timeout_us);
-
 /* Copies the arguments. `handler` may be NULL. */
 void connection_send(struct connection *connection, const struct slice *args, size_t count,
                      reply_handler *handler, void *context);

@@ -95,16 +95,6 @@ const char *scenario_member_name(const struct scenario *scenario, size_t index)
                                          : sentinels[index - scenario->nodes.count];
 }
 
-size_t scenario_find_node(const struct scenario *scenario, struct slice name)
-{
-    for (size_t node = 0; node < scenario->nodes.count; node++) {
-        if (slice_is(name, scenario->nodes.items[node].name)) {
-            return node;
-        }
-    }
-    return NODE_NONE;
-}
-
 bool step_is_in_variant(const struct step *step, size_t variant)
 {
     return step->variants == 0 || (step->variants >> variant & 1) != 0;

@@ -239,8 +239,6 @@ void scenario_free(struct scenario *scenario);
 
 /* The name of a node or, past the last node, of a Sentinel. */
 const char *scenario_member_name(const struct scenario *scenario, size_t index);
-/* NODE_NONE if there is none. Letter case does not matter. */
-size_t scenario_find_node(const struct scenario *scenario, struct slice name);
 
 /* Reads YAML. Errors start with "path:line". Free the scenario even on failure. */
 bool scenario_parse(struct scenario *scenario, const char *path, struct slice yaml,

@@ -38,11 +38,6 @@ void network_resume(struct sim *sim)
     }
 }
 
-struct sim_link sim_get_link(struct sim_machine *from, struct sim_machine *to)
-{
-    return route_between(from, to)->link;
-}
-
 void sim_set_link(struct sim_machine *from, struct sim_machine *to, struct sim_link link)
 {
     route_between(from, to)->link = link;

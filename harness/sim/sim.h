@@ -85,9 +85,6 @@ void sim_resume(struct sim_machine *machine);
 /* From now on, its wall clock reads true time + offset + drift × the time since this call. */
 void sim_set_clock(struct sim_machine *machine, int64_t offset_us, int64_t drift_ppm);
 
-/* Makes each later snapshot take this much longer. */
-void sim_delay_snapshots(struct sim_machine *machine, int64_t delay_us);
-
 /* All that its programs have logged. Valid until the next line. */
 const char *sim_log(struct sim_machine *machine);
 
@@ -102,7 +99,6 @@ struct sim_link {
     bool stalled;        /* nothing arrives for now: no bytes, connections or closes */
 };
 
-struct sim_link sim_get_link(struct sim_machine *from, struct sim_machine *to);
 void sim_set_link(struct sim_machine *from, struct sim_machine *to, struct sim_link link);
 /* Stalls both directions, or lets both flow again. */
 void sim_partition(struct sim_machine *a, struct sim_machine *b);

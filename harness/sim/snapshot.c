@@ -22,11 +22,6 @@ struct sim_snapshot {
     struct error error;
 };
 
-void sim_delay_snapshots(struct sim_machine *machine, int64_t delay_us)
-{
-    machine->snapshot_delay_us = delay_us;
-}
-
 static bool collect(struct sink *sink, struct slice bytes, struct error *error)
 {
     (void)error;
@@ -120,8 +115,7 @@ static void open_stream(struct sim_snapshot *self, struct sim_process *process)
 static int64_t write_in_background(struct sim_snapshot *self, struct sim_process *process)
 {
     struct sim_machine *machine = process->machine;
-    int64_t duration_ns = random_between(&machine->scheduling, 1000000, 10000000) +
-                          nanoseconds_of(machine->snapshot_delay_us);
+    int64_t duration_ns = random_between(&machine->scheduling, 1000000, 10000000);
     process->background_ns = &duration_ns;
     self->failed = !self->request.write(self->request.context, &self->sink, &self->error);
     process->background_ns = NULL;

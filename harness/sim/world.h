@@ -39,7 +39,6 @@ struct sim_machine {
     int64_t clock_offset_us;
     int64_t clock_drift_ppm;
 
-    int64_t snapshot_delay_us;
     struct random entropy;
     struct random scheduling;
     struct drive *drive;

@@ -35,7 +35,8 @@ const struct directive_type address_directive = {true, parse_address, format_add
 
 static const char *const class_names[CLIENT_CLASS_COUNT] = {"normal", "slave", "pubsub"};
 
-bool client_class_parse(struct slice name, enum client_class *class)
+/* "replica" and "slave" are the same class. */
+static bool client_class_parse(struct slice name, enum client_class *class)
 {
     for (*class = 0; *class < CLIENT_CLASS_COUNT; (*class)++) {
         if (slice_is(name, class_names[*class]) ||

@@ -137,10 +137,6 @@ bool config_set(struct config *config, const struct slice *words, size_t count,
 struct config *config_load(struct host *host, const char *const *arguments, size_t count,
                            struct error *error);
 
-/* Reads the text of a config file. `path` is for error messages. */
-bool config_read_text(struct config *config, struct host *host, const char *path, struct slice text,
-                      struct error *error);
-
 #define CONFIG_MAX_FILE_SIZE (4 * MIB)
 
 /* A file's text without its byte order mark, and its next line without the ending. */

@@ -64,5 +64,3 @@ void directive_format(const struct directive *directive, const struct config *co
 
 /* A number with one of Redis's units, such as 64mb. */
 bool directive_parse_bytes(struct slice text, int64_t *bytes);
-/* "replica" and "slave" are the same class. */
-bool client_class_parse(struct slice name, enum client_class *class);

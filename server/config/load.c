@@ -89,12 +89,6 @@ static bool read_file(struct reading *reading, const char *path, struct error *e
     return ok;
 }
 
-bool config_read_text(struct config *config, struct host *host, const char *path, struct slice text,
-                      struct error *error)
-{
-    return read_text(&(struct reading){.config = config, .host = host}, path, text, error);
-}
-
 static bool is_flag(const char *argument)
 {
     return slice_starts_with(slice_of(argument), "--");
