@@ -32,12 +32,14 @@ static size_t edit_distance(struct slice a, struct slice b)
 void suggestion_consider(struct suggestion *suggestion, const char *name)
 {
     struct slice candidate = slice_of(name);
-    if (suggestion->typed.length > LONGEST_NAME || candidate.length > LONGEST_NAME) {
+    size_t allowed = MAX(candidate.length / 3, 1);
+    size_t longer = MAX(suggestion->typed.length, candidate.length);
+    if (longer > LONGEST_NAME ||
+        longer - MIN(suggestion->typed.length, candidate.length) > allowed) {
         return;
     }
     size_t distance = edit_distance(suggestion->typed, candidate);
-    bool is_close = distance <= MAX(candidate.length / 3, 1);
-    if (is_close && (suggestion->nearest == NULL || distance < suggestion->distance)) {
+    if (distance <= allowed && (suggestion->nearest == NULL || distance < suggestion->distance)) {
         suggestion->nearest = name;
         suggestion->distance = distance;
     }
