@@ -170,8 +170,9 @@ static bool read_deadline(struct rdb_reader *reader, size_t size, int64_t unit_m
     if (!rdb_take_signed(cursor, size, &stored)) {
         return false;
     }
-    reader->key.deadline.ms = stored * unit_ms;
-    reader->key.has_deadline = reader->key.deadline.ms != RDB_NO_DEADLINE;
+    reader->key.has_deadline = stored * unit_ms != RDB_NO_DEADLINE;
+    /* As the writer does, so that a node holds the same data before and after a save. */
+    reader->key.deadline.ms = MAX(stored * unit_ms, 0);
     return true;
 }
 
