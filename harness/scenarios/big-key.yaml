@@ -1,7 +1,7 @@
 about: A huge hash stalls the server when it expires, unless lazyfree-lazy-expire is on, and SLOWLOG blames the read that met it.
 nodes:
   a: {}
-config: {slowlog-log-slower-than: 1000, latency-monitor-threshold: 1}
+config: {slowlog-log-slower-than: 100, latency-monitor-threshold: 1}
 variants:
   blocking: {lazyfree-lazy-expire: no}
   lazy: {lazyfree-lazy-expire: yes}

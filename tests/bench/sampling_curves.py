@@ -2,6 +2,7 @@
 
 import json
 import re
+import statistics
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,9 +11,10 @@ from tempfile import TemporaryDirectory
 from server import BUILD
 
 KEYS = 30_000
+ROUNDS = 5
 
 
-def curve(dead_percent: int, effort: int, options: list[str]) -> str:
+def curve(dead_percent: int, effort: int, seed: int, options: list[str]) -> list[int]:
     dead = KEYS * dead_percent // 100
     steps: list[object] = [
         {"at": "a", "send": "DEBUG SET-ACTIVE-EXPIRE 0"},
@@ -24,21 +26,31 @@ def curve(dead_percent: int, effort: int, options: list[str]) -> str:
     ]
     config = {"expire-engine": "sampling", "active-expire-effort": effort}
     with TemporaryDirectory() as folder:
-        output = subprocess.run([BUILD / "lapse", "run", "/dev/stdin", "--out", folder, *options], check=True,
+        command = [str(BUILD / "lapse"), "run", "/dev/stdin", "--seed", str(seed), "--out", folder, *options]
+        output = subprocess.run(command, check=True,
                                 input=json.dumps({"nodes": {"a": {}}, "config": config, "steps": steps}),
                                 text=True, stdout=subprocess.PIPE).stdout
-    return ", ".join(str(round(100 * int(n) / dead)) for n in re.findall(r"expired_keys +(\d+)", output))
+    return [round(100 * int(count) / dead) for count in re.findall(r"expired_keys +(\d+)", output)]
+
+
+def moments(dead_percent: int, effort: int, options: list[str]) -> list[tuple[int, ...]]:
+    """For each second, what every round had reaped by then."""
+    with ThreadPoolExecutor(ROUNDS) as pool:
+        return list(zip(*pool.map(lambda seed: curve(dead_percent, effort, seed, options), range(ROUNDS))))
 
 
 def main() -> None:
-    venues = [[], ["--sim"], *(["--server", peer] for peer in sys.argv[1:])]
-    print("| Dead | Effort | lapse-server | simulated |" + "".join(f" {peer} |" for peer in sys.argv[1:]))
-    print("|---|---|" + "---|" * len(venues))
-    with ThreadPoolExecutor() as pool:
-        for effort in 1, 10:
-            for percent in 5, 20, 30, 50:
-                curves = pool.map(curve, [percent] * len(venues), [effort] * len(venues), venues)
-                print(f"| {percent}% | {effort} | " + " | ".join(curves) + " |")
+    own_venues: list[list[str]] = [[], ["--sim"]]
+    if len(sys.argv) < 2:
+        sys.exit("Name the real servers, as in PEERS=/usr/bin/redis-server")
+    print("| Dead | Effort | lapse-server | Simulated | Real servers |\n|---|---|---|---|---|")
+    for effort in 1, 10:
+        for percent in 5, 20, 30, 50:
+            ours = (", ".join(str(statistics.median(shares)) for shares in moments(percent, effort, options))
+                    for options in own_venues)
+            peers = zip(*(moments(percent, effort, ["--server", peer]) for peer in sys.argv[1:]))
+            spread = ", ".join(f"{min(map(min, shares))}–{max(map(max, shares))}" for shares in peers)
+            print(f"| {percent}% | {effort} | {' | '.join(ours)} | {spread} |")
 
 
 if __name__ == "__main__":
