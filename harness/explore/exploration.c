@@ -34,7 +34,7 @@ static void attempt(const void *context, uint64_t index, struct trial *trial)
 {
     const struct exploration *search = context;
     struct scenario plan = plan_at(search, index);
-    trial_run(trial, &search->subject, &plan);
+    trial_run(trial, &search->subject, &plan, "");
     scenario_free(&plan);
 }
 

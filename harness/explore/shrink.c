@@ -38,7 +38,7 @@ static void attempt(const void *context, uint64_t index, struct trial *trial)
     const struct shrinker *self = context;
     struct scenario plan = scenario_borrow(&self->best->plan);
     simplify(self, &plan, index);
-    trial_run(trial, self->subject, &plan);
+    trial_run(trial, self->subject, &plan, self->best->trial.symptom);
     scenario_free(&plan);
 }
 

@@ -38,32 +38,44 @@ static const char *symptom_of_failure(const struct run_result *result, struct bu
     return buffer_text(storage);
 }
 
-static void judge(struct trial *trial, const struct run_result *result)
+/* The worst, unless the one sought was violated too. Later checks are the more particular. */
+static enum check_id check_to_report(const struct judgement *judgement, const char *sought)
+{
+    enum check_id worst = 0;
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        enum verdict verdict = judgement->checks[check].verdict;
+        if (verdict == VERDICT_VIOLATION && strcmp(check_info(check)->name, sought) == 0) {
+            return check;
+        }
+        worst = verdict >= judgement->checks[worst].verdict ? check : worst;
+    }
+    return worst;
+}
+
+static void judge(struct trial *trial, const struct run_result *result, const char *sought)
 {
     const struct judgement *judgement = &result->judgement;
     struct buffer storage = {0};
-    enum check_id worst = 0;
-    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
-        trial->anomalies[check] = judgement->checks[check].anomalies > 0;
-        /* Later checks are the more particular. */
-        worst =
-            judgement->checks[check].verdict >= judgement->checks[worst].verdict ? check : worst;
-    }
-    const struct finding *finding = judgement->checks[worst].findings.items;
+    const char *failure =
+        result->outcome == RUN_FAILED ? symptom_of_failure(result, &storage) : NULL;
+    enum check_id check = check_to_report(judgement, sought);
+    const struct finding *finding = judgement->checks[check].findings.items;
     if (result->outcome == RUN_INTERRUPTED || result->outcome == RUN_REFUSED) {
         trial_conclude(trial, result->outcome == RUN_REFUSED ? TRIAL_REFUSED : TRIAL_INTERRUPTED,
                        "", result->failure);
+    } else if (failure != NULL &&
+               (judgement->verdict != VERDICT_VIOLATION || strcmp(failure, sought) == 0)) {
+        trial_conclude(trial, TRIAL_FAILED, failure, result->failure);
     } else if (judgement->verdict == VERDICT_VIOLATION) {
-        trial_conclude(trial, TRIAL_FAILED, check_info(worst)->name, finding->sentence);
-    } else if (result->outcome == RUN_FAILED) {
-        trial_conclude(trial, TRIAL_FAILED, symptom_of_failure(result, &storage), result->failure);
+        trial_conclude(trial, TRIAL_FAILED, check_info(check)->name, finding->sentence);
     } else if (judgement->verdict == VERDICT_INCONCLUSIVE) {
-        trial_conclude(trial, TRIAL_INCONCLUSIVE, check_info(worst)->name, finding->sentence);
+        trial_conclude(trial, TRIAL_INCONCLUSIVE, check_info(check)->name, finding->sentence);
     }
     buffer_free(&storage);
 }
 
-void trial_run(struct trial *trial, const struct subject *subject, const struct scenario *plan)
+void trial_run(struct trial *trial, const struct subject *subject, const struct scenario *plan,
+               const char *sought)
 {
     struct launch launch = {
         .request = {.scenario = plan, .seed = (uint64_t)plan->seed.value, .context = trial},
@@ -78,6 +90,9 @@ void trial_run(struct trial *trial, const struct subject *subject, const struct 
     trial->operations = (int64_t)result.history.operations.count;
     trial->faults = plan_count_faults(plan);
     trial->duration_us = history_duration(&result.history);
-    judge(trial, &result);
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        trial->anomalies[check] = result.judgement.checks[check].anomalies > 0;
+    }
+    judge(trial, &result, sought);
     run_result_free(&result);
 }

@@ -37,8 +37,10 @@ struct subject {
     const char *server; /* a program, to run as real processes */
 };
 
-/* `trial` must be zeroed. The plan's own seed is the run's. */
-void trial_run(struct trial *trial, const struct subject *subject, const struct scenario *plan);
+/* `trial` must be zeroed. The plan's own seed is the run's. One bug often shows in several ways at
+ * once. The symptom `sought`, which may be empty, is then the one reported. */
+void trial_run(struct trial *trial, const struct subject *subject, const struct scenario *plan,
+               const char *sought);
 
 void trial_conclude(struct trial *trial, enum trial_verdict verdict, const char *symptom,
                     const char *sentence);

@@ -29,3 +29,10 @@ Test(explore, shrinks_a_failure_to_a_scenario_that_fails_only_with_the_plant)
     shell_expecting(1, "lapse run out/*.yaml --sim --plant expire-in-aof-replay");
     shell_expecting(0, "lapse run out/*.yaml --sim");
 }
+
+Test(explore, shrinks_a_failure_whose_shorter_forms_fail_in_other_ways_too)
+{
+    const char *search = "lapse explore --plant replica-reaps --seeds 777001..777001 --out out";
+    assert_contains(shell_expecting(1, search), "the data diverged");
+    shell_expecting(0, "test $(grep -c '^  - ' out/*.yaml) -le 12");
+}
