@@ -43,11 +43,11 @@ static const char *name_of(const struct audit *audit, size_t node)
     return audit->scenario->nodes.items[node].name;
 }
 
-static void check_progress(struct audit *audit, size_t index, const struct node *node)
+static void check_progress(struct audit *audit, size_t index, bool is_author)
 {
     struct ledger *ledger = audit->nodes[index].ledger;
     int64_t offset = audit->nodes[index].offset;
-    if (!node_is_replica(node)) {
+    if (is_author) {
         ledger->written = MAX(ledger->written, offset);
     } else if (ledger->written >= 0 && offset > ledger->written) {
         audit->breach = text_format("a replica ran ahead: %s is at offset %" PRId64
@@ -106,12 +106,16 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
     }
     bool same_history =
         last->ledger != NULL && replication_id_equal(&last->ledger->id, &stream->id);
+    /* A primary may write and step down in one turn. */
+    bool is_author = !node_is_replica(node) || (same_history && last->is_primary);
+    last->is_primary = !node_is_replica(node);
     if (same_history && last->offset == stream_offset(stream) && last->changes == node->changes) {
         return;
     }
-    *last = (struct audited){same_history ? last->ledger : ledger_of(audit, &stream->id),
-                             stream_offset(stream), node->changes};
-    check_progress(audit, index, node);
+    last->ledger = same_history ? last->ledger : ledger_of(audit, &stream->id);
+    last->offset = stream_offset(stream);
+    last->changes = node->changes;
+    check_progress(audit, index, is_author);
     if (audit->breach == NULL && deserves_digest(node)) {
         check_data(audit, index, node);
     }

@@ -19,6 +19,7 @@ struct audit {
         struct ledger *ledger;
         int64_t offset;
         uint64_t changes;
+        bool is_primary;
     } nodes[SCENARIO_MAX_NODES];
     char *breach; /* a sentence on the first, or NULL */
 };

@@ -36,3 +36,8 @@ Test(explore, shrinks_a_failure_whose_shorter_forms_fail_in_other_ways_too)
     assert_contains(shell_expecting(1, search), "the data diverged");
     shell_expecting(0, "test $(grep -c '^  - ' out/*.yaml) -le 12");
 }
+
+Test(explore, the_failures_that_it_once_found_stay_fixed)
+{
+    shell_expecting(0, "lapse run \"$PROJECT\"/tests/fixtures/scenarios --sim");
+}

@@ -58,7 +58,7 @@ SYSTEM_HOST_TEST(an_adopted_pipe_is_a_socket_and_raises_no_sigpipe)
     socket_close(writer);
 }
 
-SYSTEM_HOST_TEST(running_out_of_descriptors_is_reported_and_retried_slowly)
+SYSTEM_HOST_TEST(running_out_of_descriptors_is_reported_once_and_retried_slowly)
 {
     struct acceptor acceptor;
     acceptor_open(&acceptor, rig->host, 0, false);
@@ -67,10 +67,15 @@ SYSTEM_HOST_TEST(running_out_of_descriptors_is_reported_and_retried_slowly)
     getrlimit(RLIMIT_NOFILE, &limit);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, limit.rlim_max});
     struct mono_time start = host_now(rig->host);
-    while (acceptor.failures < 2) {
+    while (acceptor.failures == 0) {
+        host_rig_turn(rig);
+    }
+    /* A listener that spun would get through these at once. */
+    for (int turn = 0; turn < 4; turn++) {
         host_rig_turn(rig);
     }
     setrlimit(RLIMIT_NOFILE, &limit);
+    cr_assert_eq(acceptor.failures, 1);
     cr_assert_geq(mono_elapsed(start, host_now(rig->host)), 100 * MILLISECOND);
     cr_assert_eq(acceptor.error.system_code, EMFILE);
     while (acceptor.accepted == NULL) {
