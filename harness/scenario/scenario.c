@@ -50,13 +50,12 @@ bool scenario_split_command(struct scenario *scenario, struct slice line,
 
 struct scenario scenario_borrow(const struct scenario *original)
 {
-    struct scenario copy = {
-        .name = original->name,
-        .path = original->path,
-        .about = original->about,
-        .config = original->config,
-        .sentinels = original->sentinels,
-    };
+    struct scenario copy = *original;
+    memset(&copy.nodes, 0, sizeof copy.nodes);
+    memset(&copy.variants, 0, sizeof copy.variants);
+    memset(&copy.steps, 0, sizeof copy.steps);
+    memset(&copy.anomalies, 0, sizeof copy.anomalies);
+    memset(&copy.owned, 0, sizeof copy.owned);
     ARRAY_EACH(node, &original->nodes) {
         ARRAY_PUSH(&copy.nodes, *node);
     }

@@ -41,3 +41,12 @@ Test(explore, the_failures_that_it_once_found_stay_fixed)
 {
     shell_expecting(0, "lapse run \"$PROJECT\"/tests/fixtures/scenarios --sim");
 }
+
+Test(explore, every_shrunk_failure_replays_from_its_file)
+{
+    shell_expecting(
+        1, "lapse explore --plant replica-shows-expired --seeds 1..4 --keep-going --out out");
+    shell_expecting(
+        0, "for file in out/*.yaml; do "
+           "lapse run $file --sim --plant replica-shows-expired | grep -q ^FAIL || exit; done");
+}

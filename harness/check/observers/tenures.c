@@ -51,12 +51,19 @@ static struct surprise surprise_of(const struct inquiry *inquiry, enum viewpoint
     return surprise;
 }
 
+/* A replica takes writes from the stream until its promotion has taken effect. */
+static bool starts_empty(const struct inquiry *inquiry, const struct spell *tenure)
+{
+    const struct spell *spells = inquiry->court->facts.spells.items;
+    return tenure->previous == NO_SPELL ||
+           MAX(tenure->from, spells[tenure->previous].until) < inquiry->cell->first_write;
+}
+
 /* Returns whether an order was found. */
 static bool judge_alone(struct inquiry *inquiry, const struct spell *tenure)
 {
     struct state_set initial;
-    bool starts_empty = tenure->previous == NO_SPELL || tenure->from < inquiry->cell->first_write;
-    state_set_only(&initial, starts_empty ? state_absent() : state_unknown());
+    state_set_only(&initial, starts_empty(inquiry, tenure) ? state_absent() : state_unknown());
     enum search_result result = search_from(inquiry, &initial);
     if (result == SEARCH_IMPOSSIBLE) {
         struct surprise surprise = surprise_of(inquiry, ON_PRIMARY);
