@@ -194,6 +194,11 @@ struct file *aof_directory_resume(struct aof_directory *directory, struct error 
 {
     const struct manifest_part *last = manifest_last(&directory->manifest, PART_INCREMENT);
     if (last != NULL) {
+        /* If the last process had a sync fail, bytes that were just read may be in the kernel's
+         * cache alone, and no later sync writes them. A disk too full for a copy must not stop the
+         * start. */
+        struct error ignored;
+        atomic_file_renew(directory->host, directory->path, last->name, &ignored);
         return open_part(directory, last->name, FILE_APPEND, error);
     }
     struct manifest_part part = name_part(directory, PART_INCREMENT, "incr.aof");

@@ -72,6 +72,35 @@ bool atomic_file_write(struct host *host, const char *directory, const char *nam
     return ok;
 }
 
+static bool copy_contents(struct file *from, struct file *to, struct error *error)
+{
+    struct buffer chunk = {0};
+    size_t count = 0;
+    bool ok = true;
+    while (ok && (ok = file_read(from, &chunk, MIB, &count, error)) && count > 0) {
+        struct slice bytes = buffer_slice(&chunk);
+        ok = file_write(to, &bytes, error);
+        buffer_clear(&chunk);
+    }
+    buffer_free(&chunk);
+    return ok;
+}
+
+bool atomic_file_renew(struct host *host, const char *directory, const char *name,
+                       struct error *error)
+{
+    struct atomic_file atomic;
+    if (!atomic_file_open(&atomic, host, directory, name, error)) {
+        return false;
+    }
+    struct file *old = disk_open(host, atomic.path, FILE_READ, error);
+    bool ok =
+        old != NULL && copy_contents(old, atomic.file, error) && atomic_file_commit(&atomic, error);
+    file_close_later(host, old);
+    atomic_file_discard(&atomic);
+    return ok;
+}
+
 bool atomic_file_is_temporary(const char *name, const char *prefix)
 {
     struct slice rest = slice_of(name);
