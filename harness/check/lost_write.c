@@ -62,9 +62,11 @@ static int64_t count_possible_holders(const struct court *court, const struct ac
     int64_t before = offset_before(court, write);
     int64_t holders = 0;
     ARRAY_EACH(link, &court->history->links) {
+        /* A replica that reconnects names its offset in PSYNC, before its new link is recorded. */
+        bool may_have_reconnected = link->start >= write->start || link->closed <= time;
         holders += link->primary == write->node && link->start <= time &&
                    link->closed >= write->start &&
-                   (link->start >= write->start || link_acknowledged_by(link, time + 1) > before);
+                   (may_have_reconnected || link_acknowledged_by(link, time + 1) > before);
     }
     return holders;
 }
