@@ -7,7 +7,7 @@
 #include "harness/process/programs.h"
 #include "harness/scenario/units.h"
 #include "harness/sim/plant.h"
-#include "harness/tools/run/programme.h"
+#include "harness/tools/run/matrix.h"
 
 static bool read_scale(const char *text, int64_t *scale_ppm, struct error *error)
 {
@@ -22,14 +22,14 @@ static bool read_scale(const char *text, int64_t *scale_ppm, struct error *error
                      text);
 }
 
-static bool read_pattern(const struct invocation *invocation, struct performance *pattern,
-                         struct error *error)
+static bool read_common(const struct invocation *invocation, struct scenario_run *common,
+                        struct error *error)
 {
-    struct launch *launch = &pattern->launch;
+    struct launch *launch = &common->launch;
     const char *plant = option_text(invocation, "plant");
     int64_t seed = 0;
-    pattern->scale = option_text(invocation, "scale");
-    pattern->has_seed = option_given(invocation, "seed");
+    common->scale = option_text(invocation, "scale");
+    common->has_seed = option_given(invocation, "seed");
     launch->is_simulated = option_given(invocation, "sim") || plant != NULL;
     launch->shows_progress = true;
     if (launch->is_simulated && option_given(invocation, "server")) {
@@ -40,43 +40,43 @@ static bool read_pattern(const struct invocation *invocation, struct performance
     bool ok =
         option_integer(invocation, "seed", 0, INT64_MAX, &seed, error) &&
         (plant == NULL || (launch->plant = plant_find(plant, error)) != NULL) &&
-        (pattern->scale == NULL || read_scale(pattern->scale, &launch->request.scale_ppm, error));
+        (common->scale == NULL || read_scale(common->scale, &launch->request.scale_ppm, error));
     launch->request.seed = (uint64_t)seed;
     return ok;
 }
 
-static bool read_programme(const struct invocation *invocation, struct programme *programme,
-                           struct error *error)
+static bool read_matrix(const struct invocation *invocation, struct matrix *matrix,
+                        struct error *error)
 {
-    bool ok = read_pattern(invocation, &programme->pattern, error);
+    bool ok = read_common(invocation, &matrix->common, error);
     ARRAY_EACH(operand, &invocation->operands) {
-        ok = ok && catalog_add(&programme->entries, *operand, error);
+        ok = ok && catalog_add(&matrix->entries, *operand, error);
     }
     for (size_t i = 0; ok && (i == 0 || option_text_at(invocation, "server", i) != NULL); i++) {
-        struct venue venue = {.server = option_text_at(invocation, "server", i)};
-        if (venue.server != NULL) {
-            char *path = programs_find_server(venue.server, &venue.identity, error);
+        struct matrix_column column = {.server = option_text_at(invocation, "server", i)};
+        if (column.server != NULL) {
+            char *path = programs_find_server(column.server, &column.identity, error);
             ok = path != NULL;
             free(path);
         }
-        ARRAY_PUSH(&programme->venues, venue);
+        ARRAY_PUSH(&matrix->columns, column);
     }
-    programme->writes_markdown = option_given(invocation, "markdown");
-    return ok && programme_check(programme, error);
+    matrix->writes_markdown = option_given(invocation, "markdown");
+    return ok && matrix_check(matrix, error);
 }
 
 static int run_scenarios(const struct invocation *invocation)
 {
-    struct programme programme = {0};
+    struct matrix matrix = {0};
     struct error error;
     char *folder = NULL;
-    if (read_programme(invocation, &programme, &error)) {
-        programme.folder = folder =
+    if (read_matrix(invocation, &matrix, &error)) {
+        matrix.folder = folder =
             folder_for_output(option_text(invocation, "out"), "lapse-run", &error);
     }
-    int status = folder != NULL ? programme_perform(&programme) : cli_refuse(&error);
-    catalog_free(&programme.entries);
-    ARRAY_FREE(&programme.venues);
+    int status = folder != NULL ? matrix_run(&matrix) : cli_refuse(&error);
+    catalog_free(&matrix.entries);
+    ARRAY_FREE(&matrix.columns);
     free(folder);
     return status;
 }

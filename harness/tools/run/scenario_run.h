@@ -4,7 +4,7 @@
 #include "harness/launch.h"
 #include "harness/tools/run/catalog.h"
 
-struct performance {
+struct scenario_run {
     const struct catalog_entry *entry;
     struct launch launch; /* all but the scenario, the variant and the folder */
     bool has_seed;        /* or the scenario's own is used, or 1 */
@@ -18,8 +18,8 @@ struct performance {
     struct buffer details; /* lines on a failure */
 };
 
-void performance_give(struct performance *performance);
-void performance_free(struct performance *performance);
+void scenario_run_execute(struct scenario_run *run);
+void scenario_run_free(struct scenario_run *run);
 
 /* The worse of two exit statuses. */
 int status_worse(int a, int b);

@@ -1,4 +1,4 @@
-#include "harness/tools/run/performance.h"
+#include "harness/tools/run/scenario_run.h"
 
 #include <inttypes.h>
 
@@ -10,7 +10,7 @@
 #include "harness/sim/plant.h"
 #include "harness/tools/narration.h"
 
-struct take {
+struct variant_run {
     struct run_result result;
     struct buffer command;
     char *name; /* of its folder, among several */
@@ -32,16 +32,16 @@ static void append_option(struct buffer *out, const char *name, const char *valu
     }
 }
 
-static void append_command(struct buffer *out, const struct performance *performance)
+static void append_command(struct buffer *out, const struct scenario_run *run)
 {
-    const struct launch *launch = &performance->launch;
+    const struct launch *launch = &run->launch;
     buffer_append_text(out, "lapse run ");
-    append_shell_word(out, performance->entry->operand);
+    append_shell_word(out, run->entry->operand);
     buffer_printf(out, "%s --seed %" PRIu64, launch->is_simulated ? " --sim" : "",
                   launch->request.seed);
     append_option(out, "server", launch->options.server);
     append_option(out, "plant", launch->plant != NULL ? launch->plant->name : NULL);
-    append_option(out, "scale", performance->scale);
+    append_option(out, "scale", run->scale);
 }
 
 static void tell_withheld(const struct launch *launch)
@@ -63,95 +63,94 @@ static void tell_withheld(const struct launch *launch)
     }
 }
 
-static struct report report_of(const struct performance *performance, struct take *take,
+static struct report report_of(const struct scenario_run *run, struct variant_run *one,
                                size_t variant)
 {
-    const struct scenario *scenario = &performance->entry->scenario;
+    const struct scenario *scenario = &run->entry->scenario;
     return (struct report){
         .name = scenario->name,
         .about = scenario->about,
         .variant = scenario->variants.count > 0 ? scenario->variants.items[variant].name : NULL,
-        .command = buffer_text(&take->command),
-        .is_simulated = performance->launch.is_simulated,
+        .command = buffer_text(&one->command),
+        .is_simulated = run->launch.is_simulated,
         .has_seed = true,
-        .seed = performance->launch.request.seed,
-        .failure = take->result.failure,
-        .steps = take->result.steps.items,
-        .step_count = take->result.steps.count,
-        .history = &take->result.history,
-        .judgement = &take->result.judgement,
+        .seed = run->launch.request.seed,
+        .failure = one->result.failure,
+        .steps = one->result.steps.items,
+        .step_count = one->result.steps.count,
+        .history = &one->result.history,
+        .judgement = &one->result.judgement,
     };
 }
 
-static void note_trouble(struct performance *performance, const struct error *error)
+static void note_trouble(struct scenario_run *run, const struct error *error)
 {
-    performance->status = status_worse(performance->status, EXIT_BAD_INPUT);
-    buffer_printf(&performance->details, "%s\n", error->message);
+    run->status = status_worse(run->status, EXIT_BAD_INPUT);
+    buffer_printf(&run->details, "%s\n", error->message);
 }
 
-static void conclude(struct performance *performance, const struct report *report,
+static void conclude(struct scenario_run *run, const struct report *report,
                      const struct run_result *result)
 {
     int status = run_exit_status(result);
-    performance->status = status_worse(performance->status, status);
+    run->status = status_worse(run->status, status);
     if (result->failure != NULL) {
-        buffer_printf(&performance->details, "%s%s%s\n",
-                      report->variant != NULL ? report->variant : "",
+        buffer_printf(&run->details, "%s%s%s\n", report->variant != NULL ? report->variant : "",
                       report->variant != NULL ? ": " : "", result->failure);
     }
-    if (!performance->is_quiet && result->outcome != RUN_REFUSED) {
+    if (!run->is_quiet && result->outcome != RUN_REFUSED) {
         terminal_print(STYLE_BOLD, "\nChecks\n");
         narration_print_judgement(&result->judgement, &result->history, true);
     } else if (result->judgement.verdict > VERDICT_ANOMALY) {
-        judgement_describe(&performance->details, &result->judgement, &result->history, true);
+        judgement_describe(&run->details, &result->judgement, &result->history, true);
     }
 }
 
-static void run_variant(struct performance *performance, struct take *take, size_t variant)
+static void run_variant(struct scenario_run *run, struct variant_run *one, size_t variant)
 {
-    const struct scenario *scenario = &performance->entry->scenario;
-    struct launch launch = performance->launch;
+    const struct scenario *scenario = &run->entry->scenario;
+    struct launch launch = run->launch;
     struct check_options options = narration_check_options();
     struct error error;
-    take->name =
+    one->name =
         scenario->variants.count > 0 ? text_format("variant-%zu", variant + 1) : text_copy(".");
-    char *folder = text_format("%s/%s", performance->folder, take->name);
+    char *folder = text_format("%s/%s", run->folder, one->name);
     char *history = text_format("%s/history.jsonl", folder);
     launch.request.variant = variant;
     launch.options.log_folder = folder;
-    append_command(&take->command, performance);
-    if (!performance->is_quiet) {
+    append_command(&one->command, run);
+    if (!run->is_quiet) {
         tell_withheld(&launch);
     }
     bool ok = folder_make(folder, &error);
     if (ok) {
-        launch_run(&launch, &take->result);
-        run_judge(&take->result, scenario, &options);
-        struct report report = report_of(performance, take, variant);
-        conclude(performance, &report, &take->result);
-        ok = history_save(&take->result.history, history, &error) &&
+        launch_run(&launch, &one->result);
+        run_judge(&one->result, scenario, &options);
+        struct report report = report_of(run, one, variant);
+        conclude(run, &report, &one->result);
+        ok = history_save(&one->result.history, history, &error) &&
              report_save(&report, folder, &error);
     }
     if (!ok) {
-        note_trouble(performance, &error);
+        note_trouble(run, &error);
     }
     free(history);
     free(folder);
 }
 
-static void compare_variants(struct performance *performance, struct take *takes, size_t count)
+static void compare_variants(struct scenario_run *run, struct variant_run *variants, size_t count)
 {
     struct report reports[SCENARIO_MAX_VARIANTS];
     const char *folders[SCENARIO_MAX_VARIANTS];
     for (size_t i = 0; i < count; i++) {
-        reports[i] = report_of(performance, &takes[i], i);
-        folders[i] = takes[i].name;
+        reports[i] = report_of(run, &variants[i], i);
+        folders[i] = variants[i].name;
     }
     struct error error;
-    if (!report_save_comparison(reports, folders, count, performance->folder, &error)) {
-        note_trouble(performance, &error);
+    if (!report_save_comparison(reports, folders, count, run->folder, &error)) {
+        note_trouble(run, &error);
     }
-    if (!performance->is_quiet) {
+    if (!run->is_quiet) {
         struct buffer table = {0};
         report_describe_comparison(&table, reports, count);
         terminal_print(STYLE_BOLD, "\nComparison\n");
@@ -160,60 +159,59 @@ static void compare_variants(struct performance *performance, struct take *takes
     }
 }
 
-static void summarize(struct performance *performance, const struct take *takes, size_t count)
+static void summarize(struct scenario_run *run, const struct variant_run *variants, size_t count)
 {
     static const char *const words[] = {"pass", "FAIL", "ERROR", "inconclusive"};
-    int status = performance->status;
-    buffer_append_text(&performance->summary,
+    int status = run->status;
+    buffer_append_text(&run->summary,
                        status < (int)COUNT_OF(words) ? words[status] : "interrupted");
     enum verdict shown = status == EXIT_AS_EXPECTED ? VERDICT_ANOMALY : VERDICT_VIOLATION;
     const char *separator = status == EXIT_AS_EXPECTED ? ", showing " : ": ";
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         size_t i = 0;
-        while (i < count && takes[i].result.judgement.checks[check].verdict != shown) {
+        while (i < count && variants[i].result.judgement.checks[check].verdict != shown) {
             i++;
         }
         if (i < count) {
-            buffer_printf(&performance->summary, "%s%s", separator, check_info(check)->name);
+            buffer_printf(&run->summary, "%s%s", separator, check_info(check)->name);
             separator = ", ";
         }
     }
 }
 
-void performance_give(struct performance *performance)
+void scenario_run_execute(struct scenario_run *run)
 {
-    const struct scenario *scenario = &performance->entry->scenario;
-    struct run_request *request = &performance->launch.request;
+    const struct scenario *scenario = &run->entry->scenario;
+    struct run_request *request = &run->launch.request;
     request->scenario = scenario;
-    request->narrate = performance->is_quiet ? NULL : narration_print_step;
-    if (!performance->has_seed) {
+    request->narrate = run->is_quiet ? NULL : narration_print_step;
+    if (!run->has_seed) {
         request->seed = scenario->seed.given ? (uint64_t)scenario->seed.value : 1;
     }
     size_t count = MAX(scenario->variants.count, 1);
-    struct take *takes = allocate_zeroed(count, sizeof *takes);
+    struct variant_run *variants = allocate_zeroed(count, sizeof *variants);
     size_t done = 0;
-    for (; done < count && performance->status != EXIT_INTERRUPTED &&
-           performance->status != EXIT_BAD_INPUT;
+    for (; done < count && run->status != EXIT_INTERRUPTED && run->status != EXIT_BAD_INPUT;
          done++) {
-        if (!performance->is_quiet && scenario->variants.count > 0) {
+        if (!run->is_quiet && scenario->variants.count > 0) {
             terminal_print(STYLE_BOLD, "\n== Variant %s ==\n", scenario->variants.items[done].name);
         }
-        run_variant(performance, &takes[done], done);
+        run_variant(run, &variants[done], done);
     }
-    if (scenario->variants.count > 0 && performance->status != EXIT_BAD_INPUT) {
-        compare_variants(performance, takes, done);
+    if (scenario->variants.count > 0 && run->status != EXIT_BAD_INPUT) {
+        compare_variants(run, variants, done);
     }
-    summarize(performance, takes, done);
+    summarize(run, variants, done);
     for (size_t i = 0; i < done; i++) {
-        run_result_free(&takes[i].result);
-        buffer_free(&takes[i].command);
-        free(takes[i].name);
+        run_result_free(&variants[i].result);
+        buffer_free(&variants[i].command);
+        free(variants[i].name);
     }
-    free(takes);
+    free(variants);
 }
 
-void performance_free(struct performance *performance)
+void scenario_run_free(struct scenario_run *run)
 {
-    buffer_free(&performance->summary);
-    buffer_free(&performance->details);
+    buffer_free(&run->summary);
+    buffer_free(&run->details);
 }

@@ -1,22 +1,22 @@
 /* Everything that one `lapse run` does: its scenarios, on each of its servers. */
 #pragma once
 
-#include "harness/tools/run/performance.h"
+#include "harness/tools/run/scenario_run.h"
 
-struct venue {
+struct matrix_column {
     const char *server; /* NULL for lapse-server */
     struct server_identity identity;
 };
 
-struct programme {
+struct matrix {
     catalog entries;
-    ARRAY(struct venue) venues;
-    struct performance pattern; /* what the performances have in common */
+    ARRAY(struct matrix_column) columns;
+    struct scenario_run common; /* what the runs have in common */
     const char *folder;
     bool writes_markdown;
 };
 
 /* Refuses whatever can be known to be wrong, before anything starts. */
-bool programme_check(const struct programme *programme, struct error *error);
+bool matrix_check(const struct matrix *matrix, struct error *error);
 /* Returns the exit status. */
-int programme_perform(const struct programme *programme);
+int matrix_run(const struct matrix *matrix);
