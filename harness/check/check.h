@@ -61,9 +61,18 @@ struct check_result {
     ARRAY(struct finding) findings; /* the worst verdict first, then the largest */
 };
 
+struct command_count {
+    char *name; /* printable, in upper case: "PFADD", "CLIENT KILL" */
+    size_t count;
+};
+
 struct judgement {
     enum verdict verdict; /* the worst of the checks' */
     struct check_result checks[CHECK_COUNT];
+    size_t judged; /* operations that could have failed a check */
+    /* Operations by command, the most frequent first: */
+    ARRAY(struct command_count) unjudged; /* those that no check understood */
+    ARRAY(struct command_count) lacking;  /* those that the server answered as unknown */
 };
 
 struct check_info {

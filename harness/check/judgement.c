@@ -77,6 +77,14 @@ void judgement_free(struct judgement *judgement)
         }
         ARRAY_FREE(&judgement->checks[check].findings);
     }
+    ARRAY_EACH(command, &judgement->unjudged) {
+        free(command->name);
+    }
+    ARRAY_EACH(command, &judgement->lacking) {
+        free(command->name);
+    }
+    ARRAY_FREE(&judgement->unjudged);
+    ARRAY_FREE(&judgement->lacking);
 }
 
 static void describe_finding(struct buffer *out, const struct finding *finding,

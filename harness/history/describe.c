@@ -85,8 +85,7 @@ void describe_reply(struct buffer *out, const struct resp_value *reply)
 
 static void describe_node(struct buffer *out, const struct history *history, int node)
 {
-    const char *name = node == NO_NODE ? "another server" : history->nodes.items[node].name;
-    append_printable(out, slice_of(name));
+    append_printable(out, slice_of(history_party_name(history, node)));
 }
 
 void describe_operation(struct buffer *out, const struct history *history, size_t operation)
@@ -142,6 +141,7 @@ static const char *event_phrase(const struct history_event *event)
         [EVENT_UNRECORDED] = "keys K were written unrecorded",
         [EVENT_CAUGHT_UP] = "N caught up",
         [EVENT_NOT_CAUGHT_UP] = "N did not catch up",
+        [EVENT_DIVERGED] = "N reported that it had diverged",
     };
     if (event->kind == EVENT_START && event->peer == NO_NODE) {
         return "N started as a primary";

@@ -21,6 +21,21 @@ const struct member operation_members[] = {
     {0},
 };
 
+const struct member message_members[] = {
+    {REQUIRED(history_message, node, MEMBER_NODE)},
+    {OPTIONAL(history_message, connection, MEMBER_SMALL, 0)},
+    {REQUIRED(history_message, time, MEMBER_NUMBER)},
+    {0},
+};
+
+const struct member disconnect_members[] = {
+    {REQUIRED(history_disconnect, node, MEMBER_NODE)},
+    {OPTIONAL(history_disconnect, connection, MEMBER_SMALL, 0)},
+    {REQUIRED(history_disconnect, start, MEMBER_NUMBER)},
+    {REQUIRED(history_disconnect, end, MEMBER_NUMBER)},
+    {0},
+};
+
 const struct member event_members[] = {
     {OPTIONAL(history_event, node, MEMBER_NODE, NO_NODE)},
     {OPTIONAL(history_event, peer, MEMBER_NODE, NO_NODE)},
@@ -29,6 +44,24 @@ const struct member event_members[] = {
     {OPTIONAL(history_event, offset_us, MEMBER_NUMBER, 0)},
     {OPTIONAL(history_event, drift_ppm, MEMBER_NUMBER, 0)},
     {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
+    {0},
+};
+
+const struct member link_event_members[] = {
+    {OPTIONAL(history_event, node, MEMBER_PARTY, NO_NODE)},
+    {OPTIONAL(history_event, peer, MEMBER_PARTY, NO_NODE)},
+    {REQUIRED(history_event, start, MEMBER_NUMBER)},
+    {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
+    {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
+    {0},
+};
+
+const struct member link_size_members[] = {
+    {OPTIONAL(link_size, delay_us, MEMBER_SIZE, 0)},
+    {OPTIONAL(link_size, rate, MEMBER_SIZE, 0)},
+    {OPTIONAL(link_size, stall, MEMBER_FLAG, false)},
+    {OPTIONAL(link_size, cut, MEMBER_FLAG, false)},
+    {OPTIONAL(link_size, lose_reply, MEMBER_SIZE, 0)},
     {0},
 };
 
@@ -98,6 +131,7 @@ static bool is_absent(const struct member *member, const void *value)
 {
     switch (member->type) {
     case MEMBER_NODE:
+    case MEMBER_PARTY:
     case MEMBER_SMALL:
         return *(const int *)value == member->absent;
     case MEMBER_FLAG:
@@ -119,7 +153,8 @@ static json_t *member_to_json(const struct member *member, const void *value,
 {
     switch (member->type) {
     case MEMBER_NODE:
-        return bytes_to_json(slice_of(history->nodes.items[*(const int *)value].name));
+    case MEMBER_PARTY:
+        return bytes_to_json(slice_of(history_party_name(history, *(const int *)value)));
     case MEMBER_SMALL:
         return json_integer(*(const int *)value);
     case MEMBER_FLAG:
@@ -144,7 +179,8 @@ void members_write(json_t *line, const struct member *members, const void *recor
     }
 }
 
-bool node_from_json(const json_t *name, struct history *history, int *node, struct error *error)
+static bool read_party(const json_t *name, bool may_be_clients, struct history *history, int *node,
+                       struct error *error)
 {
     if (!json_is_string(name) || strlen(json_string_value(name)) != json_string_length(name)) {
         return error_set(error, "expected a node's name, such as \"a\"");
@@ -154,6 +190,10 @@ bool node_from_json(const json_t *name, struct history *history, int *node, stru
             return true;
         }
     }
+    if (may_be_clients && strcmp(json_string_value(name), "clients") == 0) {
+        *node = NODE_CLIENTS;
+        return true;
+    }
     if (history->nodes.count == HISTORY_MAX_NODES) {
         return error_set(error, "a history may have at most %d nodes", HISTORY_MAX_NODES);
     }
@@ -161,11 +201,18 @@ bool node_from_json(const json_t *name, struct history *history, int *node, stru
     return true;
 }
 
+bool node_from_json(const json_t *name, struct history *history, int *node, struct error *error)
+{
+    return read_party(name, false, history, node, error);
+}
+
 static void set_number(const struct member *member, void *value, int64_t number)
 {
-    if (member->type == MEMBER_NODE || member->type == MEMBER_SMALL) {
+    if (member->type == MEMBER_NODE || member->type == MEMBER_PARTY ||
+        member->type == MEMBER_SMALL) {
         *(int *)value = (int)number;
-    } else if (member->type == MEMBER_NUMBER || member->type == MEMBER_WIDE) {
+    } else if (member->type == MEMBER_NUMBER || member->type == MEMBER_SIZE ||
+               member->type == MEMBER_WIDE) {
         *(int64_t *)value = number;
     }
 }
@@ -177,7 +224,7 @@ static bool read_number(const struct member *member, const json_t *json, void *v
         return error_set(error, "expected a whole number, without quotes or a decimal point");
     }
     long long most = member->type == MEMBER_SMALL ? INT32_MAX : HISTORY_MAX_NUMBER;
-    long long least = member->type == MEMBER_SMALL ? 0 : -most;
+    long long least = member->type == MEMBER_SMALL || member->type == MEMBER_SIZE ? 0 : -most;
     long long number = json_integer_value(json);
     if (member->type != MEMBER_WIDE && (number < least || number > most)) {
         return error_set(error, "%lld is not between %lld and %lld", number, least, most);
@@ -204,7 +251,8 @@ static bool read_member(const struct member *member, const json_t *json, void *v
 {
     switch (member->type) {
     case MEMBER_NODE:
-        return node_from_json(json, history, value, error);
+    case MEMBER_PARTY:
+        return read_party(json, member->type == MEMBER_PARTY, history, value, error);
     case MEMBER_FLAG:
         *(bool *)value = json_is_true(json);
         return json_is_boolean(json) || error_set(error, "expected true or false");

@@ -15,8 +15,10 @@ enum {
 
 enum member_type {
     MEMBER_NODE,   /* int, written as the node's name */
+    MEMBER_PARTY,  /* the same, or NODE_CLIENTS */
     MEMBER_SMALL,  /* int, not negative */
     MEMBER_NUMBER, /* int64_t, up to HISTORY_MAX_NUMBER either way */
+    MEMBER_SIZE,   /* the same, but not negative */
     MEMBER_WIDE,   /* any int64_t */
     MEMBER_FLAG,   /* bool */
     MEMBER_ID,     /* char[HISTORY_ID_SIZE] */
@@ -34,7 +36,11 @@ struct member {
 
 extern const struct member header_members[];
 extern const struct member operation_members[];
+extern const struct member message_members[];
+extern const struct member disconnect_members[];
 extern const struct member event_members[];
+extern const struct member link_event_members[]; /* where history_is_link_event */
+extern const struct member link_size_members[];
 extern const struct member link_members[];
 extern const struct member command_members[];
 extern const struct member ack_members[];

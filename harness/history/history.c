@@ -25,6 +25,7 @@ static const struct {
     [EVENT_UNRECORDED] = {"unrecorded", false},
     [EVENT_CAUGHT_UP] = {"caught_up", false},
     [EVENT_NOT_CAUGHT_UP] = {"not_caught_up", false},
+    [EVENT_DIVERGED] = {"diverged", false},
 };
 
 const char *history_event_name(enum event_kind kind)
@@ -35,6 +36,20 @@ const char *history_event_name(enum event_kind kind)
 static bool history_event_has_peer(enum event_kind kind)
 {
     return event_kinds[kind].has_peer;
+}
+
+bool history_is_link_event(enum event_kind kind)
+{
+    return kind == EVENT_PARTITION || kind == EVENT_LINK || kind == EVENT_RESET ||
+           kind == EVENT_HEAL;
+}
+
+const char *history_party_name(const struct history *history, int party)
+{
+    if (party < 0) {
+        return party == NODE_CLIENTS ? "clients" : "another server";
+    }
+    return history->nodes.items[party].name;
 }
 
 void history_free(struct history *history)
@@ -52,6 +67,9 @@ void history_free(struct history *history)
     ARRAY_FREE(&history->nodes);
     ARRAY_FREE(&history->clients);
     ARRAY_FREE(&history->operations);
+    ARRAY_FREE(&history->leases);
+    ARRAY_FREE(&history->messages);
+    ARRAY_FREE(&history->disconnects);
     ARRAY_FREE(&history->events);
     ARRAY_FREE(&history->links);
     ARRAY_FREE(&history->samples);
@@ -88,6 +106,15 @@ static void copy_reply(struct history *history, struct resp_value *copy,
     copy->items = ARENA_NEW(&history->arena, struct resp_value, reply->count);
     for (size_t i = 0; i < reply->count; i++) {
         copy_reply(history, &copy->items[i], &reply->items[i]);
+    }
+}
+
+void history_set_leases(struct history *history, const struct slice *patterns, size_t count)
+{
+    history->has_leases = true;
+    history->leases.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&history->leases, arena_copy(&history->arena, patterns[i]));
     }
 }
 
@@ -141,6 +168,19 @@ void history_complete(struct history *history, size_t operation, int64_t end,
         copy_reply(history, copy, reply);
         history->operations.items[operation].reply = copy;
     }
+}
+
+void history_add_message(struct history *history, const struct history_message *message)
+{
+    struct resp_value *value = ARENA_NEW(&history->arena, struct resp_value, 1);
+    copy_reply(history, value, message->value);
+    ARRAY_PUSH(&history->messages, *message);
+    ARRAY_LAST(&history->messages)->value = value;
+}
+
+void history_add_disconnect(struct history *history, const struct history_disconnect *disconnect)
+{
+    ARRAY_PUSH(&history->disconnects, *disconnect);
 }
 
 size_t history_add_event(struct history *history, const struct history_event *event)
@@ -272,6 +312,12 @@ int64_t history_duration(const struct history *history)
     int64_t last = 0;
     ARRAY_EACH(operation, &history->operations) {
         last = latest(last, operation->start, operation->end);
+    }
+    ARRAY_EACH(message, &history->messages) {
+        last = MAX(last, message->time);
+    }
+    ARRAY_EACH(disconnect, &history->disconnects) {
+        last = latest(last, disconnect->start, disconnect->end);
     }
     ARRAY_EACH(event, &history->events) {
         last = latest(last, event->start, event->end);

@@ -21,6 +21,8 @@
 
 enum {
     NO_NODE = -1,
+    NODE_CLIENTS =
+        -2, /* all clients, as the `node` or `peer` of a partition, link, reset or heal */
     HISTORY_MAX_NODES = 64,
     HISTORY_ID_SIZE = 41, /* a replication ID and its NUL */
 };
@@ -63,6 +65,24 @@ struct history_operation {
     const struct resp_value *reply; /* NULL with an `end`: it succeeded */
 };
 
+/* A pub/sub message or a RESP3 push. The confirmation of a SUBSCRIBE is its reply instead. */
+struct history_message {
+    int client;
+    int node;
+    int connection;
+    int64_t time;                   /* it had arrived by then */
+    const struct resp_value *value; /* whole, such as ["message", "news", "hello"] */
+};
+
+/* The end of a client's connection, whichever side closed it. */
+struct history_disconnect {
+    int client;
+    int node;
+    int connection;
+    int64_t start; /* it was still open then */
+    int64_t end;
+};
+
 /* Faults, role changes, starts and exits */
 
 enum event_kind {
@@ -81,7 +101,7 @@ enum event_kind {
      * `drift_ppm`. It ends once the node shows the new time. Record a first offset at time 0. */
     EVENT_CLOCK,
     EVENT_PARTITION, /* between `node` and `peer`, until healed */
-    EVENT_LINK,      /* a delay, rate, stall or cut from `node` to `peer`, until healed */
+    EVENT_LINK,      /* from `node` to `peer`, until healed or until the next one that way */
     EVENT_RESET,     /* the connections between `node` and `peer` are dropped, once */
     EVENT_HEAL,      /* between `node` and `peer`; everywhere if `node` is NO_NODE */
     EVENT_DISK_FAULT,
@@ -93,7 +113,17 @@ enum event_kind {
     /* The recorder waited, from `start` to `end`, for replica `node` to catch up. */
     EVENT_CAUGHT_UP,
     EVENT_NOT_CAUGHT_UP,
+    EVENT_DIVERGED, /* the node's own alarm that it differs from its primary; `text` quotes it */
     EVENT_KIND_COUNT,
+};
+
+/* All that is wrong with one direction of a link, not only what changed. Zeroes are sound. */
+struct link_size {
+    int64_t delay_us;
+    int64_t rate; /* bytes a second */
+    bool stall;
+    bool cut;           /* a connection will be closed after some more bytes */
+    int64_t lose_reply; /* this many commands will run, and lose their reply and connection */
 };
 
 struct history_event {
@@ -104,7 +134,8 @@ struct history_event {
     int64_t end;
     int64_t offset_us;
     int64_t drift_ppm;
-    struct slice text; /* details for people, such as "delay 200ms", or empty */
+    struct link_size link; /* of EVENT_LINK */
+    struct slice text;     /* details for people, such as "delay 200ms", or empty */
 };
 
 /* The replication stream, as the proxy sees it */
@@ -192,9 +223,15 @@ struct history {
     int64_t clock_error_us; /* how far a node's clock may be from what the events say, besides
                                rounding to milliseconds: HISTORY_PROCESS_CLOCK_ERROR, or 0 */
 
+    /* If `has_leases`, the keys that match these globs are the locks, and no others are. */
+    bool has_leases;
+    ARRAY(struct slice) leases;
+
     ARRAY(struct history_node) nodes;
     ARRAY(struct history_client) clients;
     ARRAY(struct history_operation) operations;
+    ARRAY(struct history_message) messages; /* those of one connection in order of arrival */
+    ARRAY(struct history_disconnect) disconnects;
     ARRAY(struct history_event) events;
     ARRAY(struct history_link) links;
     ARRAY(struct history_sample) samples;
@@ -208,6 +245,9 @@ struct history {
 #define HISTORY_PROCESS_CLOCK_ERROR INT64_C(3000)
 
 void history_free(struct history *history);
+
+/* Replaces any earlier patterns. With a `count` of 0, no key is a lock. */
+void history_set_leases(struct history *history, const struct slice *patterns, size_t count);
 
 /* `server` may be NULL, and may be set later. */
 int history_add_node(struct history *history, struct slice name, const char *server);
@@ -224,11 +264,19 @@ size_t history_invoke(struct history *history, const struct history_operation *o
 void history_complete(struct history *history, size_t operation, int64_t end,
                       const struct resp_value *reply);
 
+void history_add_message(struct history *history, const struct history_message *message);
+void history_add_disconnect(struct history *history, const struct history_disconnect *disconnect);
+
 /* Where the end is not yet known, pass TIME_NEVER and call history_end_event later. */
 size_t history_add_event(struct history *history, const struct history_event *event);
 void history_end_event(struct history *history, size_t event, int64_t end);
 /* "kill", "power_loss": as in history files. */
 const char *history_event_name(enum event_kind kind);
+
+/* Whether events of this kind are about a link, and so may name NODE_CLIENTS. */
+bool history_is_link_event(enum event_kind kind);
+/* A node's name, "clients" for NODE_CLIENTS, or "another server" for NO_NODE. */
+const char *history_party_name(const struct history *history, int party);
 
 /* Takes the fields before `closed`. */
 size_t history_add_link(struct history *history, const struct history_link *link);

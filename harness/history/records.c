@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "harness/history/format.h"
 #include "harness/history/json.h"
+#include "harness/history/link_size.h"
 
 static bool read_members(struct record_reader *reader, const json_t *line,
                          const struct member *members, void *record, struct error *error)
@@ -13,6 +14,18 @@ static bool read_members(struct record_reader *reader, const json_t *line,
 static bool check_order(int64_t start, int64_t end, struct error *error)
 {
     return start <= end || error_set(error, "\"end\" is before \"start\"");
+}
+
+static bool read_leases(struct record_reader *reader, const json_t *json, struct error *error)
+{
+    const struct slice *patterns = NULL;
+    size_t count = json_array_size(json);
+    if (!json_is_array(json) ||
+        (count > 0 && !command_from_json(json, &reader->scratch, &patterns, &count, error))) {
+        return error_set(error, "\"leases\" must be a list of patterns, such as [\"lock:*\"]");
+    }
+    history_set_leases(reader->history, patterns, count);
+    return true;
 }
 
 static bool read_header(struct record_reader *reader, const json_t *line, struct error *error)
@@ -27,7 +40,9 @@ static bool read_header(struct record_reader *reader, const json_t *line, struct
     }
     reader->has_header = true;
     reader->awaits_end = json_is_true(json_object_get(line, "has_end"));
-    return read_members(reader, line, header_members, reader->history, error) &&
+    const json_t *leases = json_object_get(line, "leases");
+    return (leases == NULL || read_leases(reader, leases, error)) &&
+           read_members(reader, line, header_members, reader->history, error) &&
            (reader->history->clock_error_us >= 0 ||
             error_set(error, "\"clock_error_us\" is negative"));
 }
@@ -101,11 +116,51 @@ static bool read_operation(struct record_reader *reader, json_t *line, struct er
                         history_invoke(reader->history, &operation), operation.end, error);
 }
 
+static bool read_message(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct resp_value value;
+    struct history_message message = {.value = &value};
+    if (!find_client(reader, line, NULL, &message.client, error) ||
+        !read_members(reader, line, message_members, &message, error)) {
+        return false;
+    }
+    if (!reply_from_json(json_object_get(line, "value"), &reader->scratch, &value, error)) {
+        return error_wrap(error, "\"value\"");
+    }
+    history_add_message(reader->history, &message);
+    return true;
+}
+
+static bool read_disconnect(struct record_reader *reader, const json_t *line, struct error *error)
+{
+    struct history_disconnect disconnect = {0};
+    if (!find_client(reader, line, NULL, &disconnect.client, error) ||
+        !read_members(reader, line, disconnect_members, &disconnect, error)) {
+        return false;
+    }
+    history_add_disconnect(reader->history, &disconnect);
+    return check_order(disconnect.start, disconnect.end, error);
+}
+
+static bool read_link_size(struct record_reader *reader, const json_t *line,
+                           struct history_event *event, struct error *error)
+{
+    for (const struct member *member = link_size_members; member->name != NULL; member++) {
+        if (json_object_get(line, member->name) != NULL) {
+            return read_members(reader, line, link_size_members, &event->link, error);
+        }
+    }
+    link_size_from_text(reader->history, event);
+    return true;
+}
+
 static bool read_event(struct record_reader *reader, const json_t *line, enum event_kind kind,
                        struct error *error)
 {
     struct history_event event = {.kind = kind};
-    if (!read_members(reader, line, event_members, &event, error) ||
+    const struct member *members = history_is_link_event(kind) ? link_event_members : event_members;
+    if (!read_members(reader, line, members, &event, error) ||
+        (kind == EVENT_LINK && !read_link_size(reader, line, &event, error)) ||
         !check_order(event.start, event.end, error)) {
         return false;
     }
@@ -248,9 +303,17 @@ static const struct {
     const char *name;
     bool (*read)(struct record_reader *reader, const json_t *line, struct error *error);
 } line_kinds[] = {
-    {"stream", read_command}, {"entry", read_entry}, {"ack", read_ack},
-    {"sample", read_sample},  {"sync", read_link},   {"dump", read_dump},
-    {"client", read_client},  {"node", read_node},   {"end", read_end},
+    {"stream", read_command},
+    {"entry", read_entry},
+    {"ack", read_ack},
+    {"sample", read_sample},
+    {"sync", read_link},
+    {"dump", read_dump},
+    {"client", read_client},
+    {"node", read_node},
+    {"end", read_end},
+    {"message", read_message},
+    {"disconnect", read_disconnect},
 };
 
 static bool read_named(struct record_reader *reader, const json_t *line, struct slice name,

@@ -60,6 +60,27 @@ static void write_operation(const struct writer *writer, const struct history_op
     end_line(writer, line);
 }
 
+static void write_event(const struct writer *writer, const struct history_event *event)
+{
+    json_t *line = begin_line(history_event_name(event->kind));
+    members_write(line, history_is_link_event(event->kind) ? link_event_members : event_members,
+                  event, writer->history);
+    if (event->kind == EVENT_LINK) {
+        /* With no size at all, a reader would take one from the text. */
+        json_object_set_new(line, "delay_us", json_integer(0));
+        members_write(line, link_size_members, &event->link, writer->history);
+    }
+    end_line(writer, line);
+}
+
+static void write_message(const struct writer *writer, const struct history_message *message)
+{
+    json_t *line = json_pack("{sssi}", "event", "message", "client", message->client);
+    members_write(line, message_members, message, writer->history);
+    json_object_set_new(line, "value", reply_to_json(message->value));
+    end_line(writer, line);
+}
+
 /* Events go among the operations, so that the file reads as a story. */
 static void write_story(const struct writer *writer)
 {
@@ -70,7 +91,7 @@ static void write_story(const struct writer *writer)
                history->operations.items[next].start < event->start) {
             write_operation(writer, &history->operations.items[next++]);
         }
-        write_record(writer, begin_line(history_event_name(event->kind)), event_members, event);
+        write_event(writer, event);
     }
     while (next < history->operations.count) {
         write_operation(writer, &history->operations.items[next++]);
@@ -101,8 +122,12 @@ static void write_dump(const struct writer *writer, const struct history_dump *d
 void history_write(const struct history *history, FILE *out)
 {
     const struct writer writer = {history, out};
-    write_record(&writer, json_pack("{sisb}", "lapse_history", HISTORY_VERSION, "has_end", true),
-                 header_members, history);
+    json_t *header = json_pack("{sisb}", "lapse_history", HISTORY_VERSION, "has_end", true);
+    if (history->has_leases) {
+        json_object_set_new(header, "leases",
+                            command_to_json(history->leases.items, history->leases.count));
+    }
+    write_record(&writer, header, header_members, history);
     ARRAY_EACH(node, &history->nodes) {
         write_node(&writer, node);
     }
@@ -110,6 +135,14 @@ void history_write(const struct history *history, FILE *out)
         write_client(&writer, client);
     }
     write_story(&writer);
+    ARRAY_EACH(message, &history->messages) {
+        write_message(&writer, message);
+    }
+    ARRAY_EACH(disconnect, &history->disconnects) {
+        write_record(&writer,
+                     json_pack("{sssi}", "event", "disconnect", "client", disconnect->client),
+                     disconnect_members, disconnect);
+    }
     ARRAY_EACH(link, &history->links) {
         write_link(&writer, link);
     }

@@ -59,11 +59,6 @@ void lanes_mention_fault(struct buffer *out, const struct story *story, size_t e
     append_event(out, story->history, event);
 }
 
-static const char *name_of(const struct history *history, int node)
-{
-    return node == NO_NODE ? "another server" : history->nodes.items[node].name;
-}
-
 static const char *const role_names[] = {
     [ROLE_DOWN] = "down",
     [ROLE_PRIMARY] = "primary",
@@ -75,7 +70,7 @@ static void label_role(struct buffer *out, const struct history *history, const 
 {
     buffer_append_text(out, role_names[span->role]);
     if (span->role == ROLE_REPLICA) {
-        buffer_printf(out, " of %s", name_of(history, span->upstream));
+        buffer_printf(out, " of %s", history_party_name(history, span->upstream));
     }
 }
 
@@ -98,7 +93,8 @@ static void label_link(struct buffer *out, const struct history *history, const 
     const struct history_event *event = span->event;
     bool is_partition = event->kind == EVENT_PARTITION;
     buffer_printf(out, is_partition ? "%s and %s partitioned" : "%s → %s ",
-                  name_of(history, event->node), name_of(history, event->peer));
+                  history_party_name(history, event->node),
+                  history_party_name(history, event->peer));
     buffer_append(out, event->text);
 }
 
@@ -157,7 +153,7 @@ static void draw_strip(const struct lanes *lanes, int node, enum strip strip)
 {
     const struct spans *spans = &lanes->story->strips[node][strip];
     if (strip == STRIP_ROLE) {
-        lane_open(lanes, "node", name_of(lanes->story->history, node));
+        lane_open(lanes, "node", history_party_name(lanes->story->history, node));
     } else if (has_span_in_view(lanes, spans)) {
         lane_open(lanes, "trouble", strips[strip].name);
     } else {

@@ -4,7 +4,8 @@ struct teller {
     struct story *story;
     struct span roles[HISTORY_MAX_NODES]; /* what each is, or will be again when thawed */
     bool has_started[HISTORY_MAX_NODES];
-    /* The fault on the link between two nodes, or NULL. */
+    /* The fault on the link between two nodes, or NULL. A node's link to itself stands for that
+     * to its clients. */
     const struct history_event *links[HISTORY_MAX_NODES][HISTORY_MAX_NODES];
 };
 
@@ -90,9 +91,11 @@ static void tell_link(struct teller *teller, const struct history_event *event)
 {
     if (event->node == NO_NODE) {
         memset(teller->links, 0, sizeof teller->links);
-    } else if (event->peer != NO_NODE) {
+    } else if (event->peer != NO_NODE && MAX(event->node, event->peer) >= 0) {
+        int a = MAX(event->node, event->peer);
+        int b = MIN(event->node, event->peer) == NODE_CLIENTS ? a : MIN(event->node, event->peer);
         const struct history_event *fault = event->kind == EVENT_HEAL ? NULL : event;
-        teller->links[event->node][event->peer] = teller->links[event->peer][event->node] = fault;
+        teller->links[a][b] = teller->links[b][a] = fault;
     }
     for (size_t node = 0; node < teller->story->history->nodes.count; node++) {
         refresh_links(teller, node, event);

@@ -1,4 +1,5 @@
 /* The steps that break and mend links. */
+#include "harness/run/relay.h"
 #include "harness/run/steps.h"
 #include "harness/scenario/units.h"
 
@@ -59,6 +60,19 @@ static void describe_change(struct buffer *out, const struct link_change *link)
     describe_part(out, "cut after", &unit_bytes, link->cut_after);
 }
 
+static void record_fault(struct run *run, const struct link_change *link, struct slice text)
+{
+    const struct link_faults *faults = proxy_faults(run->proxy, link->from, link->to);
+    size_t event = run_begin_event(run, EVENT_LINK, link->from, link->to, text);
+    run->stage.history->events.items[event].link = (struct link_size){
+        .delay_us = faults->delay_us,
+        .rate = faults->rate,
+        .stall = faults->is_stalled,
+        .cut = faults->cut_after.given,
+    };
+    run_end_event(run, event);
+}
+
 void step_link(struct task *task)
 {
     struct run *run = task->run;
@@ -69,10 +83,10 @@ void step_link(struct task *task)
         record(run, EVENT_RESET, link->from, link->to, SLICE(""));
     }
     proxy_change(run->proxy, link);
-    if (change.length > 0) {
-        bool is_faulty = proxy_has_fault(run->proxy, link->from, link->to);
-        record(run, is_faulty ? EVENT_LINK : EVENT_HEAL, link->from, link->to,
-               buffer_slice(&change));
+    if (change.length > 0 && proxy_has_fault(run->proxy, link->from, link->to)) {
+        record_fault(run, link, buffer_slice(&change));
+    } else if (change.length > 0) {
+        record(run, EVENT_HEAL, link->from, link->to, buffer_slice(&change));
     }
     buffer_free(&change);
     task_succeed(task);
