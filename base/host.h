@@ -1,6 +1,6 @@
 /*
- * The one seam between Lapse's logic and the world. server/host/ implements it on Linux, and
- * harness/sim/ on virtual time. Sockets are in base/socket.h and files in base/disk.h.
+ * The one seam between Lapse's logic and the world. host/ implements it on Linux, and
+ * harness/cluster/sim/ on virtual time. Sockets are in base/socket.h and files in base/disk.h.
  *
  * A host runs in turns: it calls the handlers of whatever is ready, one at a time, and then the
  * turn handler. No handler is ever called from inside a call to the host, and none is called

@@ -1,12 +1,12 @@
 #include "harness/launch.h"
 
-#include "harness/cli/files.h"
 #include "harness/cli/terminal.h"
+#include "harness/cluster/process/child.h"
+#include "harness/cluster/process/environment.h"
+#include "harness/cluster/sim/cluster.h"
 #include "harness/control/control.h"
-#include "harness/process/child.h"
-#include "harness/process/environment.h"
-#include "harness/sim/cluster.h"
-#include "server/host/system_host.h"
+#include "host/files.h"
+#include "host/system_host.h"
 
 enum {
     SIMULATED_TURNS_PER_PROGRESS = 4096

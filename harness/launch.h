@@ -1,9 +1,9 @@
 /* One run of a scenario from start to finish, on whichever kind of cluster. */
 #pragma once
 
-#include "harness/process/cluster.h"
+#include "harness/cluster/process/cluster.h"
+#include "harness/cluster/sim/sim.h"
 #include "harness/run/run.h"
-#include "harness/sim/sim.h"
 
 struct plant;
 

@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "harness/cluster/process/programs.h"
 #include "harness/launch.h"
-#include "harness/process/programs.h"
 #include "server/config/config.h"
 #include "server/config/directive.h"
 #include "server/config/foreign.h"

@@ -40,10 +40,10 @@ say = $(if $(V),,@printf '  %-5s %s\n' $(1) $(2))
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-LAYERS := base proto store persist primary replica server harness
+LAYERS := base proto store persist host primary replica server harness
 SOURCES := $(call sources_in,$(LAYERS))
 SCENARIOS := $(sort $(wildcard harness/scenarios/*.yaml))
-LIBRARY_SOURCES := $(filter-out %/main.c harness/process/preload/%,$(SOURCES))
+LIBRARY_SOURCES := $(filter-out %/main.c harness/cluster/process/preload/%,$(SOURCES))
 LIBRARY := $(BUILD)/liblapse.a
 TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
 
@@ -61,7 +61,7 @@ $(BUILD)/obj/scenarios.o: $(SCENARIOS) harness/scenarios scripts/embed-scenarios
 	$(Q)scripts/embed-scenarios $(SCENARIOS) >$(@:.o=.c) && $(COMPILE) -c $(@:.o=.c) -o $@
 
 # It is loaded into other people's servers, so it is never instrumented.
-$(BUILD)/liblapse-clock.so: harness/process/preload/clock.c harness/process/clock_page.h
+$(BUILD)/liblapse-clock.so: harness/cluster/process/preload/clock.c harness/cluster/process/clock_page.h
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC $< -o $@

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/version.h"
-#include "server/host/system_host.h"
+#include "host/system_host.h"
 #include "server/node.h"
 
 static const char usage[] =

@@ -8,7 +8,7 @@
 #include "harness/cli/terminal.h"
 #include "harness/control/directory.h"
 #include "harness/scenario/format.h"
-#include "server/host/system_host.h"
+#include "host/system_host.h"
 
 #define LONGEST_ORDER (64 * KIB)
 

@@ -9,7 +9,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "harness/process/environment.h"
+#include "harness/cluster/process/environment.h"
 
 /* Beside each socket, a link to the folder in which its cluster was started. */
 #define ORIGIN_SUFFIX ".origin"

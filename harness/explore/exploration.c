@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-#include "harness/cli/files.h"
 #include "harness/cli/terminal.h"
+#include "harness/cluster/sim/plant.h"
 #include "harness/explore/shrink.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
 #include "harness/scenario/format.h"
-#include "harness/sim/plant.h"
+#include "host/files.h"
 
 enum {
     SEEDS_BETWEEN_SAVES = 500

@@ -1,7 +1,7 @@
 #include "harness/explore/tally_file.h"
 
-#include "harness/cli/files.h"
 #include "harness/report/json.h"
+#include "host/files.h"
 
 /* So that the sum of every shard's cannot overflow. */
 #define MAX_AMOUNT (INT64_MAX / TALLY_MAX_SHARDS)

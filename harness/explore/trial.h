@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/check/check.h"
+#include "harness/cluster/sim/sim.h"
 #include "harness/scenario/scenario.h"
-#include "harness/sim/sim.h"
 
 enum {
     TRIAL_MAX_MARKS = 96

@@ -1,7 +1,7 @@
 #include "harness/report/report.h"
 
-#include "harness/cli/files.h"
 #include "harness/report/formats.h"
+#include "host/files.h"
 
 struct files {
     struct buffer result;

@@ -1,6 +1,6 @@
 /* What a run does, in order: set the cluster up, take the steps, and gather the last evidence. */
-#include "harness/run/servers.h"
-#include "harness/run/steps.h"
+#include "harness/driver/servers.h"
+#include "harness/run/steps/steps.h"
 
 static void add(struct run *run, const char *title, task_action *begin, size_t node)
 {

@@ -1,7 +1,7 @@
 /* Copies a node's keys into the history, so that the checks can compare nodes. */
 #include "base/number.h"
-#include "harness/run/listing.h"
-#include "harness/run/steps.h"
+#include "harness/run/steps/steps.h"
+#include "harness/wire/listing.h"
 
 enum {
     /* Past this, reading them would take longer than most runs. */

@@ -1,6 +1,6 @@
 /* A run's life: it works through its agenda, and keeps the timeline. */
-#include "harness/run/servers.h"
-#include "harness/run/steps.h"
+#include "harness/driver/servers.h"
+#include "harness/run/steps/steps.h"
 
 #define DEFAULT_SAMPLE_US (100 * MILLISECOND)
 

@@ -12,7 +12,7 @@
 
 #include "harness/check/check.h"
 #include "harness/report/report.h"
-#include "harness/run/activity.h"
+#include "harness/workload/activity.h"
 
 /* The name under which Sentinels know the primary. */
 #define SENTINEL_SERVICE "lapse"

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/list.h"
-#include "harness/run/connection.h"
-#include "harness/run/info.h"
-#include "harness/run/proxy.h"
+#include "harness/driver/info.h"
 #include "harness/run/run.h"
+#include "harness/wire/connection.h"
+#include "harness/wire/proxy.h"
 
 struct task;
 typedef void task_action(struct task *task);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
-#include "harness/run/steps.h"
+#include "harness/run/steps/steps.h"
 
 /* Sentinels ask a primary for its replicas every ten seconds. */
 #define MEET_WITHIN_US (60 * SECOND)

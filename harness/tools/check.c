@@ -1,10 +1,10 @@
 /* lapse check */
 #include "harness/cli/commands.h"
-#include "harness/cli/files.h"
 #include "harness/cli/terminal.h"
 #include "harness/history/file.h"
 #include "harness/report/report.h"
 #include "harness/tools/narration.h"
+#include "host/files.h"
 
 static bool read_budget(const struct invocation *invocation, struct check_options *options,
                         struct error *error)

@@ -4,7 +4,7 @@
 #include "harness/cli/commands.h"
 #include "harness/scenario/units.h"
 #include "harness/tools/diff/output.h"
-#include "server/host/system_host.h"
+#include "host/system_host.h"
 
 #define DEFAULT_WAIT (5 * SECOND)
 #define LONGEST_WAIT (3600 * SECOND)

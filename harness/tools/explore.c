@@ -5,15 +5,15 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/files.h"
 #include "harness/cli/terminal.h"
+#include "harness/cluster/process/programs.h"
+#include "harness/cluster/sim/plant.h"
 #include "harness/explore/crew.h"
 #include "harness/explore/exploration.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
-#include "harness/process/programs.h"
 #include "harness/scenario/format.h"
-#include "harness/sim/plant.h"
+#include "host/files.h"
 
 /* Two numbers with `separator` between them. */
 static bool parse_pair(const char *text, const char *separator, int64_t *first, int64_t *second)

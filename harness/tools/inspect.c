@@ -4,7 +4,7 @@
 #include "harness/cli/commands.h"
 #include "harness/scenario/units.h"
 #include "harness/tools/inspect/inspection.h"
-#include "server/host/system_host.h"
+#include "host/system_host.h"
 
 /* As seconds this is past the year 5000, and as milliseconds it is in 1973. */
 #define FIRST_MILLISECONDS INT64_C(100000000000)

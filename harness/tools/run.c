@@ -3,11 +3,11 @@
 
 #include "base/number.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/files.h"
-#include "harness/process/programs.h"
+#include "harness/cluster/process/programs.h"
+#include "harness/cluster/sim/plant.h"
 #include "harness/scenario/units.h"
-#include "harness/sim/plant.h"
 #include "harness/tools/run/matrix.h"
+#include "host/files.h"
 
 static bool read_scale(const char *text, int64_t *scale_ppm, struct error *error)
 {

@@ -7,10 +7,10 @@
 
 #include "base/words.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/files.h"
+#include "harness/cluster/process/environment.h"
 #include "harness/launch.h"
-#include "harness/process/environment.h"
 #include "harness/tools/narration.h"
+#include "host/files.h"
 
 enum {
     MOST_REPLICAS = 25 /* b to z */

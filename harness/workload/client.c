@@ -1,7 +1,7 @@
 #include "harness/workload/client.h"
 
 #include "base/number.h"
-#include "harness/run/connection.h"
+#include "harness/wire/connection.h"
 
 #define REPLY_TIMEOUT (500 * MILLISECOND)
 #define RETRY_PAUSE (50 * MILLISECOND)

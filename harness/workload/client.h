@@ -1,7 +1,7 @@
 /* One client of a workload. It takes turns, reconnects after a failure, and follows failovers. */
 #pragma once
 
-#include "harness/run/stage.h"
+#include "harness/cluster/stage.h"
 #include "harness/workload/turn.h"
 
 /* The moves of one table that this cluster and plan allow. */

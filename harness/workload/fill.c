@@ -3,8 +3,8 @@
 
 #include "base/number.h"
 #include "base/random.h"
-#include "harness/run/activity.h"
-#include "harness/run/connection.h"
+#include "harness/wire/connection.h"
+#include "harness/workload/activity.h"
 
 #define REPLY_TIMEOUT (30 * SECOND)
 

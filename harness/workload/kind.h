@@ -4,7 +4,8 @@
  */
 #pragma once
 
-#include "harness/run/servers.h"
+#include "base/clock.h"
+#include "harness/driver/servers.h"
 #include "proto/value.h"
 
 enum move_flag {

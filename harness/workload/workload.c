@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "harness/run/activity.h"
 #include "harness/scenario/format.h"
+#include "harness/workload/activity.h"
 #include "harness/workload/client.h"
 
 static const struct workload_definition *const definitions[] = {

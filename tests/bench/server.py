@@ -90,7 +90,7 @@ class Server:
         return self.ask("INFO").split(f"\n{field}:")[1].split("\r")[0]
 
     def set_time(self, unix_ms: int) -> None:
-        """Writes the offset of the setting in use; see harness/process/clock_page.h."""
+        """Writes the offset of the setting in use; see harness/cluster/process/clock_page.h."""
         struct.pack_into("q", self.clock, 16, unix_ms * 1000 - time.time_ns() // 1000)
 
     def pipe(self, commands: Path) -> None:

@@ -6,8 +6,8 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
-#include "server/host/certificates.h"
-#include "server/host/system_host.h"
+#include "host/certificates.h"
+#include "host/system_host.h"
 
 static void give_up(void *context)
 {

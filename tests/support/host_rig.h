@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-#include "harness/sim/sim.h"
+#include "harness/cluster/sim/sim.h"
 
 enum host_rig_kind {
     HOST_RIG_SYSTEM,

@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-#include "harness/sim/sim.h"
+#include "harness/cluster/sim/sim.h"
 #include "server/node.h"
 #include "tests/support/render.h"
 

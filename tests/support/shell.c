@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/cli/files.h"
+#include "host/files.h"
 
 enum {
     AWAIT_ATTEMPTS = 3000,

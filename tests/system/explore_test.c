@@ -1,4 +1,4 @@
-#include "harness/sim/plant.h"
+#include "harness/cluster/sim/plant.h"
 #include "tests/support/shell.h"
 
 SHELL_SUITE(explore);

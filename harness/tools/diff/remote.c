@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "server/host/system_host.h"
+#include "host/system_host.h"
 
 #define SILENCE_LIMIT (30 * SECOND)
 #define READ_SIZE (64 * KIB)

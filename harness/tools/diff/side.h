@@ -1,7 +1,7 @@
 /* One of the two nodes: its connection, its place in replication, its clock and its databases. */
 #pragma once
 
-#include "harness/run/info.h"
+#include "harness/driver/info.h"
 #include "harness/tools/diff/remote.h"
 
 struct side {

@@ -1,7 +1,7 @@
 #include "harness/tools/inspect/replay.h"
 
 #include "base/contract.h"
-#include "harness/sim/sim.h"
+#include "harness/cluster/sim/sim.h"
 #include "persist/rdb_reader.h"
 #include "server/dispatch.h"
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/suggest.h"
-#include "harness/cli/files.h"
+#include "host/files.h"
 
 static bool add_text(catalog *entries, const char *operand, const char *path, struct slice yaml,
                      struct error *error)

@@ -2,7 +2,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/terminal.h"
-#include "harness/run/servers.h"
+#include "harness/driver/servers.h"
 #include "harness/run/text_table.h"
 
 static struct scenario_run run_of(const struct matrix *matrix, const struct catalog_entry *entry,

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 
 #include "harness/cli/cli.h"
-#include "harness/cli/files.h"
+#include "harness/cluster/process/programs.h"
+#include "harness/cluster/sim/plant.h"
+#include "harness/driver/servers.h"
 #include "harness/history/file.h"
-#include "harness/process/programs.h"
-#include "harness/run/servers.h"
-#include "harness/sim/plant.h"
 #include "harness/tools/narration.h"
+#include "host/files.h"
 
 struct variant_run {
     struct run_result result;

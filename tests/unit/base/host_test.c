@@ -1,5 +1,5 @@
 /* What base/host.h promises of turns, timers, jobs and snapshots, on both hosts. */
-#include "server/host/system_host.h"
+#include "host/system_host.h"
 #include "tests/support/host_rig.h"
 
 struct note {

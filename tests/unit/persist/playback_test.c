@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "harness/sim/sim.h"
+#include "harness/cluster/sim/sim.h"
 #include "persist/playback.h"
 #include "persist/rdb_reader.h"
 

@@ -1,0 +1,70 @@
+/*
+ * The machines that a run's nodes live on. process/ implements this with real
+ * processes, and sim/ in the simulator. A cluster is made for one scenario, and
+ * knows nodes by their index in it. Links are not its business: the runner's proxy makes those. A
+ * scenario's Sentinels, which only real clusters have, take the indices after its nodes.
+ *
+ * As with a host, no handler is called from inside a call to the cluster.
+ */
+#pragma once
+
+#include "base/socket.h"
+#include "harness/driver/servers.h"
+#include "harness/scenario/scenario.h"
+
+enum {
+    LOG_TAIL_LINES = 8
+};
+
+enum node_signal {
+    NODE_KILL,       /* as SIGKILL; the node may be paused */
+    NODE_STOP,       /* as SIGTERM */
+    NODE_PAUSE,      /* as SIGSTOP */
+    NODE_RESUME,     /* as SIGCONT */
+    NODE_POWER_LOSS, /* a kill that also loses unsynced writes; simulated clusters only */
+};
+
+/* From the moment it is set, the node's wall clock reads true time + offset + drift × elapsed.
+ * True time is the wall clock of the cluster's `host`. */
+struct clock_skew {
+    int64_t offset_us;
+    int64_t drift_ppm;
+};
+
+/* Appends "5 s fast, gaining 2%". */
+void clock_skew_describe(struct buffer *out, struct clock_skew skew);
+
+struct cluster;
+
+struct cluster_ops {
+    /* Starts a node that is not running, on the files that it left. The cluster adds the
+     * directives that place it (bind, port, dir), and before a node's first start gives it the
+     * scenario's `rdb` file as dump.rdb. It may begin to listen some time later. */
+    bool (*start)(struct cluster *cluster, size_t node, struct settings config,
+                  struct error *error);
+    /* The node must be running or paused. */
+    void (*signal)(struct cluster *cluster, size_t node, enum node_signal signal);
+    /* Ends the node in place of a later call that would change its disk, unless it has ended. */
+    void (*signal_after_disk_calls)(struct cluster *cluster, size_t node, enum node_signal signal,
+                                    int64_t calls);
+    /* These two hold across restarts, and may be called while the node is down. */
+    void (*set_clock)(struct cluster *cluster, size_t node, struct clock_skew skew);
+    void (*set_disk)(struct cluster *cluster, size_t node, enum disk_fault fault);
+    /* The same from before its first start to the end of the run. */
+    struct address (*address)(struct cluster *cluster, size_t node);
+    /* Appends the last few lines of the node's log, each ending in a line feed. */
+    void (*log_tail)(struct cluster *cluster, size_t node, struct buffer *out);
+};
+
+struct cluster {
+    const struct cluster_ops *ops;
+    struct host *host; /* the runner's. Nodes can reach what listens on its 127.0.0.1 */
+    bool is_simulated; /* only then are the disk's operations and NODE_POWER_LOSS used */
+    bool uses_tls;
+    struct server_identity servers[SCENARIO_MAX_NODES]; /* zeroes for lapse-server */
+
+    /* Set by the runner, and may be NULL. Called once for each start, however the node ends.
+     * `how` completes "the node ...", as in "exited with status 1". */
+    void (*on_exit)(void *context, size_t node, const char *how);
+    void *context;
+};

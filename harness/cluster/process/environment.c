@@ -1,0 +1,68 @@
+#include "harness/cluster/process/environment.h"
+
+#include <ctype.h>
+
+#include "harness/cluster/process/cluster.h"
+#include "harness/cluster/process/programs.h"
+#include "host/certificates.h"
+
+void environment_append_url(struct buffer *out, struct cluster *cluster, size_t node)
+{
+    struct address address = cluster->ops->address(cluster, node);
+    buffer_append_text(out, cluster->uses_tls ? "rediss://" : "redis://");
+    address_append(out, &address);
+}
+
+static char *variable(const char *prefix, const char *name, const char *value)
+{
+    char *text = text_format("LAPSE_%s%s=%s", prefix, name, value);
+    for (char *c = text; *c != '='; c++) {
+        *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
+    }
+    return text;
+}
+
+environment environment_of(const struct stage *stage, const char *control)
+{
+    const struct scenario *scenario = stage->scenario;
+    const char *folder = process_cluster_folder(stage->cluster);
+    environment variables = {0};
+    struct buffer value = {0};
+    ARRAY_PUSH(&variables, text_format(CLUSTER_VARIABLE "=%s", control));
+    for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
+        const char *name = stage_node_name(stage, node);
+        buffer_clear(&value);
+        environment_append_url(&value, stage->cluster, node);
+        ARRAY_PUSH(&variables, variable("NODE_", name, buffer_text(&value)));
+        if (node == stage->primary) {
+            ARRAY_PUSH(&variables, variable("PRIMARY", "", buffer_text(&value)));
+        }
+        buffer_clear(&value);
+        buffer_printf(&value, "%s/%s", folder, name);
+        ARRAY_PUSH(&variables, variable("DIR_", name, buffer_text(&value)));
+    }
+    if (stage->cluster->uses_tls) {
+        ARRAY_PUSH(&variables, text_format("LAPSE_TLS_CA=%s/" CERTIFICATES_CA_FILE, folder));
+        ARRAY_PUSH(&variables, text_format("LAPSE_TLS_CERT=%s/" CERTIFICATES_CERT_FILE, folder));
+        ARRAY_PUSH(&variables, text_format("LAPSE_TLS_KEY=%s/" CERTIFICATES_KEY_FILE, folder));
+    }
+    /* So that the program's own calls to `lapse` reach this one, installed or not. */
+    struct error ignored;
+    char *self = programs_companion(".", &ignored);
+    const char *path = getenv("PATH");
+    if (self != NULL && path != NULL && strchr(self, ':') == NULL) {
+        ARRAY_PUSH(&variables, text_format("PATH=%s:%s", self, path));
+    }
+    free(self);
+    buffer_free(&value);
+    ARRAY_PUSH(&variables, NULL);
+    return variables;
+}
+
+void environment_free(environment *variables)
+{
+    ARRAY_EACH(each, variables) {
+        free(*each);
+    }
+    ARRAY_FREE(variables);
+}

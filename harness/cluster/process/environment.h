@@ -1,0 +1,16 @@
+/* The variables by which a user's program finds the cluster that it runs against. */
+#pragma once
+
+#include "harness/cluster/stage.h"
+
+#define CLUSTER_VARIABLE "LAPSE_CLUSTER"
+
+/* "NAME=value", and then NULL. */
+typedef ARRAY(char *) environment;
+
+/* `control` is the path of the socket that the fault commands use. */
+environment environment_of(const struct stage *stage, const char *control);
+void environment_free(environment *variables);
+
+/* "redis://127.0.0.1:40121" */
+void environment_append_url(struct buffer *out, struct cluster *cluster, size_t node);

@@ -1,0 +1,84 @@
+/*
+ * Preloaded into a server to shift its wall clock. Monotonic clocks are left alone, as a real
+ * clock step leaves them. An allocator may ask the time before any constructor has run, so until
+ * then the system call answers directly.
+ */
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "harness/cluster/process/clock_page.h"
+
+#define BILLION INT64_C(1000000000)
+
+static int ask_kernel(clockid_t clock, struct timespec *now)
+{
+    return (int)syscall(SYS_clock_gettime, clock, now);
+}
+
+static int (*true_clock)(clockid_t, struct timespec *) = ask_kernel;
+static struct clock_page *page;
+
+__attribute__((constructor)) static void attach(void)
+{
+    const char *descriptor = getenv(CLOCK_PAGE_VARIABLE);
+    *(void **)&true_clock = dlsym(RTLD_NEXT, "clock_gettime");
+    if (descriptor != NULL) {
+        void *mapped =
+            mmap(NULL, sizeof *page, PROT_READ, MAP_SHARED, (int)strtol(descriptor, NULL, 10), 0);
+        page = mapped == MAP_FAILED ? NULL : mapped;
+    }
+}
+
+static int64_t shift_ns(int64_t true_ns)
+{
+    uint64_t generation;
+    int64_t shift_us;
+    do {
+        generation = page->generation;
+        struct clock_setting *setting = &page->settings[generation % 2];
+        int64_t elapsed_us = true_ns / 1000 - setting->since_us;
+        shift_us =
+            setting->offset_us + (int64_t)((double)elapsed_us * (double)setting->drift_ppm / 1e6);
+    } while (generation != page->generation);
+    return shift_us * 1000;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    int result = true_clock(clock, now);
+    if (result == 0 && page != NULL &&
+        (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)) {
+        int64_t ns = now->tv_sec * BILLION + now->tv_nsec;
+        ns += shift_ns(ns);
+        *now = (struct timespec){ns / BILLION, ns % BILLION};
+    }
+    return result;
+}
+
+int gettimeofday(struct timeval *restrict now, void *restrict zone)
+{
+    struct timespec exact;
+    if (zone != NULL) {
+        syscall(SYS_gettimeofday, NULL, zone);
+    }
+    int result = clock_gettime(CLOCK_REALTIME, &exact);
+    *now = (struct timeval){exact.tv_sec, exact.tv_nsec / 1000};
+    return result;
+}
+
+time_t time(time_t *copy)
+{
+    struct timespec exact;
+    clock_gettime(CLOCK_REALTIME, &exact);
+    if (copy != NULL) {
+        *copy = exact.tv_sec;
+    }
+    return exact.tv_sec;
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,286 @@
+#include "harness/cluster/sim/cluster.h"
+
+#include "base/contract.h"
+#include "harness/cluster/sim/audit.h"
+#include "host/files.h"
+#include "server/node.h"
+
+#define DATA_FOLDER "/data"
+
+enum {
+    FIRST_PORT = 7000,
+};
+
+struct resident {
+    struct sim_cluster *cluster;
+    size_t index;
+    struct sim_machine *machine;
+    bool has_started;
+    struct node *node;
+    struct planting *planting;
+    struct timer *obituary;
+};
+
+struct sim_cluster {
+    struct cluster cluster;
+    const struct scenario *scenario;
+    const struct plant *plant;
+    struct sim *sim;
+    struct audit audit;
+    struct resident residents[SCENARIO_MAX_NODES];
+};
+
+static struct sim_cluster *self_of(struct cluster *cluster)
+{
+    return CONTAINER_OF(cluster, struct sim_cluster, cluster);
+}
+
+static struct resident *resident_of(struct cluster *cluster, size_t node)
+{
+    return &self_of(cluster)->residents[node];
+}
+
+static const struct scenario_node *plan_of(const struct resident *resident)
+{
+    return &resident->cluster->scenario->nodes.items[resident->index];
+}
+
+static void after_turn(void *context)
+{
+    struct resident *resident = context;
+    if (resident->node != NULL) {
+        planting_tend(resident->planting, resident->node);
+        audit_node(&resident->cluster->audit, resident->index, resident->node);
+    }
+}
+
+static void destroy_node(struct resident *resident)
+{
+    node_destroy(resident->node);
+    resident->node = NULL;
+    planting_free(resident->planting);
+    resident->planting = NULL;
+}
+
+static void bury(void *context)
+{
+    struct resident *resident = context;
+    destroy_node(resident);
+    timer_start(resident->obituary, 0);
+}
+
+static void announce_exit(void *context)
+{
+    struct resident *resident = context;
+    struct cluster *cluster = &resident->cluster->cluster;
+    struct sim_exit exit = sim_last_exit(resident->machine);
+    char *how = exit.ending == SIM_EXIT
+                    ? text_format("exited with status %d", exit.status)
+                    : text_copy(exit.ending == SIM_KILL ? "was killed" : "lost power");
+    if (cluster->on_exit != NULL) {
+        cluster->on_exit(cluster->context, resident->index, how);
+    }
+    free(how);
+}
+
+static bool install_dump(struct resident *resident, const char *path, struct error *error)
+{
+    struct buffer bytes = {0};
+    bool ok = file_load(path, SIZE_MAX, &bytes, error);
+    sim_put_file(resident->machine, DATA_FOLDER "/dump.rdb", buffer_slice(&bytes));
+    buffer_free(&bytes);
+    return ok;
+}
+
+static struct address address_of_node(struct cluster *cluster, size_t node)
+{
+    (void)cluster;
+    return (struct address){"127.0.0.1", (uint16_t)(FIRST_PORT + node)};
+}
+
+/* Through the flags of lapse-server, so that a setting means the same in both kinds of cluster. */
+static struct config *load_config(struct resident *resident, struct host *host,
+                                  struct settings settings, struct error *error)
+{
+    ARRAY(char *) flags = {0};
+    for (size_t i = 0; i < settings.count; i++) {
+        ARRAY_PUSH(&flags, text_format("--%s", settings.items[i].name));
+        ARRAY_PUSH(&flags, text_copy(settings.items[i].value));
+    }
+    const char *const placement[] = {"--bind", "127.0.0.1", "--dir", DATA_FOLDER, "--port"};
+    for (size_t i = 0; i < COUNT_OF(placement); i++) {
+        ARRAY_PUSH(&flags, text_copy(placement[i]));
+    }
+    ARRAY_PUSH(&flags, text_format("%u", address_of_node(NULL, resident->index).port));
+    struct config *config = config_load(host, (const char *const *)flags.items, flags.count, error);
+    ARRAY_EACH(flag, &flags) {
+        free(*flag);
+    }
+    ARRAY_FREE(&flags);
+    return config;
+}
+
+/* A node that cannot start says why and exits, as a process would. */
+static void boot(struct resident *resident, struct settings settings)
+{
+    struct host *host = sim_boot(resident->machine);
+    struct error error;
+    struct config *config = load_config(resident, host, settings, &error);
+    resident->planting = planting_new(resident->cluster->plant, host);
+    if (config != NULL) {
+        resident->node = node_start(host, config, planting_rules(resident->planting), &error);
+    }
+    if (resident->node != NULL) {
+        planting_take_root(resident->planting, resident->node);
+        return;
+    }
+    log_warning((&(struct log){host, LOG_LEVEL_WARNING, 'M'}), "%s", error.message);
+    host_stop(host, EXIT_FAILURE);
+}
+
+static bool start(struct cluster *cluster, size_t node, struct settings config, struct error *error)
+{
+    struct resident *resident = resident_of(cluster, node);
+    const char *dump = plan_of(resident)->rdb;
+    if (!resident->has_started && dump != NULL && !install_dump(resident, dump, error)) {
+        return false;
+    }
+    resident->has_started = true;
+    boot(resident, config);
+    return true;
+}
+
+static void end_now(struct resident *resident, enum sim_ending ending)
+{
+    bool was_running = sim_is_running(resident->machine);
+    sim_kill(resident->machine, ending);
+    if (was_running) {
+        bury(resident);
+    }
+}
+
+static void signal_node(struct cluster *cluster, size_t node, enum node_signal signal)
+{
+    struct resident *resident = resident_of(cluster, node);
+    switch (signal) {
+    case NODE_KILL:
+        end_now(resident, SIM_KILL);
+        break;
+    case NODE_POWER_LOSS:
+        end_now(resident, SIM_POWER_LOSS);
+        break;
+    case NODE_STOP:
+        sim_terminate(resident->machine);
+        break;
+    case NODE_PAUSE:
+        sim_pause(resident->machine);
+        break;
+    case NODE_RESUME:
+        sim_resume(resident->machine);
+        break;
+    }
+}
+
+static void signal_after_disk_calls(struct cluster *cluster, size_t node, enum node_signal signal,
+                                    int64_t calls)
+{
+    sim_crash_after_disk_calls(resident_of(cluster, node)->machine, (uint64_t)calls,
+                               signal == NODE_POWER_LOSS ? SIM_POWER_LOSS : SIM_KILL);
+}
+
+static void set_clock(struct cluster *cluster, size_t node, struct clock_skew skew)
+{
+    sim_set_clock(resident_of(cluster, node)->machine, skew.offset_us, skew.drift_ppm);
+}
+
+static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault)
+{
+    static const struct sim_disk_faults faults[] = {
+        [DISK_OK] = {0},
+        [DISK_FULL] = {.full = true, .room = 10}, /* so that a write fails half-way */
+        [DISK_SYNC_FAILS] = {.sync_fails = true},
+        [DISK_SHORT_WRITES] = {.short_writes = true},
+    };
+    sim_set_disk(resident_of(cluster, node)->machine, faults[fault]);
+}
+
+const char *sim_cluster_log(struct cluster *cluster, size_t node)
+{
+    return sim_log(resident_of(cluster, node)->machine);
+}
+
+static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
+{
+    buffer_append(out, slice_last_lines(slice_of(sim_cluster_log(cluster, node)), LOG_TAIL_LINES));
+}
+
+static const struct cluster_ops sim_cluster_ops = {
+    .start = start,
+    .signal = signal_node,
+    .signal_after_disk_calls = signal_after_disk_calls,
+    .set_clock = set_clock,
+    .set_disk = set_disk,
+    .address = address_of_node,
+    .log_tail = log_tail,
+};
+
+static void add_resident(struct sim_cluster *self, size_t index)
+{
+    struct resident *resident = &self->residents[index];
+    *resident = (struct resident){.cluster = self, .index = index};
+    resident->machine = sim_add_machine(self->sim, plan_of(resident)->name);
+    resident->obituary = timer_new(self->cluster.host, announce_exit, resident);
+    sim_put_directory(resident->machine, DATA_FOLDER);
+    sim_on_exit(resident->machine, bury, resident);
+    sim_after_each_turn(resident->machine, after_turn, resident);
+}
+
+struct cluster *sim_cluster_new(const struct scenario *scenario, uint64_t seed,
+                                const struct plant *plant)
+{
+    struct sim_cluster *self = NEW(struct sim_cluster);
+    self->scenario = scenario;
+    self->plant = plant;
+    self->sim = sim_new(seed);
+    self->audit.scenario = scenario;
+    self->cluster.ops = &sim_cluster_ops;
+    self->cluster.host = sim_boot(sim_add_machine(self->sim, "the runner"));
+    self->cluster.is_simulated = true;
+    for (size_t index = 0; index < scenario->nodes.count; index++) {
+        add_resident(self, index);
+    }
+    return &self->cluster;
+}
+
+void sim_cluster_free(struct cluster *cluster)
+{
+    struct sim_cluster *self = self_of(cluster);
+    for (size_t index = 0; index < self->scenario->nodes.count; index++) {
+        sim_kill(self->residents[index].machine, SIM_KILL);
+        destroy_node(&self->residents[index]);
+        timer_free(self->residents[index].obituary);
+    }
+    sim_free(self->sim);
+    audit_free(&self->audit);
+    free(self);
+}
+
+struct sim *sim_cluster_world(struct cluster *cluster)
+{
+    return self_of(cluster)->sim;
+}
+
+void sim_cluster_turn(struct cluster *cluster)
+{
+    bool something_happened = sim_step(self_of(cluster)->sim, INT64_MAX);
+    REQUIRE(something_happened); /* A run always has a timer going. */
+}
+
+void sim_cluster_report_breach(struct cluster *cluster, struct run_result *result)
+{
+    const char *breach = self_of(cluster)->audit.breach;
+    if (breach != NULL && result->outcome == RUN_COMPLETED) {
+        result->outcome = RUN_FAILED;
+        result->failure = arena_copy(&result->history.arena, slice_of(breach)).data;
+    }
+}

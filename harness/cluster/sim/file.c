@@ -1,0 +1,146 @@
+/* Open files on a simulated disk. */
+#include <errno.h>
+
+#include "harness/cluster/sim/drive.h"
+
+enum {
+    CALL_COST_NS = 2000
+};
+
+struct sim_file {
+    struct file file;
+    struct sim_process *process;
+    struct inode *inode;
+    char *path;
+    enum file_mode mode;
+    size_t position;
+};
+
+static struct sim_file *file_of(struct file *file)
+{
+    return CONTAINER_OF(file, struct sim_file, file);
+}
+
+static void bill_transfer(const struct sim_file *self, size_t count)
+{
+    process_bill(self->process, CALL_COST_NS + (int64_t)count);
+}
+
+static int obstacle_to_reading(const struct sim_file *self)
+{
+    if (self->mode != FILE_READ) {
+        return EBADF;
+    }
+    return self->inode->is_directory ? EISDIR : drive_begin_read(self->process);
+}
+
+static bool read_file(struct file *file, char *bytes, size_t size, size_t *count,
+                      struct error *error)
+{
+    struct sim_file *self = file_of(file);
+    int code = obstacle_to_reading(self);
+    struct slice contents = buffer_slice(&self->inode->current);
+    struct slice rest = slice_skip(contents, MIN(self->position, contents.length));
+    *count = code == 0 ? MIN(size, rest.length) : 0;
+    memcpy(bytes, rest.data, *count);
+    self->position += *count;
+    bill_transfer(self, *count);
+    return drive_result(code, "read", self->path, error);
+}
+
+static int begin_write(const struct sim_file *self)
+{
+    return self->mode == FILE_READ ? EBADF : drive_begin_change(self->process);
+}
+
+/* How many of the bytes the disk takes. */
+static size_t admit(struct drive *drive, size_t count)
+{
+    if (drive->faults.short_writes && count > 1) {
+        count = 1 + random_below(&drive->random, count);
+    }
+    if (drive->faults.full) {
+        count = MIN(count, drive->faults.room);
+        drive->faults.room -= count;
+    }
+    return count;
+}
+
+static bool write_file(struct file *file, struct slice bytes, size_t *count, struct error *error)
+{
+    struct sim_file *self = file_of(file);
+    int code = begin_write(self);
+    *count = code == 0 ? admit(self->process->machine->drive, bytes.length) : 0;
+    if (code == 0 && *count == 0 && bytes.length > 0) {
+        code = ENOSPC;
+    }
+    buffer_append(&self->inode->current, slice_head(bytes, *count));
+    bill_transfer(self, *count);
+    return drive_result(code, "write", self->path, error);
+}
+
+static int flush(struct sim_file *self)
+{
+    int code = drive_flush(self->process);
+    if (code == 0) {
+        inode_sync(self->inode);
+    } else {
+        self->inode->dropped_until = self->inode->current.length;
+    }
+    return code;
+}
+
+static bool sync_file(struct file *file, struct error *error)
+{
+    struct sim_file *self = file_of(file);
+    int code = drive_begin_change(self->process);
+    return drive_result(code != 0 ? code : flush(self), "sync", self->path, error);
+}
+
+static bool truncate_file(struct file *file, uint64_t size, struct error *error)
+{
+    struct sim_file *self = file_of(file);
+    int code = begin_write(self);
+    if (code == 0) {
+        inode_resize(self->inode, size);
+    }
+    return drive_result(code, "truncate", self->path, error);
+}
+
+static bool measure_file(struct file *file, uint64_t *size, struct error *error)
+{
+    struct sim_file *self = file_of(file);
+    *size = self->inode->current.length;
+    return drive_result(drive_begin_read(self->process), "examine", self->path, error);
+}
+
+static void close_file(struct file *file)
+{
+    struct sim_file *self = file_of(file);
+    inode_release(self->inode);
+    free(self->path);
+    free(self);
+}
+
+static const struct file_ops sim_file_ops = {
+    .read = read_file,
+    .write = write_file,
+    .sync = sync_file,
+    .truncate = truncate_file,
+    .size = measure_file,
+    .close = close_file,
+};
+
+struct file *sim_file_new(struct sim_process *process, struct inode *inode, const char *path,
+                          enum file_mode mode)
+{
+    struct sim_file *self = NEW(struct sim_file);
+    *self = (struct sim_file){
+        .file.ops = &sim_file_ops,
+        .process = process,
+        .inode = inode_hold(inode),
+        .path = text_copy(path),
+        .mode = mode,
+    };
+    return &self->file;
+}

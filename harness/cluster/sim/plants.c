@@ -1,0 +1,121 @@
+/* The bugs themselves. Each has been shipped by some Redis-compatible server, or nearly. */
+#include "base/disk.h"
+#include "harness/cluster/sim/plant.h"
+#include "server/call.h"
+
+static const struct expiry_policy reaps = {.on_expired = EXPIRED_REAP, .sweeps = true};
+static const struct expiry_policy hides = {.on_expired = EXPIRED_HIDE};
+static const struct expiry_policy shows = {.on_expired = EXPIRED_LIVE};
+static const struct expiry_policy shows_until_swept = {.on_expired = EXPIRED_LIVE, .sweeps = true};
+
+/* Returns whether the command changed anything. A deletion on expiry still goes out. */
+static bool run_without_effects(struct call *call, void (*sound)(struct call *))
+{
+    struct node *node = call->node;
+    keyspace_find(call->access, call->args[1]);
+    bool was_recording = node->unit.records_effects;
+    uint64_t changes = node->changes;
+    node->unit.records_effects = false;
+    sound(call);
+    node->unit.records_effects = was_recording;
+    return node->changes != changes;
+}
+
+static void send_as_typed(struct call *call, void (*sound)(struct call *))
+{
+    if (run_without_effects(call, sound)) {
+        effect_verbatim(call);
+    }
+}
+
+static void send_nothing(struct call *call, void (*sound)(struct call *))
+{
+    run_without_effects(call, sound);
+}
+
+static void reap_in_silence(struct call *call, void (*sound)(struct call *))
+{
+    bool was_recording = call->node->unit.records_effects;
+    call->node->unit.records_effects = false;
+    keyspace_find(call->access, call->args[1]);
+    call->node->unit.records_effects = was_recording;
+    sound(call);
+}
+
+static void overlook_deadlines_on_replicas(struct call *call, void (*sound)(struct call *))
+{
+    const struct expiry_policy *policy = call->access->policy;
+    call->access->policy = node_is_replica(call->node) ? &shows : policy;
+    sound(call);
+    call->access->policy = policy;
+}
+
+static void wait_for_nothing(struct call *call, void (*sound)(struct call *))
+{
+    call->client->write_offset = 0;
+    sound(call);
+}
+
+static void keep_replication_id(struct call *call, void (*sound)(struct call *))
+{
+    struct replication_id id = call->node->stream.id;
+    sound(call);
+    call->node->stream.id = id;
+}
+
+static bool pretend_to_sync(struct host *host, const char *path, struct error *error)
+{
+    (void)host;
+    (void)path;
+    (void)error;
+    return true;
+}
+
+static void skip_directory_syncs(struct disk_ops *disk)
+{
+    disk->sync_directory = pretend_to_sync;
+}
+
+static void keep_history_without_backlog(struct node *node, const struct stream *before)
+{
+    if (before->is_recording && !node->stream.is_recording && !node_is_replica(node)) {
+        node->stream.id = before->id;
+    }
+}
+
+const struct plant plants[] = {
+    {"replica-reaps", "A replica deletes expired keys by its own clock",
+     .rules.replica_client = &reaps},
+    {"replica-shows-expired", "A replica serves a key until the primary's deletion arrives",
+     .rules.replica_client = &shows},
+    {"exists-shows-expired", "On a replica, EXISTS and the TTL commands forget to hide",
+     .commands = {"exists", "ttl", "pttl", "pexpiretime"},
+     .command = overlook_deadlines_on_replicas},
+    {"stream-sees-expiry", "A replica applies the stream as if expired keys were gone",
+     .rules.replication_stream = &reaps},
+    {"primary-shows-expired", "A primary serves an expired key until the sweep reaches it",
+     .rules.primary_client = &shows_until_swept},
+    {"write-without-del", "A primary writes over an expired key without sending its deletion",
+     .commands = {"append", "incr", "incrby", "rpush", "sadd", "hset"}, .command = reap_in_silence},
+    {"relative-ttl", "TTLs go to replicas as they were typed, not as deadlines",
+     .commands = {"set", "expire", "pexpire"}, .command = send_as_typed},
+    {"persist-not-sent", "PERSIST and GETEX change a deadline on the primary alone",
+     .commands = {"persist", "getex"}, .command = send_nothing},
+    {"no-del-at-load", "A primary drops expired keys as it loads, and resumes with no deletions",
+     .rules.primary_load = &hides},
+    {"replica-drops-at-load", "A replica drops expired keys from the snapshot that it loads",
+     .rules.replica_load = &reaps},
+    {"skip-at-save", "A snapshot leaves expired keys out without deleting them",
+     .rules.snapshot = &hides},
+    {"expire-in-aof-replay", "Keys expire while the AOF is replayed", .rules.aof_replay = &reaps},
+    {"early-ack", "WAIT counts replicas that have not yet applied the write", .commands = {"wait"},
+     .command = wait_for_nothing},
+    {"promotion-keeps-id", "A promoted replica goes on under its old primary's replication ID",
+     .commands = {"replicaof"}, .command = keep_replication_id},
+    {"timeout-keeps-id", "A primary frees its backlog and keeps its replication ID",
+     .after_turn = keep_history_without_backlog},
+    {"no-directory-sync", "New and renamed files are not synced into their directory",
+     .bend_disk = skip_directory_syncs},
+};
+
+const size_t plant_count = COUNT_OF(plants);

@@ -1,0 +1,47 @@
+/* What steps and workloads act on: the cluster, the history, and what the harness has done to
+ * each node so far. Only steps change it. */
+#pragma once
+
+#include "harness/cluster/cluster.h"
+#include "harness/history/history.h"
+
+enum node_state {
+    NODE_DOWN,
+    NODE_STARTING,
+    NODE_RUNNING,
+    NODE_PAUSED,
+    NODE_ENDING, /* told to end, and not gone yet */
+};
+
+struct stage_node {
+    enum node_state state;
+    size_t upstream; /* the node that it follows, or NODE_NONE for a primary */
+};
+
+struct stage {
+    struct host *host;
+    struct cluster *cluster;
+    const struct scenario *scenario;
+    struct history *history; /* which numbers the nodes as the scenario does */
+    struct mono_time started;
+    uint64_t seed;
+    struct stage_node nodes[SCENARIO_MAX_NODES];
+    /* Where a client that follows failovers writes: the node that was promoted last. It may be
+     * down, and other nodes may believe that they are primaries too. */
+    size_t primary;
+    int connections; /* how many have been made */
+};
+
+/* The time on the history's clock. */
+static inline int64_t stage_time_us(const struct stage *stage)
+{
+    return mono_elapsed(stage->started, host_now(stage->host));
+}
+
+static inline const char *stage_node_name(const struct stage *stage, size_t node)
+{
+    return scenario_member_name(stage->scenario, node);
+}
+
+/* Adds a client to the history, named by its number, and returns its index there. */
+int stage_new_client(struct stage *stage);

@@ -1,0 +1,185 @@
+/* The steps that ask a node something: send and info. */
+#include <math.h>
+
+#include "base/number.h"
+#include "harness/history/describe.h"
+#include "harness/run/steps/expect.h"
+#include "harness/run/steps/steps.h"
+
+/* Generous, as a command may block on purpose. */
+#define REPLY_TIMEOUT_US (120 * SECOND)
+#define DEFAULT_CLIENT "script"
+
+static int find_client(struct run *run, const char *name)
+{
+    ARRAY_EACH(each, &run->clients) {
+        if (strcmp(each->name, name) == 0) {
+            return each->client;
+        }
+    }
+    return history_add_client(run->stage.history, slice_of(name));
+}
+
+static struct connection *client_connection(struct run *run, const struct step *step)
+{
+    const char *name = step->client != NULL ? step->client : DEFAULT_CLIENT;
+    struct script_client *found = NULL;
+    ARRAY_EACH(each, &run->clients) {
+        if (each->node == step->node && strcmp(each->name, name) == 0) {
+            found = each;
+        }
+    }
+    if (found == NULL) {
+        struct script_client client = {name, step->node, find_client(run, name), NULL};
+        ARRAY_PUSH(&run->clients, client);
+        found = ARRAY_LAST(&run->clients);
+    }
+    if (found->connection == NULL) {
+        found->connection =
+            connection_new(&run->stage, step->node, found->client, REPLY_TIMEOUT_US);
+    }
+    return found->connection;
+}
+
+void run_drop_clients(struct run *run, size_t node)
+{
+    ARRAY_EACH(client, &run->clients) {
+        if (client->node == node) {
+            connection_free(client->connection);
+            client->connection = NULL;
+        }
+    }
+}
+
+/* A whole number becomes a range of one, so that no text has to be kept. */
+static struct expectation scaled(const struct run *run, struct expectation expectation)
+{
+    int64_t count;
+    if (expectation.kind == EXPECT_TEXT && parse_int64(expectation.text, &count)) {
+        double exact = (double)run_scale(run, count);
+        return (struct expectation){.kind = EXPECT_RANGE, .min = exact, .max = exact};
+    }
+    double factor = (double)run->request.scale_ppm / (double)MILLION;
+    expectation.min = floor(expectation.min * factor);
+    expectation.max = ceil(expectation.max * factor);
+    return expectation;
+}
+
+static void append_expected(struct buffer *out, const struct expectation *expectation)
+{
+    if (expectation->kind == EXPECT_NOTHING) {
+        buffer_append_text(out, "no error (to allow one, add expect: {error: ...})");
+    } else {
+        expectation_append(out, expectation);
+    }
+}
+
+static void fail_expectation(struct task *task, const struct expectation *expectation)
+{
+    buffer_append_text(&task->details, "\n  expected: ");
+    append_expected(&task->details, expectation);
+    if (task->step.within_us > 0 && task->step.kind != STEP_EXEC) {
+        buffer_append_text(&task->details, " within ");
+        describe_duration(&task->details, task->step.within_us);
+    }
+    buffer_printf(&task->details, "\n  got:      %s", buffer_text(&task->result));
+    task->missed_expectation = true;
+    task_give_up(task);
+}
+
+static void conclude(struct task *task, const struct resp_value *reply, task_action *again)
+{
+    const struct step *step = &task->step;
+    struct expectation expectation =
+        step->is_scaled ? scaled(task->run, step->expect) : step->expect;
+    if (reply != NULL && expectation_holds(&expectation, reply)) {
+        task_succeed(task);
+    } else if (again == NULL || !task_retry(task, again)) {
+        fail_expectation(task, &expectation);
+    }
+}
+
+void task_conclude(struct task *task, const struct resp_value *reply, task_action *again)
+{
+    buffer_clear(&task->result);
+    if (reply != NULL) {
+        describe_reply(&task->result, reply);
+    } else {
+        buffer_printf(&task->result, "no reply: %s", task->last_error.message);
+    }
+    conclude(task, reply, again);
+}
+
+static void send_command(struct task *task);
+
+static void on_reply(struct task *task, const struct resp_value *reply)
+{
+    task_conclude(task, reply, send_command);
+}
+
+static void send_command(struct task *task)
+{
+    task_try(task, client_connection(task->run, &task->step), task->step.command, on_reply);
+}
+
+/* A node that shuts down says nothing, so any reply is a refusal. */
+static void on_shutdown_reply(struct task *task, const struct resp_value *reply)
+{
+    if (reply == NULL) {
+        await_exit(task);
+        return;
+    }
+    run_cancel_exit(task->run, task->step.node);
+    task_conclude(task, reply, NULL);
+}
+
+void step_send(struct task *task)
+{
+    struct step *step = &task->step;
+    task_allow(task, step->within_us);
+    if (step_shuts_down(step)) {
+        run_expect_exit(task->run, step->node, EVENT_STOP);
+        task_try(task, client_connection(task->run, step), step->command, on_shutdown_reply);
+    } else {
+        send_command(task);
+    }
+}
+
+static void ask_info(struct task *task);
+
+static void on_info(struct task *task, const struct resp_value *reply)
+{
+    if (reply == NULL || reply->type == RESP_ERROR) {
+        task_conclude(task, reply, ask_info);
+        return;
+    }
+    struct node_info *info = &task->infos[task->step.node];
+    node_info_read(info, reply, task_now_us(task));
+    run_observe(task->run, info);
+
+    struct resp_value field = {.type = RESP_STATUS};
+    struct error error;
+    if (info_find(reply->text, task->step.text, &field.text, &error)) {
+        task_conclude(task, &field, ask_info);
+        return;
+    }
+    /* Only an expectation of null accepts a missing field, lest a typo pass. */
+    bool may_be_missing = task->step.expect.kind == EXPECT_NULL;
+    buffer_clear(&task->result);
+    buffer_append_text(&task->result, may_be_missing ? "nil" : error.message);
+    conclude(task, may_be_missing ? &(struct resp_value){.type = RESP_NULL} : NULL, ask_info);
+}
+
+static void ask_info(struct task *task)
+{
+    size_t node = task->step.node;
+    task->infos[node] = node_info_asked(node, task_now_us(task));
+    task_try(task, task_connection(task, node), COMMAND(SLICE("INFO"), SLICE("everything")),
+             on_info);
+}
+
+void step_info(struct task *task)
+{
+    task_allow(task, task->step.within_us);
+    ask_info(task);
+}

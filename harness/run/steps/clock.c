@@ -1,0 +1,128 @@
+/* The clock step. */
+#include "base/number.h"
+#include "harness/history/describe.h"
+#include "harness/run/steps/steps.h"
+#include "harness/scenario/units.h"
+
+#define CONFIRM_WITHIN_US (5 * SECOND)
+#define TOLERANCE_US (2 * MILLISECOND)
+
+int64_t run_clock_offset(const struct run *run, size_t node, int64_t time_us)
+{
+    const struct run_node *state = &run->nodes[node];
+    int64_t elapsed_us = time_us - state->skewed_at_us;
+    int64_t drift_ppm = state->skew.drift_ppm;
+    /* In two parts, as the plain product overflows within days. */
+    return state->skew.offset_us + elapsed_us / MILLION * drift_ppm +
+           elapsed_us % MILLION * drift_ppm / MILLION;
+}
+
+size_t run_set_clock(struct run *run, size_t node, struct clock_change change)
+{
+    struct run_node *state = &run->nodes[node];
+    int64_t now_us = stage_time_us(&run->stage);
+    state->skew = (struct clock_skew){
+        change.offset_us.given ? change.offset_us.value : run_clock_offset(run, node, now_us),
+        change.drift_ppm.given ? change.drift_ppm.value : state->skew.drift_ppm,
+    };
+    state->skewed_at_us = now_us;
+    run->stage.cluster->ops->set_clock(run->stage.cluster, node, state->skew);
+    struct history_event event = {
+        .kind = EVENT_CLOCK,
+        .node = (int)node,
+        .start = run->is_ready ? now_us : 0,
+        .end = TIME_NEVER,
+        .offset_us = state->skew.offset_us,
+        .drift_ppm = state->skew.drift_ppm,
+    };
+    return history_add_event(run->stage.history, &event);
+}
+
+void clock_skew_describe(struct buffer *out, struct clock_skew skew)
+{
+    if (skew.offset_us == 0) {
+        buffer_append_text(out, "true");
+    } else {
+        describe_duration(out, skew.offset_us);
+        buffer_append_text(out, skew.offset_us > 0 ? " fast" : " slow");
+    }
+    if (skew.drift_ppm != 0) {
+        buffer_append_text(out, skew.drift_ppm > 0 ? ", gaining " : ", losing ");
+        unit_append(&unit_percent, out, llabs(skew.drift_ppm));
+    }
+}
+
+/* What the node's clock should read now. */
+static int64_t expected_time(const struct task *task)
+{
+    return host_wall_micros(task->run->stage.host) +
+           run_clock_offset(task->run, task->step.node, task_now_us(task));
+}
+
+static bool read_time(const struct resp_value *reply, int64_t *time_us)
+{
+    int64_t seconds;
+    int64_t micros;
+    return reply != NULL && reply->count == 2 && parse_int64(reply->items[0].text, &seconds) &&
+           parse_int64(reply->items[1].text, &micros) &&
+           !__builtin_mul_overflow(seconds, SECOND, time_us) &&
+           !__builtin_add_overflow(*time_us, micros, time_us);
+}
+
+struct clock_check {
+    int64_t earliest_us;
+    task_action *then;
+};
+
+static void ask_time(struct task *task);
+
+static void on_time(struct task *task, const struct resp_value *reply)
+{
+    const struct clock_check *check = task->state;
+    int64_t drift_ppm = task->run->nodes[task->step.node].skew.drift_ppm;
+    int64_t tolerance_us = TOLERANCE_US + TOLERANCE_US * MAX(drift_ppm, 0) / MILLION;
+    int64_t time_us;
+    /* A node that cannot tell the time now, being busy or out of sync, gets the benefit. */
+    if (!read_time(reply, &time_us) || (time_us >= check->earliest_us - tolerance_us &&
+                                        time_us <= expected_time(task) + tolerance_us)) {
+        check->then(task);
+    } else if (!task_retry(task, ask_time)) {
+        task_fail(task, "%s's clock did not move; only a dynamically linked server's can be set",
+                  task_name_of(task, task->step.node));
+    }
+}
+
+static void ask_time(struct task *task)
+{
+    struct clock_check *check = task->state;
+    check->earliest_us = expected_time(task);
+    task_try(task, task_connection(task, task->step.node), COMMAND(SLICE("TIME")), on_time);
+}
+
+void task_confirm_clock(struct task *task, task_action *then)
+{
+    struct clock_check *check = NEW(struct clock_check);
+    check->then = then;
+    task->state = check;
+    task_allow(task, CONFIRM_WITHIN_US);
+    ask_time(task);
+}
+
+static void finish(struct task *task)
+{
+    run_end_event(task->run, task->event);
+    buffer_printf(&task->result, "%s's clock is ", task_name_of(task, task->step.node));
+    clock_skew_describe(&task->result, task->run->nodes[task->step.node].skew);
+    task_succeed(task);
+}
+
+void step_clock(struct task *task)
+{
+    size_t node = task->step.node;
+    task->event = run_set_clock(task->run, node, task->step.clock);
+    if (task->run->stage.nodes[node].state == NODE_RUNNING) {
+        task_confirm_clock(task, finish);
+    } else {
+        finish(task);
+    }
+}

@@ -1,0 +1,93 @@
+/* The steps that break and mend links. */
+#include "harness/run/steps/steps.h"
+#include "harness/scenario/units.h"
+#include "harness/wire/relay.h"
+
+static void record(struct run *run, enum event_kind kind, size_t node, size_t peer,
+                   struct slice text)
+{
+    run_end_event(run, run_begin_event(run, kind, node, peer, text));
+}
+
+/* The history knows pairs only, so a lone node stands for all of its pairs. */
+static void record_pairs(struct run *run, enum event_kind kind, uint32_t nodes)
+{
+    for (size_t a = 0; a < run->stage.scenario->nodes.count; a++) {
+        for (size_t b = a + 1; b < run->stage.scenario->nodes.count; b++) {
+            if (((NODE_BIT(a) | NODE_BIT(b)) & nodes) == nodes) {
+                record(run, kind, a, b, SLICE(""));
+            }
+        }
+    }
+}
+
+void step_partition(struct task *task)
+{
+    record_pairs(task->run, EVENT_PARTITION, task->step.nodes);
+    proxy_partition(task->run->proxy, task->step.nodes);
+    buffer_append_text(&task->result, "nothing gets through");
+    task_succeed(task);
+}
+
+void step_heal(struct task *task)
+{
+    if (task->step.nodes == 0) {
+        record(task->run, EVENT_HEAL, NODE_NONE, NODE_NONE, SLICE(""));
+    } else {
+        record_pairs(task->run, EVENT_HEAL, task->step.nodes);
+    }
+    proxy_heal(task->run->proxy, task->step.nodes);
+    buffer_append_text(&task->result, "bytes flow again");
+    task_succeed(task);
+}
+
+static void describe_part(struct buffer *out, const char *name, const struct measure *unit,
+                          struct optional amount)
+{
+    if (amount.given) {
+        buffer_printf(out, "%s%s ", out->length > 0 ? ", " : "", name);
+        unit_append(unit, out, amount.value);
+    }
+}
+
+static void describe_change(struct buffer *out, const struct link_change *link)
+{
+    if (link->stall.given) {
+        buffer_append_text(out, link->stall.value != 0 ? "stall" : "no stall");
+    }
+    describe_part(out, "delay", &unit_duration, link->delay_us);
+    describe_part(out, "rate", &unit_rate, link->rate);
+    describe_part(out, "cut after", &unit_bytes, link->cut_after);
+}
+
+static void record_fault(struct run *run, const struct link_change *link, struct slice text)
+{
+    const struct link_faults *faults = proxy_faults(run->proxy, link->from, link->to);
+    size_t event = run_begin_event(run, EVENT_LINK, link->from, link->to, text);
+    run->stage.history->events.items[event].link = (struct link_size){
+        .delay_us = faults->delay_us,
+        .rate = faults->rate,
+        .stall = faults->is_stalled,
+        .cut = faults->cut_after.given,
+    };
+    run_end_event(run, event);
+}
+
+void step_link(struct task *task)
+{
+    struct run *run = task->run;
+    const struct link_change *link = &task->step.link;
+    struct buffer change = {0};
+    describe_change(&change, link);
+    if (link->reset) {
+        record(run, EVENT_RESET, link->from, link->to, SLICE(""));
+    }
+    proxy_change(run->proxy, link);
+    if (change.length > 0 && proxy_has_fault(run->proxy, link->from, link->to)) {
+        record_fault(run, link, buffer_slice(&change));
+    } else if (change.length > 0) {
+        record(run, EVENT_HEAL, link->from, link->to, buffer_slice(&change));
+    }
+    buffer_free(&change);
+    task_succeed(task);
+}

@@ -1,0 +1,264 @@
+/* The steps that start, end and freeze nodes, and what follows when one exits. */
+#include "harness/driver/servers.h"
+#include "harness/run/steps/steps.h"
+#include "harness/scenario/format.h"
+
+#define START_WITHIN_US (30 * SECOND)
+#define DISK_CALLS_WITHIN_US (1 * SECOND)
+#define EXIT_WITHIN_US (120 * SECOND)
+
+void run_append_log_tail(const struct run *run, size_t node, struct buffer *out)
+{
+    struct buffer tail = {0};
+    run->stage.cluster->ops->log_tail(run->stage.cluster, node, &tail);
+    buffer_append_text(out, tail.length > 0 ? "\n  Its log ends:" : "\n  Its log is empty.");
+    for (struct slice rest = buffer_slice(&tail); rest.length > 0;) {
+        buffer_append_text(out, "\n    ");
+        buffer_append(out, slice_take_until(&rest, '\n'));
+    }
+    buffer_free(&tail);
+}
+
+static void report_crash(struct run *run, size_t node, const char *how)
+{
+    struct stage *stage = &run->stage;
+    if (node < stage->scenario->nodes.count) {
+        run_record(run, EVENT_CRASH, node, NODE_NONE, run->nodes[node].seen_alive_us);
+    }
+    struct buffer text = {0};
+    buffer_printf(&text, "%s %s, though nobody asked it to", stage_node_name(stage, node), how);
+    run_append_log_tail(run, node, &text);
+    if (run->request.stays_up && run->is_ready) {
+        run_note(run, CUE_FAULT, "%s", buffer_text(&text));
+    } else {
+        run_end(run, RUN_FAILED, buffer_text(&text));
+    }
+    buffer_free(&text);
+}
+
+void run_on_exit(void *context, size_t node, const char *how)
+{
+    struct run *run = context;
+    struct run_node *state = &run->nodes[node];
+    enum node_state before = run->stage.nodes[node].state;
+    run->stage.nodes[node].state = NODE_DOWN;
+    free(state->last_exit);
+    state->last_exit = text_copy(how);
+    if (before == NODE_ENDING) {
+        run_end_event(run, state->ending);
+    } else if (before != NODE_STARTING) {
+        report_crash(run, node, how);
+    }
+}
+
+static void fail_with_log(struct task *task, const char *what, const char *cause)
+{
+    task_fail(task, "%s %s %s", task_name_of(task, task->step.node), what, cause);
+    run_append_log_tail(task->run, task->step.node, &task->details);
+}
+
+static void ping(struct task *task);
+
+static void on_pong(struct task *task, const struct resp_value *reply)
+{
+    size_t node = task->step.node;
+    struct stage_node *state = &task->run->stage.nodes[node];
+    bool is_loading = reply != NULL && slice_starts_with(reply->text, "LOADING");
+    if (is_loading) {
+        task_allow(task, START_WITHIN_US);
+    }
+    if (state->state == NODE_DOWN) {
+        fail_with_log(task, "did not start: it", task->run->nodes[node].last_exit);
+    } else if (reply != NULL && !is_loading) {
+        state->state = NODE_RUNNING;
+        task->run->nodes[node].seen_alive_us = task_now_us(task);
+        task->launched(task);
+    } else if (!task_retry(task, ping)) {
+        state->state = NODE_RUNNING;
+        fail_with_log(task, "does not answer:", task->last_error.message);
+    }
+}
+
+static void ping(struct task *task)
+{
+    task_try(task, task_connection(task, task->step.node), COMMAND(SLICE("PING")), on_pong);
+}
+
+void task_launch(struct task *task, struct settings config, task_action *then)
+{
+    struct stage *stage = &task->run->stage;
+    struct error error;
+    if (!stage->cluster->ops->start(stage->cluster, task->step.node, config, &error)) {
+        task_fail(task, "%s", error.message);
+        return;
+    }
+    stage->nodes[task->step.node].state = NODE_STARTING;
+    task->launched = then;
+    task_allow(task, START_WITHIN_US);
+    ping(task);
+}
+
+static void on_started(struct task *task)
+{
+    struct run *run = task->run;
+    size_t node = task->step.node;
+    run_end_event(run, task->event);
+    run->nodes[node].role_known_at_us = task_now_us(task);
+    run_describe_role(&task->result, run, node);
+    if (run_clock_offset(run, node, task_now_us(task)) != 0) {
+        task_confirm_clock(task, task_succeed);
+    } else {
+        task_succeed(task);
+    }
+}
+
+/* The directives that point at the proxy. `values` keeps their text. */
+static bool add_addresses(struct run *run, size_t node, struct node_config *config,
+                          struct buffer values[2], struct error *error)
+{
+    size_t upstream = run->stage.nodes[node].upstream;
+    struct address address;
+    if (upstream != NODE_NONE) {
+        if (!proxy_address(run->proxy, node, upstream, &address, error)) {
+            return false;
+        }
+        buffer_printf(&values[0], "%s %u", address.host, address.port);
+        ARRAY_PUSH(&config->passed, (struct setting){"replicaof", buffer_text(&values[0]), 0});
+    }
+    if (run->stage.scenario->sentinels > 0) {
+        if (!proxy_address(run->proxy, NODE_NONE, node, &address, error)) {
+            return false;
+        }
+        buffer_printf(&values[1], "%u", address.port);
+        ARRAY_PUSH(&config->passed,
+                   (struct setting){"replica-announce-port", buffer_text(&values[1]), 0});
+    }
+    return true;
+}
+
+void step_start(struct task *task)
+{
+    struct run *run = task->run;
+    struct stage *stage = &run->stage;
+    size_t node = task->step.node;
+    run_drop_clients(run, node);
+    run->nodes[node].role_known_at_us = TIME_NEVER;
+    task->event = run_begin_event(run, EVENT_START, node, stage->nodes[node].upstream, SLICE(""));
+
+    struct node_config config = node_config_make(stage->scenario, run->request.variant, node,
+                                                 &stage->cluster->servers[node]);
+    struct buffer values[2] = {0};
+    struct error error;
+    if (add_addresses(run, node, &config, values, &error)) {
+        task_launch(task, (struct settings){config.passed.items, config.passed.count}, on_started);
+    } else {
+        task_fail(task, "%s", error.message);
+    }
+    buffer_free(&values[0]);
+    buffer_free(&values[1]);
+    node_config_free(&config);
+}
+
+void run_expect_exit(struct run *run, size_t node, enum event_kind kind)
+{
+    run->nodes[node].ending = run_begin_event(run, kind, node, NODE_NONE, SLICE(""));
+    run->stage.nodes[node].state = NODE_ENDING;
+}
+
+void run_cancel_exit(struct run *run, size_t node)
+{
+    if (run->stage.nodes[node].state == NODE_ENDING) {
+        run->stage.nodes[node].state = NODE_RUNNING;
+    }
+}
+
+static void check_exit(struct task *task)
+{
+    size_t node = task->step.node;
+    if (task->run->stage.nodes[node].state == NODE_DOWN) {
+        buffer_printf(&task->result, "%s is down", task_name_of(task, node));
+        task_succeed(task);
+    } else if (!task_retry(task, check_exit)) {
+        run_cancel_exit(task->run, node);
+        fail_with_log(task, "did not shut down:", "it still runs");
+    }
+}
+
+void await_exit(struct task *task)
+{
+    task_allow(task, EXIT_WITHIN_US);
+    check_exit(task);
+}
+
+static void send_signal(struct task *task, enum node_signal signal)
+{
+    struct cluster *cluster = task->run->stage.cluster;
+    cluster->ops->signal(cluster, task->step.node, signal);
+}
+
+static const struct {
+    enum event_kind event;
+    enum node_signal signal;
+} endings[STEP_KIND_COUNT] = {
+    [STEP_KILL] = {EVENT_KILL, NODE_KILL},
+    [STEP_STOP] = {EVENT_STOP, NODE_STOP},
+    [STEP_POWER_LOSS] = {EVENT_POWER_LOSS, NODE_POWER_LOSS},
+};
+
+static void end_at_deadline(struct task *task)
+{
+    if (task->run->stage.nodes[task->step.node].state == NODE_DOWN) {
+        await_exit(task);
+    } else if (!task_retry(task, end_at_deadline)) {
+        send_signal(task, endings[task->step.kind].signal);
+        await_exit(task);
+    }
+}
+
+void step_end(struct task *task)
+{
+    const struct step *step = &task->step;
+    struct cluster *cluster = task->run->stage.cluster;
+    run_expect_exit(task->run, step->node, endings[step->kind].event);
+    if (step->disk_calls.given) {
+        cluster->ops->signal_after_disk_calls(cluster, step->node, endings[step->kind].signal,
+                                              step->disk_calls.value);
+    }
+    task_allow(task, step->disk_calls.given ? DISK_CALLS_WITHIN_US : 0);
+    end_at_deadline(task);
+}
+
+static void set_frozen(struct task *task, bool is_frozen)
+{
+    struct run *run = task->run;
+    size_t node = task->step.node;
+    size_t event =
+        run_begin_event(run, is_frozen ? EVENT_PAUSE : EVENT_RESUME, node, NODE_NONE, SLICE(""));
+    send_signal(task, is_frozen ? NODE_PAUSE : NODE_RESUME);
+    run_end_event(run, event);
+    run->stage.nodes[node].state = is_frozen ? NODE_PAUSED : NODE_RUNNING;
+    buffer_printf(&task->result, is_frozen ? "%s is frozen" : "%s runs again",
+                  task_name_of(task, node));
+    task_succeed(task);
+}
+
+void step_pause(struct task *task)
+{
+    set_frozen(task, true);
+}
+
+void step_resume(struct task *task)
+{
+    set_frozen(task, false);
+}
+
+void step_disk(struct task *task)
+{
+    struct run *run = task->run;
+    enum disk_fault fault = task->step.disk;
+    size_t event = run_begin_event(run, fault == DISK_OK ? EVENT_DISK_REPAIR : EVENT_DISK_FAULT,
+                                   task->step.node, NODE_NONE, slice_of(disk_fault_names[fault]));
+    run->stage.cluster->ops->set_disk(run->stage.cluster, task->step.node, fault);
+    run_end_event(run, event);
+    task_succeed(task);
+}

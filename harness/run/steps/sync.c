@@ -1,0 +1,223 @@
+/* Waits for replicas to catch up: the sync step, and the same at each end of a run. */
+#include <inttypes.h>
+
+#include "harness/run/steps/steps.h"
+
+/* Without any progress. The longer wait outlasts the default repl-timeout. */
+#define PATIENCE_US (30 * SECOND)
+#define SIMULATED_PATIENCE_US (90 * SECOND)
+#define IN_FLIGHT_US (1 * SECOND)
+
+struct sync_wait {
+    uint32_t behind;
+    bool is_judged;       /* whether the history hears how it went */
+    bool may_stay_behind; /* the checks then say what that means */
+    /* For each replica: what its source had when the wait began, and what it had itself. */
+    struct history_sample goals[SCENARIO_MAX_NODES];
+    int64_t progress[SCENARIO_MAX_NODES];
+};
+
+/* Whether bytes can come from the node's primary. */
+static bool is_fed(const struct run *run, size_t node)
+{
+    size_t upstream = run->stage.nodes[node].upstream;
+    return upstream != NODE_NONE && run->stage.nodes[upstream].state == NODE_RUNNING &&
+           !proxy_is_stalled(run->proxy, node, upstream);
+}
+
+/* The top of the replica's chain, as far as that is connected. */
+static size_t source_of(const struct run *run, size_t node)
+{
+    size_t source = run->stage.nodes[node].upstream;
+    for (size_t hops = 0; hops < SCENARIO_MAX_NODES && is_fed(run, source); hops++) {
+        source = run->stage.nodes[source].upstream;
+    }
+    return source;
+}
+
+static bool has_caught_up(struct task *task, size_t node)
+{
+    struct sync_wait *wait = task->state;
+    size_t upstream = task->run->stage.nodes[node].upstream;
+    if (upstream == NODE_NONE) {
+        return false;
+    }
+    const struct node_info *source = &task->infos[source_of(task->run, node)];
+    const struct history_sample *replica = &task->infos[node].sample;
+    struct history_sample *goal = &wait->goals[node];
+    if (source->is_known && strcmp(goal->id, source->sample.id) != 0) {
+        *goal = source->sample;
+    }
+    return source->is_known && task->infos[upstream].online_replicas > 0 && replica->link_up &&
+           strcmp(replica->id, goal->id) == 0 && replica->offset >= goal->offset;
+}
+
+static void explain(struct task *task, size_t node)
+{
+    const struct run *run = task->run;
+    const struct sync_wait *wait = task->state;
+    const struct history_sample *replica = &task->infos[node].sample;
+    const char *name = task_name_of(task, node);
+    size_t upstream = run->stage.nodes[node].upstream;
+    if (upstream == NODE_NONE) {
+        task_fail(task, "%s is not a replica", name);
+    } else if (run->stage.nodes[upstream].state != NODE_RUNNING) {
+        task_fail(task, "%s cannot catch up, as %s is not running", name,
+                  task_name_of(task, upstream));
+    } else if (!is_fed(run, node)) {
+        task_fail(task, "%s cannot catch up, as its link to %s is stalled", name,
+                  task_name_of(task, upstream));
+    } else if (!replica->link_up) {
+        task_fail(task, "%s did not catch up: its link to %s is down", name,
+                  task_name_of(task, upstream));
+        run_append_log_tail(run, node, &task->details);
+    } else {
+        task_fail(task, "%s did not catch up: it is at offset %" PRId64 " of %" PRId64, name,
+                  replica->offset, wait->goals[node].offset);
+    }
+}
+
+static void give_up(struct task *task)
+{
+    const struct sync_wait *wait = task->state;
+    for (size_t node = 0; wait->is_judged && node < SCENARIO_MAX_NODES; node++) {
+        if (wait->behind & NODE_BIT(node)) {
+            run_record(task->run, EVENT_NOT_CAUGHT_UP, node, NODE_NONE, task->started_us);
+        }
+    }
+    if (wait->may_stay_behind) {
+        task_succeed(task);
+    } else {
+        explain(task, (size_t)__builtin_ctz(wait->behind));
+    }
+}
+
+static void renew_patience(struct task *task)
+{
+    bool is_simulated = task->run->stage.cluster->is_simulated;
+    task_allow(task, is_simulated ? SIMULATED_PATIENCE_US : PATIENCE_US);
+}
+
+/* Only a Sentinel or a later step could feed it again. */
+static bool is_hopeless(const struct task *task, size_t node)
+{
+    const struct run *run = task->run;
+    const struct sync_wait *wait = task->state;
+    return !is_fed(run, node) && run->stage.scenario->sentinels == 0 && !wait->may_stay_behind &&
+           task_now_us(task) - task->started_us > IN_FLIGHT_US;
+}
+
+static void survey(struct task *task);
+
+static void check(struct task *task)
+{
+    struct sync_wait *wait = task->state;
+    for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
+        if (!(wait->behind & NODE_BIT(node))) {
+            continue;
+        }
+        const struct history_sample *replica = &task->infos[node].sample;
+        if (has_caught_up(task, node)) {
+            wait->behind &= ~NODE_BIT(node);
+            if (wait->is_judged) {
+                run_record(task->run, EVENT_CAUGHT_UP, node, NODE_NONE, task->started_us);
+            }
+        } else if (is_hopeless(task, node)) {
+            explain(task, node);
+            return;
+        } else if (task->step.within_us == 0 && replica->link_up &&
+                   replica->offset > wait->progress[node]) {
+            wait->progress[node] = replica->offset;
+            renew_patience(task);
+        }
+    }
+    if (wait->behind == 0) {
+        buffer_append_text(&task->result, "caught up");
+        task_succeed(task);
+    } else if (!task_retry(task, survey)) {
+        give_up(task);
+    }
+}
+
+static void survey(struct task *task)
+{
+    task_survey(task, check);
+}
+
+static void begin_waiting(struct task *task, struct sync_wait wait)
+{
+    task->state = NEW(struct sync_wait);
+    *(struct sync_wait *)task->state = wait;
+    renew_patience(task);
+    if (task->step.within_us > 0) {
+        task_allow(task, task->step.within_us);
+    }
+    check(task);
+}
+
+static uint32_t running_replicas(const struct task *task,
+                                 bool (*qualifies)(const struct run *, size_t))
+{
+    const struct stage *stage = &task->run->stage;
+    uint32_t replicas = 0;
+    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+        if (stage->nodes[node].state == NODE_RUNNING && qualifies(task->run, node)) {
+            replicas |= NODE_BIT(node);
+        }
+    }
+    return replicas;
+}
+
+static bool is_replica(const struct run *run, size_t node)
+{
+    return run->stage.nodes[node].upstream != NODE_NONE;
+}
+
+static void begin_step(struct task *task)
+{
+    uint32_t nodes = task->step.nodes != 0 ? task->step.nodes : running_replicas(task, is_replica);
+    begin_waiting(task, (struct sync_wait){.behind = nodes, .is_judged = true});
+}
+
+void step_sync(struct task *task)
+{
+    task_survey(task, begin_step);
+}
+
+static void begin_first(struct task *task)
+{
+    begin_waiting(task, (struct sync_wait){.behind = running_replicas(task, is_replica)});
+}
+
+void first_sync(struct task *task)
+{
+    task_survey(task, begin_first);
+}
+
+/* Whether nothing stands between the node and a primary. */
+static bool is_unhindered(const struct run *run, size_t node)
+{
+    for (size_t hops = 0; hops < SCENARIO_MAX_NODES; hops++) {
+        size_t upstream = run->stage.nodes[node].upstream;
+        if (upstream == NODE_NONE) {
+            return hops > 0;
+        }
+        if (!is_fed(run, node) || proxy_has_fault(run->proxy, node, upstream)) {
+            return false;
+        }
+        node = upstream;
+    }
+    return false;
+}
+
+static void begin_last(struct task *task)
+{
+    uint32_t nodes = running_replicas(task, is_unhindered);
+    begin_waiting(task,
+                  (struct sync_wait){.behind = nodes, .is_judged = true, .may_stay_behind = true});
+}
+
+void last_sync(struct task *task)
+{
+    task_survey(task, begin_last);
+}

@@ -1,0 +1,245 @@
+#include "harness/wire/tap.h"
+
+#include "base/machine.h"
+#include "base/number.h"
+
+static const struct machine_state states[] = {
+    [TAP_HANDSHAKE] = {"handshake",
+                       MAY_ENTER(TAP_PAYLOAD_HEADER) | MAY_ENTER(TAP_STREAM) | MAY_ENTER(TAP_OFF)},
+    [TAP_PAYLOAD_HEADER] = {"payload header", MAY_ENTER(TAP_SIZED_PAYLOAD) |
+                                                  MAY_ENTER(TAP_MARKED_PAYLOAD) |
+                                                  MAY_ENTER(TAP_OFF)},
+    [TAP_SIZED_PAYLOAD] = {"sized payload", MAY_ENTER(TAP_STREAM)},
+    [TAP_MARKED_PAYLOAD] = {"marked payload", MAY_ENTER(TAP_STREAM)},
+    [TAP_STREAM] = {"stream", MAY_ENTER(TAP_OFF)},
+    [TAP_OFF] = {"off", 0},
+};
+
+struct tap tap_make(struct stage *stage, size_t primary, size_t replica, bool records)
+{
+    return (struct tap){
+        .stage = stage,
+        .primary = primary,
+        .replica = replica,
+        .records = records,
+        .requests.parser = REQUEST_PARSER_DEFAULTS,
+        .replies.parser = REQUEST_PARSER_DEFAULTS,
+    };
+}
+
+static void free_side(struct tap_side *side)
+{
+    buffer_free(&side->unread);
+    request_parser_reset(&side->parser);
+}
+
+void tap_close(struct tap *tap)
+{
+    if (tap->has_link) {
+        history_close_link(tap->stage->history, tap->link_index, stage_time_us(tap->stage));
+    }
+    free_side(&tap->requests);
+    free_side(&tap->replies);
+}
+
+static void enter(struct tap *tap, enum tap_state state)
+{
+    tap->state = machine_move(states, tap->state, state);
+    if (state == TAP_STREAM) {
+        tap->stream_start = tap->parsed;
+    }
+}
+
+static bool take_request(struct tap_side *side, struct request *request)
+{
+    struct error error;
+    enum parse_status status =
+        request_parse(&side->parser, buffer_slice(&side->unread), request, &error);
+    side->is_lost = status == PARSE_INVALID;
+    if (status == PARSE_DONE) {
+        buffer_consume(&side->unread, request->raw.length);
+    }
+    return status == PARSE_DONE;
+}
+
+static void set_id(struct tap *tap, struct slice id)
+{
+    if (id.length == HISTORY_ID_SIZE - 1) {
+        memcpy(tap->link.id, id.data, id.length);
+    }
+}
+
+static void read_request(struct tap *tap, const struct request *request)
+{
+    int64_t number;
+    if (request->count < 3 || !parse_int64(request->args[2], &number)) {
+        return;
+    }
+    bool is_replconf = slice_is(request->args[0], "replconf");
+    if (slice_is(request->args[0], "psync")) {
+        set_id(tap, request->args[1]);
+        tap->link.offset = MAX(number, 0) - 1;
+    } else if (is_replconf && slice_is(request->args[1], "listening-port")) {
+        tap->announced_port = (uint16_t)number;
+    } else if (is_replconf && slice_is(request->args[1], "ack") && tap->has_link) {
+        history_ack(tap->stage->history, tap->link_index, number, stage_time_us(tap->stage));
+    }
+}
+
+void tap_from_replica(struct tap *tap, struct slice bytes)
+{
+    if (tap->requests.is_lost) {
+        return;
+    }
+    buffer_append(&tap->requests.unread, bytes);
+    struct request request;
+    while (take_request(&tap->requests, &request)) {
+        read_request(tap, &request);
+    }
+}
+
+static void skip(struct tap *tap, size_t count)
+{
+    buffer_consume(&tap->replies.unread, count);
+    tap->parsed += (int64_t)count;
+}
+
+static bool take_line(struct tap *tap, struct slice *line)
+{
+    struct slice unread = buffer_slice(&tap->replies.unread);
+    const char *end = memchr(unread.data, '\n', unread.length);
+    if (end == NULL) {
+        if (unread.length > REQUEST_MAX_LINE) {
+            enter(tap, TAP_OFF);
+        }
+        return false;
+    }
+    size_t length = (size_t)(end - unread.data) + 1;
+    *line = slice_trim(slice_head(unread, length));
+    skip(tap, length);
+    return true;
+}
+
+static void open_link(struct tap *tap, bool is_full, struct slice arguments)
+{
+    set_id(tap, slice_take_until(&arguments, ' '));
+    if (is_full && !parse_int64(arguments, &tap->link.offset)) {
+        enter(tap, TAP_OFF);
+        return;
+    }
+    tap->link.primary = (int)tap->primary;
+    tap->link.replica = (int)tap->replica;
+    tap->link.full = is_full;
+    tap->link.start = stage_time_us(tap->stage);
+    tap->link_index = history_add_link(tap->stage->history, &tap->link);
+    tap->has_link = true;
+    enter(tap, is_full ? TAP_PAYLOAD_HEADER : TAP_STREAM);
+}
+
+static bool read_handshake(struct tap *tap)
+{
+    struct slice line;
+    if (!take_line(tap, &line)) {
+        return false;
+    }
+    struct slice word = slice_take_until(&line, ' ');
+    bool is_full = slice_is(word, "+fullresync");
+    if (tap->replica != NODE_NONE && (is_full || slice_is(word, "+continue"))) {
+        open_link(tap, is_full, line);
+    }
+    return true;
+}
+
+static bool read_payload_header(struct tap *tap)
+{
+    struct slice line;
+    if (!take_line(tap, &line)) {
+        return false;
+    }
+    size_t prefix = strlen("$EOF:");
+    if (slice_starts_with(line, "$EOF:") && line.length == prefix + TAP_MARKER_SIZE) {
+        memcpy(tap->marker, line.data + prefix, TAP_MARKER_SIZE);
+        enter(tap, TAP_MARKED_PAYLOAD);
+    } else if (slice_starts_with(line, "$") &&
+               parse_uint64(slice_skip(line, 1), &tap->payload_left)) {
+        enter(tap, TAP_SIZED_PAYLOAD);
+    } else if (line.length > 0) {
+        enter(tap, TAP_OFF);
+    }
+    return true;
+}
+
+static bool read_sized_payload(struct tap *tap)
+{
+    size_t count = (size_t)MIN(tap->payload_left, tap->replies.unread.length);
+    skip(tap, count);
+    tap->payload_left -= count;
+    if (tap->payload_left == 0) {
+        enter(tap, TAP_STREAM);
+    }
+    return tap->payload_left == 0;
+}
+
+static bool read_marked_payload(struct tap *tap)
+{
+    struct slice unread = buffer_slice(&tap->replies.unread);
+    const char *marker = memmem(unread.data, unread.length, tap->marker, TAP_MARKER_SIZE);
+    if (marker == NULL) {
+        skip(tap, unread.length - MIN(unread.length, (size_t)TAP_MARKER_SIZE));
+        return false;
+    }
+    skip(tap, (size_t)(marker - unread.data) + TAP_MARKER_SIZE);
+    enter(tap, TAP_STREAM);
+    return true;
+}
+
+static int64_t offset_at(const struct tap *tap, int64_t total)
+{
+    return tap->link.offset + total - tap->stream_start;
+}
+
+static bool read_command(struct tap *tap)
+{
+    struct request request;
+    if (!take_request(&tap->replies, &request)) {
+        if (tap->replies.is_lost) {
+            enter(tap, TAP_OFF);
+        }
+        return false;
+    }
+    tap->parsed += (int64_t)request.raw.length;
+    struct history_command command = {
+        .args = request.args,
+        .count = request.count,
+        .offset = offset_at(tap, tap->parsed),
+        .seen = stage_time_us(tap->stage),
+    };
+    history_stream(tap->stage->history, tap->link_index, &command);
+    return true;
+}
+
+void tap_from_primary(struct tap *tap, struct slice bytes)
+{
+    /* Each is true if there may be more to read. */
+    static bool (*const readers[])(struct tap *) = {
+        [TAP_HANDSHAKE] = read_handshake,
+        [TAP_PAYLOAD_HEADER] = read_payload_header,
+        [TAP_SIZED_PAYLOAD] = read_sized_payload,
+        [TAP_MARKED_PAYLOAD] = read_marked_payload,
+        [TAP_STREAM] = read_command,
+    };
+    if (!tap->records || tap->state == TAP_OFF) {
+        return;
+    }
+    buffer_append(&tap->replies.unread, bytes);
+    while (tap->state != TAP_OFF && readers[tap->state](tap)) {
+    }
+}
+
+void tap_deliver(struct tap *tap, int64_t total)
+{
+    if (tap->stream_start > 0) {
+        history_deliver(tap->stage->history, tap->link_index, offset_at(tap, total),
+                        stage_time_us(tap->stage));
+    }
+}

@@ -1,0 +1,53 @@
+/* Reads along on one replication connection, and records its stream in the history. */
+#pragma once
+
+#include "harness/cluster/stage.h"
+#include "proto/request.h"
+
+enum tap_state {
+    TAP_HANDSHAKE,
+    TAP_PAYLOAD_HEADER,
+    TAP_SIZED_PAYLOAD,
+    TAP_MARKED_PAYLOAD,
+    TAP_STREAM,
+    TAP_OFF,
+};
+
+enum {
+    TAP_MARKER_SIZE = 40
+};
+
+struct tap_side {
+    struct buffer unread;
+    struct request_parser parser;
+    bool is_lost; /* it said something that is not RESP */
+};
+
+struct tap {
+    struct stage *stage;
+    size_t primary;
+    size_t replica;          /* NODE_NONE while it is not known; the owner may then set it */
+    uint16_t announced_port; /* from REPLCONF listening-port, or 0 */
+    bool records;
+
+    enum tap_state state;
+    struct tap_side requests;
+    struct tap_side replies;
+    struct history_link link;
+    bool has_link;
+    size_t link_index;
+    uint64_t payload_left;
+    char marker[TAP_MARKER_SIZE];
+    int64_t parsed;       /* bytes from the primary */
+    int64_t stream_start; /* how many of them came before the stream */
+};
+
+struct tap tap_make(struct stage *stage, size_t primary, size_t replica, bool records);
+/* Records the end of the link. */
+void tap_close(struct tap *tap);
+
+/* Call these as soon as the bytes are read, and before passing them on. */
+void tap_from_replica(struct tap *tap, struct slice bytes);
+void tap_from_primary(struct tap *tap, struct slice bytes);
+/* Call before writing to the replica the primary's bytes up to this count. */
+void tap_deliver(struct tap *tap, int64_t total);

@@ -1,0 +1,102 @@
+#include "host/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+
+#define READ_SIZE (64 * KIB)
+
+bool file_load(const char *path, size_t limit, struct buffer *contents, struct error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL) {
+        return error_set_system(error, errno, "cannot open %s", path);
+    }
+    size_t start = contents->length;
+    while (!feof(file) && !ferror(file) && contents->length - start <= limit) {
+        buffer_commit(contents, fread(buffer_reserve(contents, READ_SIZE), 1, READ_SIZE, file));
+    }
+    bool ok = !ferror(file) || error_set_system(error, errno, "cannot read %s", path);
+    fclose(file);
+    return ok && (contents->length - start <= limit ||
+                  error_set(error, "%s is too large: the limit is %zu bytes", path, limit));
+}
+
+bool file_save(const char *path, struct slice contents, struct error *error)
+{
+    FILE *file = fopen(path, "we");
+    if (file == NULL) {
+        return error_set_system(error, errno, "cannot create %s", path);
+    }
+    bool written = fwrite(contents.data, 1, contents.length, file) == contents.length;
+    if (fclose(file) != 0 || !written) {
+        return error_set_system(error, errno, "cannot write %s", path);
+    }
+    return true;
+}
+
+bool folder_make(const char *path, struct error *error)
+{
+    char *prefix = text_format("%s/", path);
+    bool ok = path[0] != '\0' || error_set(error, "the name of a folder cannot be empty");
+    for (char *slash = prefix; ok && (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
+        struct stat status;
+        *slash = '\0';
+        int code = mkdir(prefix, 0777) == 0 ? 0 : errno;
+        ok = (stat(prefix, &status) == 0 && S_ISDIR(status.st_mode)) ||
+             error_set_system(error, code, "cannot make the folder %s", prefix);
+    }
+    free(prefix);
+    return ok;
+}
+
+char *folder_make_temporary(const char *prefix, struct error *error)
+{
+    const char *parent = getenv("TMPDIR");
+    char *path =
+        text_format("%s/%s-XXXXXX", parent != NULL && parent[0] == '/' ? parent : "/tmp", prefix);
+    if (mkdtemp(path) == NULL) {
+        error_format(error, errno, "cannot make the folder %s", path);
+        free(path);
+        return NULL;
+    }
+    return path;
+}
+
+char *folder_for_output(const char *chosen, const char *prefix, struct error *error)
+{
+    if (chosen == NULL) {
+        return folder_make_temporary(prefix, error);
+    }
+    return folder_make(chosen, error) ? text_copy(chosen) : NULL;
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void append_shell_word(struct buffer *out, const char *word)
+{
+    static const char plain[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+./:,@%";
+    if (word[0] != '\0' && word[strspn(word, plain)] == '\0') {
+        buffer_append_text(out, word);
+        return;
+    }
+    buffer_append_byte(out, '\'');
+    for (; *word != '\0'; word++) {
+        buffer_append(out, *word == '\'' ? SLICE("'\\''") : (struct slice){word, 1});
+    }
+    buffer_append_byte(out, '\'');
+}
