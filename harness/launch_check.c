@@ -13,13 +13,14 @@ static bool check_setting(const struct setting *setting, bool is_ours, struct er
 {
     struct slice words[] = {slice_of(setting->name), slice_of(setting->value)};
     if (!is_ours && (directive_find(words[0]) != NULL ||
-                     foreign_directive_judge(words[0], words[1], error) != FOREIGN_UNKNOWN)) {
+                     foreign_directive_judge(words[0], words[1], error) != FOREIGN_UNKNOWN ||
+                     config_suggest(words[0]).nearest == NULL)) {
         return true;
     }
     struct config *config = config_new();
     bool ok = config_set(config, words, COUNT_OF(words), error);
     config_free(config);
-    return ok || (!is_ours && strstr(error->message, "did you mean") == NULL);
+    return ok;
 }
 
 static bool check_settings(const struct scenario *scenario, struct settings settings, bool is_ours,

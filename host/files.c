@@ -4,6 +4,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 
@@ -66,14 +67,6 @@ char *folder_make_temporary(const char *prefix, struct error *error)
     return path;
 }
 
-char *folder_for_output(const char *chosen, const char *prefix, struct error *error)
-{
-    if (chosen == NULL) {
-        return folder_make_temporary(prefix, error);
-    }
-    return folder_make(chosen, error) ? text_copy(chosen) : NULL;
-}
-
 static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     (void)status, (void)type, (void)place;
@@ -81,9 +74,10 @@ static int remove_one(const char *path, const struct stat *status, int type, str
     return 0;
 }
 
-void folder_remove(const char *path)
+bool folder_remove(const char *path)
 {
     nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+    return access(path, F_OK) != 0;
 }
 
 void append_shell_word(struct buffer *out, const char *word)

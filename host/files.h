@@ -12,10 +12,8 @@ bool file_save(const char *path, struct slice contents, struct error *error);
 bool folder_make(const char *path, struct error *error);
 /* A new one under $TMPDIR that only this user can enter. The caller frees the name. */
 char *folder_make_temporary(const char *prefix, struct error *error);
-/* Makes the one that the user chose, or with NULL a temporary one. The caller frees the name. */
-char *folder_for_output(const char *chosen, const char *prefix, struct error *error);
-/* With all that it holds, as far as that is possible. */
-void folder_remove(const char *path);
+/* With all that it holds, as far as that is possible. True if it is gone. */
+bool folder_remove(const char *path);
 
 /* Appends a word so that a POSIX shell reads it back unchanged. */
 void append_shell_word(struct buffer *out, const char *word);

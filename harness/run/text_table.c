@@ -35,6 +35,17 @@ static void append_rule(struct buffer *out, size_t columns)
     buffer_append_text(out, "|\n");
 }
 
+static void append_as_markdown(struct buffer *out, struct slice text)
+{
+    for (const char *c = text.data; c < text.data + text.length; c++) {
+        if (*c == '\n' || *c == '\r') {
+            buffer_append_byte(out, ' ');
+        } else {
+            buffer_printf(out, strchr("\\|<>*_`[]&~$@#", *c) != NULL ? "\\%c" : "%c", *c);
+        }
+    }
+}
+
 void text_table_finish(struct text_table *table, struct buffer *out)
 {
     size_t *widths = allocate_zeroed(table->columns, sizeof *widths);
@@ -47,7 +58,7 @@ void text_table_finish(struct text_table *table, struct buffer *out)
         struct slice cell = buffer_slice(&table->cells.items[i]);
         buffer_append_text(out, column == 0 && table->indent != NULL ? table->indent : "");
         buffer_append_text(out, table->is_markdown ? "| " : "");
-        buffer_append(out, cell);
+        (table->is_markdown ? append_as_markdown : buffer_append)(out, cell);
         buffer_printf(out, "%*s",
                       table->is_markdown ? 1 : (int)(widths[column] - text_width(cell) + GAP), "");
         if (column + 1 == table->columns) {

@@ -25,7 +25,7 @@ struct field_type {
                  void *target);
     /* Appends the value. False if it is one that stands for "not given". */
     bool (*write)(struct writer *writer, const struct field *field, const void *source);
-    /* JSON Schema for the value. NULL where that follows from the field's choices or members. */
+    /* JSON Schema for the value. NULL where that follows from the unit, choices or members. */
     const char *schema;
 };
 
@@ -91,6 +91,9 @@ bool field_write(struct writer *writer, const struct field *field, const char *p
  * has no comma when `written`, the number of entries so far, is 0. */
 size_t fields_write(struct writer *writer, const struct field *fields, size_t written,
                     const void *record);
+
+/* Refuses what is no name of a directive, and the directives that the harness sets itself. */
+bool setting_check_name(struct slice name, struct error *error);
 
 /* Starts an indented line under a top-level key. */
 void writer_start_line(struct writer *writer);

@@ -1,7 +1,7 @@
 /* The field types that hold one word or number. */
 #include "harness/scenario/field.h"
 
-#define QUANTITY_SCHEMA "{\"type\": [\"number\", \"string\"]}"
+#define TEXT_SCHEMA "{\"type\": [\"string\", \"number\", \"boolean\"]}"
 #define BOOLEAN_SCHEMA "{\"enum\": [true, false, \"yes\", \"no\", \"on\", \"off\"]}"
 
 static bool read_text(struct reader *reader, const struct field *field, const struct item *item,
@@ -25,7 +25,7 @@ static bool write_text(struct writer *writer, const struct field *field, const v
     return text != NULL;
 }
 
-const struct field_type type_text = {read_text, write_text, QUANTITY_SCHEMA};
+const struct field_type type_text = {read_text, write_text, TEXT_SCHEMA};
 
 static bool read_flag(struct reader *reader, const struct field *field, const struct item *item,
                       void *target)
@@ -97,7 +97,7 @@ static bool write_number(struct writer *writer, const struct field *field, const
     return number != 0;
 }
 
-const struct field_type type_number = {read_number, write_number, QUANTITY_SCHEMA};
+const struct field_type type_number = {read_number, write_number, NULL};
 
 static bool read_optional(struct reader *reader, const struct field *field, const struct item *item,
                           void *target)
@@ -114,7 +114,7 @@ static bool write_optional(struct writer *writer, const struct field *field, con
     return number->given;
 }
 
-const struct field_type type_optional = {read_optional, write_optional, QUANTITY_SCHEMA};
+const struct field_type type_optional = {read_optional, write_optional, NULL};
 
 static bool read_choice(struct reader *reader, const struct field *field, const struct item *item,
                         void *target)
@@ -161,4 +161,4 @@ static bool write_clock(struct writer *writer, const struct field *field, const 
                                   : write_optional(writer, field->members, &clock->offset_us);
 }
 
-const struct field_type type_clock = {read_clock, write_clock, QUANTITY_SCHEMA};
+const struct field_type type_clock = {read_clock, write_clock, NULL};

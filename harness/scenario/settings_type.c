@@ -18,8 +18,8 @@ static const struct {
     {"logfile", "the harness keeps each node's log"},
     {"daemonize", "the harness must be able to end the node"},
     {"include", "a scenario stands alone"},
-    {"replicaof", "put 'replicaof' beside 'config'"},
-    {"slaveof", "put 'replicaof' beside 'config'"},
+    {"replicaof", "the harness links the nodes; in a scenario, put 'replicaof' beside 'config'"},
+    {"slaveof", "the harness links the nodes; in a scenario, put 'replicaof' beside 'config'"},
     {"requirepass", "the harness connects without a password"},
 };
 
@@ -33,16 +33,18 @@ static bool is_directive_name(struct slice name)
     return name.length > 0;
 }
 
-static bool check_name(struct reader *reader, const struct item *key)
+bool setting_check_name(struct slice name, struct error *error)
 {
-    if (!is_directive_name(key->text)) {
-        return reader_refuse(reader, key, "'%.64s' is not a directive; write {name: value}",
-                             key->text.data);
+    if (!is_directive_name(name)) {
+        /* What follows the first word may be a password. */
+        struct slice word = slice_head(slice_take_until(&name, ' '), 64);
+        return error_set(error, "'%.*s%s' is not a directive; write {name: value}",
+                         SLICE_ARGS(word), name.length > 0 ? " ..." : "");
     }
     for (size_t i = 0; i < COUNT_OF(reserved_directives); i++) {
-        if (slice_is(key->text, reserved_directives[i].name)) {
-            return reader_refuse(reader, key, "'%s' cannot be set here: %s",
-                                 reserved_directives[i].name, reserved_directives[i].reason);
+        if (slice_is(name, reserved_directives[i].name)) {
+            return error_set(error, "'%s' cannot be set here: %s", reserved_directives[i].name,
+                             reserved_directives[i].reason);
         }
     }
     return true;
@@ -80,7 +82,8 @@ static bool read_setting(struct reader *reader, const struct item *key, struct s
         name[i] = ascii_lower(key->text.data[i]);
     }
     struct buffer value = {0};
-    bool ok = check_name(reader, key) && read_value(reader, key, &value);
+    bool ok = (setting_check_name(key->text, reader->error) || reader_locate(reader, key)) &&
+              read_value(reader, key, &value);
     *setting =
         (struct setting){name, scenario_keep(reader->scenario, buffer_slice(&value)), key->line};
     buffer_free(&value);

@@ -41,7 +41,7 @@ static const struct suffix ratios[] = {
 const struct measure unit_count = {"a whole number", counts, false};
 const struct measure unit_bytes = {"a size such as 100 or 64kb", sizes, false};
 const struct measure unit_rate = {"bytes a second, such as 500 or 64kb/s", sizes, false};
-const struct measure unit_duration = {"a time with its unit, such as 500ms, 2s or 1.5h", times,
+const struct measure unit_duration = {"a time with its unit, such as 500ms, 1.5h or 1m30s", times,
                                       false};
 const struct measure unit_offset = {"an offset with its unit, such as +5s or -2m", times, true};
 const struct measure unit_percent = {"a percentage such as 2%", ratios, false};
@@ -89,23 +89,72 @@ static int64_t factor_of(const struct measure *unit, struct slice name)
     return 0;
 }
 
-bool unit_parse(const struct measure *unit, struct slice text, int64_t *value)
+/* Takes a number and its suffix, which ends where the next number begins. */
+static bool take_term(const struct measure *unit, struct slice *text, int64_t *value)
 {
-    text = slice_trim(text);
-    bool is_negative = slice_starts_with(text, "-");
-    text = slice_skip(text, is_negative || slice_starts_with(text, "+"));
     struct decimal number;
-    if (!take_decimal(&text, &number)) {
+    if (!take_decimal(text, &number)) {
         return false;
     }
-    int64_t factor = text.length == 0 && number.digits == 0 ? 1 : factor_of(unit, slice_trim(text));
+    size_t length = 0;
+    while (length < text->length && !isdigit((unsigned char)text->data[length])) {
+        length++;
+    }
+    int64_t factor = factor_of(unit, slice_trim(slice_head(*text, length)));
+    *text = slice_skip(*text, length);
     int64_t scaled;
     if (factor == 0 || __builtin_mul_overflow(number.digits, factor, &scaled) ||
         scaled % number.divisor != 0) {
         return false;
     }
-    *value = (is_negative ? -scaled : scaled) / number.divisor;
+    *value = scaled / number.divisor;
     return true;
+}
+
+static bool is_bare_zero(struct slice text)
+{
+    struct decimal number;
+    return take_decimal(&text, &number) && number.digits == 0 && text.length == 0;
+}
+
+bool unit_parse(const struct measure *unit, struct slice text, int64_t *value)
+{
+    text = slice_trim(text);
+    bool is_negative = slice_starts_with(text, "-");
+    text = slice_skip(text, is_negative || slice_starts_with(text, "+"));
+    int64_t sum = 0;
+    for (bool has_more = !is_bare_zero(text); has_more; has_more = text.length > 0) {
+        int64_t term;
+        if (!take_term(unit, &text, &term) || __builtin_add_overflow(sum, term, &sum) ||
+            (text.length > 0 && unit->suffixes != times)) {
+            return false;
+        }
+    }
+    *value = is_negative ? -sum : sum;
+    return true;
+}
+
+bool unit_may_be_bare(const struct measure *unit)
+{
+    return factor_of(unit, SLICE("")) != 0;
+}
+
+void unit_append_pattern(const struct measure *unit, struct buffer *out)
+{
+    buffer_append_text(out, "(([0-9][0-9_]*(\\.[0-9]*)?|\\.[0-9]+) *(");
+    for (const struct suffix *suffix = unit->suffixes; suffix->name != NULL; suffix++) {
+        buffer_append_text(out, suffix > unit->suffixes ? "|" : "");
+        for (const char *c = suffix->name; *c != '\0'; c++) {
+            if (islower((unsigned char)*c)) {
+                buffer_printf(out, "[%c%c]", *c, toupper(*c));
+            } else {
+                buffer_append_byte(out, *c);
+            }
+        }
+    }
+    buffer_append_text(out, unit == &unit_rate        ? ")(/[sS])?)"
+                            : unit->suffixes == times ? ") *)+"
+                                                      : "))");
 }
 
 /* Whole in this suffix or, for seconds and percent, in thousandths of it: 90s, but 1.5s. */

@@ -1,4 +1,4 @@
-/* Quantities as people write them: 1.5h, +5 s, 10%, 64kb, 3M. */
+/* Quantities as people write them: 1.5h, 1m30s, +5 s, 10%, 64kb, 3M. */
 #pragma once
 
 #include <stdint.h>
@@ -26,6 +26,11 @@ extern const struct measure unit_percent;  /* parts per million */
 
 /* False unless it comes to a whole number that fits. Zero needs no suffix. */
 bool unit_parse(const struct measure *unit, struct slice text, int64_t *value);
+
+/* Whether numbers other than zero need no suffix either. */
+bool unit_may_be_bare(const struct measure *unit);
+/* Appends a regular expression for what unit_parse reads after the sign, but for a bare zero. */
+void unit_append_pattern(const struct measure *unit, struct buffer *out);
 
 /* Appends the value exactly, in a short form that unit_parse reads. */
 void unit_append(const struct measure *unit, struct buffer *out, int64_t value);

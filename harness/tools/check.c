@@ -1,10 +1,10 @@
 /* lapse check */
 #include "harness/cli/commands.h"
+#include "harness/cli/output_folder.h"
 #include "harness/cli/terminal.h"
 #include "harness/history/file.h"
 #include "harness/report/report.h"
 #include "harness/tools/narration.h"
-#include "host/files.h"
 
 static bool read_budget(const struct invocation *invocation, struct check_options *options,
                         struct error *error)
@@ -27,9 +27,12 @@ static int run_check(const struct invocation *invocation)
     struct judgement judgement = {0};
     struct check_options options;
     struct error error;
+    struct output_folder out = {0};
+    output_folder_will_write(&out, ".", REPORT_FILES);
+    output_folder_will_read(&out, path);
     progress_begin();
     bool ok = read_budget(invocation, &options, &error) && history_load(&history, path, &error) &&
-              (folder == NULL || folder_make(folder, &error));
+              (folder == NULL || output_folder_open(&out, folder, NULL, &error));
     if (ok) {
         check_history(&history, &options, &judgement);
         terminal_print(STYLE_BOLD, "%s: %zu operations\n", path, history.operations.count);
@@ -40,6 +43,7 @@ static int run_check(const struct invocation *invocation)
         ok = folder == NULL || report_save(&report, folder, &error);
     }
     int status = ok ? verdict_exit_status(judgement.verdict) : cli_refuse(&error);
+    output_folder_close(&out);
     judgement_free(&judgement);
     history_free(&history);
     return status;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/output_folder.h"
 #include "harness/cli/terminal.h"
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/plant.h"
@@ -13,7 +14,6 @@
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
 #include "harness/scenario/format.h"
-#include "host/files.h"
 
 /* Two numbers with `separator` between them. */
 static bool parse_pair(const char *text, const char *separator, int64_t *first, int64_t *second)
@@ -89,28 +89,31 @@ static int explore(const struct invocation *invocation)
     int64_t jobs = sysconf(_SC_NPROCESSORS_ONLN);
     struct tally tally = {0};
     struct error error;
-    char *folder = NULL;
-    if (read_seeds(invocation, &plan, &error) && read_subject(invocation, &plan.subject, &error) &&
-        (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
-        option_integer(invocation, "jobs", 1, 256, &jobs, &error)) {
-        plan.folder = folder =
-            folder_for_output(option_text(invocation, "out"), "lapse-explore", &error);
-    }
+    struct output_folder out = {0};
+    output_folder_will_write(&out, ".", TALLY_FILE_NAME " seed-*");
+    bool ok = read_seeds(invocation, &plan, &error) &&
+              read_subject(invocation, &plan.subject, &error) &&
+              (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
+              option_integer(invocation, "jobs", 1, 256, &jobs, &error) &&
+              output_folder_open(&out, option_text(invocation, "out"), "lapse-explore", &error);
+    plan.folder = out.path;
     plan.jobs = (size_t)jobs;
     crew_catch_interrupts();
-    bool ok = folder != NULL && exploration_run(&plan, &tally, &error);
+    ok = ok && exploration_run(&plan, &tally, &error);
     if (ok) {
         summary_print(&tally);
     }
     int status = ok ? tally_exit_status(&tally, false) : cli_refuse(&error);
     tally_free(&tally);
-    free(folder);
+    output_folder_close(&out);
     return status;
 }
 
 static int merge(const struct invocation *invocation)
 {
     const char *folder = option_text(invocation, "out");
+    struct output_folder out = {0};
+    output_folder_will_write(&out, ".", TALLY_FILE_NAME);
     struct tally total = {0};
     struct error error;
     bool ok =
@@ -120,9 +123,10 @@ static int merge(const struct invocation *invocation)
         ok = ok && tally_load(&part, *operand, &error) &&
              (tally_add_shard(&total, &part, &error) || error_wrap(&error, "%s", *operand));
         tally_free(&part);
+        output_folder_will_read(&out, *operand);
     }
-    ok = ok &&
-         (folder == NULL || (folder_make(folder, &error) && tally_save(&total, folder, &error)));
+    ok = ok && (folder == NULL || (output_folder_open(&out, folder, NULL, &error) &&
+                                   tally_save(&total, folder, &error)));
     if (ok) {
         ARRAY_EACH(found, &total.cases) {
             summary_print_case(found);
@@ -132,6 +136,7 @@ static int merge(const struct invocation *invocation)
     }
     int status = ok ? tally_exit_status(&total, true) : cli_refuse(&error);
     tally_free(&total);
+    output_folder_close(&out);
     return status;
 }
 

@@ -7,7 +7,6 @@
 #include "harness/cluster/sim/plant.h"
 #include "harness/scenario/units.h"
 #include "harness/tools/run/matrix.h"
-#include "host/files.h"
 
 static bool read_scale(const char *text, int64_t *scale_ppm, struct error *error)
 {
@@ -69,15 +68,17 @@ static int run_scenarios(const struct invocation *invocation)
 {
     struct matrix matrix = {0};
     struct error error;
-    char *folder = NULL;
-    if (read_matrix(invocation, &matrix, &error)) {
-        matrix.folder = folder =
-            folder_for_output(option_text(invocation, "out"), "lapse-run", &error);
+    struct output_folder out = {0};
+    bool ok = read_matrix(invocation, &matrix, &error);
+    if (ok) {
+        matrix_plan_files(&matrix, &out);
+        ok = output_folder_open(&out, option_text(invocation, "out"), "lapse-run", &error);
     }
-    int status = folder != NULL ? matrix_run(&matrix) : cli_refuse(&error);
+    matrix.folder = out.path;
+    int status = ok ? matrix_run(&matrix) : cli_refuse(&error);
     catalog_free(&matrix.entries);
     ARRAY_FREE(&matrix.columns);
-    free(folder);
+    output_folder_close(&out);
     return status;
 }
 

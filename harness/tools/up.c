@@ -9,8 +9,9 @@
 #include "harness/cli/commands.h"
 #include "harness/cluster/process/environment.h"
 #include "harness/launch.h"
+#include "harness/scenario/field.h"
 #include "harness/tools/narration.h"
-#include "host/files.h"
+#include "harness/tools/run/scenario_run.h"
 
 enum {
     MOST_REPLICAS = 25 /* b to z */
@@ -30,9 +31,14 @@ static bool add_settings(const struct invocation *invocation, struct scenario *s
         struct slice value = slice_of(text);
         char *name = scenario_allocate(scenario, value.length + 1, 1);
         struct slice typed = slice_take_until(&value, '=');
-        if (strchr(text, '=') == NULL || typed.length == 0 ||
-            strcspn(text, " \t\r\n") < typed.length) {
-            return error_set(error, "--config takes NAME=VALUE, not '%s'", text);
+        size_t first_word = strcspn(text, " \t\r\n");
+        if (strchr(text, '=') == NULL || first_word < typed.length) {
+            /* The rest may be a password. */
+            return error_set(error, "--config takes NAME=VALUE, and '%.*s' has no = after it",
+                             (int)first_word, text);
+        }
+        if (!setting_check_name(typed, error)) {
+            return error_wrap(error, "--config");
         }
         for (size_t c = 0; c < typed.length; c++) {
             name[c] = ascii_lower(typed.data[c]);
@@ -108,12 +114,19 @@ static bool read_request(const struct invocation *invocation, struct request *re
         .program = invocation->program,
         .on_ready = on_ready,
     };
-    const char *logs = request->launch.options.log_folder;
-    return launch_check(&request->launch, error) && (logs == NULL || folder_make(logs, error));
+    return launch_check(&request->launch, error);
 }
 
 static int keep_up(const struct request *request)
 {
+    const char *folder = request->launch.options.log_folder;
+    struct output_folder out = {0};
+    struct error error;
+    scenario_run_plan_files(&request->scenario, ".", &out);
+    if (folder != NULL && !output_folder_open(&out, folder, NULL, &error)) {
+        output_folder_close(&out);
+        return cli_refuse(&error);
+    }
     struct run_result result;
     int status = launch_run(&request->launch, &result);
     if (result.outcome != RUN_INTERRUPTED) {
@@ -123,6 +136,7 @@ static int keep_up(const struct request *request)
         status = request->launch.program != NULL ? EXIT_INTERRUPTED : EXIT_AS_EXPECTED;
     }
     run_result_free(&result);
+    output_folder_close(&out);
     return status;
 }
 

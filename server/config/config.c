@@ -120,13 +120,19 @@ static void note_ignored(struct config *config, struct slice name)
     ARRAY_PUSH(&config->ignored, slice_to_text(name));
 }
 
-static bool refuse_unknown(struct slice name, struct error *error)
+struct suggestion config_suggest(struct slice name)
 {
     struct suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < directive_count; i++) {
         suggestion_consider(&suggestion, directives[i].name);
     }
     foreign_directive_suggest(&suggestion);
+    return suggestion;
+}
+
+static bool refuse_unknown(struct slice name, struct error *error)
+{
+    struct suggestion suggestion = config_suggest(name);
     return error_suggest(error, &suggestion, "directive");
 }
 

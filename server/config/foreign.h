@@ -13,3 +13,5 @@ enum foreign_verdict {
 enum foreign_verdict foreign_directive_judge(struct slice name, struct slice value,
                                              struct error *error);
 void foreign_directive_suggest(struct suggestion *suggestion);
+/* The directive, of ours or theirs, that an unknown name is nearest to. */
+struct suggestion config_suggest(struct slice name);

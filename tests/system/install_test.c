@@ -22,6 +22,11 @@ Test(manual, the_schema_accepts_the_library_and_refuses_a_typo)
     shell_expecting(1, "/usr/bin/python3 check.py typo.yaml");
 }
 
+Test(manual, the_schema_and_the_parser_accept_the_same_values)
+{
+    shell_expecting(0, "/usr/bin/python3 \"$PROJECT\"/tests/system/schema_agrees.py");
+}
+
 Test(manual, the_scenarios_and_the_history_in_the_docs_run)
 {
     shell_expecting(

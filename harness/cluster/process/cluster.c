@@ -13,10 +13,13 @@
 #include "harness/cluster/process/conf.h"
 #include "harness/cluster/process/programs.h"
 #include "host/certificates.h"
+#include "host/cleanup.h"
 #include "host/files.h"
 
 enum {
     LOG_TAIL_BYTES = 4096,
+    REMOVAL_ATTEMPTS = 100,
+    REMOVAL_PAUSE_US = 20000,
 };
 
 /* A descriptor of 0 means none. */
@@ -39,6 +42,7 @@ struct process_cluster {
     const struct scenario *scenario;
     struct process_options options;
     char *folder;
+    struct cleanup *removal;
     int clock_library;
     size_t count;
     struct member members[SCENARIO_MAX_NODES];
@@ -271,6 +275,14 @@ static bool open_clock_library(struct process_cluster *self, struct error *error
     return ok;
 }
 
+/* If the harness was killed, its nodes may write for a moment longer. */
+static void remove_files(void *folder)
+{
+    for (int attempt = 0; attempt < REMOVAL_ATTEMPTS && !folder_remove(folder); attempt++) {
+        usleep(REMOVAL_PAUSE_US);
+    }
+}
+
 struct cluster *process_cluster_new(struct host *host, const struct scenario *scenario,
                                     const struct process_options *options, struct error *error)
 {
@@ -280,8 +292,9 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
     self->scenario = scenario;
     self->options = *options;
     self->folder = folder_make_temporary("lapse-nodes", error);
-    bool ok = self->folder != NULL && open_clock_library(self, error) &&
-              (!options->uses_tls || set_up_tls(self, error));
+    bool ok = self->folder != NULL &&
+              (self->removal = cleanup_new(remove_files, self->folder, -1, error)) != NULL &&
+              open_clock_library(self, error) && (!options->uses_tls || set_up_tls(self, error));
     while (ok && self->count < scenario->nodes.count + (size_t)scenario->sentinels) {
         ok = add_member(self, error);
     }
@@ -317,9 +330,7 @@ void process_cluster_free(struct cluster *cluster)
         free(member->folder);
     }
     close_if_open(self->clock_library);
-    if (self->folder != NULL) {
-        folder_remove(self->folder);
-    }
+    cleanup_finish(self->removal);
     free(self->folder);
     free(self);
 }

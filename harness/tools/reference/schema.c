@@ -6,27 +6,48 @@
 
 static json_t *schema_of(const struct field *field);
 
+static json_t *map_of(json_t *values)
+{
+    return json_pack("{ss si so}", "type", "object", "minProperties", 1, "additionalProperties",
+                     values);
+}
+
 static void add_fields(json_t *record, const struct field *fields, bool is_per_node)
 {
     for (const struct field *field = fields; field->name != NULL; field++) {
         json_t *value = schema_of(field);
-        value = is_per_node ? json_pack("{ss so}", "type", "object", "additionalProperties", value)
-                            : value;
+        value = is_per_node ? map_of(value) : value;
         json_object_set_new(value, "description", json_string(field->help));
         json_object_set_new(json_object_get(record, "properties"), field->name, value);
         if (field->is_required) {
+            json_object_set_new(record, "type", json_string("object"));
             json_array_append_new(json_object_get(record, "required"), json_string(field->name));
         }
     }
 }
 
-/* It states no type, as some records may be null or a lone value. */
 static json_t *record_of(const struct field *fields, bool is_per_node)
 {
-    json_t *record =
-        json_pack("{s{} s[] sb}", "properties", "required", "additionalProperties", false);
+    json_t *record = json_pack("{s[ss] s{} s[] sb}", "type", "object", "null", "properties",
+                               "required", "additionalProperties", false);
     add_fields(record, fields, is_per_node);
     return record;
+}
+
+/* A number is held to the field's range. Of text, only the form can be. */
+static json_t *quantity_of(const struct field *field)
+{
+    struct buffer pattern = {0};
+    buffer_append_text(&pattern, field->min < 0 ? "^[+-]?(" : "^\\+?(");
+    unit_append_pattern(field->unit, &pattern);
+    buffer_append_text(&pattern, field->min <= 0 ? "|0+)$" : ")$");
+    bool is_bare = unit_may_be_bare(field->unit);
+    json_t *schema =
+        json_pack("{s[ss] ss sI sI}", "type", "integer", "string", "pattern", buffer_text(&pattern),
+                  "minimum", (json_int_t)(is_bare ? field->min : MAX(field->min, 0)), "maximum",
+                  (json_int_t)(is_bare ? field->max : 0));
+    buffer_free(&pattern);
+    return schema;
 }
 
 static json_t *steps_schema(void)
@@ -46,8 +67,15 @@ static json_t *schema_of(const struct field *field)
         return steps_schema();
     }
     if (field->type == &type_nodes) {
-        return json_pack("{ss so}", "type", "object", "additionalProperties",
-                         schema_of(&node_field));
+        return map_of(schema_of(&node_field));
+    }
+    if (field->type == &type_clock) {
+        json_t *record = record_of(field->members, false);
+        json_object_update_new(record, json_pack("{ss si}", "type", "object", "minProperties", 1));
+        return json_pack("{s[oo]}", "anyOf", quantity_of(&field->members[0]), record);
+    }
+    if (field->unit != NULL) {
+        return quantity_of(field);
     }
     if (field->members != NULL) {
         return record_of(field->members, false);
@@ -64,8 +92,8 @@ static json_t *schema_of(const struct field *field)
 
 void reference_write_schema(struct buffer *out)
 {
-    json_t *root = json_pack("{ss ss ss}", "$schema", "http://json-schema.org/draft-07/schema#",
-                             "title", "A Lapse scenario", "type", "object");
+    json_t *root = json_pack("{ss ss}", "$schema", "http://json-schema.org/draft-07/schema#",
+                             "title", "A Lapse scenario");
     json_object_update_new(root, schema_of(&scenario_field));
     char *text = json_dumps(root, JSON_INDENT(1));
     buffer_printf(out, "%s\n", text);

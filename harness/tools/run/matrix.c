@@ -82,15 +82,15 @@ static int run_alone(const struct matrix *matrix)
 }
 
 /* Scenarios from different folders may share a name. */
-static char *folder_of(const struct matrix *matrix, const struct catalog_entry *entry,
-                       const struct matrix_column *column)
+static char *folder_of(const char *parent, const struct matrix *matrix,
+                       const struct catalog_entry *entry, const struct matrix_column *column)
 {
     struct buffer path = {0};
     size_t namesakes = 0;
     for (const struct catalog_entry *other = matrix->entries.items; other < entry; other++) {
         namesakes += strcmp(other->scenario.name, entry->scenario.name) == 0;
     }
-    buffer_printf(&path, "%s/%s", matrix->folder, entry->scenario.name);
+    buffer_printf(&path, "%s/%s", parent, entry->scenario.name);
     if (namesakes > 0) {
         buffer_printf(&path, ".%zu", namesakes + 1);
     }
@@ -111,7 +111,7 @@ static int run_in_table(const struct matrix *matrix, const struct catalog_entry 
         buffer_append_text(cell, "n/a");
         return EXIT_AS_EXPECTED;
     }
-    char *folder = folder_of(matrix, entry, column);
+    char *folder = folder_of(matrix->folder, matrix, entry, column);
     run.folder = folder;
     run.is_quiet = true;
     scenario_run_execute(&run);
@@ -158,10 +158,25 @@ static int run_all(const struct matrix *matrix)
     return status;
 }
 
+static bool is_alone(const struct matrix *matrix)
+{
+    return matrix->entries.count * matrix->columns.count == 1 && !matrix->writes_markdown;
+}
+
+void matrix_plan_files(const struct matrix *matrix, struct output_folder *out)
+{
+    ARRAY_EACH(entry, &matrix->entries) {
+        output_folder_will_read(out, entry->operand);
+        ARRAY_EACH(column, &matrix->columns) {
+            char *folder = folder_of(".", matrix, entry, column);
+            scenario_run_plan_files(&entry->scenario, is_alone(matrix) ? "." : folder, out);
+            free(folder);
+        }
+    }
+}
+
 int matrix_run(const struct matrix *matrix)
 {
     progress_begin();
-    return matrix->entries.count * matrix->columns.count == 1 && !matrix->writes_markdown
-               ? run_alone(matrix)
-               : run_all(matrix);
+    return is_alone(matrix) ? run_alone(matrix) : run_all(matrix);
 }

@@ -18,5 +18,6 @@ struct matrix {
 
 /* Refuses whatever can be known to be wrong, before anything starts. */
 bool matrix_check(const struct matrix *matrix, struct error *error);
+void matrix_plan_files(const struct matrix *matrix, struct output_folder *out);
 /* Returns the exit status. */
 int matrix_run(const struct matrix *matrix);

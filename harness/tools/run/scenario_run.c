@@ -10,6 +10,8 @@
 #include "harness/tools/narration.h"
 #include "host/files.h"
 
+#define VARIANT_FOLDER "variant-%zu"
+
 struct variant_run {
     struct run_result result;
     struct buffer command;
@@ -106,6 +108,32 @@ static void conclude(struct scenario_run *run, const struct report *report,
     }
 }
 
+static void plan_one_run(const struct scenario *scenario, const char *folder,
+                         struct output_folder *out)
+{
+    output_folder_will_write(out, folder, REPORT_FILES " " HISTORY_FILE);
+    for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
+        char *log = text_format("%s.log", scenario_member_name(scenario, node));
+        output_folder_will_write(out, folder, log);
+        free(log);
+    }
+}
+
+void scenario_run_plan_files(const struct scenario *scenario, const char *folder,
+                             struct output_folder *out)
+{
+    if (scenario->variants.count == 0) {
+        plan_one_run(scenario, folder, out);
+        return;
+    }
+    output_folder_will_write(out, folder, REPORT_FILES);
+    for (size_t variant = 0; variant < scenario->variants.count; variant++) {
+        char *own = text_format("%s/" VARIANT_FOLDER, folder, variant + 1);
+        plan_one_run(scenario, own, out);
+        free(own);
+    }
+}
+
 static void run_variant(struct scenario_run *run, struct variant_run *one, size_t variant)
 {
     const struct scenario *scenario = &run->entry->scenario;
@@ -113,9 +141,9 @@ static void run_variant(struct scenario_run *run, struct variant_run *one, size_
     struct check_options options = narration_check_options();
     struct error error;
     one->name =
-        scenario->variants.count > 0 ? text_format("variant-%zu", variant + 1) : text_copy(".");
+        scenario->variants.count > 0 ? text_format(VARIANT_FOLDER, variant + 1) : text_copy(".");
     char *folder = text_format("%s/%s", run->folder, one->name);
-    char *history = text_format("%s/history.jsonl", folder);
+    char *history = text_format("%s/" HISTORY_FILE, folder);
     launch.request.variant = variant;
     launch.options.log_folder = folder;
     append_command(&one->command, run);

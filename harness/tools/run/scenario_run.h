@@ -1,6 +1,7 @@
 /* One scenario on one server: a run for each variant, and the files that they leave. */
 #pragma once
 
+#include "harness/cli/output_folder.h"
 #include "harness/launch.h"
 #include "harness/tools/run/catalog.h"
 
@@ -18,6 +19,9 @@ struct scenario_run {
     struct buffer details; /* lines on a failure */
 };
 
+/* Names the files that a run of the scenario leaves in `folder`, which is relative to `out`. */
+void scenario_run_plan_files(const struct scenario *scenario, const char *folder,
+                             struct output_folder *out);
 void scenario_run_execute(struct scenario_run *run);
 void scenario_run_free(struct scenario_run *run);
 
