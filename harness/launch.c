@@ -82,6 +82,9 @@ static void run_simulated(struct session *session, struct run_result *result)
     const struct launch *launch = session->launch;
     struct cluster *cluster =
         sim_cluster_new(launch->request.scenario, launch->request.seed, launch->plant);
+    if (launch->skips_audit) {
+        sim_cluster_audit(cluster)->is_off = true;
+    }
     struct run_request request = request_for(session, cluster);
     session->run = run_start(&request, result);
     for (uint64_t turns = 1; !session->is_done; turns++) {

@@ -14,6 +14,7 @@ struct launch {
     bool is_simulated;
     const struct plant *plant;      /* may be NULL */
     struct process_options options; /* `log_folder` serves the simulator too */
+    bool skips_audit;               /* of the simulator */
     bool shows_progress;
 
     /* For a cluster that stays up. Each may be NULL. */

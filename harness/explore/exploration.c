@@ -48,6 +48,9 @@ static char *describe(const struct exploration *search)
     }
     buffer_append_text(&text, subject->server != NULL ? " on " : " in the simulator");
     append_printable(&text, slice_of(subject->server != NULL ? subject->server : ""));
+    if (subject->is_black_box && subject->server == NULL) {
+        buffer_append_text(&text, ", as a black box");
+    }
     if (subject->plant != NULL) {
         buffer_printf(&text, ", with %s planted", subject->plant->name);
     }
@@ -106,8 +109,8 @@ static bool save_case(const struct exploration *search, struct tally *tally, int
     return ok;
 }
 
-static bool pursue(const struct exploration *search, struct tally *tally, uint64_t index,
-                   const struct trial *trial, struct error *error)
+static bool report_case(const struct exploration *search, struct tally *tally, uint64_t index,
+                        const struct trial *trial, struct error *error)
 {
     struct counterexample example = {plan_at(search, index), *trial};
     if (search->shrinks && trial->verdict == TRIAL_FAILED) {
@@ -118,19 +121,20 @@ static bool pursue(const struct exploration *search, struct tally *tally, uint64
     return ok;
 }
 
-/* Stops after a seed that needs pursuing, so that no worker competes with the shrinking. */
+/* Stops after a seed that needs reporting, so that no worker competes with the shrinking. */
 static void try_seeds(const struct exploration *search, struct tally *tally, struct trial *trial)
 {
     uint64_t end = (uint64_t)MIN(tally->planned, tally->seeds + SEEDS_BETWEEN_SAVES);
-    struct crew *crew = crew_start(attempt, search, (uint64_t)tally->seeds, end, search->jobs);
+    struct workers *pool =
+        workers_start(attempt, search, (uint64_t)tally->seeds, end, search->jobs);
     do {
         progress_show("%" PRId64 " of %" PRId64 " seeds", tally->seeds, tally->planned);
-        crew_next(crew, trial);
+        workers_next(pool, trial);
         if (trial_was_judged(trial)) {
             tally_add_trial(tally, trial);
         }
     } while (trial->verdict == TRIAL_SOUND && (uint64_t)tally->seeds < end);
-    crew_free(crew);
+    workers_free(pool);
 }
 
 bool exploration_run(const struct exploration *search, struct tally *tally, struct error *error)
@@ -149,7 +153,7 @@ bool exploration_run(const struct exploration *search, struct tally *tally, stru
             return error_set(error, "%s", trial.sentence);
         }
         bool is_case = trial.verdict == TRIAL_FAILED || trial.verdict == TRIAL_INCONCLUSIVE;
-        if (is_case && !pursue(search, tally, (uint64_t)tally->seeds - 1, &trial, error)) {
+        if (is_case && !report_case(search, tally, (uint64_t)tally->seeds - 1, &trial, error)) {
             return false;
         }
         goes_on = tally->seeds < tally->planned && trial.verdict != TRIAL_INTERRUPTED &&

@@ -261,7 +261,7 @@ static void break_disk(struct planner *planner)
 
 /* Operators */
 
-static void meddle(struct planner *planner)
+static void send_admin_command(struct planner *planner)
 {
     static const char *const commands[] = {
         "BGSAVE",
@@ -299,7 +299,7 @@ const struct fault faults[] = {
     {5, .add = crash_around_a_save},
     {3, .add = save_while_ahead},
     {3, .add = break_disk, .needs_simulator = true},
-    {4, .add = meddle},
+    {4, .add = send_admin_command},
     {2, .add = burst_of_writes},
     {1, .add = switch_engine, .needs_simulator = true},
 };

@@ -5,7 +5,7 @@
 
 #include "harness/explore/planner.h"
 
-#define STORM_US (60 * SECOND)
+#define FAULTS_US (60 * SECOND)
 /* At the usual rate, sampling would cost more than all the rest. */
 #define SAMPLE_US (10 * SECOND)
 
@@ -47,7 +47,7 @@ static void draw_workloads(struct planner *planner, struct optional kind)
     for (int64_t i = 0; i < count; i++) {
         struct workload_plan load = workloads[random_below(&planner->random, COUNT_OF(workloads))];
         load.kind = kind.given ? (enum workload_kind)kind.value : load.kind;
-        load.duration_us = STORM_US;
+        load.duration_us = FAULTS_US;
         load.rate = load.rate * (planner->is_simulated ? 1 : PROCESS_RATE_FACTOR) / count;
         load.clients = random_between(&planner->random, 2, 5);
         load.keys = planner_size(planner, 2, 32);
@@ -85,13 +85,13 @@ int64_t plan_count_faults(const struct scenario *plan)
     return count;
 }
 
-static void draw_storm(struct planner *planner)
+static void draw_faults(struct planner *planner)
 {
     uint64_t favoured = random_next(&planner->random);
     favoured &= random_next(&planner->random);
     int64_t longest_gap_ms = planner_size(planner, 4000, 16000);
     planner_sleep(planner, 500, 4000);
-    while (planner->elapsed_us < STORM_US - 5 * SECOND ||
+    while (planner->elapsed_us < FAULTS_US - 5 * SECOND ||
            plan_count_faults(planner->plan) < PLAN_MIN_FAULTS) {
         draw_fault(planner, favoured)->add(planner);
         planner_sleep(planner, 500, longest_gap_ms);
@@ -120,7 +120,7 @@ struct scenario plan_draw(int64_t seed, bool is_simulated, struct optional workl
                               .is_simulated = is_simulated};
     draw_topology(&planner);
     draw_workloads(&planner, workload);
-    draw_storm(&planner);
+    draw_faults(&planner);
     demand_convergence(&planner);
     return plan;
 }

@@ -50,12 +50,12 @@ static bool fails_alike(const struct trial *a, const struct trial *b)
 /* Goes once round the edits. Returns the first attempt that keeps the failure, or `count`. */
 static uint64_t find_failure(struct shrinker *self, uint64_t count, struct trial *trial)
 {
-    struct crew *crew = crew_start(attempt, self, 0, count, self->workers);
+    struct workers *pool = workers_start(attempt, self, 0, count, self->workers);
     uint64_t index = 0;
     for (; index < count; index++) {
         progress_show("shrinking %s: %zu steps", self->best->plan.name,
                       self->best->plan.steps.count);
-        crew_next(crew, trial);
+        workers_next(pool, trial);
         if (trial->verdict == TRIAL_INTERRUPTED) {
             index = self->runs_left = count;
         }
@@ -63,7 +63,7 @@ static uint64_t find_failure(struct shrinker *self, uint64_t count, struct trial
             break;
         }
     }
-    crew_free(crew);
+    workers_free(pool);
     /* The other workers were busy meanwhile. */
     self->runs_left -= MIN(self->runs_left, self->subject->server != NULL
                                                 ? (index / self->workers + 1) * self->workers

@@ -1,7 +1,7 @@
 /* Makes a failing plan as small as it can while it still fails in the same way. */
 #pragma once
 
-#include "harness/explore/crew.h"
+#include "harness/explore/workers.h"
 
 struct counterexample {
     struct scenario plan;

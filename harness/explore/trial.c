@@ -26,11 +26,20 @@ static void take_marks(struct sim *sim, void *context)
     }
 }
 
+static bool has_crash(const struct history *history)
+{
+    ARRAY_EACH(event, &history->events) {
+        if (event->kind == EVENT_CRASH) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *symptom_of_failure(const struct run_result *result, struct buffer *storage)
 {
     if (result->steps.count == 0 || !ARRAY_LAST(&result->steps)->failed) {
-        return strstr(result->failure, "nobody asked") != NULL ? "a node exited"
-                                                               : "a broken invariant";
+        return has_crash(&result->history) ? "a node exited" : "a broken invariant";
     }
     struct slice action = slice_of(ARRAY_LAST(&result->steps)->action);
     struct slice keyword = slice_take_until(&action, ':');
@@ -81,6 +90,7 @@ void trial_run(struct trial *trial, const struct subject *subject, const struct 
         .request = {.scenario = plan, .seed = (uint64_t)plan->seed.value, .context = trial},
         .is_simulated = subject->server == NULL,
         .plant = subject->plant,
+        .skips_audit = subject->is_black_box,
         .options.server = subject->server,
         .on_simulated = take_marks,
     };

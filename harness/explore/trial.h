@@ -35,6 +35,7 @@ struct trial {
 struct subject {
     const struct plant *plant;
     const char *server; /* a program, to run as real processes */
+    bool is_black_box;  /* judged without the simulator's audit */
 };
 
 /* `trial` must be zeroed. The plan's own seed is the run's. One bug often shows in several ways at

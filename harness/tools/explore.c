@@ -9,10 +9,10 @@
 #include "harness/cli/terminal.h"
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/plant.h"
-#include "harness/explore/crew.h"
 #include "harness/explore/exploration.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
+#include "harness/explore/workers.h"
 #include "harness/scenario/format.h"
 
 /* Two numbers with `separator` between them. */
@@ -63,6 +63,7 @@ static bool read_subject(const struct invocation *invocation, struct subject *su
                          struct error *error)
 {
     const char *plant = option_text(invocation, "plant");
+    subject->is_black_box = option_given(invocation, "black-box");
     subject->server = option_text(invocation, "server");
     if (subject->server == NULL) {
         return plant == NULL || (subject->plant = plant_find(plant, error)) != NULL;
@@ -98,7 +99,7 @@ static int explore(const struct invocation *invocation)
               output_folder_open(&out, option_text(invocation, "out"), "lapse-explore", &error);
     plan.folder = out.path;
     plan.jobs = (size_t)jobs;
-    crew_catch_interrupts();
+    workers_catch_interrupts();
     ok = ok && exploration_run(&plan, &tally, &error);
     if (ok) {
         summary_print(&tally);
@@ -175,6 +176,8 @@ const struct cli_command cli_explore = {
             {"shard", "I/N", "Try only the I-th of every N seeds", false},
             {"plant", "BUG", "Switch on a bug, to see that it is found", false},
             {"server", "PATH", "Run this server as real processes, instead of the simulator",
+             false},
+            {"black-box", NULL, "Judge only what clients and links saw, as on a real server",
              false},
             {"workload", "KIND", "Use only this workload, such as lock or fields", false},
             {"out", "DIR", "Leave the scenarios and explore.json there", false},

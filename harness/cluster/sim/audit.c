@@ -101,7 +101,7 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
 {
     const struct stream *stream = &node->stream;
     struct audited *last = &audit->nodes[index];
-    if (!stream->is_recording || audit->breach != NULL) {
+    if (audit->is_off || !stream->is_recording || audit->breach != NULL) {
         return;
     }
     bool same_history =

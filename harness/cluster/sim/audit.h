@@ -14,6 +14,7 @@ struct node;
 /* Set `scenario` and zero the rest. */
 struct audit {
     const struct scenario *scenario;
+    bool is_off;
     ARRAY(struct ledger *) ledgers;
     struct audited {
         struct ledger *ledger;

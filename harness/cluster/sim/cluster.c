@@ -270,6 +270,11 @@ struct sim *sim_cluster_world(struct cluster *cluster)
     return self_of(cluster)->sim;
 }
 
+struct audit *sim_cluster_audit(struct cluster *cluster)
+{
+    return &self_of(cluster)->audit;
+}
+
 void sim_cluster_turn(struct cluster *cluster)
 {
     bool something_happened = sim_step(self_of(cluster)->sim, INT64_MAX);

@@ -1,6 +1,7 @@
 /* A scenario's nodes as lapse-server's own code on simulated machines, with one for the runner. */
 #pragma once
 
+#include "harness/cluster/sim/audit.h"
 #include "harness/cluster/sim/plant.h"
 #include "harness/cluster/sim/sim.h"
 #include "harness/run/run.h"
@@ -14,6 +15,7 @@ void sim_cluster_free(struct cluster *cluster);
 struct sim *sim_cluster_world(struct cluster *cluster);
 /* Lets the next thing happen. */
 void sim_cluster_turn(struct cluster *cluster);
+struct audit *sim_cluster_audit(struct cluster *cluster);
 const char *sim_cluster_log(struct cluster *cluster, size_t node);
 
 /* Fails a completed run if its nodes broke one of the invariants in harness/cluster/sim/audit.h. */

@@ -8,16 +8,16 @@
 #include "harness/explore/trial.h"
 
 /* Fills a zeroed trial. It sees memory as it was when its worker began, so leave what it reads
- * alone until crew_free. */
-typedef void crew_attempt(const void *context, uint64_t index, struct trial *trial);
+ * alone until workers_free. */
+typedef void worker_attempt(const void *context, uint64_t index, struct trial *trial);
 
-/* From now on, SIGINT and SIGTERM make every crew's trials TRIAL_INTERRUPTED. */
-void crew_catch_interrupts(void);
+/* From now on, SIGINT and SIGTERM make all trials TRIAL_INTERRUPTED. */
+void workers_catch_interrupts(void);
 
 /* For the indices from `first` up to, but not including, `end`. */
-struct crew *crew_start(crew_attempt *attempt, const void *context, uint64_t first, uint64_t end,
-                        size_t workers);
+struct workers *workers_start(worker_attempt *attempt, const void *context, uint64_t first,
+                              uint64_t end, size_t workers);
 /* Waits for the next trial, of which there must be one. */
-void crew_next(struct crew *crew, struct trial *trial);
+void workers_next(struct workers *pool, struct trial *trial);
 /* Ends any attempts that still run. */
-void crew_free(struct crew *crew);
+void workers_free(struct workers *pool);

@@ -1,4 +1,4 @@
-#include "harness/explore/crew.h"
+#include "harness/explore/workers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,11 +23,11 @@ enum {
 struct worker {
     pid_t process; /* 0 when none runs */
     int trials;
-    int complaints; /* its standard error */
+    int errors; /* its standard error */
 };
 
-struct crew {
-    crew_attempt *attempt;
+struct workers {
+    worker_attempt *attempt;
     const void *context;
     uint64_t next;
     uint64_t end;
@@ -49,20 +49,20 @@ static void handle_interrupts(void (*handler)(int))
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = handler}, NULL);
 }
 
-void crew_catch_interrupts(void)
+void workers_catch_interrupts(void)
 {
     handle_interrupts(note_interrupt);
 }
 
-_Noreturn static void work(const struct crew *crew, uint64_t first, int trials)
+_Noreturn static void work(const struct workers *pool, uint64_t first, int trials)
 {
     handle_interrupts(SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    for (uint64_t index = first; index < crew->end && !is_interrupted; index += crew->size) {
+    for (uint64_t index = first; index < pool->end && !is_interrupted; index += pool->size) {
         struct trial trial = {0};
         setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = CPU_LIMIT_SECONDS}, NULL);
-        crew->attempt(crew->context, index, &trial);
+        pool->attempt(pool->context, index, &trial);
         if (write(trials, &trial, sizeof trial) != sizeof trial ||
             trial.verdict == TRIAL_INTERRUPTED) {
             break;
@@ -72,62 +72,62 @@ _Noreturn static void work(const struct crew *crew, uint64_t first, int trials)
 }
 
 /* False and errno on failure. */
-static bool hire(struct crew *crew, struct worker *worker, uint64_t first)
+static bool start_worker(struct workers *pool, struct worker *worker, uint64_t first)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return false;
     }
     fflush(NULL);
-    int complaints = memfd_create("complaints", MFD_CLOEXEC);
-    pid_t process = complaints < 0 ? -1 : fork();
+    int errors = memfd_create("errors", MFD_CLOEXEC);
+    pid_t process = errors < 0 ? -1 : fork();
     if (process == 0) {
         close(ends[0]);
-        dup2(complaints, STDERR_FILENO);
-        work(crew, first, ends[1]);
+        dup2(errors, STDERR_FILENO);
+        work(pool, first, ends[1]);
     }
     int code = errno;
     close(ends[1]);
     if (process < 0) {
         close(ends[0]);
-        close(complaints);
+        close(errors);
         errno = code;
         return false;
     }
-    *worker = (struct worker){process, ends[0], complaints};
+    *worker = (struct worker){process, ends[0], errors};
     return true;
 }
 
 /* Returns its wait status, and the start of what it wrote to standard error. */
-static int dismiss(struct worker *worker, char *complaints, size_t size)
+static int reap_worker(struct worker *worker, char *errors, size_t size)
 {
     int status = 0;
     close(worker->trials);
     TEMP_FAILURE_RETRY(waitpid(worker->process, &status, 0));
-    ssize_t length = pread(worker->complaints, complaints, size - 1, 0);
-    complaints[MAX(length, 0)] = '\0';
-    close(worker->complaints);
+    ssize_t length = pread(worker->errors, errors, size - 1, 0);
+    errors[MAX(length, 0)] = '\0';
+    close(worker->errors);
     worker->process = 0;
     return status;
 }
 
 /* A sanitizer ends its report with a summary. A broken invariant is one line. */
-static struct slice telling_line(const char *complaints)
+static struct slice summary_line(const char *errors)
 {
-    const char *summary = strstr(complaints, "SUMMARY: ");
-    struct slice rest = slice_of(summary != NULL ? summary + strlen("SUMMARY: ") : complaints);
+    const char *summary = strstr(errors, "SUMMARY: ");
+    struct slice rest = slice_of(summary != NULL ? summary + strlen("SUMMARY: ") : errors);
     return slice_take_until(&rest, '\n');
 }
 
-static void explain_death(struct worker *worker, struct trial *trial)
+static void explain_exit(struct worker *worker, struct trial *trial)
 {
-    char complaints[32 * KIB];
-    int status = dismiss(worker, complaints, sizeof complaints);
+    char errors[32 * KIB];
+    int status = reap_worker(worker, errors, sizeof errors);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
         trial_conclude(trial, TRIAL_FAILED, "hang", "the run used up its processor time");
         return;
     }
-    struct slice line = telling_line(complaints);
+    struct slice line = summary_line(errors);
     if (line.length == 0) {
         line = slice_of(WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "an early exit");
     }
@@ -138,24 +138,24 @@ static void explain_death(struct worker *worker, struct trial *trial)
     free(sentence);
 }
 
-struct crew *crew_start(crew_attempt *attempt, const void *context, uint64_t first, uint64_t end,
-                        size_t workers)
+struct workers *workers_start(worker_attempt *attempt, const void *context, uint64_t first,
+                              uint64_t end, size_t workers)
 {
-    struct crew *crew = allocate_zeroed(1, sizeof *crew + workers * sizeof(struct worker));
-    *crew = (struct crew){attempt, context, first, end, workers};
+    struct workers *pool = allocate_zeroed(1, sizeof *pool + workers * sizeof(struct worker));
+    *pool = (struct workers){attempt, context, first, end, workers};
     for (uint64_t index = first; index < MIN(first + workers, end); index++) {
-        /* crew_next tries again, and reports a failure. */
-        hire(crew, &crew->workers[index % workers], index);
+        /* workers_next tries again, and reports a failure. */
+        start_worker(pool, &pool->workers[index % workers], index);
     }
-    return crew;
+    return pool;
 }
 
-void crew_next(struct crew *crew, struct trial *trial)
+void workers_next(struct workers *pool, struct trial *trial)
 {
-    uint64_t index = crew->next++;
-    struct worker *worker = &crew->workers[index % crew->size];
+    uint64_t index = pool->next++;
+    struct worker *worker = &pool->workers[index % pool->size];
     *trial = (struct trial){0};
-    if (worker->process == 0 && !hire(crew, worker, index)) {
+    if (worker->process == 0 && !start_worker(pool, worker, index)) {
         struct error error;
         error_format(&error, errno, "cannot start a worker");
         trial_conclude(trial, TRIAL_REFUSED, "", error.message);
@@ -165,22 +165,22 @@ void crew_next(struct crew *crew, struct trial *trial)
     if (is_interrupted) {
         trial->verdict = TRIAL_INTERRUPTED;
     } else if (!has_come) {
-        explain_death(worker, trial);
+        explain_exit(worker, trial);
     }
 }
 
-void crew_free(struct crew *crew)
+void workers_free(struct workers *pool)
 {
-    for (struct worker *worker = crew->workers; worker < crew->workers + crew->size; worker++) {
+    for (struct worker *worker = pool->workers; worker < pool->workers + pool->size; worker++) {
         if (worker->process != 0) {
             kill(worker->process, SIGTERM);
         }
     }
-    for (struct worker *worker = crew->workers; worker < crew->workers + crew->size; worker++) {
+    for (struct worker *worker = pool->workers; worker < pool->workers + pool->size; worker++) {
         if (worker->process != 0) {
             char ignored[1];
-            dismiss(worker, ignored, sizeof ignored);
+            reap_worker(worker, ignored, sizeof ignored);
         }
     }
-    free(crew);
+    free(pool);
 }
