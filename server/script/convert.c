@@ -9,11 +9,6 @@ enum {
     LONGEST_REPLY = 1 << 30,
 };
 
-static void push_slice(lua_State *lua, struct slice text)
-{
-    lua_pushlstring(lua, text.data, text.length);
-}
-
 /* Replaces the value on top by {tag = value}. */
 static void wrap(lua_State *lua, const char *tag)
 {

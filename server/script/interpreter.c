@@ -43,6 +43,7 @@ void interpreter_free(struct interpreter *interpreter)
         client_free(interpreter->client);
         ARRAY_FREE(&interpreter->args);
         resp_value_free(&interpreter->reply);
+        buffer_free(&interpreter->scratch);
         free(interpreter);
     }
 }

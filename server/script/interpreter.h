@@ -39,6 +39,7 @@ struct interpreter {
     /* Kept here because a Lua error unwinds past whoever would free them. */
     ARRAY(struct slice) args;
     struct resp_value reply;
+    struct buffer scratch;
 };
 
 struct interpreter *interpreter_new(struct node *node);
@@ -53,6 +54,21 @@ static inline struct slice lua_slice(lua_State *lua, int index)
     slice.data = lua_tolstring(lua, index, &slice.length);
     return slice;
 }
+
+static inline struct slice check_slice(lua_State *lua, int argument)
+{
+    luaL_checkstring(lua, argument);
+    return lua_slice(lua, argument);
+}
+
+static inline void push_slice(lua_State *lua, struct slice text)
+{
+    lua_pushlstring(lua, text.data, text.length);
+}
+
+/* Each pushes its library's table. */
+int msgpack_open(lua_State *lua);
+int struct_open(lua_State *lua);
 
 /* In sandbox.c: opens what scripts may use. The second pushes the globals for one run. */
 void sandbox_open(lua_State *lua);

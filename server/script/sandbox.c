@@ -107,6 +107,8 @@ static void open_libraries(lua_State *lua)
     open_library(lua, luaopen_math, "math");
     open_library(lua, luaopen_cjson, "cjson");
     open_library(lua, luaopen_bit, "bit");
+    open_library(lua, msgpack_open, "cmsgpack");
+    open_library(lua, struct_open, "struct");
     luaL_register(lua, "math", seeded_math);
     lua_register(lua, "loadstring", load_text);
     api_push(lua);
@@ -129,8 +131,9 @@ void sandbox_open(lua_State *lua)
         "next",   "pairs",          "pcall",    "rawequal",     "rawget", "rawset",
         "select", "setmetatable",   "tonumber", "tostring",     "type",   "unpack",
         "xpcall", "_VERSION",       NULL};
-    static const char *const tables[] = {"bit",    "cjson",  "coroutine", "math", "redis",
-                                         "server", "string", "table",     NULL};
+    static const char *const tables[] = {"bit",       "cjson", "cmsgpack", "struct",
+                                         "coroutine", "math",  "redis",    "server",
+                                         "string",    "table", NULL};
     open_libraries(lua);
     lua_newtable(lua);
     copy_globals(lua, functions, false);

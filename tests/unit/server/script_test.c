@@ -24,6 +24,9 @@ Test(script, values_convert_both_ways)
         {"return redis.error_reply('MINE no')", "-MINE no"},
         {"return cjson.encode(cjson.decode('[1,2]'))", "[1,2]"},
         {"return bit.band(12, 10) .. ('x'):rep(2)", "8xx"},
+        {"return cmsgpack.unpack(cmsgpack.pack({-129, 2^40, 'a', {true}}))",
+         "[-129, 1099511627776, a, [1]]"},
+        {"return {struct.unpack('>hs', struct.pack('>hs', -2, 'ab'))}", "[-2, ab, 6]"},
         {"return redis.sha1hex('')", "da39a3ee5e6b4b0d3255bfef95601890afd80709"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
