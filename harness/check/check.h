@@ -52,13 +52,22 @@ struct finding {
     size_t operation_count;
 };
 
+/* The little that is kept of every finding, however many there are. */
+struct sighting {
+    enum verdict verdict;
+    struct slice key;
+    int64_t start;
+    int64_t end;
+};
+
 struct check_result {
     enum verdict verdict;
     size_t evidence; /* how many things it judged; check_info says of what */
     size_t violations;
     size_t anomalies;
     size_t undecided;
-    ARRAY(struct finding) findings; /* the worst verdict first, then the largest */
+    ARRAY(struct finding) findings;   /* the worst verdict first, then the largest */
+    ARRAY(struct sighting) sightings; /* one for each that is counted, in any order */
 };
 
 struct command_count {
@@ -106,5 +115,3 @@ bool check_find(struct slice name, enum check_id *check);
 
 /* "not exercised", "pass", "anomaly", "inconclusive", "violation" */
 const char *verdict_name(enum verdict verdict);
-/* 0, or 1 for a violation and 3 for inconclusive. */
-int verdict_exit_status(enum verdict verdict);

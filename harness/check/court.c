@@ -113,6 +113,8 @@ void court_file(struct court *court, enum check_id check, struct finding finding
     result->anomalies += finding.verdict == VERDICT_ANOMALY;
     result->undecided += finding.verdict == VERDICT_INCONCLUSIVE;
     result->verdict = MAX(result->verdict, finding.verdict);
+    ARRAY_PUSH(&result->sightings, (struct sighting){finding.verdict, finding.key,
+                                                     MIN(finding.start, finding.end), finding.end});
     if (rank_of(result, &finding) < rank_limit(result, finding.verdict)) {
         struct buffer sentence = {0};
         va_list arguments;

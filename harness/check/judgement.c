@@ -61,14 +61,6 @@ const char *verdict_name(enum verdict verdict)
     return names[verdict];
 }
 
-int verdict_exit_status(enum verdict verdict)
-{
-    if (verdict == VERDICT_INCONCLUSIVE) {
-        return 3;
-    }
-    return verdict == VERDICT_VIOLATION ? 1 : 0;
-}
-
 void judgement_free(struct judgement *judgement)
 {
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
@@ -76,6 +68,7 @@ void judgement_free(struct judgement *judgement)
             free(finding->sentence);
         }
         ARRAY_FREE(&judgement->checks[check].findings);
+        ARRAY_FREE(&judgement->checks[check].sightings);
     }
     ARRAY_EACH(command, &judgement->unjudged) {
         free(command->name);

@@ -27,7 +27,10 @@ static int64_t seed_at(const struct exploration *search, uint64_t index)
 
 static struct scenario plan_at(const struct exploration *search, uint64_t index)
 {
-    return plan_draw(seed_at(search, index), search->subject.server == NULL, search->workload);
+    struct scenario plan =
+        plan_draw(seed_at(search, index), search->subject.server == NULL, search->workload);
+    rules_add(&plan.rules, &search->rules);
+    return plan;
 }
 
 static void attempt(const void *context, uint64_t index, struct trial *trial)
@@ -53,6 +56,10 @@ static char *describe(const struct exploration *search)
     }
     if (subject->plant != NULL) {
         buffer_printf(&text, ", with %s planted", subject->plant->name);
+    }
+    if (search->rules.forbidden != 0) {
+        buffer_append_text(&text, ", forbidding ");
+        check_set_append(&text, search->rules.forbidden, ", ");
     }
     char *kept = text_copy(buffer_text(&text));
     buffer_free(&text);

@@ -61,6 +61,21 @@ static enum check_id check_to_report(const struct judgement *judgement, const ch
     return worst;
 }
 
+/* Of those that were found, the one sought, or else the first. */
+static void conclude_forbidden(struct trial *trial, const struct judgement *judgement,
+                               check_set found, const char *sought)
+{
+    enum check_id check;
+    if (!check_find(slice_of(sought), &check) || (found & CHECK_BIT(check)) == 0) {
+        check = (enum check_id)__builtin_ctzll(found);
+    }
+    const struct finding *finding = judgement->checks[check].findings.items;
+    while (finding->verdict != VERDICT_ANOMALY) {
+        finding++;
+    }
+    trial_conclude(trial, TRIAL_FAILED, check_info(check)->name, finding->sentence);
+}
+
 static void judge(struct trial *trial, const struct run_result *result, const char *sought)
 {
     const struct judgement *judgement = &result->judgement;
@@ -69,6 +84,7 @@ static void judge(struct trial *trial, const struct run_result *result, const ch
         result->outcome == RUN_FAILED ? symptom_of_failure(result, &storage) : NULL;
     enum check_id check = check_to_report(judgement, sought);
     const struct finding *finding = judgement->checks[check].findings.items;
+    check_set forbidden = judgement_forbidden_anomalies(judgement, result->forbidden);
     if (result->outcome == RUN_INTERRUPTED || result->outcome == RUN_REFUSED) {
         trial_conclude(trial, result->outcome == RUN_REFUSED ? TRIAL_REFUSED : TRIAL_INTERRUPTED,
                        "", result->failure);
@@ -77,6 +93,8 @@ static void judge(struct trial *trial, const struct run_result *result, const ch
         trial_conclude(trial, TRIAL_FAILED, failure, result->failure);
     } else if (judgement->verdict == VERDICT_VIOLATION) {
         trial_conclude(trial, TRIAL_FAILED, check_info(check)->name, finding->sentence);
+    } else if (forbidden != 0) {
+        conclude_forbidden(trial, judgement, forbidden, sought);
     } else if (judgement->verdict == VERDICT_INCONCLUSIVE) {
         trial_conclude(trial, TRIAL_INCONCLUSIVE, check_info(check)->name, finding->sentence);
     }

@@ -157,15 +157,16 @@ static void write_cause(struct buffer *out, const struct story *story,
     }
 }
 
-static void write_check(struct buffer *out, const struct story *story, enum check_id check,
-                        const struct check_result *result)
+static void write_check(struct buffer *out, const struct report *report, const struct story *story,
+                        enum check_id check)
 {
+    const struct check_result *result = &report->judgement->checks[check];
     const char *name = check_info(check)->name;
     buffer_printf(out, "<h3 id=\"%s\">%s <small>%s</small></h3>\n", name, name,
                   check_info(check)->promise);
     for (size_t i = 0; i < result->findings.count; i++) {
         const struct finding *finding = &result->findings.items[i];
-        const struct outcome *outcome = outcome_of_verdict(finding->verdict);
+        const struct outcome *outcome = outcome_of_verdict(report, check, finding->verdict);
         buffer_printf(out, "<details class=\"finding\"%s><summary>", i == 0 ? " open" : "");
         append_pill(out, outcome->tone, outcome->title);
         markup_element(out, "span", finding->sentence);
@@ -190,10 +191,10 @@ void section_findings(struct buffer *out, const struct report *report, const str
                             "<span><i class=\"call\"></i>a command, until its reply</span> "
                             "<span><i class=\"ttl\"></i>the TTL that it set</span></p>\n");
     enum check_id order[CHECK_COUNT] = {0};
-    outcome_order_checks(report->judgement, order);
+    outcome_order_checks(report, order);
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         if (report->judgement->checks[order[i]].findings.count > 0) {
-            write_check(out, story, order[i], &report->judgement->checks[order[i]]);
+            write_check(out, report, story, order[i]);
         }
     }
     buffer_append_text(out, "</section>\n");

@@ -38,12 +38,17 @@ void markup_text(struct buffer *out, const char *text)
     markup_bytes(out, slice_of(text));
 }
 
-void markup_lines(struct buffer *out, const char *text)
+void markup_joined_lines(struct buffer *out, const char *text, const char *joint)
 {
     for (struct slice rest = slice_of(text); rest.length > 0;) {
         markup_bytes(out, slice_take_until(&rest, '\n'));
-        buffer_append_text(out, rest.length > 0 ? "\n" : "");
+        buffer_append_text(out, rest.length > 0 ? joint : "");
     }
+}
+
+void markup_lines(struct buffer *out, const char *text)
+{
+    markup_joined_lines(out, text, "\n");
 }
 
 void markup_element(struct buffer *out, const char *tag, const char *text)

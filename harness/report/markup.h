@@ -8,6 +8,8 @@ void markup_bytes(struct buffer *out, struct slice bytes);
 void markup_text(struct buffer *out, const char *text);
 /* Keeps the line feeds. */
 void markup_lines(struct buffer *out, const char *text);
+/* Puts `joint`, which is markup, in their place. */
+void markup_joined_lines(struct buffer *out, const char *text, const char *joint);
 
 /* Escapes what was appended since `out` was `mark` bytes long. For the describe_* functions:
  *

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "harness/check/check.h"
+#include "harness/check/rules.h"
 
 /* A step of the scenario, as it went. */
 struct report_step {
@@ -16,7 +16,10 @@ struct report_step {
     const char *action; /* "a: SET lock alice NX PX 4000" */
     const char *result; /* "OK", or NULL */
     bool failed;
-    int64_t start; /* on the history's clock */
+    bool may_fail;        /* the run goes on if it does */
+    bool was_excused;     /* it did fail, but was allowed to */
+    bool met_expectation; /* so it is evidence in itself */
+    int64_t start;        /* on the history's clock */
 };
 
 /* Only `name`, `history` and `judgement` are required. */
@@ -24,6 +27,7 @@ struct report {
     const char *name; /* of the scenario or the history file */
     const char *about;
     const char *variant; /* its name in a comparison */
+    const char *server;  /* as --server named it */
     const char *command; /* one that runs it again */
     bool is_simulated;
     bool has_seed;
@@ -31,11 +35,20 @@ struct report {
     /* Why the run failed, apart from violations: a failed expectation, a listed anomaly that did
      * not occur, a node that would not start. NULL if there is no such reason. */
     const char *failure;
+    check_set forbidden;
     const struct report_step *steps;
     size_t step_count;
     const struct history *history;
     const struct judgement *judgement;
 };
+
+/* 0 for a pass, 1 for a failure, and 3 if it is inconclusive or nothing could be judged. */
+int report_exit_status(const struct report *report);
+
+/* Appends indented lines on the commands that were not judged, or that the server lacks. */
+void report_describe_gaps(struct buffer *out, const struct report *report);
+/* Appends a line for each reason against a pass that neither the verdicts nor `failure` give. */
+void report_describe_objections(struct buffer *out, const struct report *report);
 
 /* Writes the three files into a folder that exists. */
 bool report_save(const struct report *report, const char *folder, struct error *error);

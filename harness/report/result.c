@@ -28,7 +28,7 @@ static json_t *time_of(int64_t time)
 
 static json_t *node_name(const struct history *history, int node)
 {
-    return json_of_text(node == NO_NODE ? NULL : history->nodes.items[node].name);
+    return json_of_text(node == NO_NODE ? NULL : history_party_name(history, node));
 }
 
 static json_t *operation_of(const struct history *history, size_t index)
@@ -108,6 +108,26 @@ static json_t *checks_of(const struct report *report)
     return checks;
 }
 
+static json_t *names_of(check_set set)
+{
+    json_t *names = json_array();
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        if (set & CHECK_BIT(check)) {
+            json_array_append_new(names, json_string(check_info(check)->name));
+        }
+    }
+    return names;
+}
+
+static json_t *commands_of(const struct command_count *commands, size_t count)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < count; i++) {
+        set(object, commands[i].name, count_of(commands[i].count));
+    }
+    return object;
+}
+
 static json_t *node_of(const struct history *history, int node)
 {
     const char *server = history->nodes.items[node].server;
@@ -142,6 +162,7 @@ static json_t *steps_of(const struct report *report)
         set(object, "action", json_of_text(step->action));
         set(object, "result", json_of_text(step->result));
         set(object, "failed", json_boolean(step->failed));
+        set(object, "may_fail", json_boolean(step->may_fail));
         json_array_append_new(steps, object);
     }
     return steps;
@@ -171,6 +192,7 @@ static json_t *heading_of(const struct report *report)
 
 static json_t *result_of(const struct report *report)
 {
+    const struct judgement *judgement = report->judgement;
     json_t *object = heading_of(report);
     set(object, "variant", json_of_text(report->variant));
     set(object, "command", json_of_text(report->command));
@@ -178,6 +200,10 @@ static json_t *result_of(const struct report *report)
     set(object, "seed", seed_of(report));
     set(object, "duration_us", json_integer(history_duration(report->history)));
     set(object, "operations", count_of(report->history->operations.count));
+    set(object, "judged", count_of(judgement->judged));
+    set(object, "unjudged", commands_of(judgement->unjudged.items, judgement->unjudged.count));
+    set(object, "lacking", commands_of(judgement->lacking.items, judgement->lacking.count));
+    set(object, "forbid", names_of(report->forbidden));
     set(object, "checks", checks_of(report));
     set(object, "nodes", nodes_of(report->history));
     set(object, "steps", steps_of(report));

@@ -23,10 +23,11 @@ void append_pill(struct buffer *out, const char *tone, const char *text)
     buffer_printf(out, "<span class=\"pill %s\">%s</span> ", tone, text);
 }
 
-static void write_check(struct buffer *out, enum check_id check, const struct check_result *result)
+static void write_check(struct buffer *out, const struct report *report, enum check_id check)
 {
+    const struct check_result *result = &report->judgement->checks[check];
     const struct check_info *info = check_info(check);
-    const struct outcome *outcome = outcome_of_verdict(result->verdict);
+    const struct outcome *outcome = outcome_of_check(report, check);
     if (result->findings.count > 0) {
         buffer_printf(out, "<tr><th><a href=\"#%s\">%s</a></th>", info->name, info->name);
     } else {
@@ -49,13 +50,13 @@ static void write_check(struct buffer *out, enum check_id check, const struct ch
 void section_checks(struct buffer *out, const struct report *report)
 {
     enum check_id order[CHECK_COUNT];
-    outcome_order_checks(report->judgement, order);
+    outcome_order_checks(report, order);
     open_table(out, "checks", "Checks");
     buffer_append_text(out,
                        "<thead><tr><th>Check</th><th>Verdict</th>"
                        "<th class=\"wide\">What must hold</th><th>Evidence</th></tr></thead>\n");
     for (size_t i = 0; i < CHECK_COUNT; i++) {
-        write_check(out, order[i], &report->judgement->checks[order[i]]);
+        write_check(out, report, order[i]);
     }
     close_table(out);
 }

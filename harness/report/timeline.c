@@ -94,9 +94,10 @@ static void draw_clients(const struct lanes *lanes)
     }
 }
 
-static void draw_findings(const struct lanes *lanes, enum check_id check,
-                          const struct check_result *result)
+static void draw_findings(const struct lanes *lanes, const struct report *report,
+                          enum check_id check)
 {
+    const struct check_result *result = &report->judgement->checks[check];
     struct buffer *out = lanes->out;
     lane_open(lanes, "found", check_info(check)->name);
     buffer_append_text(out, "<svg>");
@@ -104,7 +105,7 @@ static void draw_findings(const struct lanes *lanes, enum check_id check,
     for (size_t i = result->findings.count; i-- > 0;) {
         const struct finding *finding = &result->findings.items[i];
         buffer_printf(out, "<a href=\"#%s-%zu\"><rect class=\"%s\"", check_info(check)->name, i + 1,
-                      outcome_of_verdict(finding->verdict)->tone);
+                      outcome_of_verdict(report, check, finding->verdict)->tone);
         lane_place(lanes, finding->start, finding->end);
         buffer_append_byte(out, '>');
         markup_element(out, "title", finding->sentence);
@@ -149,7 +150,7 @@ void section_timeline(struct buffer *out, const struct report *report, const str
     draw_clients(&lanes);
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         if (report->judgement->checks[check].findings.count > 0) {
-            draw_findings(&lanes, check, &report->judgement->checks[check]);
+            draw_findings(&lanes, report, check);
         }
     }
     lanes_close(&lanes);

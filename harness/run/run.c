@@ -85,12 +85,15 @@ static const char *log_step(struct task *task)
         .action = keep(run, buffer_slice(&action)),
         .result = task->result.length > 0 ? keep(run, buffer_slice(&task->result)) : NULL,
         .failed = task->has_failed && !step->may_fail,
+        .may_fail = step->may_fail,
+        .was_excused = task->has_failed && step->may_fail,
+        .met_expectation =
+            !task->has_failed && (step->expect.kind != EXPECT_NOTHING || step->kind == STEP_EXEC),
         /* A repeated question is shown at the time of the answer that counted. */
         .start = was_repeated ? stage_time_us(&run->stage) : task->started_us,
     };
     buffer_free(&action);
-    bool was_checked = step->expect.kind != EXPECT_NOTHING && !task->has_failed;
-    add_to_timeline(run, was_checked ? CUE_CHECKED : step_runners[step->kind].cue, entry);
+    add_to_timeline(run, entry.met_expectation ? CUE_CHECKED : step_runners[step->kind].cue, entry);
     return entry.action;
 }
 
@@ -299,6 +302,7 @@ struct run *run_start(const struct run_request *request, struct run_result *resu
         .seed = request->seed,
         .primary = NODE_NONE,
     };
+    rules_record(&request->scenario->rules, &result->history);
     result->history.epoch_us = host_wall_micros(cluster->host);
     result->history.clock_error_us = cluster->is_simulated ? 0 : HISTORY_PROCESS_CLOCK_ERROR;
     cluster->on_exit = run_on_exit;

@@ -30,6 +30,7 @@ struct run_result {
     ARRAY(struct report_step) steps;
     struct history history;
     struct judgement judgement; /* once judged */
+    check_set forbidden;        /* likewise */
 };
 
 /* What a line of the timeline is about. */
@@ -89,6 +90,8 @@ void run_report_status(struct run *run, step_handler *on_done, void *context);
 /* Runs the checks, and fails the run if an anomaly that the scenario lists did not occur. */
 void run_judge(struct run_result *result, const struct scenario *scenario,
                const struct check_options *options);
+/* Of a judged run: a report that lacks only its name, and how the run was started. */
+struct report run_report(const struct run_result *result);
 /* Of a judged run: 0 as expected, 1 failed or violated, 2 refused, 3 inconclusive, and 130,
  * as after Ctrl-C, interrupted. */
 int run_exit_status(const struct run_result *result);

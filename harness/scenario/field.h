@@ -61,6 +61,9 @@ extern const struct field_type type_command;       /* struct command_line */
 extern const struct field_type type_expectation;   /* struct expectation */
 extern const struct field_type type_settings;      /* struct settings */
 extern const struct field_type type_nodes;         /* the scenario itself */
+extern const struct field_type type_anomalies;     /* the scenario itself */
+extern const struct field_type type_forbid;        /* the scenario itself, after its anomalies */
+extern const struct field_type type_leases;        /* struct rules */
 extern const struct field_type type_steps;         /* the scenario itself */
 
 /* Puts the item's place before the reader's error. Both are false, for `return`. */

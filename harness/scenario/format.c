@@ -5,9 +5,6 @@
 
 #include "base/clock.h"
 
-#include "base/suggest.h"
-#include "harness/check/check.h"
-
 #define IN_NODE(member) offsetof(struct scenario_node, member)
 #define IN_SCENARIO(member) offsetof(struct scenario, member)
 
@@ -156,54 +153,6 @@ static const struct field_type type_variants = {
     "{\"type\": [\"object\", \"array\"]}",
 };
 
-static bool refuse_finding(struct reader *reader, const struct field *field,
-                           const struct item *item)
-{
-    if (item->kind != ITEM_SCALAR || item_is_null(item)) {
-        return reader_mismatch(reader, field, item, "a list such as [double-lock]");
-    }
-    struct suggestion suggestion = {.typed = item->text};
-    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
-        suggestion_consider(&suggestion, check_info(check)->name);
-    }
-    error_suggest(reader->error, &suggestion, "finding");
-    return reader_locate(reader, item);
-}
-
-static bool read_anomalies(struct reader *reader, const struct field *field,
-                           const struct item *item, void *target)
-{
-    struct scenario *scenario = target;
-    size_t count;
-    const struct item *names = item_elements(item, &count);
-    for (size_t i = 0; i < count; i++) {
-        enum check_id check;
-        if (!check_find(names[i].text, &check)) {
-            return refuse_finding(reader, field, &names[i]);
-        }
-        ARRAY_PUSH(&scenario->anomalies, check_info(check)->name);
-    }
-    return true;
-}
-
-static bool write_anomalies(struct writer *writer, const struct field *field, const void *source)
-{
-    (void)field;
-    const struct scenario *scenario = source;
-    buffer_append_byte(writer->out, '[');
-    ARRAY_EACH(name, &scenario->anomalies) {
-        buffer_printf(writer->out, "%s%s", name > scenario->anomalies.items ? ", " : "", *name);
-    }
-    buffer_append_byte(writer->out, ']');
-    return scenario->anomalies.count > 0;
-}
-
-static const struct field_type type_anomalies = {
-    read_anomalies,
-    write_anomalies,
-    "{\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}",
-};
-
 /* In the order of reading: steps refer to nodes and variants. */
 static const struct field scenario_fields[] = {
     {"about", &type_text, IN_SCENARIO(about), .help = "A sentence on what the scenario shows"},
@@ -220,7 +169,11 @@ static const struct field scenario_fields[] = {
     {"config", &type_settings, IN_SCENARIO(config), .help = "Directives for every node"},
     {"variants", &type_variants, 0, .help = "Sets of directives to compare, a run for each"},
     {"steps", &type_steps, 0, "What happens, in order", .is_required = true},
-    {"anomalies", &type_anomalies, 0, .help = "Findings that must occur"},
+    {"anomalies", &type_anomalies, 0,
+     .help = "Findings that must occur, each as `check` or `check: key`. With `[]`, none may"},
+    {"forbid", &type_forbid, 0,
+     .help = "Anomalies that fail the run, or `all` that are not listed"},
+    {"leases", &type_leases, IN_SCENARIO(rules), .help = "Patterns of the keys that are locks"},
     {0},
 };
 

@@ -54,7 +54,6 @@ struct scenario scenario_borrow(const struct scenario *original)
     memset(&copy.nodes, 0, sizeof copy.nodes);
     memset(&copy.variants, 0, sizeof copy.variants);
     memset(&copy.steps, 0, sizeof copy.steps);
-    memset(&copy.anomalies, 0, sizeof copy.anomalies);
     memset(&copy.owned, 0, sizeof copy.owned);
     ARRAY_EACH(node, &original->nodes) {
         ARRAY_PUSH(&copy.nodes, *node);
@@ -64,9 +63,6 @@ struct scenario scenario_borrow(const struct scenario *original)
     }
     ARRAY_EACH(step, &original->steps) {
         ARRAY_PUSH(&copy.steps, *step);
-    }
-    ARRAY_EACH(anomaly, &original->anomalies) {
-        ARRAY_PUSH(&copy.anomalies, *anomaly);
     }
     return copy;
 }
@@ -80,7 +76,6 @@ void scenario_free(struct scenario *scenario)
     ARRAY_FREE(&scenario->nodes);
     ARRAY_FREE(&scenario->variants);
     ARRAY_FREE(&scenario->steps);
-    ARRAY_FREE(&scenario->anomalies);
 }
 
 const char *scenario_member_name(const struct scenario *scenario, size_t index)

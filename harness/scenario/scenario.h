@@ -12,6 +12,7 @@
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "harness/check/rules.h"
 
 enum {
     SCENARIO_MAX_BYTES = 1024 * 1024,
@@ -205,6 +206,12 @@ struct variant {
     struct settings config;
 };
 
+/* A finding that must occur. */
+struct listed_anomaly {
+    enum check_id check;
+    struct slice key; /* a glob pattern; `data` is NULL for any key or none */
+};
+
 struct scenario {
     const char *name;
     const char *path; /* for messages; NULL for one that was made in memory */
@@ -217,7 +224,9 @@ struct scenario {
     ARRAY(struct scenario_node) nodes;
     ARRAY(struct variant) variants;
     ARRAY(struct step) steps;
-    ARRAY(const char *) anomalies; /* findings that must occur */
+    const struct listed_anomaly *anomalies;
+    size_t anomaly_count;
+    struct rules rules;
     ARRAY(void *) owned;
 };
 

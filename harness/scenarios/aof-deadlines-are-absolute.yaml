@@ -10,3 +10,4 @@ steps:
   - sleep: 700ms
   - start: a
   - {at: a, send: EXISTS k other, expect: 0}
+forbid: all

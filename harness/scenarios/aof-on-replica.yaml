@@ -15,3 +15,4 @@ steps:
   - clock: {b: +0s}
   - start: b
   - {at: b, send: GET k, expect: v}
+forbid: all

@@ -10,3 +10,4 @@ steps:
   - clock: {a: +1m}
   - start: a
   - {at: a, send: GET counter, expect: 2}
+forbid: all

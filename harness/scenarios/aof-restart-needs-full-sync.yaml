@@ -10,3 +10,4 @@ steps:
   - start: b
   - sync: [b]
   - {at: a, info: sync_full, expect: 2}
+forbid: all

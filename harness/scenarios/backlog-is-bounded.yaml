@@ -12,3 +12,4 @@ steps:
   - sync: [b]
   - {at: a, info: sync_partial_err, expect: {min: 1}}
   - {at: a, info: sync_full, expect: 2}
+forbid: all

@@ -10,3 +10,4 @@ steps:
   - resume: b
   - {at: b, send: GET missed, expect: v, within: 10s}
   - {at: a, info: sync_full, expect: 2}
+forbid: [lost-write, divergence, stuck]

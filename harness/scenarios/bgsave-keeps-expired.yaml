@@ -12,3 +12,4 @@ steps:
   - kill: a
   - start: a
   - {at: a, info: rdb_last_load_keys_expired, expect: 1}
+forbid: all

@@ -14,3 +14,4 @@ steps:
   - {at: a, send: SLOWLOG LEN, expect: {min: 1}, only: blocking}
   - {at: a, info: lazyfreed_objects, expect: 0, only: blocking}
   - {at: a, info: lazyfreed_objects, expect: 1, within: 30s, only: lazy}
+forbid: all

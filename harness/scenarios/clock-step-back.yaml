@@ -9,4 +9,5 @@ steps:
   - {at: b, send: GET k, expect: null}
   - clock: {b: +0s}
   - {at: b, send: GET k, expect: v}
-anomalies: [resurrection]
+anomalies: [resurrection: k]
+forbid: [late-read, stale-read, lost-write]

@@ -6,4 +6,5 @@ steps:
   - clock: {a: -1m}
   - sleep: 1.2s
   - {at: a, send: GET k, expect: v}
-anomalies: [late-read]
+anomalies: [late-read: k]
+forbid: all

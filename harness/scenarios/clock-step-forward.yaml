@@ -12,4 +12,5 @@ steps:
   - sync: [b]
   - {at: a, send: GET session, expect: null}
   - {at: b, send: GET session, expect: null}
-anomalies: [early-expiry]
+anomalies: [early-expiry: session]
+forbid: [resurrection, stale-read, divergence]

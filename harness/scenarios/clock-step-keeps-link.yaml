@@ -7,3 +7,4 @@ steps:
   - sleep: 2.5s
   - sync: [b]
   - {at: a, info: sync_partial_ok, expect: 0}
+forbid: all

@@ -19,3 +19,5 @@ steps:
   - sync: [c]
   - {at: c, send: EXISTS first second, expect: 0}
   - {at: c, send: GET after, expect: v}
+anomalies: [lost-write: first, lost-write: second]
+forbid: [divergence, stuck]

@@ -12,3 +12,4 @@ steps:
   - sleep: 2s
   - {at: b, send: DBSIZE, expect: 0}
   - {at: c, send: DBSIZE, expect: 0}
+forbid: all

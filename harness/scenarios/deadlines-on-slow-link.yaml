@@ -8,3 +8,5 @@ steps:
   - {at: b, send: EXISTS k, expect: 1, within: 10s}
   - {at: b, send: PTTL k, expect: {max: 59100}}
   - heal: all
+anomalies: [stale-read: k]
+forbid: [late-read, early-expiry, divergence]

@@ -39,4 +39,5 @@ steps:
   - sync: [c]
   - {at: c, send: GET lock, expect: bob}
   - {at: b, info: sync_partial_ok, expect: 1}
-anomalies: [double-lock]
+anomalies: [early-expiry: lock, double-lock: lock]
+forbid: [late-read, lost-write, divergence]

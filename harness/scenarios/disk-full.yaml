@@ -13,3 +13,4 @@ steps:
   - kill: a
   - start: a
   - {at: a, send: MGET before refused after, expect: [v, null, v]}
+forbid: all

@@ -8,3 +8,4 @@ steps:
   - workload: {kind: session, clients: 250, rate: 500, for: 5s}
   - {at: a, info: configured_hz, expect: 1}
   - {at: a, info: hz, expect: 2, within: 5s}
+forbid: all

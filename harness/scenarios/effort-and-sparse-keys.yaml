@@ -16,3 +16,4 @@ steps:
   - {at: a, info: expired_keys, expect: {max: 200}, only: [effort-1, effort-3]}
   - {at: a, info: expired_keys, expect: {min: 250}, only: effort-10}
   - {at: a, send: CONFIG GET active-expire-effort, expect: [active-expire-effort, 1], only: effort-1}
+forbid: all

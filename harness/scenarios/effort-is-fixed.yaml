@@ -8,3 +8,4 @@ steps:
   - {at: a, info: expired_keys, expect: {min: 1}, within: 5s}
   - {at: a, send: CONFIG GET active-expire-effort, expect: [active-expire-effort, 1]}
   - {at: a, info: hz, expect: 10}
+forbid: all

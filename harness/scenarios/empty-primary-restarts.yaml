@@ -10,4 +10,5 @@ steps:
   - sync: [b]
   - {at: a, send: GET k, expect: null}
   - {at: b, send: DBSIZE, expect: 0}
-anomalies: [lost-write]
+anomalies: [lost-write: k]
+forbid: [resurrection, divergence, stuck]

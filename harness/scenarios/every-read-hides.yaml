@@ -26,3 +26,5 @@ steps:
   - {at: b, send: ZSCORE zset v, expect: null}
   - {at: b, send: KEYS *, expect: [lasting]}
   - {at: b, send: SCAN 0 COUNT 100, expect: [0, [lasting]]}
+anomalies: [early-expiry: string]
+forbid: [late-read, stale-read, lost-write]

@@ -10,3 +10,4 @@ steps:
   - {at: a, send: DBSIZE, expect: {min: 2000}}
   - heal: all
   - sync: [b]
+forbid: all

@@ -9,3 +9,4 @@ steps:
   - {at: a, send: DBSIZE, expect: 1}
   - {at: a, send: DEBUG SET-ACTIVE-EXPIRE 1, expect: OK}
   - {at: a, send: DBSIZE, expect: 0, within: 10s}
+forbid: all

@@ -11,4 +11,5 @@ steps:
   - heal: all
   - sync: [b]
   - {at: b, send: GET session, expect: v}
-anomalies: [early-expiry, resurrection]
+anomalies: [early-expiry: session, resurrection: session]
+forbid: [late-read, lost-write, divergence]

@@ -10,4 +10,5 @@ steps:
   - {at: b, send: DBSIZE, expect: 1}
   - promote: b
   - {at: b, send: DBSIZE, expect: 0, within: 10s}
-anomalies: [early-expiry]
+anomalies: [early-expiry: k]
+forbid: [stale-read, lost-write]

@@ -9,3 +9,4 @@ steps:
   - sleep: 200ms
   - {at: a, send: HEXPIRE h 100 FIELDS 1 f, expect: [-2]}
   - {at: a, send: HGET h f, expect: null}
+forbid: all

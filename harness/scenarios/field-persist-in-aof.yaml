@@ -11,3 +11,4 @@ steps:
   - sleep: 1.1s
   - start: a
   - {at: a, send: HGET h f, expect: 1}
+forbid: all

@@ -13,3 +13,4 @@ steps:
   - heal: all
   - sync: [b]
   - {at: b, send: HGET h f, expect: 1}
+forbid: all

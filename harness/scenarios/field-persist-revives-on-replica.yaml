@@ -12,3 +12,4 @@ steps:
   - {at: a, send: HPERSIST h FIELDS 2 live dead, expect: [1, -2]}
   - sync: [b]
   - {at: b, send: HGET h dead, expect: null}
+forbid: all

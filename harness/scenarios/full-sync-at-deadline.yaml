@@ -12,3 +12,4 @@ steps:
   - {at: a, send: APPEND k +, say: "Whether k survived is the server's choice. The divergence check compares the two."}
   - sync: [b]
   - {at: b, send: EXISTS k, expect: 1}
+forbid: [divergence, lost-write, stuck]

@@ -14,3 +14,4 @@ steps:
   - sleep: 3s
   - {at: a, info: expired_keys, expect: {min: 5, max: 120}, only: hz-10}
   - {at: a, info: expired_keys, expect: {min: 150}, only: hz-100}
+forbid: all

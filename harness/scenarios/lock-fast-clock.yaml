@@ -9,4 +9,5 @@ steps:
   - kill: a
   - promote: b
   - {at: b, send: SET lock bob NX PX 4000, expect: OK}
-anomalies: [double-lock]
+anomalies: [double-lock: lock]
+forbid: [lost-write]

@@ -8,4 +8,5 @@ steps:
   - {at: a, send: SET lock alice NX EX 30, expect: OK}
   - promote: b
   - {at: b, send: SET lock bob NX EX 30, expect: OK}
-anomalies: [double-lock, lost-write]
+anomalies: [double-lock: lock, lost-write: lock]
+forbid: [early-expiry]

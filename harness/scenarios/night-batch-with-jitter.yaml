@@ -11,3 +11,4 @@ steps:
   - sleep: 6s
   - {at: a, send: DBSIZE, expect: {min: 2000000}, scaled: true}
   - {at: a, send: DBSIZE, expect: {max: 1500000}, scaled: true, within: 2m}
+forbid: all

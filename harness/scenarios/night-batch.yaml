@@ -15,3 +15,4 @@ steps:
   - {at: a, send: DBSIZE, expect: {max: 1500000}, scaled: true, within: 2m}
   - sleep: 1s
   - {at: a, send: DBSIZE, expect: {min: 1200000}, scaled: true}
+forbid: all

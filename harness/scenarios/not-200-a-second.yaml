@@ -6,3 +6,4 @@ steps:
   - fill: {at: a, keys: 200000, ttl: 1h}
   - clock: {a: +2h}
   - {at: a, info: expired_keys, expect: {min: 200000}, scaled: true, within: 5s}
+forbid: all

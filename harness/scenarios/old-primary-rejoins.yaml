@@ -11,3 +11,4 @@ steps:
   - sync: [a]
   - {at: b, info: sync_full, expect: 1}
   - {at: b, info: sync_partial_ok, expect: 0}
+forbid: all

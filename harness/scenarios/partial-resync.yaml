@@ -14,3 +14,4 @@ steps:
   - {at: a, info: sync_partial_ok, expect: 1}
   - {at: a, info: sync_full, expect: 1}
   - {at: b, send: DBSIZE, expect: 1}
+forbid: all

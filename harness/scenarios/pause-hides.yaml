@@ -8,3 +8,4 @@ steps:
   - {at: a, send: DBSIZE, expect: 1}
   - {at: a, send: CLIENT UNPAUSE, expect: OK}
   - {at: a, send: DBSIZE, expect: 0, within: 5s}
+forbid: all

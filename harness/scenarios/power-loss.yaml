@@ -10,3 +10,4 @@ steps:
   - {power_loss: a, after_disk_calls: 12}
   - start: a
   - {at: a, send: TTL k, expect: {min: 3500}}
+forbid: all

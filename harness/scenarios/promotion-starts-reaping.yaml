@@ -16,3 +16,4 @@ steps:
   - {at: c, send: DBSIZE, expect: 0}
   - {at: b, info: sync_partial_ok, expect: 1}
   - {at: b, info: sync_full, expect: 1}
+forbid: all

@@ -8,3 +8,5 @@ steps:
   - clock: {b: +40s}
   - {at: b, send: GET k, expect: null}
   - {at: b, send: RANDOMKEY, expect: null}
+anomalies: [early-expiry: k]
+forbid: [stale-read, resurrection]

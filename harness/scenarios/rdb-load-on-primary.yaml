@@ -11,3 +11,4 @@ steps:
   - start: a
   - {at: a, info: rdb_last_load_keys_expired, expect: 1}
   - {at: a, send: DBSIZE, expect: 1}
+forbid: all

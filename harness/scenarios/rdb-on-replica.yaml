@@ -15,3 +15,5 @@ steps:
   - {at: b, send: GET k, expect: null}
   - sync: [b]
   - {at: a, info: sync_partial_ok, expect: 1}
+anomalies: [early-expiry: k]
+forbid: [lost-write, divergence, replica-expiry]

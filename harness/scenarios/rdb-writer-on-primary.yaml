@@ -17,3 +17,4 @@ steps:
   - start: a
   - {at: a, send: EXISTS k, expect: 0, only: skip}
   - {at: a, send: EXISTS k, expect: 1, only: keep}
+forbid: [lost-write]

@@ -13,3 +13,4 @@ steps:
   - sync: [b, c]
   - {at: c, send: DBSIZE, expect: 0}
   - {at: c, info: expired_keys, expect: 0}
+forbid: all

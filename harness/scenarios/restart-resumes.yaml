@@ -11,3 +11,4 @@ steps:
   - sync: [b]
   - {at: a, info: sync_full, expect: 0}
   - {at: b, send: DBSIZE, expect: 0}
+forbid: all

@@ -19,3 +19,4 @@ steps:
   - start: a
   - {at: a, send: GET k, expect: +, only: skip}
   - {at: a, send: GET k, expect: v+, only: keep}
+forbid: [lost-write]

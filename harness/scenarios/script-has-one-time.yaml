@@ -18,3 +18,4 @@ steps:
     expect: 2
   - sync: [b]
   - {at: b, send: GET seen, expect: 2}
+forbid: all

@@ -10,3 +10,4 @@ steps:
   - {at: b, info: role, expect: master, within: 60s}
   - {at: b, send: TTL session, expect: {min: 3400, max: 3600}}
   - {at: b, send: SET after v, expect: OK}
+forbid: [late-read, early-expiry, resurrection]

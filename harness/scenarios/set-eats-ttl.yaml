@@ -13,3 +13,4 @@ steps:
   - {at: a, send: EXPIRE moved 1000, expect: 1}
   - {at: a, send: SET moved 5, expect: OK}
   - {at: a, send: TTL moved, expect: -1}
+forbid: all

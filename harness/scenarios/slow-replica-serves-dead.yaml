@@ -13,4 +13,5 @@ steps:
   - kill: a
   - promote: b
   - {at: b, send: GET k, expect: v}
-anomalies: [late-read]
+anomalies: [late-read: k]
+forbid: [early-expiry, lost-write]

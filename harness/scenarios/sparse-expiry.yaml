@@ -12,3 +12,4 @@ steps:
   - sleep: 3s
   - {at: a, info: expired_held_keys, expect: 0, only: exact}
   - {at: a, info: expired_held_keys, expect: {min: 70000}, scaled: true, only: sampling}
+forbid: all

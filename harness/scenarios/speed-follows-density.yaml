@@ -12,3 +12,4 @@ steps:
   - sleep: 3s
   - {at: dense, info: expired_keys, expect: {min: 240000}, scaled: true}
   - {at: sparse, info: expired_keys, expect: {max: 12000}, scaled: true}
+forbid: all

@@ -13,3 +13,4 @@ steps:
   - {at: a, send: CONFIG SET client-output-buffer-limit "replica 256mb 0 0", expect: OK}
   - heal: all
   - sync: [b]
+forbid: [lost-write, divergence, stuck]

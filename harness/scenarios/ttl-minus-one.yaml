@@ -8,3 +8,4 @@ steps:
   - {at: a, send: TTL lasting, expect: -1}
   - {at: a, send: TTL brief, expect: -2}
   - {at: a, send: TTL never-set, expect: -2}
+forbid: all

@@ -9,3 +9,4 @@ steps:
   - {at: a, send: SET k v, expect: {error: OOM}, within: 5s}
   - {at: a, info: evicted_keys, expect: 100, within: 10s}
   - {at: a, send: EXISTS lasting:0, expect: 1}
+forbid: all

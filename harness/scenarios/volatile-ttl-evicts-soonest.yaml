@@ -12,3 +12,4 @@ steps:
   - {at: a, send: GET precious, expect: v}
   - {at: b, send: DBSIZE, expect: {max: 9000}, within: 10s}
   - {at: b, info: evicted_keys, expect: 0}
+forbid: all

@@ -14,3 +14,4 @@ steps:
   - {at: a, send: GET got, expect: null}
   - {at: a, send: SCAN 0 MATCH scanned COUNT 100, expect: [0, []]}
   - {at: a, send: DBSIZE, expect: 1}
+forbid: all

@@ -19,3 +19,4 @@ steps:
   - heal: all
   - sleep: 1s
 anomalies: [stale-read, lost-write]
+forbid: [divergence, stuck]

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/output_folder.h"
+#include "harness/cli/rule_options.h"
 #include "harness/cli/terminal.h"
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/plant.h"
@@ -95,6 +96,7 @@ static int explore(const struct invocation *invocation)
     bool ok = read_seeds(invocation, &plan, &error) &&
               read_subject(invocation, &plan.subject, &error) &&
               (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
+              rule_options_read(invocation, &plan.rules, &error) &&
               option_integer(invocation, "jobs", 1, 256, &jobs, &error) &&
               output_folder_open(&out, option_text(invocation, "out"), "lapse-explore", &error);
     plan.folder = out.path;
@@ -105,6 +107,7 @@ static int explore(const struct invocation *invocation)
         summary_print(&tally);
     }
     int status = ok ? tally_exit_status(&tally, false) : cli_refuse(&error);
+    rule_options_free(&plan.rules);
     tally_free(&tally);
     output_folder_close(&out);
     return status;
@@ -181,6 +184,7 @@ const struct cli_command cli_explore = {
              false},
             {"workload", "KIND", "Use only this workload, such as lock or fields", false},
             {"out", "DIR", "Leave the scenarios and explore.json there", false},
+            RULE_OPTIONS,
             {"keep-going", NULL, "Go on after a failure", false},
             {"no-shrink", NULL, "Save a failing plan as it is", false},
             {"list-plants", NULL, "List the bugs that can be planted", false},

@@ -24,14 +24,15 @@ void narration_print_step(void *context, enum cue cue, const struct report_step 
                                             : STYLE_PLAIN,
                        "%*s  %s", MAX(padding, 0), "", step->result);
     }
+    terminal_print(STYLE_DIM, "%s", step->was_excused ? "  (failed, as it may)" : "");
     terminal_print(STYLE_PLAIN, "\n");
 }
 
-void narration_print_judgement(const struct judgement *judgement, const struct history *history,
-                               bool brief)
+void narration_print_judgement(const struct report *report, bool brief)
 {
     struct buffer text = {0};
-    judgement_describe(&text, judgement, history, brief);
+    judgement_describe(&text, report->judgement, report->history, brief);
+    report_describe_gaps(&text, report);
     terminal_print(STYLE_PLAIN, "%s", buffer_text(&text));
     buffer_free(&text);
 }

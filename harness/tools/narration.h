@@ -6,8 +6,7 @@
 
 /* A run_request's `narrate`. It needs no context. */
 void narration_print_step(void *context, enum cue cue, const struct report_step *step);
-void narration_print_judgement(const struct judgement *judgement, const struct history *history,
-                               bool brief);
+void narration_print_judgement(const struct report *report, bool brief);
 
 enum style narration_style_of(enum verdict verdict);
 /* The defaults, with a progress line. */

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/rule_options.h"
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/plant.h"
 #include "harness/scenario/units.h"
@@ -47,9 +48,13 @@ static bool read_common(const struct invocation *invocation, struct scenario_run
 static bool read_matrix(const struct invocation *invocation, struct matrix *matrix,
                         struct error *error)
 {
-    bool ok = read_common(invocation, &matrix->common, error);
+    bool ok = read_common(invocation, &matrix->common, error) &&
+              rule_options_read(invocation, &matrix->common.rules, error);
     ARRAY_EACH(operand, &invocation->operands) {
         ok = ok && catalog_add(&matrix->entries, *operand, error);
+    }
+    ARRAY_EACH(entry, &matrix->entries) {
+        rules_add(&entry->scenario.rules, &matrix->common.rules);
     }
     for (size_t i = 0; ok && (i == 0 || option_text_at(invocation, "server", i) != NULL); i++) {
         struct matrix_column column = {.server = option_text_at(invocation, "server", i)};
@@ -77,6 +82,7 @@ static int run_scenarios(const struct invocation *invocation)
     matrix.folder = out.path;
     int status = ok ? matrix_run(&matrix) : cli_refuse(&error);
     catalog_free(&matrix.entries);
+    rule_options_free(&matrix.common.rules);
     ARRAY_FREE(&matrix.columns);
     output_folder_close(&out);
     return status;
@@ -99,6 +105,7 @@ const struct cli_command cli_run = {
             {"server", "PATH", "Run this server, such as redis-server, in place of lapse-server",
              true},
             {"out", "DIR", "Leave the files there, instead of in a new temporary folder", false},
+            RULE_OPTIONS,
             {"scale", "FACTOR", "Multiply the sizes of fills, as in 0.01", false},
             {"plant", "BUG", "Simulate nodes with a bug from 'lapse explore --list-plants'", false},
             {"markdown", NULL, "Print only the table, as Markdown", false},

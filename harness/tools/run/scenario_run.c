@@ -44,6 +44,13 @@ static void append_command(struct buffer *out, const struct scenario_run *run)
     append_option(out, "server", launch->options.server);
     append_option(out, "plant", launch->plant != NULL ? launch->plant->name : NULL);
     append_option(out, "scale", run->scale);
+    if (run->rules.forbidden != 0) {
+        buffer_append_text(out, " --forbid ");
+        check_set_append(out, run->rules.forbidden, ",");
+    }
+    for (size_t i = 0; i < run->rules.lease_count; i++) {
+        append_option(out, "leases", run->rules.leases[i].data);
+    }
 }
 
 static void tell_withheld(const struct launch *launch)
@@ -69,20 +76,16 @@ static struct report report_of(const struct scenario_run *run, struct variant_ru
                                size_t variant)
 {
     const struct scenario *scenario = &run->entry->scenario;
-    return (struct report){
-        .name = scenario->name,
-        .about = scenario->about,
-        .variant = scenario->variants.count > 0 ? scenario->variants.items[variant].name : NULL,
-        .command = buffer_text(&one->command),
-        .is_simulated = run->launch.is_simulated,
-        .has_seed = true,
-        .seed = run->launch.request.seed,
-        .failure = one->result.failure,
-        .steps = one->result.steps.items,
-        .step_count = one->result.steps.count,
-        .history = &one->result.history,
-        .judgement = &one->result.judgement,
-    };
+    struct report report = run_report(&one->result);
+    report.name = scenario->name;
+    report.about = scenario->about;
+    report.variant = scenario->variants.count > 0 ? scenario->variants.items[variant].name : NULL;
+    report.server = run->launch.options.server;
+    report.command = buffer_text(&one->command);
+    report.is_simulated = run->launch.is_simulated;
+    report.has_seed = true;
+    report.seed = run->launch.request.seed;
+    return report;
 }
 
 static void note_trouble(struct scenario_run *run, const struct error *error)
@@ -102,10 +105,11 @@ static void conclude(struct scenario_run *run, const struct report *report,
     }
     if (!run->is_quiet && result->outcome != RUN_REFUSED) {
         terminal_print(STYLE_BOLD, "\nChecks\n");
-        narration_print_judgement(&result->judgement, &result->history, true);
+        narration_print_judgement(report, true);
     } else if (result->judgement.verdict > VERDICT_ANOMALY) {
         judgement_describe(&run->details, &result->judgement, &result->history, true);
     }
+    report_describe_objections(&run->details, report);
 }
 
 static void plan_one_run(const struct scenario *scenario, const char *folder,
@@ -193,17 +197,18 @@ static void summarize(struct scenario_run *run, const struct variant_run *varian
     int status = run->status;
     buffer_append_text(&run->summary,
                        status < (int)COUNT_OF(words) ? words[status] : "interrupted");
-    enum verdict shown = status == EXIT_AS_EXPECTED ? VERDICT_ANOMALY : VERDICT_VIOLATION;
-    const char *separator = status == EXIT_AS_EXPECTED ? ", showing " : ": ";
-    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
-        size_t i = 0;
-        while (i < count && variants[i].result.judgement.checks[check].verdict != shown) {
-            i++;
+    check_set shown = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct run_result *result = &variants[i].result;
+        check_set wanted = status == EXIT_AS_EXPECTED ? EVERY_CHECK : result->forbidden;
+        shown |= judgement_forbidden_anomalies(&result->judgement, wanted);
+        for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+            shown |= result->judgement.checks[check].violations > 0 ? CHECK_BIT(check) : 0;
         }
-        if (i < count) {
-            buffer_printf(&run->summary, "%s%s", separator, check_info(check)->name);
-            separator = ", ";
-        }
+    }
+    if (shown != 0) {
+        buffer_append_text(&run->summary, status == EXIT_AS_EXPECTED ? ", showing " : ": ");
+        check_set_append(&run->summary, shown, ", ");
     }
 }
 

@@ -85,7 +85,7 @@ Test(checks, a_search_past_its_budget_is_inconclusive_and_names_the_key)
 {
     struct judgement judgement =
         judge(SET(a, 10, 1) GET(a, 30, "'1'"), &(struct check_options){.max_steps = 1});
-    cr_assert_eq(verdict_exit_status(judgement.verdict), 3);
+    cr_assert_eq(judgement.verdict, VERDICT_INCONCLUSIVE);
     assert_contains(judgement.checks[CHECK_NOT_LINEARIZABLE].findings.items[0].sentence,
                     "key k at a ran out of steps");
     judgement_free(&judgement);
