@@ -10,7 +10,7 @@
 
 enum {
     /* Each way from now, because the harness bends clocks. */
-    VALID_DAYS = 3650
+    VALID_DAYS = 120 * 365 /* either way, as a scenario may set any date and move clocks from it */
 };
 
 struct profile {

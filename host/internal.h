@@ -11,6 +11,7 @@ struct system_host {
     struct event_base *events;
     struct event *signals[2];
     uint64_t turn;
+    int64_t wall_offset_us;
     bool stopped;
     int status;
     int log_descriptor;

@@ -8,14 +8,19 @@
 #include "base/contract.h"
 #include "base/number.h"
 #include "host/internal.h"
+#include "host/system_host.h"
 
 /* Through the C library, where the harness's preloaded clock can bend it. */
 int64_t system_wall_micros(struct host *host)
 {
-    (void)host;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * SECOND + now.tv_nsec / 1000;
+    return now.tv_sec * SECOND + now.tv_nsec / 1000 + system_host_of(host)->wall_offset_us;
+}
+
+int64_t system_host_set_date(struct host *host, int64_t date_us)
+{
+    return system_host_of(host)->wall_offset_us += date_us - system_wall_micros(host);
 }
 
 void system_entropy(struct host *host, void *bytes, size_t count)

@@ -17,6 +17,9 @@ bool system_host_turn(struct host *host);
 /* Runs turns until host_stop, and returns the status that it was given. */
 int system_host_run(struct host *host);
 
+/* Sets this host's wall clock, and returns how far it is then ahead of the machine's. */
+int64_t system_host_set_date(struct host *host, int64_t date_us);
+
 /* Appends the log to a file. It goes to standard output at first, and when `path` is "". */
 bool system_host_log_to(struct host *host, const char *path, struct error *error);
 

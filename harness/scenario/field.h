@@ -50,6 +50,7 @@ extern const struct field_type type_flag;          /* bool */
 extern const struct field_type type_switch;        /* struct optional */
 extern const struct field_type type_number;        /* int64_t */
 extern const struct field_type type_optional;      /* struct optional */
+extern const struct field_type type_date;          /* struct optional */
 extern const struct field_type type_choice;        /* an enum */
 extern const struct field_type type_record;        /* a struct with `members` */
 extern const struct field_type type_clock;         /* struct clock_change */

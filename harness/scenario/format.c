@@ -161,6 +161,8 @@ static const struct field scenario_fields[] = {
                                       "lapse-server", "simulator", NULL}},
     {"seed", &type_optional, IN_SCENARIO(seed), "The seed to run it with, unless --seed is given",
      .unit = &unit_count, .max = INT64_MAX},
+    {"date", &type_date, IN_SCENARIO(date_us),
+     .help = "True time at the start, unless --date is given"},
     {"sample_every", &type_number, IN_SCENARIO(sample_us), "The least time between INFO samples",
      .unit = &unit_duration, .min = MILLISECOND, .max = 86400 * SECOND},
     {"nodes", &type_nodes, 0, "The nodes, by name", .is_required = true},

@@ -219,7 +219,8 @@ struct scenario {
     struct settings config; /* of every node */
     enum feature needs;
     int64_t sentinels;
-    struct optional seed; /* for a run that is given none */
+    struct optional seed;    /* for a run that is given none */
+    struct optional date_us; /* true Unix time at the start */
     int64_t sample_us;
     ARRAY(struct scenario_node) nodes;
     ARRAY(struct variant) variants;

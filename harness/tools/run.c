@@ -8,6 +8,7 @@
 #include "harness/cluster/sim/plant.h"
 #include "harness/scenario/units.h"
 #include "harness/tools/run/matrix.h"
+#include "harness/tools/run/start_date.h"
 
 static bool read_scale(const char *text, int64_t *scale_ppm, struct error *error)
 {
@@ -29,6 +30,7 @@ static bool read_common(const struct invocation *invocation, struct scenario_run
     const char *plant = option_text(invocation, "plant");
     int64_t seed = 0;
     common->scale = option_text(invocation, "scale");
+    common->date = option_text(invocation, "date");
     common->has_seed = option_given(invocation, "seed");
     launch->is_simulated = option_given(invocation, "sim") || plant != NULL;
     launch->shows_progress = true;
@@ -55,6 +57,8 @@ static bool read_matrix(const struct invocation *invocation, struct matrix *matr
     }
     ARRAY_EACH(entry, &matrix->entries) {
         rules_add(&entry->scenario.rules, &matrix->common.rules);
+        ok = ok && start_date_choose(&entry->scenario, invocation,
+                                     matrix->common.launch.is_simulated, error);
     }
     for (size_t i = 0; ok && (i == 0 || option_text_at(invocation, "server", i) != NULL); i++) {
         struct matrix_column column = {.server = option_text_at(invocation, "server", i)};
@@ -108,6 +112,7 @@ const struct cli_command cli_run = {
             RULE_OPTIONS,
             {"scale", "FACTOR", "Multiply the sizes of fills, as in 0.01", false},
             {"plant", "BUG", "Simulate nodes with a bug from 'lapse explore --list-plants'", false},
+            DATE_OPTION,
             {"markdown", NULL, "Print only the table, as Markdown", false},
             {0},
         },

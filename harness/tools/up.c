@@ -12,6 +12,7 @@
 #include "harness/scenario/field.h"
 #include "harness/tools/narration.h"
 #include "harness/tools/run/scenario_run.h"
+#include "harness/tools/run/start_date.h"
 
 enum {
     MOST_REPLICAS = 25 /* b to z */
@@ -95,7 +96,8 @@ static bool read_request(const struct invocation *invocation, struct request *re
     struct scenario *scenario = &request->scenario;
     if (!option_integer(invocation, "replicas", 0, MOST_REPLICAS, &replicas, error) ||
         !option_integer(invocation, "port", 1, UINT16_MAX - replicas, &port, error) ||
-        !add_settings(invocation, scenario, error)) {
+        !add_settings(invocation, scenario, error) ||
+        !start_date_choose(scenario, invocation, false, error)) {
         return false;
     }
     for (int64_t node = 0; node <= replicas; node++) {
@@ -193,6 +195,7 @@ const struct cli_command cli_up = {
             {"tls", NULL, "Use TLS for clients and replication, with throwaway certificates",
              false},
             {"config", "NAME=VALUE", "Give every node a directive", true},
+            DATE_OPTION,
             {"name", "NAME", "Name the cluster, for --cluster", false},
             {"out", "DIR", "Keep the nodes' logs there", false},
             {"foreground", NULL, "Stay in the foreground until Ctrl-C", false},

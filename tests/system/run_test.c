@@ -146,6 +146,26 @@ Test(run, a_node_starts_from_the_users_rdb)
                     "cd elsewhere && lapse run ../own.yaml && lapse run ../own.yaml --sim");
 }
 
+Test(run, a_dump_is_loaded_at_its_own_date_or_at_the_one_given)
+{
+    write_file("save.yaml",
+               "date: 2031-03-01 03:00:00.5+01:00\nnodes: {a: {}}\nsteps:\n"
+               "  - {at: a, send: SET k v EXAT 1930183200}\n"
+               "  - {at: a, send: TTL k, expect: {min: 86300, max: 86400}}\n"
+               "  - {at: a, send: SAVE}\n  - exec: cp $LAPSE_DIR_A/dump.rdb day.rdb\n");
+    write_file("load.yaml", "nodes: {a: {rdb: day.rdb}}\n"
+                            "steps: [{at: a, send: TTL k, expect: {min: 86300, max: 86400}}]\n");
+    shell_expecting(0, "lapse run save.yaml && lapse run load.yaml --sim");
+    assert_contains(shell_expecting(1, "lapse run load.yaml --sim --date 2031-03-02"),
+                    "got:      7200");
+    assert_contains(shell_expecting(2, "lapse run load.yaml --date 2031-02-30"), "--date takes");
+    assert_contains(shell_expecting(2, "lapse run load.yaml --date 2031-03-01T02:00:00"),
+                    "time zone");
+    shell_expecting(0, "printf 'REDIS0004\\374\\1\\1\\1\\1\\1\\1\\0\\0\\0\\1k\\1v\\377' >day.rdb");
+    assert_contains(shell_expecting(2, "lapse run load.yaml --sim"),
+                    "does not say when it was saved");
+}
+
 Test(run, variants_are_compared_side_by_side)
 {
     const char *output = shell_expecting(0, "lapse run sparse-expiry --sim --scale 1% --out out");

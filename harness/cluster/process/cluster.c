@@ -15,6 +15,7 @@
 #include "host/certificates.h"
 #include "host/cleanup.h"
 #include "host/files.h"
+#include "host/system_host.h"
 
 enum {
     LOG_TAIL_BYTES = 4096,
@@ -44,6 +45,7 @@ struct process_cluster {
     char *folder;
     struct cleanup *removal;
     int clock_library;
+    int64_t date_offset_us; /* of true time from the machine's */
     size_t count;
     struct member members[SCENARIO_MAX_NODES];
 };
@@ -162,8 +164,9 @@ static void set_clock(struct cluster *cluster, size_t node, struct clock_skew sk
 {
     struct clock_page *page = member_of(cluster, node)->clock;
     struct clock_setting *spare = &page->settings[(page->generation + 1) % 2];
-    spare->since_us = host_wall_micros(cluster->host);
-    spare->offset_us = skew.offset_us;
+    int64_t date_offset_us = member_of(cluster, node)->cluster->date_offset_us;
+    spare->since_us = host_wall_micros(cluster->host) - date_offset_us;
+    spare->offset_us = skew.offset_us + date_offset_us;
     spare->drift_ppm = skew.drift_ppm;
     page->generation++;
 }
@@ -217,7 +220,11 @@ static bool open_clock(struct member *member, struct error *error)
             ? MAP_FAILED
             : mmap(NULL, sizeof *member->clock, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     member->clock = page == MAP_FAILED ? NULL : page;
-    return member->clock != NULL || error_set_system(error, errno, "cannot share a clock");
+    if (member->clock == NULL) {
+        return error_set_system(error, errno, "cannot share a clock");
+    }
+    set_clock(&member->cluster->cluster, member->index, (struct clock_skew){0});
+    return true;
 }
 
 static bool open_log(struct member *member, const char *name, struct error *error)
@@ -291,6 +298,9 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
         (struct cluster){.ops = &process_cluster_ops, .host = host, .uses_tls = options->uses_tls};
     self->scenario = scenario;
     self->options = *options;
+    if (scenario->date_us.given) {
+        self->date_offset_us = system_host_set_date(host, scenario->date_us.value);
+    }
     self->folder = folder_make_temporary("lapse-nodes", error);
     bool ok = self->folder != NULL &&
               (self->removal = cleanup_new(remove_files, self->folder, -1, error)) != NULL &&

@@ -242,6 +242,9 @@ struct cluster *sim_cluster_new(const struct scenario *scenario, uint64_t seed,
     self->scenario = scenario;
     self->plant = plant;
     self->sim = sim_new(seed);
+    if (scenario->date_us.given) {
+        sim_set_date(self->sim, scenario->date_us.value);
+    }
     self->audit.scenario = scenario;
     self->cluster.ops = &sim_cluster_ops;
     self->cluster.host = sim_boot(sim_add_machine(self->sim, "the runner"));

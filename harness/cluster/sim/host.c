@@ -15,7 +15,7 @@ static int64_t wall_micros(struct host *host)
 {
     const struct sim_machine *machine = process_of(host)->machine;
     int64_t elapsed_us = process_now_ns(process_of(host)) / 1000;
-    return SIM_EPOCH_US + elapsed_us + machine->clock_offset_us +
+    return machine->sim->epoch_us + elapsed_us + machine->clock_offset_us +
            drift_over(elapsed_us - machine->clock_set_at_us, machine->clock_drift_ppm);
 }
 

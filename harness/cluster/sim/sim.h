@@ -25,6 +25,8 @@ struct sim;
 struct sim_machine;
 
 struct sim *sim_new(uint64_t seed);
+/* In place of SIM_EPOCH_US. Call it before anything runs. */
+void sim_set_date(struct sim *sim, int64_t date_us);
 /* Destroy the programs first. */
 void sim_free(struct sim *sim);
 

@@ -5,7 +5,13 @@ struct sim *sim_new(uint64_t seed)
 {
     struct sim *sim = NEW(struct sim);
     sim->seed = seed;
+    sim->epoch_us = SIM_EPOCH_US;
     return sim;
+}
+
+void sim_set_date(struct sim *sim, int64_t date_us)
+{
+    sim->epoch_us = date_us;
 }
 
 static void free_machine(struct sim_machine *machine)

@@ -14,6 +14,7 @@
 
 struct sim {
     uint64_t seed;
+    int64_t epoch_us;
     struct agenda agenda;
     ARRAY(struct sim_machine *) machines;
     ARRAY(struct sim_mark) marks;

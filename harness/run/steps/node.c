@@ -105,7 +105,7 @@ static void on_started(struct task *task)
     run_end_event(run, task->event);
     run->nodes[node].role_known_at_us = task_now_us(task);
     run_describe_role(&task->result, run, node);
-    if (run_clock_offset(run, node, task_now_us(task)) != 0) {
+    if (run_clock_offset(run, node, task_now_us(task)) != 0 || run->stage.scenario->date_us.given) {
         task_confirm_clock(task, task_succeed);
     } else {
         task_succeed(task);

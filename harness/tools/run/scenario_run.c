@@ -51,6 +51,7 @@ static void append_command(struct buffer *out, const struct scenario_run *run)
     for (size_t i = 0; i < run->rules.lease_count; i++) {
         append_option(out, "leases", run->rules.leases[i].data);
     }
+    append_option(out, "date", run->date);
 }
 
 static void tell_withheld(const struct launch *launch)
