@@ -259,10 +259,34 @@ static void run_processes(struct session *session, struct run_result *result)
     scenario_free(&orders);
 }
 
+/* A server that refuses a directive quotes it. */
+static void mask_logs(const struct launch *launch, struct run_result *result)
+{
+    const struct scenario *scenario = launch->request.scenario;
+    for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
+        char *path = text_format("%s/%s.log", launch->options.log_folder,
+                                 scenario_member_name(scenario, node));
+        struct buffer log = {0};
+        struct buffer masked = {0};
+        struct error error;
+        if (file_load(path, GIB, &log, &error) &&
+            secrets_mask(&result->history.secrets, buffer_slice(&log), &masked) &&
+            !file_save(path, buffer_slice(&masked), &error)) {
+            refuse(result, &error);
+        }
+        buffer_free(&masked);
+        buffer_free(&log);
+        free(path);
+    }
+}
+
 int launch_run(const struct launch *launch, struct run_result *result)
 {
     struct session session = {.launch = launch, .program_status = -1};
     *result = (struct run_result){0};
     (launch->is_simulated ? run_simulated : run_processes)(&session, result);
+    if (launch->options.log_folder != NULL && result->history.secrets.known.count > 0) {
+        mask_logs(launch, result);
+    }
     return session.program_status;
 }

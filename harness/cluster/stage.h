@@ -16,6 +16,7 @@ enum node_state {
 struct stage_node {
     enum node_state state;
     size_t upstream; /* the node that it follows, or NODE_NONE for a primary */
+    char *password;  /* see stage_password */
 };
 
 struct stage {
@@ -30,6 +31,8 @@ struct stage {
      * down, and other nodes may believe that they are primaries too. */
     size_t primary;
     int connections; /* how many have been made */
+    char *password;  /* the cluster's, or NULL */
+    bool is_password_generated;
 };
 
 /* The time on the history's clock. */
@@ -41,6 +44,13 @@ static inline int64_t stage_time_us(const struct stage *stage)
 static inline const char *stage_node_name(const struct stage *stage, size_t node)
 {
     return scenario_member_name(stage->scenario, node);
+}
+
+/* What a node or Sentinel asks for now, or NULL. */
+static inline const char *stage_password(const struct stage *stage, size_t node)
+{
+    const char *own = stage->nodes[node].password;
+    return own == NULL ? stage->password : own[0] != '\0' ? own : NULL;
 }
 
 /* Adds a client to the history, named by its number, and returns its index there. */

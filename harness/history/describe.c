@@ -52,7 +52,7 @@ void describe_command(struct buffer *out, const struct slice *args, size_t count
 {
     for (size_t i = 0; i < MIN(count, MOST_WORDS); i++) {
         buffer_append_text(out, i > 0 ? " " : "");
-        describe_bytes(out, args[i]);
+        describe_bytes(out, secret_is_argument(args, count, i) ? SLICE(SECRET_MASK) : args[i]);
     }
     buffer_append_text(out, count > MOST_WORDS ? " ..." : "");
 }
@@ -62,7 +62,11 @@ static void describe_items(struct buffer *out, const struct resp_value *reply)
     buffer_append_byte(out, '[');
     for (size_t i = 0; i < MIN(reply->count, MOST_WORDS); i++) {
         buffer_append_text(out, i > 0 ? ", " : "");
-        describe_reply(out, &reply->items[i]);
+        if (secret_is_item(reply, i)) {
+            buffer_append_text(out, SECRET_MASK);
+        } else {
+            describe_reply(out, &reply->items[i]);
+        }
     }
     buffer_append_text(out, reply->count > MOST_WORDS ? ", ...]" : "]");
 }

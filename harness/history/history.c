@@ -74,6 +74,7 @@ void history_free(struct history *history)
     ARRAY_FREE(&history->links);
     ARRAY_FREE(&history->samples);
     ARRAY_FREE(&history->dumps);
+    secrets_free(&history->secrets);
     arena_free(&history->arena);
     *history = (struct history){0};
 }
@@ -83,12 +84,26 @@ static const char *copy_text(struct history *history, const char *text)
     return arena_copy(&history->arena, slice_of(text)).data;
 }
 
+struct slice history_copy_masked(struct history *history, struct slice text)
+{
+    struct buffer masked = {0};
+    secrets_mask(&history->secrets, text, &masked);
+    struct slice copy = arena_copy(&history->arena, buffer_slice(&masked));
+    buffer_free(&masked);
+    return copy;
+}
+
 static const struct slice *copy_args(struct history *history, const struct slice *args,
                                      size_t count)
 {
     struct slice *copy = ARENA_NEW(&history->arena, struct slice, count);
     for (size_t i = 0; i < count; i++) {
-        copy[i] = arena_copy(&history->arena, args[i]);
+        if (secret_is_argument(args, count, i)) {
+            secrets_add(&history->secrets, slice_skip(args[i], slice_is(args[0], "acl")));
+            copy[i] = SLICE(SECRET_MASK);
+        } else {
+            copy[i] = arena_copy(&history->arena, args[i]);
+        }
     }
     return copy;
 }
@@ -98,7 +113,11 @@ static void copy_reply(struct history *history, struct resp_value *copy,
 {
     *copy = (struct resp_value){.type = reply->type, .text = SLICE("")};
     if (!resp_is_aggregate(reply->type)) {
-        copy->text = arena_copy(&history->arena, reply->text);
+        /* An error may quote its command, and so do the lines of MONITOR. */
+        bool may_quote = reply->type == RESP_ERROR || reply->type == RESP_STATUS;
+        copy->text = may_quote && reply->text.length > strlen("QUEUED")
+                         ? history_copy_masked(history, reply->text)
+                         : arena_copy(&history->arena, reply->text);
         copy->integer = reply->integer;
         return;
     }
@@ -106,6 +125,9 @@ static void copy_reply(struct history *history, struct resp_value *copy,
     copy->items = ARENA_NEW(&history->arena, struct resp_value, reply->count);
     for (size_t i = 0; i < reply->count; i++) {
         copy_reply(history, &copy->items[i], &reply->items[i]);
+        if (secret_is_item(reply, i)) {
+            copy->items[i].text = history_copy_masked(history, reply->items[i].text);
+        }
     }
 }
 
@@ -136,7 +158,10 @@ void history_set_server(struct history *history, int node, const char *server)
 
 void history_add_setting(struct history *history, int node, const char *name, const char *value)
 {
-    struct history_setting setting = {copy_text(history, name), copy_text(history, value)};
+    bool is_secret = value[0] != '\0' && secret_is_setting(slice_of(name));
+    secrets_add_setting(&history->secrets, slice_of(name), slice_of(value));
+    struct history_setting setting = {copy_text(history, name),
+                                      is_secret ? SECRET_MASK : copy_text(history, value)};
     ARRAY_PUSH(&history->nodes.items[node].config, setting);
 }
 
@@ -159,6 +184,29 @@ size_t history_invoke(struct history *history, const struct history_operation *o
     return history->operations.count - 1;
 }
 
+/* In other replies, what follows "requirepass" may be data, and only a known password goes. */
+static void mask_reply(const struct history_operation *operation, struct resp_value *reply)
+{
+    if (reply->type != RESP_ERROR && secret_is_reply(operation->args, operation->count)) {
+        *reply = (struct resp_value){.type = RESP_BULK, .text = SLICE(SECRET_MASK)};
+    }
+    for (size_t i = 0; i < reply->count && slice_is(operation->args[0], "config"); i++) {
+        if (secret_is_item(reply, i)) {
+            reply->items[i].text = SLICE(SECRET_MASK);
+        }
+    }
+}
+
+/* A misspelt command has its password in a place that no table knows. */
+static void mask_arguments(struct history *history, struct history_operation *operation)
+{
+    struct slice *args = ARENA_NEW(&history->arena, struct slice, operation->count);
+    for (size_t i = 0; i < operation->count; i++) {
+        args[i] = history_copy_masked(history, operation->args[i]);
+    }
+    operation->args = args;
+}
+
 void history_complete(struct history *history, size_t operation, int64_t end,
                       const struct resp_value *reply)
 {
@@ -166,6 +214,10 @@ void history_complete(struct history *history, size_t operation, int64_t end,
     if (reply != NULL) {
         struct resp_value *copy = ARENA_NEW(&history->arena, struct resp_value, 1);
         copy_reply(history, copy, reply);
+        mask_reply(&history->operations.items[operation], copy);
+        if (reply->type == RESP_ERROR && slice_starts_with(reply->text, "ERR unknown")) {
+            mask_arguments(history, &history->operations.items[operation]);
+        }
         history->operations.items[operation].reply = copy;
     }
 }

@@ -7,7 +7,8 @@
  * the checks; a narrow one makes them lie.
  *
  * Nodes, clients, operations, events and links are named by their index. Every call copies what
- * it is given. Records may be added in any order, except where a call says otherwise.
+ * it is given, but for passwords. Records may be added in any order, except where a call says
+ * otherwise.
  */
 #pragma once
 
@@ -15,6 +16,7 @@
 
 #include "base/array.h"
 #include "harness/history/arena.h"
+#include "harness/history/secrets.h"
 #include "proto/value.h"
 
 #define TIME_NEVER INT64_MAX
@@ -238,6 +240,7 @@ struct history {
     ARRAY(struct history_dump) dumps;
 
     size_t stream_count;
+    struct secrets secrets; /* the passwords that were left out of the records */
     struct arena arena;
 };
 
@@ -245,6 +248,9 @@ struct history {
 #define HISTORY_PROCESS_CLOCK_ERROR INT64_C(3000)
 
 void history_free(struct history *history);
+
+/* A copy that lasts as long as the history, with the known passwords masked. */
+struct slice history_copy_masked(struct history *history, struct slice text);
 
 /* Replaces any earlier patterns. With a `count` of 0, no key is a lock. */
 void history_set_leases(struct history *history, const struct slice *patterns, size_t count);

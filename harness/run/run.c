@@ -43,7 +43,7 @@ void run_record(struct run *run, enum event_kind kind, size_t node, size_t peer,
 /* Text that lasts as long as the result. */
 static const char *keep(struct run *run, struct slice text)
 {
-    return arena_copy(&run->stage.history->arena, text).data;
+    return history_copy_masked(run->stage.history, text).data;
 }
 
 static void narrate(struct run *run, enum cue cue, const struct report_step *entry)
@@ -189,7 +189,7 @@ static void begin_next(struct run *run)
     }
     const struct errand *errand = &run->agenda.items[run->next_errand++];
     if (errand->step.say != NULL) {
-        narrate(run, CUE_SAY, &(struct report_step){.say = errand->step.say});
+        narrate(run, CUE_SAY, &(struct report_step){.say = keep(run, slice_of(errand->step.say))});
     }
     if (run->sampler != NULL) {
         sampler_hurry(run->sampler);
@@ -200,7 +200,10 @@ static void begin_next(struct run *run)
 static void answer_injected(struct task *task)
 {
     buffer_append(&task->result, buffer_slice(&task->details));
-    task->handler(task->context, !task->has_failed, buffer_text(&task->result));
+    struct buffer text = {0};
+    secrets_mask(&task->run->stage.history->secrets, buffer_slice(&task->result), &text);
+    task->handler(task->context, !task->has_failed, buffer_text(&text));
+    buffer_free(&text);
     task_free(task);
 }
 
@@ -246,7 +249,10 @@ void run_describe_progress(struct run *run, struct buffer *out)
         buffer_append_text(out, title);
     } else {
         buffer_printf(out, "line %d: ", task->step.line);
-        step_describe(out, run->stage.scenario, &task->step);
+        struct buffer step = {0};
+        step_describe(&step, run->stage.scenario, &task->step);
+        secrets_mask(&run->stage.history->secrets, buffer_slice(&step), out);
+        buffer_free(&step);
     }
     if (task->activity != NULL && task->activity->describe != NULL) {
         buffer_append_text(out, ": ");
@@ -310,6 +316,7 @@ struct run *run_start(const struct run_request *request, struct run_result *resu
     for (size_t node = 0; node < request->scenario->nodes.count; node++) {
         introduce_node(run, node);
     }
+    run_choose_password(run);
     run->proxy = proxy_new(&run->stage, !request->stays_up);
     run->ending = timer_new(cluster->host, finish, run);
     agenda_make(run);
@@ -323,6 +330,7 @@ void run_free(struct run *run)
     for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
         free(run->nodes[node].last_exit);
     }
+    run_free_passwords(run);
     timer_free(run->ending);
     ARRAY_FREE(&run->clients);
     ARRAY_FREE(&run->agenda);

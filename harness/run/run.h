@@ -53,6 +53,7 @@ struct run_request {
     /* After the steps it goes on until interrupted, and survives its nodes. Streams and samples
      * are not recorded, as they would grow without end. */
     bool stays_up;
+    bool has_no_auth; /* real nodes get no generated password */
 
     /* Runs the command of an `exec` step, and stores its exit status before it is done. */
     struct activity *(*start_program)(void *context, const char *command, int *status,

@@ -60,6 +60,14 @@ struct run {
 /* agenda.c */
 void agenda_make(struct run *run);
 
+/* password.c */
+void run_choose_password(struct run *run);
+void run_free_passwords(struct run *run);
+/* For a node that is about to start. */
+void run_add_passwords(struct run *run, size_t node, struct node_config *config);
+/* Takes note of a command that succeeded, in case it changed the node's password. */
+void run_follow_password(struct run *run, size_t node, struct command_line command);
+
 /* run.c */
 /* Ends the run with this outcome, unless it is over already. */
 void run_end(struct run *run, enum run_outcome outcome, const char *failure);

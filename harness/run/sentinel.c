@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "base/words.h"
 #include "harness/run/steps/steps.h"
 
 /* Sentinels ask a primary for its replicas every ten seconds. */
@@ -18,12 +19,20 @@ void start_sentinel(struct task *task)
     }
     char *monitor = text_format(SENTINEL_SERVICE " %s %u %" PRId64, primary.host, primary.port,
                                 run->stage.scenario->sentinels / 2 + 1);
+    const char *password = run->stage.password;
+    struct buffer credentials = {0};
+    buffer_append_text(&credentials, SENTINEL_SERVICE " ");
+    append_word(&credentials, slice_of(password != NULL ? password : ""));
     const struct setting config[] = {
         {"sentinel monitor", monitor, 0},
         {"sentinel down-after-milliseconds", SENTINEL_SERVICE " 1000", 0},
         {"sentinel failover-timeout", SENTINEL_SERVICE " 3000", 0},
+        {"sentinel auth-pass", buffer_text(&credentials), 0},
+        {"requirepass", password, 0},
     };
-    task_launch(task, (struct settings){config, COUNT_OF(config)}, task_succeed);
+    size_t count = COUNT_OF(config) - (password != NULL ? 0 : 2);
+    task_launch(task, (struct settings){config, count}, task_succeed);
+    buffer_free(&credentials);
     free(monitor);
 }
 

@@ -20,7 +20,6 @@ static const struct {
     {"include", "a scenario stands alone"},
     {"replicaof", "the harness links the nodes; in a scenario, put 'replicaof' beside 'config'"},
     {"slaveof", "the harness links the nodes; in a scenario, put 'replicaof' beside 'config'"},
-    {"requirepass", "the harness connects without a password"},
 };
 
 static bool is_directive_name(struct slice name)

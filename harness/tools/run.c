@@ -34,6 +34,7 @@ static bool read_common(const struct invocation *invocation, struct scenario_run
     common->has_seed = option_given(invocation, "seed");
     launch->is_simulated = option_given(invocation, "sim") || plant != NULL;
     launch->shows_progress = true;
+    launch->request.has_no_auth = option_given(invocation, "no-auth");
     if (launch->is_simulated && option_given(invocation, "server")) {
         return error_set(
             error,
@@ -113,6 +114,8 @@ const struct cli_command cli_run = {
             {"scale", "FACTOR", "Multiply the sizes of fills, as in 0.01", false},
             {"plant", "BUG", "Simulate nodes with a bug from 'lapse explore --list-plants'", false},
             DATE_OPTION,
+            {"no-auth", NULL, "Give the nodes no password, so that any local user can use them",
+             false},
             {"markdown", NULL, "Print only the table, as Markdown", false},
             {0},
         },

@@ -49,13 +49,14 @@ static bool add_settings(const struct invocation *invocation, struct scenario *s
     return true;
 }
 
+/* A password is shown only to one who has no other way to learn it. */
 static void print_cluster(const struct stage *stage, const char *control, FILE *out)
 {
     struct buffer text = {0};
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
         buffer_printf(&text, "%s  %s  ", stage_node_name(stage, node),
                       node == stage->primary ? "primary" : "replica");
-        environment_append_url(&text, stage->cluster, node);
+        environment_append_url(&text, stage, node, out == stdout && stage->is_password_generated);
         buffer_append_byte(&text, '\n');
     }
     if (stage->cluster->uses_tls) {
@@ -107,7 +108,10 @@ static bool read_request(const struct invocation *invocation, struct request *re
                    (struct scenario_node){.name = name, .replicaof = {.given = node > 0}});
     }
     request->launch = (struct launch){
-        .request = {.scenario = scenario, .stays_up = true, .context = request},
+        .request = {.scenario = scenario,
+                    .stays_up = true,
+                    .has_no_auth = option_given(invocation, "no-auth"),
+                    .context = request},
         .options = {.server = option_text(invocation, "server"),
                     .log_folder = option_text(invocation, "out"),
                     .first_port = (uint16_t)port,
@@ -196,6 +200,8 @@ const struct cli_command cli_up = {
              false},
             {"config", "NAME=VALUE", "Give every node a directive", true},
             DATE_OPTION,
+            {"no-auth", NULL, "Give the nodes no password, so that any local user can use them",
+             false},
             {"name", "NAME", "Name the cluster, for --cluster", false},
             {"out", "DIR", "Keep the nodes' logs there", false},
             {"foreground", NULL, "Stay in the foreground until Ctrl-C", false},

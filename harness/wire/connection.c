@@ -39,6 +39,7 @@ struct connection {
     struct request_parser parser;
     struct waiters waiters;
 
+    bool is_signing_in;
     bool is_in_handler;
     bool is_freed;
 };
@@ -202,7 +203,8 @@ static bool is_awaited(struct connection *connection, const struct resp_value *r
 /* False if the handler freed the connection. */
 static bool deliver(struct connection *connection, const struct resp_value *reply)
 {
-    if (!is_awaited(connection, reply)) {
+    if (connection->is_signing_in || !is_awaited(connection, reply)) {
+        connection->is_signing_in = false;
         return true;
     }
     struct waiter waiter = take_waiter(connection);
@@ -268,6 +270,12 @@ static void dial(struct connection *connection)
         connection->socket->on_ready = on_ready;
         connection->socket->context = connection;
     }
+    const char *password = stage_password(stage, connection->node);
+    connection->is_signing_in = password != NULL;
+    if (password != NULL) {
+        RESP_APPEND_COMMAND(&connection->output, SLICE("AUTH"), slice_of(password));
+        connection->recorded_output = connection->output.length;
+    }
 }
 
 static bool is_subscription(struct slice name)
@@ -287,10 +295,10 @@ void connection_send(struct connection *connection, const struct slice *args, si
                                               .timeout_us = connection->timeout_us,
                                               .takes_push = is_subscription(args[0]),
                                           });
-    resp_append_command(&connection->output, args, count);
     if (is_first && connection->socket == NULL) {
         dial(connection);
     }
+    resp_append_command(&connection->output, args, count);
     if (connection->socket == NULL) {
         timer_start(connection->timer, 0);
     } else if (is_first) {

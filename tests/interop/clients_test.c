@@ -5,9 +5,11 @@ SHELL_SUITE(clients);
 
 static const char *against_a_cluster(const char *script)
 {
-    write_file("test.sh",
-               textf("set -ex\nport=${LAPSE_PRIMARY##*:}\ncli() { redis-cli -p $port \"$@\"; }\n%s",
-                     script));
+    write_file(
+        "test.sh",
+        textf("set -ex\nexport REDISCLI_AUTH=$LAPSE_PASSWORD\nport=${LAPSE_PRIMARY##*:}\ncli() { "
+              "redis-cli -p $port \"$@\"; }\n%s",
+              script));
     return shell_expecting(0, "lapse up --replicas 1 -- sh test.sh");
 }
 

@@ -6,10 +6,26 @@
 #include "harness/cluster/process/programs.h"
 #include "host/certificates.h"
 
-void environment_append_url(struct buffer *out, struct cluster *cluster, size_t node)
+static void append_percent_encoded(struct buffer *out, const char *text)
 {
+    for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
+        buffer_printf(out, isalnum(*c) || strchr("-._~", *c) != NULL ? "%c" : "%%%02X", *c);
+    }
+}
+
+void environment_append_url(struct buffer *out, const struct stage *stage, size_t node,
+                            bool shows_password)
+{
+    struct cluster *cluster = stage->cluster;
+    const char *password = stage_password(stage, node);
     struct address address = cluster->ops->address(cluster, node);
     buffer_append_text(out, cluster->uses_tls ? "rediss://" : "redis://");
+    if (shows_password && password != NULL) {
+        /* redis-cli takes a missing user's name for an empty one. */
+        buffer_append_text(out, "default:");
+        append_percent_encoded(out, password);
+        buffer_append_byte(out, '@');
+    }
     address_append(out, &address);
 }
 
@@ -32,7 +48,7 @@ environment environment_of(const struct stage *stage, const char *control)
     for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
         const char *name = stage_node_name(stage, node);
         buffer_clear(&value);
-        environment_append_url(&value, stage->cluster, node);
+        environment_append_url(&value, stage, node, true);
         ARRAY_PUSH(&variables, variable("NODE_", name, buffer_text(&value)));
         if (node == stage->primary) {
             ARRAY_PUSH(&variables, variable("PRIMARY", "", buffer_text(&value)));
@@ -41,6 +57,8 @@ environment environment_of(const struct stage *stage, const char *control)
         buffer_printf(&value, "%s/%s", folder, name);
         ARRAY_PUSH(&variables, variable("DIR_", name, buffer_text(&value)));
     }
+    ARRAY_PUSH(&variables,
+               variable("PASSWORD", "", stage->password != NULL ? stage->password : ""));
     if (stage->cluster->uses_tls) {
         ARRAY_PUSH(&variables, text_format("LAPSE_TLS_CA=%s/" CERTIFICATES_CA_FILE, folder));
         ARRAY_PUSH(&variables, text_format("LAPSE_TLS_CERT=%s/" CERTIFICATES_CERT_FILE, folder));

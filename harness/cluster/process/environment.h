@@ -12,5 +12,6 @@ typedef ARRAY(char *) environment;
 environment environment_of(const struct stage *stage, const char *control);
 void environment_free(environment *variables);
 
-/* "redis://127.0.0.1:40121" */
-void environment_append_url(struct buffer *out, struct cluster *cluster, size_t node);
+/* "redis://default:PASSWORD@127.0.0.1:40121" */
+void environment_append_url(struct buffer *out, const struct stage *stage, size_t node,
+                            bool shows_password);

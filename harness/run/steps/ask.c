@@ -114,6 +114,17 @@ static void send_command(struct task *task);
 
 static void on_reply(struct task *task, const struct resp_value *reply)
 {
+    const struct command_line *command = &task->step.command;
+    if (reply != NULL && reply->type == RESP_STATUS) {
+        run_follow_password(task->run, task->step.node, *command);
+    }
+    if (reply != NULL && reply->type != RESP_ERROR &&
+        secret_is_reply(command->args, command->count)) {
+        buffer_clear(&task->result);
+        buffer_append_text(&task->result, SECRET_MASK);
+        conclude(task, reply, send_command);
+        return;
+    }
     task_conclude(task, reply, send_command);
 }
 

@@ -69,6 +69,10 @@ static void on_pong(struct task *task, const struct resp_value *reply)
     }
     if (state->state == NODE_DOWN) {
         fail_with_log(task, "did not start: it", task->run->nodes[node].last_exit);
+    } else if (reply != NULL && slice_starts_with(reply->text, "NOAUTH")) {
+        state->state = NODE_RUNNING;
+        task_fail(task, "%s refuses the harness; set 'requirepass' to its default user's password",
+                  task_name_of(task, node));
     } else if (reply != NULL && !is_loading) {
         state->state = NODE_RUNNING;
         task->run->nodes[node].seen_alive_us = task_now_us(task);
@@ -147,6 +151,7 @@ void step_start(struct task *task)
 
     struct node_config config = node_config_make(stage->scenario, run->request.variant, node,
                                                  &stage->cluster->servers[node]);
+    run_add_passwords(run, node, &config);
     struct buffer values[2] = {0};
     struct error error;
     if (add_addresses(run, node, &config, values, &error)) {

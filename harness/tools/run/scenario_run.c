@@ -52,6 +52,7 @@ static void append_command(struct buffer *out, const struct scenario_run *run)
         append_option(out, "leases", run->rules.leases[i].data);
     }
     append_option(out, "date", run->date);
+    buffer_append_text(out, launch->request.has_no_auth ? " --no-auth" : "");
 }
 
 static void tell_withheld(const struct launch *launch)
