@@ -16,7 +16,7 @@ static const char *against_a_cluster(const char *script)
 Test(clients, redis_benchmark_and_the_modes_of_redis_cli)
 {
     against_a_cluster(
-        "redis-benchmark -p $port -t set,get -n 2000 -r 100 -q >bench 2>&1\n"
+        "redis-benchmark -a $LAPSE_PASSWORD -p $port -t set,get -n 2000 -r 100 -q >bench 2>&1\n"
         "grep -q 'GET: .* requests per second' bench; ! grep -i 'warn\\|error' bench || exit\n"
         "printf 'RPUSH list a b c\\r\\n' | cli --pipe | grep 'errors: 0, replies: 1'\n"
         "cli --bigkeys | grep 'Biggest *list found.*3 items'\n"
