@@ -179,29 +179,30 @@ void members_write(json_t *line, const struct member *members, const void *recor
     }
 }
 
-static bool read_party(const json_t *name, bool may_be_clients, struct history *history, int *node,
-                       struct error *error)
+static bool read_party(const struct json_item *name, bool may_be_clients, struct history *history,
+                       int *node, struct error *error)
 {
-    if (!json_is_string(name) || strlen(json_string_value(name)) != json_string_length(name)) {
+    if (!item_is(name, ITEM_STRING) || strlen(name->text.data) != name->text.length) {
         return error_set(error, "expected a node's name, such as \"a\"");
     }
     for (*node = 0; (size_t)*node < history->nodes.count; (*node)++) {
-        if (strcmp(history->nodes.items[*node].name, json_string_value(name)) == 0) {
+        if (strcmp(history->nodes.items[*node].name, name->text.data) == 0) {
             return true;
         }
     }
-    if (may_be_clients && strcmp(json_string_value(name), "clients") == 0) {
+    if (may_be_clients && strcmp(name->text.data, "clients") == 0) {
         *node = NODE_CLIENTS;
         return true;
     }
     if (history->nodes.count == HISTORY_MAX_NODES) {
         return error_set(error, "a history may have at most %d nodes", HISTORY_MAX_NODES);
     }
-    history_add_node(history, slice_of(json_string_value(name)), NULL);
+    history_add_node(history, slice_of(name->text.data), NULL);
     return true;
 }
 
-bool node_from_json(const json_t *name, struct history *history, int *node, struct error *error)
+bool node_from_json(const struct json_item *name, struct history *history, int *node,
+                    struct error *error)
 {
     return read_party(name, false, history, node, error);
 }
@@ -217,15 +218,15 @@ static void set_number(const struct member *member, void *value, int64_t number)
     }
 }
 
-static bool read_number(const struct member *member, const json_t *json, void *value,
+static bool read_number(const struct member *member, const struct json_item *json, void *value,
                         struct error *error)
 {
-    if (!json_is_integer(json)) {
+    if (!item_is(json, ITEM_INTEGER)) {
         return error_set(error, "expected a whole number, without quotes or a decimal point");
     }
     long long most = member->type == MEMBER_SMALL ? INT32_MAX : HISTORY_MAX_NUMBER;
     long long least = member->type == MEMBER_SMALL || member->type == MEMBER_SIZE ? 0 : -most;
-    long long number = json_integer_value(json);
+    long long number = json->integer;
     if (member->type != MEMBER_WIDE && (number < least || number > most)) {
         return error_set(error, "%lld is not between %lld and %lld", number, least, most);
     }
@@ -233,7 +234,8 @@ static bool read_number(const struct member *member, const json_t *json, void *v
     return true;
 }
 
-static bool read_id(const json_t *json, char *id, struct arena *scratch, struct error *error)
+static bool read_id(const struct json_item *json, char *id, struct arena *scratch,
+                    struct error *error)
 {
     struct slice bytes;
     if (!bytes_from_json(json, scratch, &bytes, error)) {
@@ -246,7 +248,7 @@ static bool read_id(const json_t *json, char *id, struct arena *scratch, struct 
     return true;
 }
 
-static bool read_member(const struct member *member, const json_t *json, void *value,
+static bool read_member(const struct member *member, const struct json_item *json, void *value,
                         struct history *history, struct arena *scratch, struct error *error)
 {
     switch (member->type) {
@@ -254,8 +256,9 @@ static bool read_member(const struct member *member, const json_t *json, void *v
     case MEMBER_PARTY:
         return read_party(json, member->type == MEMBER_PARTY, history, value, error);
     case MEMBER_FLAG:
-        *(bool *)value = json_is_true(json);
-        return json_is_boolean(json) || error_set(error, "expected true or false");
+        *(bool *)value = item_is(json, ITEM_TRUE);
+        return *(bool *)value || item_is(json, ITEM_FALSE) ||
+               error_set(error, "expected true or false");
     case MEMBER_ID:
         return read_id(json, value, scratch, error);
     case MEMBER_BYTES:
@@ -265,13 +268,13 @@ static bool read_member(const struct member *member, const json_t *json, void *v
     }
 }
 
-bool members_read(const json_t *line, const struct member *members, void *record,
+bool members_read(const struct json_item *line, const struct member *members, void *record,
                   struct history *history, struct arena *scratch, struct error *error)
 {
     for (const struct member *member = members; member->name != NULL; member++) {
         void *value = (char *)record + member->offset;
-        const json_t *json = json_object_get(line, member->name);
-        if (json != NULL && !json_is_null(json)) {
+        const struct json_item *json = item_member(line, member->name);
+        if (json != NULL && !item_is(json, ITEM_NULL)) {
             if (!read_member(member, json, value, history, scratch, error)) {
                 return error_wrap(error, "\"%s\"", member->name);
             }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "harness/history/history.h"
+#include "harness/history/json_line.h"
 
 enum {
     HISTORY_VERSION = 1
@@ -51,8 +52,9 @@ extern const struct member entry_members[];
 void members_write(json_t *line, const struct member *members, const void *record,
                    const struct history *history);
 /* Adds nodes that `history` lacks. Bytes are borrowed from `line` or `scratch`. */
-bool members_read(const json_t *line, const struct member *members, void *record,
+bool members_read(const struct json_item *line, const struct member *members, void *record,
                   struct history *history, struct arena *scratch, struct error *error);
 
 /* Finds the node that `name` names, or adds it. */
-bool node_from_json(const json_t *name, struct history *history, int *node, struct error *error);
+bool node_from_json(const struct json_item *name, struct history *history, int *node,
+                    struct error *error);

@@ -50,83 +50,82 @@ json_t *reply_to_json(const struct resp_value *reply)
     }
 }
 
-static bool bytes_from_hex(const json_t *digits, struct arena *scratch, struct slice *bytes,
-                           struct error *error)
+static bool bytes_from_hex(const struct json_item *digits, struct arena *scratch,
+                           struct slice *bytes, struct error *error)
 {
-    size_t size = json_string_length(digits) / 2;
+    size_t size = digits->text.length / 2;
     unsigned char *data = arena_allocate(scratch, size + 1);
     *bytes = (struct slice){(const char *)data, 0};
-    if (!OPENSSL_hexstr2buf_ex(data, size + 1, &bytes->length, json_string_value(digits), '\0') ||
-        2 * bytes->length != json_string_length(digits)) {
+    if (!OPENSSL_hexstr2buf_ex(data, size + 1, &bytes->length, digits->text.data, '\0') ||
+        2 * bytes->length != digits->text.length) {
         return error_set(error, "\"hex\" needs two hexadecimal digits for each byte");
     }
     return true;
 }
 
-bool bytes_from_json(const json_t *json, struct arena *scratch, struct slice *bytes,
+bool bytes_from_json(const struct json_item *json, struct arena *scratch, struct slice *bytes,
                      struct error *error)
 {
-    if (json_is_string(json)) {
-        *bytes = (struct slice){json_string_value(json), json_string_length(json)};
+    if (item_is(json, ITEM_STRING)) {
+        *bytes = json->text;
         return true;
     }
-    if (json_is_integer(json)) {
-        *bytes = format_int64(arena_allocate(scratch, NUMBER_TEXT_SIZE), json_integer_value(json));
+    if (item_is(json, ITEM_INTEGER)) {
+        *bytes = format_int64(arena_allocate(scratch, NUMBER_TEXT_SIZE), json->integer);
         return true;
     }
-    if (json_is_string(json_object_get(json, "hex"))) {
-        return bytes_from_hex(json_object_get(json, "hex"), scratch, bytes, error);
+    if (item_is(item_member(json, "hex"), ITEM_STRING)) {
+        return bytes_from_hex(item_member(json, "hex"), scratch, bytes, error);
     }
     return error_set(error, "expected a string, a whole number or {\"hex\": \"...\"}");
 }
 
-bool command_from_json(const json_t *json, struct arena *scratch, const struct slice **args,
-                       size_t *count, struct error *error)
+bool command_from_json(const struct json_item *json, struct arena *scratch,
+                       const struct slice **args, size_t *count, struct error *error)
 {
-    *count = json_array_size(json);
+    *count = item_is(json, ITEM_ARRAY) ? json->count : 0;
     if (*count == 0) {
         return error_set(error, "\"command\" must be a list of words, such as [\"GET\", \"x\"]");
     }
     struct slice *words = ARENA_NEW(scratch, struct slice, *count);
     *args = words;
-    for (size_t i = 0; i < *count; i++) {
-        if (!bytes_from_json(json_array_get(json, i), scratch, &words[i], error)) {
-            return error_wrap(error, "word %zu of \"command\"", i + 1);
+    ITEM_EACH(word, json) {
+        if (!bytes_from_json(word, scratch, words++, error)) {
+            return error_wrap(error, "word %td of \"command\"", words - *args);
         }
     }
     return true;
 }
 
-static bool items_from_json(const json_t *json, struct arena *scratch, struct resp_value *reply,
-                            struct error *error)
+static bool items_from_json(const struct json_item *json, struct arena *scratch,
+                            struct resp_value *reply, struct error *error)
 {
     reply->type = RESP_ARRAY;
-    reply->count = json_array_size(json);
-    reply->items = ARENA_NEW(scratch, struct resp_value, reply->count);
-    for (size_t i = 0; i < reply->count; i++) {
-        if (!reply_from_json(json_array_get(json, i), scratch, &reply->items[i], error)) {
+    reply->items = ARENA_NEW(scratch, struct resp_value, json->count);
+    ITEM_EACH(item, json) {
+        if (!reply_from_json(item, scratch, &reply->items[reply->count++], error)) {
             return false;
         }
     }
     return true;
 }
 
-bool reply_from_json(const json_t *json, struct arena *scratch, struct resp_value *reply,
+bool reply_from_json(const struct json_item *json, struct arena *scratch, struct resp_value *reply,
                      struct error *error)
 {
     *reply = (struct resp_value){.type = RESP_NULL};
-    if (json_is_null(json)) {
+    if (item_is(json, ITEM_NULL)) {
         return true;
     }
-    if (json_is_array(json)) {
+    if (item_is(json, ITEM_ARRAY)) {
         return items_from_json(json, scratch, reply, error);
     }
-    const json_t *message = json_object_get(json, "error");
+    const struct json_item *message = item_member(json, "error");
     if (message != NULL) {
         reply->type = RESP_ERROR;
         return bytes_from_json(message, scratch, &reply->text, error);
     }
-    reply->type = json_is_integer(json) ? RESP_INTEGER : RESP_BULK;
-    reply->integer = json_integer_value(json);
+    reply->type = item_is(json, ITEM_INTEGER) ? RESP_INTEGER : RESP_BULK;
+    reply->integer = reply->type == RESP_INTEGER ? json->integer : 0;
     return bytes_from_json(json, scratch, &reply->text, error);
 }

@@ -10,6 +10,7 @@
 struct lines {
     FILE *in;
     struct buffer input;
+    struct json_line parsed;
     size_t number;
     bool at_end; /* the last line has been taken */
 };
@@ -35,17 +36,25 @@ static bool take_line(struct lines *lines, struct slice *line, struct error *err
            error_set(error, "it is longer than the limit of %zu MiB", HISTORY_MAX_LINE / MIB);
 }
 
-static bool refuse_json(const json_error_t *problem, struct slice line, bool is_last,
-                        struct error *error)
+/* Jansson puts the mistake into words. */
+static bool refuse_json(struct slice line, bool is_last, struct error *error)
 {
-    if (json_error_code(problem) == json_error_invalid_utf8 || line.data[0] == '\0') {
+    json_error_t problem;
+    json_t *json = json_loadb(line.data, line.length,
+                              JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &problem);
+    if (json != NULL) {
+        /* The one mistake that it overlooks. */
+        json_decref(json);
+        return error_set(error, "bad JSON: a NUL byte follows a value");
+    }
+    if (json_error_code(&problem) == json_error_invalid_utf8 || line.data[0] == '\0') {
         return error_set(error, "it is not UTF-8; save the file as UTF-8, and write binary values "
                                 "as {\"hex\": \"...\"}");
     }
-    if (is_last && (size_t)problem->position >= line.length) {
+    if (is_last && (size_t)problem.position >= line.length) {
         return error_set(error, "the file is cut short in the middle of this line");
     }
-    return error_set(error, "bad JSON at column %d: %s", problem->column, problem->text);
+    return error_set(error, "bad JSON at column %d: %s", problem.column, problem.text);
 }
 
 static bool read_line(struct record_reader *reader, struct lines *lines, struct error *error)
@@ -61,15 +70,9 @@ static bool read_line(struct record_reader *reader, struct lines *lines, struct 
     if (slice_trim(line).length == 0) {
         return true;
     }
-    json_error_t problem;
-    json_t *json = json_loadb(line.data, line.length,
-                              JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &problem);
-    if (json == NULL) {
-        return refuse_json(&problem, line, lines->at_end, error);
-    }
-    bool good = record_read(reader, json, error);
-    json_decref(json);
-    return good;
+    const struct json_item *json = json_line_parse(&lines->parsed, line);
+    return json != NULL ? record_read(reader, json, error)
+                        : refuse_json(line, lines->at_end, error);
 }
 
 static bool read_lines(struct record_reader *reader, struct lines *lines, struct error *error)
@@ -94,6 +97,7 @@ bool history_read(struct history *history, FILE *in, struct error *error)
     bool good = read_lines(&reader, &lines, error) || error_wrap(error, "line %zu", lines.number);
     record_reader_free(&reader);
     buffer_free(&lines.input);
+    json_line_free(&lines.parsed);
     return good;
 }
 

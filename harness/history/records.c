@@ -5,7 +5,7 @@
 #include "harness/history/json.h"
 #include "harness/history/link_size.h"
 
-static bool read_members(struct record_reader *reader, const json_t *line,
+static bool read_members(struct record_reader *reader, const struct json_item *line,
                          const struct member *members, void *record, struct error *error)
 {
     return members_read(line, members, record, reader->history, &reader->scratch, error);
@@ -16,11 +16,12 @@ static bool check_order(int64_t start, int64_t end, struct error *error)
     return start <= end || error_set(error, "\"end\" is before \"start\"");
 }
 
-static bool read_leases(struct record_reader *reader, const json_t *json, struct error *error)
+static bool read_leases(struct record_reader *reader, const struct json_item *json,
+                        struct error *error)
 {
     const struct slice *patterns = NULL;
-    size_t count = json_array_size(json);
-    if (!json_is_array(json) ||
+    size_t count = json->count;
+    if (!item_is(json, ITEM_ARRAY) ||
         (count > 0 && !command_from_json(json, &reader->scratch, &patterns, &count, error))) {
         return error_set(error, "\"leases\" must be a list of patterns, such as [\"lock:*\"]");
     }
@@ -28,19 +29,20 @@ static bool read_leases(struct record_reader *reader, const json_t *json, struct
     return true;
 }
 
-static bool read_header(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_header(struct record_reader *reader, const struct json_item *line,
+                        struct error *error)
 {
-    const json_t *version = json_object_get(line, "lapse_history");
-    if (!json_is_integer(version)) {
+    const struct json_item *version = item_member(line, "lapse_history");
+    if (!item_is(version, ITEM_INTEGER)) {
         return error_set(error, "a history starts with the line {\"lapse_history\": 1}");
     }
-    if (json_integer_value(version) != HISTORY_VERSION) {
+    if (version->integer != HISTORY_VERSION) {
         return error_set(error, "this is a history of version %lld; this Lapse reads version %d",
-                         json_integer_value(version), HISTORY_VERSION);
+                         (long long)version->integer, HISTORY_VERSION);
     }
     reader->has_header = true;
-    reader->awaits_end = json_is_true(json_object_get(line, "has_end"));
-    const json_t *leases = json_object_get(line, "leases");
+    reader->awaits_end = item_is(item_member(line, "has_end"), ITEM_TRUE);
+    const struct json_item *leases = item_member(line, "leases");
     return (leases == NULL || read_leases(reader, leases, error)) &&
            read_members(reader, line, header_members, reader->history, error) &&
            (reader->history->clock_error_us >= 0 ||
@@ -48,11 +50,11 @@ static bool read_header(struct record_reader *reader, const json_t *line, struct
 }
 
 /* `name` is for a client that is new, and may be NULL. */
-static bool find_client(struct record_reader *reader, const json_t *line, const json_t *name,
-                        int *client, struct error *error)
+static bool find_client(struct record_reader *reader, const struct json_item *line,
+                        const struct json_item *name, int *client, struct error *error)
 {
     struct slice id;
-    if (!bytes_from_json(json_object_get(line, "client"), &reader->scratch, &id, error)) {
+    if (!bytes_from_json(item_member(line, "client"), &reader->scratch, &id, error)) {
         return error_set(error, "\"client\" must be there, as a number or a name");
     }
     const json_t *known = json_object_getn(reader->clients, id.data, id.length);
@@ -70,17 +72,21 @@ static bool find_client(struct record_reader *reader, const json_t *line, const 
 }
 
 /* Recorders may add members of their own, but a misspelt one would silently change a verdict. */
-static bool check_spelling(json_t *line, struct error *error)
+static bool check_spelling(const struct json_item *line, struct error *error)
 {
     static const char *const names[] = {"end", "reply", "connection", "db"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        void *each = json_object_get(line, names[i]) == NULL ? json_object_iter(line) : NULL;
-        for (; each != NULL; each = json_object_iter_next(line, each)) {
-            struct suggestion suggestion = {.typed = slice_of(json_object_iter_key(each))};
-            if (suggestion.typed.length > 0 &&
-                ascii_lower(suggestion.typed.data[0]) == names[i][0]) {
-                suggestion_consider(&suggestion, names[i]);
+        if (item_member(line, names[i]) != NULL) {
+            continue;
+        }
+        ITEM_EACH(member, line) {
+            if (ascii_lower(member->name.data[0]) != names[i][0] ||
+                strcmp(member->name.data, "client") == 0 ||
+                strcmp(member->name.data, "command") == 0) {
+                continue;
             }
+            struct suggestion suggestion = {.typed = member->name};
+            suggestion_consider(&suggestion, names[i]);
             if (suggestion.nearest != NULL) {
                 return error_suggest(error, &suggestion, "member");
             }
@@ -89,11 +95,11 @@ static bool check_spelling(json_t *line, struct error *error)
     return true;
 }
 
-static bool read_outcome(struct record_reader *reader, const json_t *json, size_t operation,
-                         int64_t end, struct error *error)
+static bool read_outcome(struct record_reader *reader, const struct json_item *json,
+                         size_t operation, int64_t end, struct error *error)
 {
     if (end == TIME_NEVER) {
-        return json == NULL || json_is_null(json) ||
+        return json == NULL || item_is(json, ITEM_NULL) ||
                error_set(error, "there is a \"reply\" but no \"end\"");
     }
     struct resp_value reply;
@@ -104,19 +110,21 @@ static bool read_outcome(struct record_reader *reader, const json_t *json, size_
     return true;
 }
 
-static bool read_operation(struct record_reader *reader, json_t *line, struct error *error)
+static bool read_operation(struct record_reader *reader, const struct json_item *line,
+                           struct error *error)
 {
     struct history_operation operation = {0};
-    return command_from_json(json_object_get(line, "command"), &reader->scratch, &operation.args,
+    return command_from_json(item_member(line, "command"), &reader->scratch, &operation.args,
                              &operation.count, error) &&
            find_client(reader, line, NULL, &operation.client, error) &&
            read_members(reader, line, operation_members, &operation, error) &&
            check_spelling(line, error) && check_order(operation.start, operation.end, error) &&
-           read_outcome(reader, json_object_get(line, "reply"),
+           read_outcome(reader, item_member(line, "reply"),
                         history_invoke(reader->history, &operation), operation.end, error);
 }
 
-static bool read_message(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_message(struct record_reader *reader, const struct json_item *line,
+                         struct error *error)
 {
     struct resp_value value;
     struct history_message message = {.value = &value};
@@ -124,14 +132,15 @@ static bool read_message(struct record_reader *reader, const json_t *line, struc
         !read_members(reader, line, message_members, &message, error)) {
         return false;
     }
-    if (!reply_from_json(json_object_get(line, "value"), &reader->scratch, &value, error)) {
+    if (!reply_from_json(item_member(line, "value"), &reader->scratch, &value, error)) {
         return error_wrap(error, "\"value\"");
     }
     history_add_message(reader->history, &message);
     return true;
 }
 
-static bool read_disconnect(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_disconnect(struct record_reader *reader, const struct json_item *line,
+                            struct error *error)
 {
     struct history_disconnect disconnect = {0};
     if (!find_client(reader, line, NULL, &disconnect.client, error) ||
@@ -142,11 +151,11 @@ static bool read_disconnect(struct record_reader *reader, const json_t *line, st
     return check_order(disconnect.start, disconnect.end, error);
 }
 
-static bool read_link_size(struct record_reader *reader, const json_t *line,
+static bool read_link_size(struct record_reader *reader, const struct json_item *line,
                            struct history_event *event, struct error *error)
 {
     for (const struct member *member = link_size_members; member->name != NULL; member++) {
-        if (json_object_get(line, member->name) != NULL) {
+        if (item_member(line, member->name) != NULL) {
             return read_members(reader, line, link_size_members, &event->link, error);
         }
     }
@@ -154,8 +163,8 @@ static bool read_link_size(struct record_reader *reader, const json_t *line,
     return true;
 }
 
-static bool read_event(struct record_reader *reader, const json_t *line, enum event_kind kind,
-                       struct error *error)
+static bool read_event(struct record_reader *reader, const struct json_item *line,
+                       enum event_kind kind, struct error *error)
 {
     struct history_event event = {.kind = kind};
     const struct member *members = history_is_link_event(kind) ? link_event_members : event_members;
@@ -171,7 +180,7 @@ static bool read_event(struct record_reader *reader, const json_t *line, enum ev
     return true;
 }
 
-static bool read_setting(struct record_reader *reader, int node, const json_t *json,
+static bool read_setting(struct record_reader *reader, int node, const struct json_item *json,
                          struct error *error)
 {
     const struct slice *pair;
@@ -184,33 +193,40 @@ static bool read_setting(struct record_reader *reader, int node, const json_t *j
     return true;
 }
 
-static bool read_node(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_node(struct record_reader *reader, const struct json_item *line,
+                      struct error *error)
 {
     int node;
-    if (!node_from_json(json_object_get(line, "node"), reader->history, &node, error)) {
+    if (!node_from_json(item_member(line, "node"), reader->history, &node, error)) {
         return error_wrap(error, "\"node\"");
     }
-    const char *server = json_string_value(json_object_get(line, "server"));
-    history_set_server(reader->history, node, server != NULL ? server : "");
-    const json_t *config = json_object_get(line, "config");
-    if (config != NULL && !json_is_array(config)) {
+    const struct json_item *server = item_member(line, "server");
+    history_set_server(reader->history, node,
+                       item_is(server, ITEM_STRING) ? server->text.data : "");
+    const struct json_item *config = item_member(line, "config");
+    if (config == NULL) {
+        return true;
+    }
+    if (!item_is(config, ITEM_ARRAY)) {
         return error_set(error, "\"config\" must be a list, such as [[\"hz\", \"10\"]]");
     }
-    for (size_t i = 0; i < json_array_size(config); i++) {
-        if (!read_setting(reader, node, json_array_get(config, i), error)) {
+    ITEM_EACH(setting, config) {
+        if (!read_setting(reader, node, setting, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_client(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_client(struct record_reader *reader, const struct json_item *line,
+                        struct error *error)
 {
     int client;
-    return find_client(reader, line, json_object_get(line, "name"), &client, error);
+    return find_client(reader, line, item_member(line, "name"), &client, error);
 }
 
-static bool read_link(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_link(struct record_reader *reader, const struct json_item *line,
+                      struct error *error)
 {
     struct history_link link = {0};
     if (!read_members(reader, line, link_members, &link, error)) {
@@ -227,13 +243,14 @@ static bool check_parent(size_t count, const char *parent, struct error *error)
     return count > 0 || error_set(error, "this line must come after a \"%s\" line", parent);
 }
 
-static bool read_command(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_command(struct record_reader *reader, const struct json_item *line,
+                         struct error *error)
 {
     struct history *history = reader->history;
     struct history_command command = {0};
     if (!check_parent(history->links.count, "sync", error) ||
         !read_members(reader, line, command_members, &command, error) ||
-        !command_from_json(json_object_get(line, "command"), &reader->scratch, &command.args,
+        !command_from_json(item_member(line, "command"), &reader->scratch, &command.args,
                            &command.count, error)) {
         return false;
     }
@@ -249,7 +266,8 @@ static bool read_command(struct record_reader *reader, const json_t *line, struc
     return true;
 }
 
-static bool read_ack(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_ack(struct record_reader *reader, const struct json_item *line,
+                     struct error *error)
 {
     struct history_ack ack = {0};
     if (!check_parent(reader->history->links.count, "sync", error) ||
@@ -260,7 +278,8 @@ static bool read_ack(struct record_reader *reader, const json_t *line, struct er
     return true;
 }
 
-static bool read_sample(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_sample(struct record_reader *reader, const struct json_item *line,
+                        struct error *error)
 {
     struct history_sample sample = {0};
     if (!read_members(reader, line, sample_members, &sample, error)) {
@@ -270,7 +289,8 @@ static bool read_sample(struct record_reader *reader, const json_t *line, struct
     return check_order(sample.start, sample.end, error);
 }
 
-static bool read_dump(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_dump(struct record_reader *reader, const struct json_item *line,
+                      struct error *error)
 {
     struct history_dump dump = {0};
     if (!read_members(reader, line, dump_members, &dump, error)) {
@@ -280,7 +300,8 @@ static bool read_dump(struct record_reader *reader, const json_t *line, struct e
     return check_order(dump.start, dump.end, error);
 }
 
-static bool read_entry(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_entry(struct record_reader *reader, const struct json_item *line,
+                       struct error *error)
 {
     struct history_entry entry = {0};
     if (!check_parent(reader->history->dumps.count, "dump", error) ||
@@ -291,7 +312,8 @@ static bool read_entry(struct record_reader *reader, const json_t *line, struct 
     return true;
 }
 
-static bool read_end(struct record_reader *reader, const json_t *line, struct error *error)
+static bool read_end(struct record_reader *reader, const struct json_item *line,
+                     struct error *error)
 {
     (void)line;
     (void)error;
@@ -301,7 +323,7 @@ static bool read_end(struct record_reader *reader, const json_t *line, struct er
 
 static const struct {
     const char *name;
-    bool (*read)(struct record_reader *reader, const json_t *line, struct error *error);
+    bool (*read)(struct record_reader *reader, const struct json_item *line, struct error *error);
 } line_kinds[] = {
     {"stream", read_command},
     {"entry", read_entry},
@@ -316,8 +338,8 @@ static const struct {
     {"disconnect", read_disconnect},
 };
 
-static bool read_named(struct record_reader *reader, const json_t *line, struct slice name,
-                       struct error *error)
+static bool read_named(struct record_reader *reader, const struct json_item *line,
+                       struct slice name, struct error *error)
 {
     for (size_t i = 0; i < COUNT_OF(line_kinds); i++) {
         if (slice_is(name, line_kinds[i].name)) {
@@ -334,27 +356,27 @@ static bool read_named(struct record_reader *reader, const json_t *line, struct 
     return error_suggest(error, &suggestion, "event");
 }
 
-bool record_read(struct record_reader *reader, json_t *line, struct error *error)
+bool record_read(struct record_reader *reader, const struct json_item *line, struct error *error)
 {
     arena_clear(&reader->scratch);
-    if (!json_is_object(line)) {
+    if (!item_is(line, ITEM_OBJECT)) {
         return error_set(error, "each line of a history must be one JSON object");
     }
     if (!reader->has_header) {
         reader->clients = json_object();
         return read_header(reader, line, error);
     }
-    if (json_object_get(line, "lapse_history") != NULL) {
+    if (item_member(line, "lapse_history") != NULL) {
         return error_set(error, "a second history starts here; check one at a time");
     }
-    const json_t *event = json_object_get(line, "event");
+    const struct json_item *event = item_member(line, "event");
     if (event == NULL) {
         return read_operation(reader, line, error);
     }
-    if (!json_is_string(event)) {
+    if (!item_is(event, ITEM_STRING)) {
         return error_set(error, "\"event\" must be a name, such as \"kill\"");
     }
-    return read_named(reader, line, slice_of(json_string_value(event)), error);
+    return read_named(reader, line, slice_of(event->text.data), error);
 }
 
 void record_reader_free(struct record_reader *reader)

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "harness/history/history.h"
+#include "harness/history/json_line.h"
 
 /* Set `history` and zero the rest. */
 struct record_reader {
@@ -15,5 +16,5 @@ struct record_reader {
     bool awaits_end; /* the header promised a last line, which has not come */
 };
 
-bool record_read(struct record_reader *reader, json_t *line, struct error *error);
+bool record_read(struct record_reader *reader, const struct json_item *line, struct error *error);
 void record_reader_free(struct record_reader *reader);
