@@ -9,10 +9,14 @@
 #include "base/buffer.h"
 #include "base/host.h"
 
+/* The cache forgets only whole pages, and none is larger than this. */
+#define STORED_RANGE (2 * MIB)
+
 enum file_mode {
     FILE_READ,
     FILE_CREATE, /* for writing, emptied if it exists */
     FILE_APPEND, /* for writing, created if it is missing */
+    FILE_MEND,   /* for reading, and for file_overwrite */
 };
 
 struct file {
@@ -22,6 +26,9 @@ struct file {
 struct file_ops {
     bool (*read)(struct file *file, char *bytes, size_t size, size_t *count, struct error *error);
     bool (*write)(struct file *file, struct slice bytes, size_t *count, struct error *error);
+    bool (*read_stored)(struct file *file, uint64_t offset, char *bytes, size_t size, size_t *count,
+                        struct error *error);
+    bool (*overwrite)(struct file *file, uint64_t offset, struct slice bytes, struct error *error);
     bool (*sync)(struct file *file, struct error *error);
     bool (*truncate)(struct file *file, uint64_t size, struct error *error);
     bool (*size)(struct file *file, uint64_t *size, struct error *error);
@@ -39,6 +46,8 @@ typedef void directory_visitor(void *context, const char *name);
 struct disk_ops {
     struct file *(*open)(struct host *host, const char *path, enum file_mode mode,
                          struct error *error);
+    struct file *(*claim)(struct host *host, const char *directory, const char *name,
+                          struct error *error);
     bool (*probe)(struct host *host, const char *path, enum path_kind *kind, struct error *error);
     bool (*rename)(struct host *host, const char *from, const char *to, struct error *error);
     bool (*remove)(struct host *host, const char *path, struct error *error);
@@ -52,6 +61,14 @@ static inline struct file *disk_open(struct host *host, const char *path, enum f
                                      struct error *error)
 {
     return host->disk->open(host, path, mode, error);
+}
+
+/* Reserves a name in a directory until the result is closed or the process ends. It changes nothing
+ * on the disk, and binds only those who ask. Fails with EBUSY while the name is reserved. */
+static inline struct file *disk_claim(struct host *host, const char *directory, const char *name,
+                                      struct error *error)
+{
+    return host->disk->claim(host, directory, name, error);
 }
 
 static inline bool disk_probe(struct host *host, const char *path, enum path_kind *kind,
@@ -97,6 +114,21 @@ bool file_read(struct file *file, struct buffer *input, size_t limit, size_t *co
 
 /* Appends, going on after short writes. `bytes` is left as the part that was not written. */
 bool file_write(struct file *file, struct slice *bytes, struct error *error);
+
+/* Reads from the disk itself, and makes the cache forget what it held there. The file must be
+ * synced, and the range must start and end at multiples of STORED_RANGE. */
+static inline bool file_read_stored(struct file *file, uint64_t offset, char *bytes, size_t size,
+                                    size_t *count, struct error *error)
+{
+    return file->ops->read_stored(file, offset, bytes, size, count, error);
+}
+
+/* Replaces bytes that the file has. */
+static inline bool file_overwrite(struct file *file, uint64_t offset, struct slice bytes,
+                                  struct error *error)
+{
+    return file->ops->overwrite(file, offset, bytes, error);
+}
 
 /* After a failure, the bytes written since the last success may be lost even if a later sync
  * succeeds. */

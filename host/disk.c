@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/alloc.h"
 #include "host/internal.h"
@@ -46,6 +47,29 @@ static bool write_file(struct file *file, struct slice bytes, size_t *count, str
     return succeeded(result, "write", file_of(file)->path, error);
 }
 
+static bool read_stored(struct file *file, uint64_t offset, char *bytes, size_t size, size_t *count,
+                        struct error *error)
+{
+    const struct system_file *self = file_of(file);
+    errno = posix_fadvise(self->descriptor, (off_t)offset, (off_t)size, POSIX_FADV_DONTNEED);
+    ssize_t result = errno != 0 ? -1 : pread(self->descriptor, bytes, size, (off_t)offset);
+    *count = (size_t)MAX(result, 0);
+    return succeeded(result, "read", self->path, error);
+}
+
+static bool overwrite(struct file *file, uint64_t offset, struct slice bytes, struct error *error)
+{
+    for (size_t done = 0; done < bytes.length;) {
+        ssize_t result = pwrite(file_of(file)->descriptor, bytes.data + done, bytes.length - done,
+                                (off_t)(offset + done));
+        if (!succeeded(result, "write", file_of(file)->path, error)) {
+            return false;
+        }
+        done += (size_t)result;
+    }
+    return true;
+}
+
 static bool sync_file(struct file *file, struct error *error)
 {
     return succeeded(fdatasync(file_of(file)->descriptor), "sync", file_of(file)->path, error);
@@ -76,6 +100,8 @@ static void close_file(struct file *file)
 static const struct file_ops system_file_ops = {
     .read = read_file,
     .write = write_file,
+    .read_stored = read_stored,
+    .overwrite = overwrite,
     .sync = sync_file,
     .truncate = truncate_file,
     .size = measure_file,
@@ -97,9 +123,35 @@ static struct file *open_file(struct host *host, const char *path, enum file_mod
         [FILE_READ] = O_RDONLY,
         [FILE_CREATE] = O_WRONLY | O_APPEND | O_CREAT | O_TRUNC,
         [FILE_APPEND] = O_WRONLY | O_APPEND | O_CREAT,
+        [FILE_MEND] = O_RDWR,
     };
     int descriptor = open(path, flags[mode] | O_CLOEXEC, 0666);
     return succeeded(descriptor, "open", path, error) ? system_file_new(descriptor, path) : NULL;
+}
+
+/* A lock on one byte of the directory, chosen by the name, leaves no file behind. A directory takes
+ * only shared locks, so each claimant sets its own and then looks for another's. */
+static struct file *claim(struct host *host, const char *directory, const char *name,
+                          struct error *error)
+{
+    struct file *file = open_file(host, directory, FILE_READ, error);
+    if (file == NULL) {
+        return NULL;
+    }
+    int descriptor = file_of(file)->descriptor;
+    struct flock own = {
+        .l_type = F_RDLCK, .l_start = (off_t)(XXH3_64bits(name, strlen(name)) >> 2), .l_len = 1};
+    struct flock other = own;
+    other.l_type = F_WRLCK;
+    if (succeeded(fcntl(descriptor, F_OFD_SETLK, &own), "lock", directory, error) &&
+        succeeded(fcntl(descriptor, F_OFD_GETLK, &other), "lock", directory, error)) {
+        if (other.l_type == F_UNLCK) {
+            return file;
+        }
+        error_format(error, EBUSY, "cannot claim %s/%s", directory, name);
+    }
+    close_file(file);
+    return NULL;
 }
 
 static bool probe(struct host *host, const char *path, enum path_kind *kind, struct error *error)
@@ -175,6 +227,7 @@ static bool list_directory(struct host *host, const char *path, directory_visito
 
 const struct disk_ops system_disk_ops = {
     .open = open_file,
+    .claim = claim,
     .probe = probe,
     .rename = rename_file,
     .remove = remove_file,

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "persist/files.h"
+#include "persist/mend.h"
 
 static char *manifest_name(const struct aof_directory *directory)
 {
@@ -120,7 +121,9 @@ static bool discard(const struct aof_directory *directory, const char *name)
 static void discard_if_temporary(void *context, const char *name)
 {
     const struct aof_directory *directory = context;
-    if (atomic_file_is_temporary(name, directory->prefix)) {
+    struct slice target = atomic_file_target(name);
+    if (slice_starts_with(target, directory->prefix) &&
+        slice_starts_with(slice_skip(target, strlen(directory->prefix)), ".")) {
         discard(directory, name);
     }
 }
@@ -190,16 +193,25 @@ static struct file *add_increment(struct aof_directory *directory, const struct 
     return NULL;
 }
 
+/* Any of them may be the one that was being appended to, as a failed rewrite lists empty ones. */
+static bool mend_increments(const struct aof_directory *directory, struct error *error)
+{
+    bool ok = true;
+    ARRAY_EACH(part, &directory->manifest.parts) {
+        char *path = path_join(directory->path, part->name);
+        ok = ok && (part->type != PART_INCREMENT || disk_mend(directory->host, path, error));
+        free(path);
+    }
+    return ok;
+}
+
 struct file *aof_directory_resume(struct aof_directory *directory, struct error *error)
 {
     const struct manifest_part *last = manifest_last(&directory->manifest, PART_INCREMENT);
     if (last != NULL) {
-        /* If the last process had a sync fail, bytes that were just read may be in the kernel's
-         * cache alone, and no later sync writes them. A disk too full for a copy must not stop the
-         * start. */
-        struct error ignored;
-        atomic_file_renew(directory->host, directory->path, last->name, &ignored);
-        return open_part(directory, last->name, FILE_APPEND, error);
+        return mend_increments(directory, error)
+                   ? open_part(directory, last->name, FILE_APPEND, error)
+                   : NULL;
     }
     struct manifest_part part = name_part(directory, PART_INCREMENT, "incr.aof");
     struct file *file = add_increment(directory, &part, error);

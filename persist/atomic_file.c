@@ -19,7 +19,7 @@ static void forget(struct atomic_file *atomic)
 bool atomic_file_open(struct atomic_file *atomic, struct host *host, const char *directory,
                       const char *name, struct error *error)
 {
-    /* Servers that share a folder, as they do by default, must not share a temporary file. */
+    /* Processes that replace the same file must not share a temporary one. */
     char *temporary_name =
         text_format(TEMPORARY_PREFIX "%" PRId64 "-%s", host_usage(host).process_id, name);
     *atomic = (struct atomic_file){.host = host,
@@ -72,43 +72,13 @@ bool atomic_file_write(struct host *host, const char *directory, const char *nam
     return ok;
 }
 
-static bool copy_contents(struct file *from, struct file *to, struct error *error)
-{
-    struct buffer chunk = {0};
-    size_t count = 0;
-    bool ok = true;
-    while (ok && (ok = file_read(from, &chunk, MIB, &count, error)) && count > 0) {
-        struct slice bytes = buffer_slice(&chunk);
-        ok = file_write(to, &bytes, error);
-        buffer_clear(&chunk);
-    }
-    buffer_free(&chunk);
-    return ok;
-}
-
-bool atomic_file_renew(struct host *host, const char *directory, const char *name,
-                       struct error *error)
-{
-    struct atomic_file atomic;
-    if (!atomic_file_open(&atomic, host, directory, name, error)) {
-        return false;
-    }
-    struct file *old = disk_open(host, atomic.path, FILE_READ, error);
-    bool ok =
-        old != NULL && copy_contents(old, atomic.file, error) && atomic_file_commit(&atomic, error);
-    file_close_later(host, old);
-    atomic_file_discard(&atomic);
-    return ok;
-}
-
-bool atomic_file_is_temporary(const char *name, const char *prefix)
+struct slice atomic_file_target(const char *name)
 {
     struct slice rest = slice_of(name);
     if (!slice_starts_with(rest, TEMPORARY_PREFIX)) {
-        return false;
+        return SLICE("");
     }
     rest = slice_skip(rest, strlen(TEMPORARY_PREFIX));
     uint64_t process_id;
-    return parse_uint64(slice_take_until(&rest, '-'), &process_id) &&
-           slice_starts_with(rest, prefix);
+    return parse_uint64(slice_take_until(&rest, '-'), &process_id) ? rest : SLICE("");
 }

@@ -25,9 +25,5 @@ void atomic_file_discard(struct atomic_file *atomic);
 bool atomic_file_write(struct host *host, const char *directory, const char *name,
                        struct slice contents, struct error *error);
 
-/* Replaces a file with a synced copy of itself. */
-bool atomic_file_renew(struct host *host, const char *directory, const char *name,
-                       struct error *error);
-
-/* Whether `name` is one that it gives to a file whose own name starts with `prefix`. */
-bool atomic_file_is_temporary(const char *name, const char *prefix);
+/* The name that a temporary file was to get. Empty if `name` is not that of a temporary file. */
+struct slice atomic_file_target(const char *name);

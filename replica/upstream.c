@@ -164,8 +164,16 @@ static enum parse_status take_snapshot(struct upstream *upstream, struct error *
     return PARSE_DONE;
 }
 
+static bool is_paused(const struct upstream *upstream)
+{
+    return upstream_is_up(upstream) && upstream->hooks->is_paused(upstream->context);
+}
+
 static enum parse_status take_stream(struct upstream *upstream, struct error *error)
 {
+    if (is_paused(upstream)) {
+        return PARSE_INCOMPLETE;
+    }
     if (applier_apply(&upstream->applier, &upstream->input, error)) {
         buffer_shrink(&upstream->input, MIB);
         return PARSE_INCOMPLETE;
@@ -228,6 +236,15 @@ static void dial(struct upstream *upstream)
     enter(upstream, UPSTREAM_GREETING);
 }
 
+/* What was read during a pause is followed by no event of the socket. */
+static void take_what_waited(struct upstream *upstream)
+{
+    struct error error;
+    if (take_stream(upstream, &error) == PARSE_INVALID) {
+        upstream_drop(upstream, error.message);
+    }
+}
+
 static void on_timer(void *context)
 {
     struct upstream *upstream = context;
@@ -236,6 +253,9 @@ static void on_timer(void *context)
     if (is_held(upstream)) {
         upstream->last_heard = host_now(upstream->host);
         timer_start(upstream->timer, FIRST_RETRY_US);
+    } else if (is_paused(upstream)) {
+        upstream->last_heard = host_now(upstream->host);
+        upstream->owes_acknowledgement = true;
     } else if (upstream->state == UPSTREAM_WAITING) {
         dial(upstream);
     } else if (silence_us / SECOND > *upstream->timeout_seconds) {
@@ -243,6 +263,7 @@ static void on_timer(void *context)
         upstream_drop(upstream, "it was silent for longer than repl-timeout");
     } else if (upstream->state == UPSTREAM_STREAMING) {
         upstream->owes_acknowledgement = true;
+        take_what_waited(upstream);
     } else if (upstream->state == UPSTREAM_LOADING) {
         /* Keeps a primary that has sent everything from giving up on us. */
         buffer_append_byte(&upstream->output, '\n');
@@ -258,6 +279,13 @@ void upstream_start(struct upstream *upstream)
     upstream->retry_delay_us = FIRST_RETRY_US;
     upstream->timer = timer_new(upstream->host, on_timer, upstream);
     timer_start(upstream->timer, 0);
+}
+
+void upstream_end_pause(struct upstream *upstream)
+{
+    if (upstream_is_up(upstream)) {
+        timer_start(upstream->timer, 0);
+    }
 }
 
 void upstream_stop(struct upstream *upstream)
@@ -292,6 +320,7 @@ void upstream_flush(struct upstream *upstream)
         upstream_drop(upstream, error.message);
         return;
     }
-    socket_watch(upstream->socket, (is_held(upstream) ? 0U : SOCKET_READABLE) |
+    bool reads = !is_held(upstream) && !is_paused(upstream);
+    socket_watch(upstream->socket, (reads ? SOCKET_READABLE : 0U) |
                                        (upstream->output.length > 0 ? SOCKET_WRITABLE : 0U));
 }

@@ -29,6 +29,8 @@ struct upstream_hooks {
     void (*on_new_history)(void *context);
     /* While this holds, the node cannot take new data, and nothing is read. */
     bool (*is_held)(void *context);
+    /* While this holds, the link is made and kept, but the stream is not applied. */
+    bool (*is_paused)(void *context);
     uint16_t (*listening_port)(void *context);
     /* How much of the stream is safe in the AOF, or -1 when there is none. May be NULL. */
     int64_t (*fsynced_offset)(void *context);
@@ -73,6 +75,7 @@ struct upstream {
 
 void upstream_start(struct upstream *upstream);
 void upstream_stop(struct upstream *upstream);
+void upstream_end_pause(struct upstream *upstream);
 /* Closes the link, which will be made again. */
 void upstream_drop(struct upstream *upstream, const char *reason);
 

@@ -12,15 +12,25 @@ static const struct acknowledgement_request *request_of(const struct wait *wait)
     return &CONTAINER_OF(wait, struct acknowledgement_wait, wait)->request;
 }
 
+/* Inside a transaction or a script, its earlier writes have not left the unit. */
+static bool has_unsent_writes(const struct client *client)
+{
+    return client->wait == NULL && client->node->unit.effects.count > 0;
+}
+
 static int64_t count_replicas(const struct client *client, bool is_for_aof)
 {
+    if (has_unsent_writes(client)) {
+        return 0;
+    }
     return (int64_t)(is_for_aof ? feed_count_fsynced : feed_count_applied)(&client->node->feed,
                                                                            client->write_offset);
 }
 
 static bool is_synced_locally(const struct client *client)
 {
-    return aof_has_synced(&client->node->persistence.aof, client->aof_position);
+    return !has_unsent_writes(client) &&
+           aof_has_synced(&client->node->persistence.aof, client->aof_position);
 }
 
 static bool is_met(const struct client *client, const struct acknowledgement_request *request)

@@ -13,7 +13,7 @@ static const char usage[] =
     "\n"
     "Examples:\n"
     "  lapse-server --port 7000\n"
-    "  lapse-server --port 7001 --replicaof 127.0.0.1 7000\n"
+    "  lapse-server --port 7001 --replicaof 127.0.0.1 7000 --dbfilename replica.rdb\n"
     "  lapse-server /etc/redis/redis.conf --dir /tmp --logfile ''\n";
 
 static int fail(const struct error *error)

@@ -93,7 +93,7 @@ struct node *node_start(struct host *host, struct config *config, const struct e
     }
     if (!memory_apply_settings(node, error) || !persistence_check_directory(node, error) ||
         !listeners_apply_tls(node, error) || !listeners_open(node, error) ||
-        !loader_begin(node, error)) {
+        !claim_at_start(node, error) || !loader_begin(node, error)) {
         node_destroy(node);
         return NULL;
     }

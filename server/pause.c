@@ -42,4 +42,7 @@ void pause_lift(struct node *node, enum pause_reason reason)
         timer_stop(pause->timer);
     }
     clients_retry_postponed(node);
+    if (node_is_replica(node)) {
+        upstream_end_pause(node->upstream);
+    }
 }

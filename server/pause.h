@@ -1,4 +1,5 @@
-/* Holds clients back. While writes are paused a primary reaps nothing, so its offset stands. */
+/* Holds clients back. While writes are paused a primary reaps nothing and a replica applies
+ * nothing, so the offset stands. */
 #pragma once
 
 #include "base/host.h"

@@ -80,6 +80,12 @@ static bool is_held(void *context)
     return node_is_busy(context);
 }
 
+static bool is_paused(void *context)
+{
+    const struct node *node = context;
+    return pause_is_on(&node->pause);
+}
+
 static int64_t fsynced_offset(void *context)
 {
     return aof_synced_offset(context);
@@ -102,6 +108,7 @@ static const struct upstream_hooks upstream_hooks = {
     .install = install,
     .on_new_history = on_new_history,
     .is_held = is_held,
+    .is_paused = is_paused,
     .listening_port = listening_port,
     .fsynced_offset = fsynced_offset,
 };

@@ -31,7 +31,7 @@ const struct directive directives[] = {
 
     /* General */
     {"dir", ".", "Folder for the node's files", FIELD(text, directory),
-     .flags = DIRECTIVE_PROTECTED, .apply = persistence_check_directory},
+     .flags = DIRECTIVE_PROTECTED, .apply = claim_apply_settings},
     {"logfile", "", "File to log to, in place of standard output", FIELD(text, log_file),
      .flags = DIRECTIVE_IMMUTABLE},
     {"loglevel", "notice", "Least important messages to log", FIELD(choice, log_level),
@@ -136,9 +136,9 @@ const struct directive directives[] = {
 
     /* Persistence */
     {"save", "3600 1 300 100 60 10000", "Pairs of seconds and changes after which the RDB is saved",
-     FIELD(save_points, save_points)},
+     FIELD(save_points, save_points), .apply = claim_apply_settings},
     {"dbfilename", "dump.rdb", "The RDB's name", FIELD(file_name, rdb_name),
-     .flags = DIRECTIVE_PROTECTED},
+     .flags = DIRECTIVE_PROTECTED, .apply = claim_apply_settings},
     {"rdbcompression", "yes", "Compress long strings in it", FIELD(boolean, compresses)},
     {"rdbchecksum", "yes", "End it with a checksum", FIELD(boolean, has_checksums),
      .flags = DIRECTIVE_IMMUTABLE},

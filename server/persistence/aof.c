@@ -192,8 +192,9 @@ bool aof_open_directory(struct node *node, struct error *error)
     const struct config *config = node->config;
     struct aof_directory *directory = &node->persistence.aof.directory;
     if (directory->host != NULL ||
-        aof_directory_open(directory, node->host, config->directory, config->aof_directory_name,
-                           config->aof_name, error)) {
+        (claim_aof(node, error) &&
+         aof_directory_open(directory, node->host, config->directory, config->aof_directory_name,
+                            config->aof_name, error))) {
         return true;
     }
     aof_directory_close(directory);
@@ -242,6 +243,7 @@ void aof_close(struct node *node)
     struct aof *aof = &node->persistence.aof;
     aof_switch_file(node, NULL);
     aof_directory_close(&aof->directory);
+    claim_release(&node->persistence.aof_claim);
     free(aof->refusal);
     aof->refusal = NULL;
 }
@@ -250,6 +252,9 @@ bool aof_apply_switch(struct node *node, struct error *error)
 {
     if (node_is_loading(node)) {
         return error_set(error, "it cannot be changed while loading");
+    }
+    if (node->config->appends && !aof_open_directory(node, error)) {
+        return false;
     }
     bool was_in_unit = unit_interrupt(node);
     if (node->config->appends) {

@@ -69,7 +69,7 @@ bool aof_sync_now(struct node *node, struct error *error);
 /* For a replica's acknowledgements. -1 when there is no whole AOF. */
 int64_t aof_synced_offset(const struct node *node);
 
-/* Reads the manifest, unless that is done already. */
+/* Claims the AOF and reads its manifest, unless that is done already. */
 bool aof_open_directory(struct node *node, struct error *error);
 /* Takes ownership, and closes the last one. What was not written to that one is dropped. */
 void aof_switch_file(struct node *node, struct file *file);

@@ -24,6 +24,7 @@ void persistence_stop(struct node *node)
     saver_cancel(node);
     rewriter_cancel(node);
     aof_close(node);
+    claim_release(&node->persistence.rdb_claim);
     timer_free(node->persistence.tick);
 }
 

@@ -4,6 +4,7 @@
 #include "persist/rdb_load.h"
 #include "persist/rdb_save.h"
 #include "server/persistence/aof.h"
+#include "server/persistence/claim.h"
 #include "server/persistence/loader.h"
 #include "server/persistence/rewriter.h"
 #include "server/persistence/saver.h"
@@ -11,6 +12,8 @@
 struct persistence {
     struct saver saver;
     struct aof aof;
+    struct claim rdb_claim;
+    struct claim aof_claim;
     struct rewriter rewriter;
     struct loader *loader; /* NULL unless it is loading */
     struct rdb_load_summary last_load;

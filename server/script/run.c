@@ -182,6 +182,8 @@ void script_run(struct call *call, const struct script_name *name, size_t key_co
     run->yield_at = mono_after(run->began, wait_duration_us(patience_ms));
     run->interpreter->client->db = call->client->db;
     run->interpreter->client->protocol = 2;
+    run->interpreter->client->write_offset = call->client->write_offset;
+    run->interpreter->client->aof_position = call->client->aof_position;
     prepare_thread(run, call, key_count);
 
     int status = resume(run);

@@ -17,6 +17,53 @@ Test(server, says_why_it_cannot_start)
     assert_contains(shell_expecting(1, "lapse-server --prot 1"), "did you mean 'port'?");
 }
 
+#define FILES "find data -printf '%p %i %s %T@\\n' | sort"
+
+Test(server, refuses_to_use_the_files_of_another)
+{
+    static const char *const flags[] = {"--appendonly yes --save ''", "--save 1 1"};
+    struct process first = {0};
+    struct process second = {0};
+    process_start(&first, "lapse-server", "data", "--appendonly yes --save 3600 1");
+    cr_assert_str_eq(process_ask(&first, "SET k 1"), "OK");
+    process_start(&second, "lapse-server", "data", "");
+    const char *before = shell_expecting(0, FILES);
+    assert_contains(process_ask(&second, "CONFIG SET appendonly yes"), "another server is using");
+    assert_contains(process_ask(&second, "CONFIG SET save '1 1'"), "another server is using");
+    cr_assert_eq(process_ask(&second, "SAVE")[0], '-');
+    process_ask(&second, "BGREWRITEAOF");
+    process_await_info(&second, "aof_last_bgrewrite_status", "err");
+    process_stop(&second, SIGTERM);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        const char *start =
+            textf("timeout 20 lapse-server --port %d --dir ./data/ %s", second.port, flags[i]);
+        assert_contains(shell_expecting(1, start), "another server is using ./data/");
+    }
+    process_start(&second, "lapse-server", "data",
+                  textf("--save 1 1 --replicaof 127.0.0.1 %d", first.port));
+    process_stop(&second, SIGTERM);
+    cr_assert_str_eq(shell_expecting(0, FILES), before);
+
+    cr_assert_str_eq(process_ask(&first, "INCR k"), "2");
+    process_stop(&first, SIGKILL);
+    process_start(&second, "lapse-server", "data", "--appendonly yes");
+    cr_assert_str_eq(process_ask(&second, "GET k"), "2");
+    process_stop(&second, SIGTERM);
+}
+
+Test(server, writes_no_file_at_a_normal_start)
+{
+    struct process server = {0};
+    process_start(&server, "lapse-server", "data", "--appendonly yes");
+    cr_assert_str_eq(process_ask(&server, textf("SET k %0*d", 5000000, 1)), "OK");
+    process_stop(&server, SIGKILL);
+    const char *before = shell_expecting(0, FILES);
+    process_start(&server, "lapse-server", "data", "--appendonly yes");
+    cr_assert_str_eq(process_ask(&server, "STRLEN k"), "5000000");
+    cr_assert_str_eq(shell_expecting(0, FILES), before);
+    process_stop(&server, SIGTERM);
+}
+
 Test(server, says_so_when_it_runs_out_of_descriptors_and_recovers)
 {
     struct process server = {0};

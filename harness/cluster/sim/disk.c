@@ -55,9 +55,9 @@ static int need_no_directory(const struct place *place)
 static struct file *open_file(struct host *host, const char *path, enum file_mode mode,
                               struct error *error)
 {
-    struct place place =
-        reach(host, path, mode == FILE_READ ? drive_begin_read : drive_begin_change);
-    int code = mode == FILE_READ ? need_anything(&place) : need_no_directory(&place);
+    bool may_create = mode == FILE_CREATE || mode == FILE_APPEND;
+    struct place place = reach(host, path, may_create ? drive_begin_change : drive_begin_read);
+    int code = may_create ? need_no_directory(&place) : need_anything(&place);
     struct file *file = NULL;
     if (drive_result(code, "open", path, error)) {
         if (place.inode == NULL) {
@@ -69,6 +69,14 @@ static struct file *open_file(struct host *host, const char *path, enum file_mod
     }
     free(place.path);
     return file;
+}
+
+/* A machine runs one process, which has nobody to compete with. */
+static struct file *claim(struct host *host, const char *directory, const char *name,
+                          struct error *error)
+{
+    (void)name;
+    return open_file(host, directory, FILE_READ, error);
 }
 
 static bool probe(struct host *host, const char *path, enum path_kind *kind, struct error *error)
@@ -162,6 +170,7 @@ static bool list_directory(struct host *host, const char *path, directory_visito
 
 const struct disk_ops sim_disk_ops = {
     .open = open_file,
+    .claim = claim,
     .probe = probe,
     .rename = rename_file,
     .remove = remove_file,

@@ -28,7 +28,7 @@ static void bill_transfer(const struct sim_file *self, size_t count)
 
 static int obstacle_to_reading(const struct sim_file *self)
 {
-    if (self->mode != FILE_READ) {
+    if (self->mode != FILE_READ && self->mode != FILE_MEND) {
         return EBADF;
     }
     return self->inode->is_directory ? EISDIR : drive_begin_read(self->process);
@@ -79,6 +79,29 @@ static bool write_file(struct file *file, struct slice bytes, size_t *count, str
     return drive_result(code, "write", self->path, error);
 }
 
+static bool read_stored(struct file *file, uint64_t offset, char *bytes, size_t size, size_t *count,
+                        struct error *error)
+{
+    struct sim_file *self = file_of(file);
+    int code = obstacle_to_reading(self);
+    struct slice stored = code == 0 ? inode_forget_cache(self->inode, offset, size) : SLICE("");
+    *count = stored.length;
+    memcpy(bytes, stored.data, stored.length);
+    bill_transfer(self, *count);
+    return drive_result(code, "read", self->path, error);
+}
+
+static bool overwrite(struct file *file, uint64_t offset, struct slice bytes, struct error *error)
+{
+    struct sim_file *self = file_of(file);
+    int code = self->mode == FILE_MEND ? drive_begin_change(self->process) : EBADF;
+    if (code == 0) {
+        inode_overwrite(self->inode, offset, bytes);
+    }
+    bill_transfer(self, bytes.length);
+    return drive_result(code, "write", self->path, error);
+}
+
 static int flush(struct sim_file *self)
 {
     int code = drive_flush(self->process);
@@ -125,6 +148,8 @@ static void close_file(struct file *file)
 static const struct file_ops sim_file_ops = {
     .read = read_file,
     .write = write_file,
+    .read_stored = read_stored,
+    .overwrite = overwrite,
     .sync = sync_file,
     .truncate = truncate_file,
     .size = measure_file,

@@ -1,5 +1,7 @@
 #include "harness/cluster/sim/volume.h"
 
+#include "base/contract.h"
+
 struct inode *inode_hold(struct inode *inode)
 {
     inode->references++;
@@ -47,6 +49,31 @@ static void make_durable(struct inode *inode, size_t length)
 void inode_sync(struct inode *inode)
 {
     make_durable(inode, inode->current.length);
+}
+
+static struct slice synced_range(const struct inode *inode, size_t offset, size_t size)
+{
+    struct slice synced = slice_head(buffer_slice(&inode->durable), inode->synced);
+    return slice_head(slice_skip(synced, MIN(offset, synced.length)), size);
+}
+
+struct slice inode_forget_cache(struct inode *inode, size_t offset, size_t size)
+{
+    struct slice stored = synced_range(inode, offset, size);
+    if (stored.length > 0) {
+        memcpy(inode->current.data + offset, stored.data, stored.length);
+    }
+    return stored;
+}
+
+void inode_overwrite(struct inode *inode, size_t offset, struct slice bytes)
+{
+    REQUIRE(bytes.length > 0 && offset + bytes.length <= inode->current.length);
+    memcpy(inode->current.data + offset, bytes.data, bytes.length);
+    size_t synced = synced_range(inode, offset, bytes.length).length;
+    if (synced > 0) {
+        memcpy(inode->durable.data + offset, bytes.data, synced);
+    }
 }
 
 /* Of what was unsynced, the file keeps nothing, a torn part, or all. */

@@ -60,3 +60,7 @@ struct inode *inode_hold(struct inode *inode);
 void inode_release(struct inode *inode);
 void inode_resize(struct inode *inode, size_t size);
 void inode_sync(struct inode *inode);
+/* Makes a range of what is synced read as the disk has it, and returns that range. */
+struct slice inode_forget_cache(struct inode *inode, size_t offset, size_t size);
+/* Within the file. What is synced already changes on the disk at once. */
+void inode_overwrite(struct inode *inode, size_t offset, struct slice bytes);

@@ -62,7 +62,7 @@ static bool add_file(struct playback *playback, const char *path, struct error *
 static void note_match(void *context, const char *name)
 {
     struct search *search = context;
-    if (has_suffix(name, search->suffix) && !atomic_file_is_temporary(name, "")) {
+    if (has_suffix(name, search->suffix) && atomic_file_target(name).length == 0) {
         buffer_printf(&search->names, "%s%s", search->count++ > 0 ? ", " : "", name);
     }
 }

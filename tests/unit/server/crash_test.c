@@ -91,6 +91,40 @@ Test(disk, a_failed_save_keeps_the_old_file_refuses_writes_and_keeps_the_node_up
     expect(on(A), "SET k newest", "OK");
 }
 
+Test(disk, what_a_failed_sync_left_in_the_cache_is_stored_at_the_next_start_even_with_no_room)
+{
+    struct sim_machine *machine = rig.nodes[A].machine;
+    rig_start(A, "--appendonly yes --appendfsync always");
+    expect(on(A), textf("SET long %0*d", (int)STORED_RANGE, 1), "OK");
+    sim_set_disk(machine, (struct sim_disk_faults){.sync_fails = true});
+    expect_start(on(A), "SET unsure v", "-MISCONF");
+    rig_kill(A, SIM_KILL);
+    cr_assert_not(rig_try_start(A, rig.nodes[A].flags) && (rig_pass(SECOND), rig.nodes[A].node));
+
+    sim_set_disk(machine, (struct sim_disk_faults){.full = true, .room = 100});
+    rig_restart(A, SIM_KILL);
+    expect(on(A), "SET after v", "OK");
+    rig_restart(A, SIM_POWER_LOSS_WORST);
+    expect(on(A), "MGET unsure after", "[v, v]");
+}
+
+Test(disk, a_start_removes_what_killed_saves_left_and_nothing_else)
+{
+    static const char *const kept[] = {"/data/temp-7-other.rdb", "/data/temp-7-dump.rdb.mine",
+                                       "/data/temp-notes-dump.rdb"};
+    struct sim_machine *machine = rig.nodes[A].machine;
+    struct slice contents;
+    sim_put_file(machine, "/data/temp-7-dump.rdb", SLICE("REDIS"));
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        sim_put_file(machine, kept[i], SLICE("mine"));
+    }
+    rig_start(A, "");
+    cr_assert_not(sim_get_file(machine, "/data/temp-7-dump.rdb", &contents));
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        cr_assert(sim_get_file(machine, kept[i], &contents), "%s is gone", kept[i]);
+    }
+}
+
 static const char *file_text(const char *path)
 {
     struct slice contents;

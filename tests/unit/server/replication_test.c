@@ -228,3 +228,55 @@ Test(replication, messages_reach_the_subscribers_of_replicas)
     expect(on(A), "PUBLISH news hello", "0");
     expect_heard(on(C), "[message, news, hello]");
 }
+
+Test(replication, a_paused_replica_holds_the_stream_keeps_its_link_and_catches_up)
+{
+    rig_start(A, "--repl-timeout 3 --repl-ping-replica-period 1");
+    rig_start(B, "--repl-timeout 3 --replicaof " AT_A);
+    rig_sync(B, A);
+    expect(on(B), "CLIENT PAUSE 10000 WRITE", "OK");
+    expect(on(A), "SET k v", "OK");
+    expect(on(A), "WAIT 1 8000", "0");
+    expect(on(B), "GET k", "nil");
+    expect_info(A, "sync_partial_ok", "0");
+    expect(on(A), "WAIT 1 2100", "1");
+    expect(on(B), "GET k", "v");
+}
+
+Test(replication, a_paused_replica_reconnects_and_holds_what_comes_with_the_answer)
+{
+    rig_start(A, "--repl-ping-replica-period 3600");
+    rig_start(B, "--replicaof " AT_A);
+    rig_sync(B, A);
+    expect(on(B), "CLIENT PAUSE 60000 WRITE", "OK");
+    expect(on(B), "CLIENT KILL TYPE master", "1");
+    expect(on(A), "SET k v", "OK");
+    await_info(B, "master_link_status", "up");
+    expect(on(B), "GET k", "nil");
+    expect(on(B), "CLIENT UNPAUSE", "OK");
+    rig_pass(5 * MILLISECOND);
+    expect(on(B), "GET k", "v");
+}
+
+Test(replication, a_wait_inside_a_unit_counts_nobody_who_lacks_a_write)
+{
+    rig_start(A, "--appendonly yes --appendfsync always");
+    rig_start(B, "--appendonly yes --appendfsync always --replicaof " AT_A);
+    rig_sync(B, A);
+    await_info(B, "aof_rewrite_in_progress", "0");
+    const char *waits = "return {redis.call('wait', 1, 0), redis.call('waitaof', 1, 1, 0)}";
+    expect(on(A), "SET k 1", "OK");
+    expect(on(A), "WAITAOF 1 1 0", "[1, 1]");
+    expect(on(A), textf("EVAL \"%s\" 0", waits), "[1, [1, 1]]");
+    expect(on(A), textf("EVAL \"redis.call('incr', 'k') %s\" 0", waits), "[0, [0, 0]]");
+
+    expect(on(A), "WAIT 1 0", "1");
+    expect(on(A), "MULTI", "OK");
+    expect(on(A), "INCR k", "QUEUED");
+    expect(on(A), "WAIT 1 0", "QUEUED");
+    expect(on(A), "EXEC", "[3, 0]");
+
+    expect(on(B), "CLIENT PAUSE 60000 WRITE", "OK");
+    expect(on(A), "INCR k", "4");
+    expect(on(A), textf("EVAL \"%s\" 0", waits), "[0, [1, 0]]");
+}
