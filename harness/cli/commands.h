@@ -8,6 +8,7 @@ extern const struct cli_command cli_clock;
 extern const struct cli_command cli_diff;
 extern const struct cli_command cli_down;
 extern const struct cli_command cli_explore;
+extern const struct cli_command cli_failover;
 extern const struct cli_command cli_follow;
 extern const struct cli_command cli_heal;
 extern const struct cli_command cli_help;

@@ -58,6 +58,8 @@ static void read_replication(struct node_info *info, struct slice name, struct s
         sample->is_replica = !slice_is(value, "master");
     } else if (slice_is(name, "master_link_status")) {
         sample->link_up = slice_is(value, "up");
+    } else if (slice_is(name, "master_failover_state")) {
+        info->is_failing_over = !slice_is(value, "no-failover");
     } else if (slice_is(name, "master_host")) {
         address_set(&info->upstream, value, 0);
     } else if (slice_is(name, "master_port")) {

@@ -9,6 +9,7 @@ struct node_info {
     struct history_sample sample;
     struct address upstream; /* of a replica */
     int64_t online_replicas;
+    bool is_failing_over;
 };
 
 struct node_info node_info_asked(size_t node, int64_t time_us);

@@ -42,6 +42,28 @@ struct slice arena_copy(struct arena *arena, struct slice bytes)
     return (struct slice){copy, bytes.length};
 }
 
+static void copy_value(struct arena *arena, struct resp_value *copy, const struct resp_value *value)
+{
+    *copy = (struct resp_value){.type = value->type, .text = SLICE("")};
+    if (!resp_is_aggregate(value->type)) {
+        copy->text = arena_copy(arena, value->text);
+        copy->integer = value->integer;
+        return;
+    }
+    copy->count = value->count;
+    copy->items = ARENA_NEW(arena, struct resp_value, value->count);
+    for (size_t i = 0; i < value->count; i++) {
+        copy_value(arena, &copy->items[i], &value->items[i]);
+    }
+}
+
+const struct resp_value *arena_copy_value(struct arena *arena, const struct resp_value *value)
+{
+    struct resp_value *copy = ARENA_NEW(arena, struct resp_value, 1);
+    copy_value(arena, copy, value);
+    return copy;
+}
+
 void arena_clear(struct arena *arena)
 {
     if (arena->next == NULL || arena->blocks->next != NULL) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/alloc.h"
-#include "base/slice.h"
+#include "proto/value.h"
 
 struct arena {
     struct arena_block *blocks;
@@ -14,6 +14,7 @@ struct arena {
 ALLOCATES void *arena_allocate(struct arena *arena, size_t size);
 /* The copy is followed by a NUL. */
 struct slice arena_copy(struct arena *arena, struct slice bytes);
+const struct resp_value *arena_copy_value(struct arena *arena, const struct resp_value *value);
 /* Frees every piece, and may keep memory for the next ones. */
 void arena_clear(struct arena *arena);
 void arena_free(struct arena *arena);

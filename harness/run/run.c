@@ -76,7 +76,7 @@ static const char *log_step(struct task *task)
 {
     struct run *run = task->run;
     const struct step *step = &task->step;
-    bool was_repeated = step->within_us > 0 && (step->kind == STEP_SEND || step->kind == STEP_INFO);
+    bool was_repeated = (step->within_us > 0 && step_asks(step)) || step->kind == STEP_RECEIVE;
     struct buffer action = {0};
     step_describe(&action, run->stage.scenario, step);
     struct report_step entry = {
@@ -106,11 +106,11 @@ static void release(struct run *run)
         task_free(task);
     }
     run_stop_workloads(run);
-    for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
-        run_drop_clients(run, node);
-    }
+    run_free_clients(run);
     sampler_free(run->sampler);
     run->sampler = NULL;
+    links_free(run->links);
+    run->links = NULL;
     proxy_free(run->proxy);
     run->proxy = NULL;
     run->stage.cluster->on_exit = NULL;
@@ -317,7 +317,9 @@ struct run *run_start(const struct run_request *request, struct run_result *resu
         introduce_node(run, node);
     }
     run_choose_password(run);
-    run->proxy = proxy_new(&run->stage, !request->stays_up);
+    run->links = links_new(cluster->host,
+                           request->scenario->nodes.count + (size_t)request->scenario->sentinels);
+    run->proxy = proxy_new(&run->stage, run->links, !request->stays_up);
     run->ending = timer_new(cluster->host, finish, run);
     agenda_make(run);
     begin_next(run);
@@ -332,7 +334,6 @@ void run_free(struct run *run)
     }
     run_free_passwords(run);
     timer_free(run->ending);
-    ARRAY_FREE(&run->clients);
     ARRAY_FREE(&run->agenda);
     free(run);
 }

@@ -24,16 +24,9 @@ struct run_node {
      * is changing it. */
     int64_t role_known_at_us;
     int64_t seen_alive_us;
-    size_t ending;   /* the event that awaits its exit */
-    char *last_exit; /* how it last ended */
-};
-
-/* The connection that the steps of one client use for one node. */
-struct script_client {
-    const char *name;
-    size_t node;
-    int client;
-    struct connection *connection;
+    char replication_id[HISTORY_ID_SIZE]; /* as last seen */
+    size_t ending;                        /* the event that awaits its exit */
+    char *last_exit;                      /* how it last ended */
 };
 
 struct run {
@@ -41,9 +34,10 @@ struct run {
     struct run_request request;
     struct run_result *result;
     struct run_node nodes[SCENARIO_MAX_NODES];
+    struct links *links;
     struct proxy *proxy;
     struct sampler *sampler;
-    ARRAY(struct script_client) clients;
+    ARRAY(struct script_client *) clients;
     struct list workloads;
     size_t activity_count;
     struct task *awaiting_workloads;
@@ -79,28 +73,29 @@ void run_end_event(struct run *run, size_t event);
 /* Adds an event that took place between `since_us` and now. */
 void run_record(struct run *run, enum event_kind kind, size_t node, size_t peer, int64_t since_us);
 
-/* step_node.c */
+/* steps/node.c */
 void run_on_exit(void *context, size_t node, const char *how);
 void run_append_log_tail(const struct run *run, size_t node, struct buffer *out);
 /* Notes that the node is about to end on purpose. */
 void run_expect_exit(struct run *run, size_t node, enum event_kind kind);
 void run_cancel_exit(struct run *run, size_t node);
 
-/* step_role.c */
+/* steps/role.c */
 /* Takes note of a role that something other than a step has changed, such as a Sentinel. */
 void run_observe(struct run *run, const struct node_info *info);
 /* Appends "b follows a". */
 void run_describe_role(struct buffer *out, const struct run *run, size_t node);
 
-/* step_clock.c */
+/* steps/clock.c */
 int64_t run_clock_offset(const struct run *run, size_t node, int64_t time_us);
 /* Returns the event, which has not ended. */
 size_t run_set_clock(struct run *run, size_t node, struct clock_change change);
 
-/* step_ask.c */
+/* steps/client.c */
 void run_drop_clients(struct run *run, size_t node);
+void run_free_clients(struct run *run);
 
-/* step_load.c */
+/* steps/load.c */
 void run_stop_workloads(struct run *run);
 int64_t run_scale(const struct run *run, int64_t count);
 

@@ -23,7 +23,7 @@ static void add_role(struct text_table *table, const struct task *task, size_t n
     } else if (state->upstream == NODE_NONE) {
         buffer_append_text(cell, "replica");
     } else {
-        bool is_stalled = proxy_is_stalled(task->run->proxy, node, state->upstream);
+        bool is_stalled = links_are_stalled(task->run->links, node, state->upstream);
         buffer_printf(cell, "replica of %s%s", task_name_of(task, state->upstream),
                       is_stalled             ? " (stalled)"
                       : info->sample.link_up ? ""

@@ -1,5 +1,7 @@
 #include "harness/run/task.h"
 
+#include "harness/run/steps/steps.h"
+
 #define REPLY_TIMEOUT_US (60 * SECOND)
 #define SHORTEST_RETRY_US (2 * MILLISECOND)
 
@@ -111,6 +113,34 @@ void task_try(struct task *task, struct connection *connection, struct command_l
 {
     task->on_reply = then;
     connection_send(connection, command.args, command.count, on_reply, task);
+}
+
+bool task_accept(struct task *task, const char *command, const struct resp_value *reply)
+{
+    if (reply != NULL && reply->type != RESP_ERROR) {
+        return true;
+    }
+    struct slice cause = reply != NULL ? reply->text : slice_of(task->last_error.message);
+    task_fail(task, "%s failed: %.*s", command, SLICE_ARGS(cause));
+    return false;
+}
+
+static void on_part_done(struct task *part)
+{
+    struct task *task = part->context;
+    if (part->has_failed) {
+        buffer_append(&task->details, buffer_slice(&part->details));
+        task_fail(task, "%s", buffer_text(&part->result));
+    } else {
+        task_after(task, 0, task->next);
+    }
+    task_free(part);
+}
+
+void task_take_step(struct task *task, const struct step *step, task_action *then)
+{
+    task->next = then;
+    task_new(task->run, step, step_begin, on_part_done)->context = task;
 }
 
 static void survey_next(struct task *task);

@@ -158,7 +158,7 @@ static const struct field scenario_fields[] = {
     {"about", &type_text, IN_SCENARIO(about), .help = "A sentence on what the scenario shows"},
     {"needs", &type_choice, IN_SCENARIO(needs), "What a server must have to run it",
      .choices = (const char *const[]){"nothing", "redis-7", "field-ttls", "hsetex", "ifeq",
-                                      "lapse-server", "simulator", NULL}},
+                                      "client-tracking", "lapse-server", "simulator", NULL}},
     {"seed", &type_optional, IN_SCENARIO(seed), "The seed to run it with, unless --seed is given",
      .unit = &unit_count, .max = INT64_MAX},
     {"date", &type_date, IN_SCENARIO(date_us),

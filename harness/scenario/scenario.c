@@ -94,6 +94,11 @@ bool step_is_in_variant(const struct step *step, size_t variant)
     return step->variants == 0 || (step->variants >> variant & 1) != 0;
 }
 
+bool step_asks(const struct step *step)
+{
+    return step->kind == STEP_SEND || step->kind == STEP_INFO || step->kind == STEP_RECEIVE;
+}
+
 bool step_shuts_down(const struct step *step)
 {
     return step->kind == STEP_SEND && slice_is(step->command.args[0], "shutdown") &&

@@ -24,6 +24,8 @@ enum {
 /* Nodes are known by their index in the scenario. A set of them is a uint32_t of these bits. */
 #define NODE_BIT(node) (UINT32_C(1) << (node))
 #define NODE_NONE SIZE_MAX
+/* All clients, as one end of a link. */
+#define PARTY_CLIENTS (SIZE_MAX - 1)
 
 /* Ratios are parts per million, in variables whose names end in _ppm. */
 #define MILLION INT64_C(1000000)
@@ -139,7 +141,7 @@ struct workload_plan {
 
 /* Beside each kind, the fields of `struct step` that it uses. */
 enum step_kind {
-    STEP_SEND,       /* node, command, expect, client, within_us */
+    STEP_SEND,       /* node, command, expect, client, within_us, waits */
     STEP_INFO,       /* node, text (the field), expect, within_us */
     STEP_SLEEP,      /* duration_us */
     STEP_SYNC,       /* nodes (none: every running replica), within_us */
@@ -159,6 +161,8 @@ enum step_kind {
     STEP_FILL,       /* fill */
     STEP_WORKLOAD,   /* workload */
     STEP_EXEC,       /* text (a shell command), expect (its exit status), within_us */
+    STEP_RECEIVE,    /* node, expect, client, within_us */
+    STEP_FAILOVER,   /* nodes (that may take over; none: any replica), is_planned */
     STEP_KIND_COUNT,
 };
 
@@ -176,6 +180,7 @@ struct step {
     struct expectation expect;
     bool is_scaled; /* the numbers in `expect` follow --scale */
     int64_t within_us;
+    struct optional waits; /* for the reply, unless it is given as 0 */
     union {
         struct command_line command;
         int64_t duration_us;
@@ -184,6 +189,7 @@ struct step {
         enum disk_fault disk;
         struct optional disk_calls; /* that the node makes before it ends */
         size_t upstream;
+        bool is_planned;
         struct fill_plan fill;
         struct workload_plan workload;
     };
@@ -196,6 +202,7 @@ enum feature {
     FEATURE_FIELD_TTLS,
     FEATURE_HSETEX,
     FEATURE_IFEQ,
+    FEATURE_TRACKING,
     FEATURE_LAPSE,
     FEATURE_SIMULATOR,
     FEATURE_COUNT,
@@ -266,6 +273,8 @@ void command_line_append(struct buffer *out, struct command_line command);
 void expectation_append(struct buffer *out, const struct expectation *expectation);
 
 bool step_is_in_variant(const struct step *step, size_t variant);
+/* Whether it gets an answer from one node. */
+bool step_asks(const struct step *step);
 /* Whether it sends a SHUTDOWN that is meant to work. */
 bool step_shuts_down(const struct step *step);
 /* Puts "path:line" before the message, as far as they are known. Always false. */

@@ -14,6 +14,7 @@
 #define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
 
 #define AT "at", &type_node, IN_STEP(node), "The node to ask", REQUIRED
+#define CLIENT "client", &type_text, IN_STEP(client), .help = "A name for the connection to use"
 #define EXPECT(what) "expect", &type_expectation, IN_STEP(expect), .help = (what)
 #define WITHIN(what) "within", &type_number, IN_STEP(within_us), what, RANGE(unit_duration, 1, YEAR)
 #define SCALED "scaled", &type_flag, IN_STEP(is_scaled), .help = "Numbers in expect follow --scale"
@@ -99,9 +100,29 @@ static const struct field send_fields[] = {
     {AT},
     {"send", &type_command, IN_STEP(command), "A command, as redis-cli takes it", REQUIRED},
     {EXPECT("The reply that must come")},
-    {"client", &type_text, IN_STEP(client), .help = "A name for the connection to use"},
+    {CLIENT},
+    {"wait", &type_switch, IN_STEP(waits),
+     .help = "With false, go on and leave the reply to `receive`"},
     {WITHIN("Repeat until the expectation holds, for this long")},
     {SCALED},
+    {0},
+};
+
+static const struct field receive_fields[] = {
+    {AT},
+    {"receive", &type_expectation, IN_STEP(expect),
+     "Take the client's next reply, message or push, which must match as for `expect`", REQUIRED},
+    {CLIENT},
+    {WITHIN("How long to wait for it; 10 s by default")},
+    {0},
+};
+
+static const struct field failover_fields[] = {
+    {"failover", &type_node_set, IN_STEP(nodes),
+     "Kill the primary, promote whichever of these replicas is furthest on, and repoint the rest",
+     REQUIRED},
+    {"planned", &type_flag, IN_STEP(is_planned),
+     .help = "Hand over with FAILOVER instead, which loses nothing"},
     {0},
 };
 
@@ -172,6 +193,8 @@ const struct step_form step_forms[STEP_KIND_COUNT] = {
                                                      "Run clients beside the steps that follow",
                                                      REQUIRED, .members = workload_fields})},
     [STEP_EXEC] = {"exec", exec_fields, .needs_processes = true},
+    [STEP_RECEIVE] = {"receive", .fields = receive_fields},
+    [STEP_FAILOVER] = {"failover", .fields = failover_fields},
 };
 
 const struct field common_step_fields[] = {

@@ -74,15 +74,27 @@ static const char *fill_flaw(const struct fill_plan *fill)
     return fill->jitter_ppm > 0 && fill->ttl_us == 0 ? "'jitter' needs a 'ttl' to spread" : NULL;
 }
 
+static const char *question_flaw(const struct step *step)
+{
+    bool goes_on = step->waits.given && step->waits.value == 0;
+    if (goes_on && step->expect.kind != EXPECT_NOTHING) {
+        return "with 'wait: false' there is no reply to expect; add a 'receive' step";
+    }
+    if (goes_on && step_shuts_down(step)) {
+        return "SHUTDOWN cannot have 'wait: false'";
+    }
+    return step->within_us > 0 && step->expect.kind == EXPECT_NOTHING
+               ? "'within' needs an 'expect' to wait for"
+               : NULL;
+}
+
 static const char *step_flaw(const struct step *step)
 {
     int named = __builtin_popcount(step->nodes);
     switch (step->kind) {
     case STEP_SEND:
     case STEP_INFO:
-        return step->within_us > 0 && step->expect.kind == EXPECT_NOTHING
-                   ? "'within' needs an 'expect' to wait for"
-                   : NULL;
+        return question_flaw(step);
     case STEP_PARTITION:
         return named == 1 || named == 2 ? NULL : "'partition' takes two nodes, or one to cut off";
     case STEP_HEAL:
@@ -107,13 +119,13 @@ bool step_check(const struct step *step, struct error *error)
 static bool check_steps(const struct scenario *scenario, size_t variant, struct error *error)
 {
     enum node_condition conditions[SCENARIO_MAX_NODES] = {CONDITION_RUNNING};
-    /* A user's program may kill and start nodes, so after one only the run can tell. */
+    /* Only the run can tell which nodes a user's program or a failover ends. */
     bool knows_conditions = true;
     ARRAY_EACH(step, &scenario->steps) {
         if (!step_is_in_variant(step, variant)) {
             continue;
         }
-        knows_conditions &= step->kind != STEP_EXEC;
+        knows_conditions &= step->kind != STEP_EXEC && step->kind != STEP_FAILOVER;
         if (!step_check(step, error) ||
             (knows_conditions && !step_check_nodes(scenario, step, conditions, error))) {
             return scenario_locate(scenario, step->line, error);

@@ -105,7 +105,8 @@ const struct cli_command cli_diff = {
     .operands = "ADDRESS ADDRESS",
     .summary = "Compare the keys, values and deadlines of two live nodes",
     .details = "An address is HOST:PORT or redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB]. A node "
-               "that asks for a password and has none in its URL is given REDISCLI_AUTH.\n\n"
+               "that asks for a password and has none in its URL is given REDISCLI_AUTH. For an "
+               "ACL user with that password, write redis://USER:@HOST.\n\n"
                "It never writes, though a primary reaps the expired keys that anyone reads. It "
                "exits 1 if the nodes have diverged, 3 if it cannot tell, and 0 if they agree or "
                "lag and clocks explain every difference.",

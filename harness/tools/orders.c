@@ -24,7 +24,7 @@ static int order_by_name(const struct invocation *invocation)
     return control_order(option_text(invocation, "cluster"), slice_of(invocation->command->name));
 }
 
-static int order_for_nodes(const struct invocation *invocation)
+static struct buffer begin_for_nodes(const struct invocation *invocation)
 {
     struct buffer order = {0};
     size_t count = invocation->operands.count;
@@ -37,6 +37,19 @@ static int order_for_nodes(const struct invocation *invocation)
         buffer_append_text(&order, count > 1 ? ", " : "");
     }
     buffer_append_text(&order, count > 1 ? "]" : "");
+    return order;
+}
+
+static int order_for_nodes(const struct invocation *invocation)
+{
+    struct buffer order = begin_for_nodes(invocation);
+    return send_order(invocation, &order);
+}
+
+static int order_failover(const struct invocation *invocation)
+{
+    struct buffer order = begin_for_nodes(invocation);
+    buffer_append_text(&order, option_given(invocation, "planned") ? "\nplanned: true" : "");
     return send_order(invocation, &order);
 }
 
@@ -171,3 +184,15 @@ const struct cli_command cli_follow = {"follow",
                                        .options = cluster_only,
                                        EXAMPLE("lapse follow c b", "c follows b"),
                                        .run = order_follow};
+
+const struct cli_command cli_failover = {
+    "failover",
+    TAKES("[NODE]", 0, 1),
+    .summary = "Replace the primary with NODE, or with the replica that is furthest on",
+    .options =
+        (const struct cli_option[]){
+            {"planned", NULL, "Hand over with no loss, instead of killing the primary", false},
+            CLUSTER_OPTION,
+            {0}},
+    EXAMPLE("lapse failover", "The other replicas follow the new primary"),
+    .run = order_failover};

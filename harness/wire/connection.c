@@ -1,7 +1,11 @@
 #include "harness/wire/connection.h"
 
+#include <errno.h>
+
 #include "base/contract.h"
 #include "harness/history/describe.h"
+#include "harness/wire/dialogue.h"
+#include "harness/wire/queue.h"
 #include "proto/encode.h"
 #include "proto/request.h"
 
@@ -13,45 +17,39 @@ struct waiter {
     void *context;
     struct mono_time sent;
     int64_t timeout_us;
-    bool takes_push; /* in RESP3, SUBSCRIBE and its kin are answered by one */
-    size_t operation;
-};
-
-struct waiters {
-    ARRAY(struct waiter) list;
-    size_t answered; /* how many at the front are done with */
-    size_t recorded; /* how many at the front are in the history */
 };
 
 struct connection {
-    struct stage *stage;
-    size_t node;
-    int client;
-    int number;
-    int64_t timeout_us;
+    struct connection_request request;
+    struct buffer login;       /* the AUTH command, or empty */
+    const struct stage *stage; /* for a node of a run, whose password may change */
+    message_handler *on_message;
+    void *context;
 
     struct socket *socket;
     struct timer *timer;
+    struct mono_time heard;
     struct error failure; /* of the last attempt to connect */
     struct buffer input;
     struct buffer output;
-    size_t recorded_output; /* how many bytes at its front belong to recorded commands */
+    size_t recorded_output; /* how many bytes at its front need no more recording */
     struct request_parser parser;
-    struct waiters waiters;
+    struct dialogue dialogue;
+    struct buffer waiters;
 
-    bool is_signing_in;
+    bool awaits_login;
     bool is_in_handler;
     bool is_freed;
 };
 
-static void disconnect(struct connection *connection)
+static void disconnect(struct connection *connection, bool is_by_choice)
 {
+    dialogue_end(&connection->dialogue, is_by_choice);
     socket_close(connection->socket);
     connection->socket = NULL;
     timer_stop(connection->timer);
     buffer_clear(&connection->input);
     buffer_clear(&connection->output);
-    connection->recorded_output = 0;
 }
 
 void connection_free(struct connection *connection)
@@ -63,24 +61,20 @@ void connection_free(struct connection *connection)
     if (connection->is_in_handler) {
         return;
     }
-    socket_close(connection->socket);
+    disconnect(connection, true);
     timer_free(connection->timer);
+    buffer_free(&connection->login);
     buffer_free(&connection->input);
     buffer_free(&connection->output);
     request_parser_reset(&connection->parser);
-    ARRAY_FREE(&connection->waiters.list);
+    buffer_free(&connection->waiters);
     free(connection);
 }
 
-/* False if the handler freed the connection. */
-static bool answer(struct connection *connection, struct waiter waiter,
-                   const struct resp_value *reply, const struct error *error)
+/* Follows every handler. False if it freed the connection. */
+static bool leave_handler(struct connection *connection)
 {
-    if (waiter.handler != NULL) {
-        connection->is_in_handler = true;
-        waiter.handler(waiter.context, reply, error);
-        connection->is_in_handler = false;
-    }
+    connection->is_in_handler = false;
     if (connection->is_freed) {
         connection_free(connection);
         return false;
@@ -88,36 +82,52 @@ static bool answer(struct connection *connection, struct waiter waiter,
     return true;
 }
 
+static bool answer_first(struct connection *connection, struct buffer *waiters,
+                         const struct resp_value *reply, const struct error *error)
+{
+    struct waiter waiter = *QUEUE_FIRST(waiters, struct waiter);
+    QUEUE_POP(waiters, struct waiter);
+    connection->is_in_handler = true;
+    if (waiter.handler != NULL) {
+        waiter.handler(waiter.context, reply, error);
+    }
+    return leave_handler(connection);
+}
+
 static void fail(struct connection *connection, struct error error)
 {
-    struct waiters failed = connection->waiters;
-    connection->waiters = (struct waiters){0};
-    disconnect(connection);
-    bool is_alive = true;
-    for (size_t i = failed.answered; is_alive && i < failed.list.count; i++) {
-        is_alive = answer(connection, failed.list.items[i], NULL, &error);
+    struct buffer failed = connection->waiters;
+    connection->waiters = (struct buffer){0};
+    disconnect(connection, false);
+    while (failed.length > 0 && answer_first(connection, &failed, NULL, &error)) {
     }
-    ARRAY_FREE(&failed.list);
+    buffer_free(&failed);
 }
 
 size_t connection_waiting(const struct connection *connection)
 {
-    return connection->waiters.list.count - connection->waiters.answered;
+    return QUEUE_COUNT(&connection->waiters, struct waiter);
 }
 
-static struct waiter *first_waiter(struct connection *connection)
+bool connection_is_flushed(const struct connection *connection)
 {
-    return &connection->waiters.list.items[connection->waiters.answered];
+    return connection->output.length == 0;
+}
+
+static const struct waiter *first_waiter(const struct connection *connection)
+{
+    return QUEUE_FIRST(&connection->waiters, struct waiter);
 }
 
 static void watch_deadline(struct connection *connection)
 {
-    if (connection_waiting(connection) == 0) {
+    if (connection_waiting(connection) == 0 || first_waiter(connection)->timeout_us == 0) {
         timer_stop(connection->timer);
         return;
     }
     const struct waiter *first = first_waiter(connection);
-    int64_t waited_us = mono_elapsed(first->sent, host_now(connection->stage->host));
+    struct mono_time now = host_now(connection->request.host);
+    int64_t waited_us = MIN(mono_elapsed(first->sent, now), mono_elapsed(connection->heard, now));
     timer_start(connection->timer, MAX(first->timeout_us - waited_us, 0));
 }
 
@@ -136,7 +146,6 @@ static void on_timer(void *context)
 /* A command enters the history with its first byte: one that never left cannot have run. */
 static void record_written(struct connection *connection, size_t written, int64_t start)
 {
-    struct waiters *waiters = &connection->waiters;
     while (connection->recorded_output < written) {
         struct slice rest =
             slice_skip(buffer_slice(&connection->output), connection->recorded_output);
@@ -144,16 +153,7 @@ static void record_written(struct connection *connection, size_t written, int64_
         struct error error;
         enum parse_status status = request_parse(&connection->parser, rest, &request, &error);
         REQUIRE(status == PARSE_DONE);
-        struct history_operation operation = {
-            .client = connection->client,
-            .node = (int)connection->node,
-            .connection = connection->number,
-            .args = request.args,
-            .count = request.count,
-            .start = start,
-        };
-        waiters->list.items[waiters->recorded++].operation =
-            history_invoke(connection->stage->history, &operation);
+        dialogue_request(&connection->dialogue, request.args, request.count, start);
         connection->recorded_output += request.raw.length;
     }
     connection->recorded_output -= written;
@@ -167,10 +167,11 @@ static void watch_socket(struct connection *connection)
 
 static bool flush(struct connection *connection, struct error *error)
 {
-    int64_t start = stage_time_us(connection->stage);
+    const struct stage *stage = connection->dialogue.stage;
+    int64_t start = stage != NULL ? stage_time_us(stage) : 0;
     struct io_result result =
         socket_write(connection->socket, buffer_slice(&connection->output), error);
-    if (connection->client != UNRECORDED) {
+    if (stage != NULL) {
         record_written(connection, result.count, start);
     }
     buffer_consume(&connection->output, result.count);
@@ -178,41 +179,36 @@ static bool flush(struct connection *connection, struct error *error)
     return result.status != IO_FAILED;
 }
 
-static struct waiter take_waiter(struct connection *connection)
+/* The server's own words are left out: they may quote the command. A node of a run may have lost
+ * its password to a user's program, so there each command speaks for itself. */
+static bool take_login_reply(struct connection *connection, const struct resp_value *reply)
 {
-    struct waiters *waiters = &connection->waiters;
-    struct waiter waiter = waiters->list.items[waiters->answered++];
-    size_t left = connection_waiting(connection);
-    if (waiters->answered >= left) {
-        memmove(waiters->list.items, first_waiter(connection), left * sizeof waiter);
-        waiters->recorded -= MIN(waiters->recorded, waiters->answered);
-        waiters->list.count = left;
-        waiters->answered = 0;
-    }
-    return waiter;
-}
-
-static bool is_awaited(struct connection *connection, const struct resp_value *reply)
-{
-    const struct waiters *waiters = &connection->waiters;
-    bool was_sent = connection->client == UNRECORDED ? connection_waiting(connection) > 0
-                                                     : waiters->recorded > waiters->answered;
-    return was_sent && (reply->type != RESP_PUSH || first_waiter(connection)->takes_push);
-}
-
-/* False if the handler freed the connection. */
-static bool deliver(struct connection *connection, const struct resp_value *reply)
-{
-    if (connection->is_signing_in || !is_awaited(connection, reply)) {
-        connection->is_signing_in = false;
+    connection->awaits_login = false;
+    if (reply->type != RESP_ERROR || connection->stage != NULL) {
         return true;
     }
-    struct waiter waiter = take_waiter(connection);
-    if (connection->client != UNRECORDED) {
-        history_complete(connection->stage->history, waiter.operation,
-                         stage_time_us(connection->stage), reply);
+    struct error error;
+    error_format(&error, 0, "it refused the user name or password, or takes none");
+    error.system_code = EACCES;
+    fail(connection, error);
+    return false;
+}
+
+/* False if the connection has ended. */
+static bool deliver(struct connection *connection, const struct resp_value *value)
+{
+    if (connection->awaits_login) {
+        return take_login_reply(connection, value);
     }
-    return answer(connection, waiter, reply, NULL);
+    enum response_kind kind = dialogue_response(&connection->dialogue, value);
+    if (kind == RESPONSE_REPLY) {
+        return answer_first(connection, &connection->waiters, value, NULL);
+    }
+    connection->is_in_handler = true;
+    if (kind == RESPONSE_MESSAGE && connection->on_message != NULL) {
+        connection->on_message(connection->context, value);
+    }
+    return leave_handler(connection);
 }
 
 static void deliver_replies(struct connection *connection)
@@ -231,6 +227,7 @@ static void deliver_replies(struct connection *connection)
         }
     }
     if (status == PARSE_INVALID) {
+        error_prepend(&error, "it does not speak Redis's protocol");
         fail(connection, error);
     } else if (connection->input.length > MAX_REPLY) {
         error_format(&error, 0, "the reply is longer than %zu bytes", MAX_REPLY);
@@ -253,52 +250,54 @@ static void on_ready(void *context, unsigned events)
                                 MAX(READ_SIZE, connection->input.length), &error);
     }
     if (status == IO_DONE) {
+        connection->heard = host_now(connection->request.host);
         deliver_replies(connection);
     } else if (status != IO_WAIT || !can_write) {
         fail(connection, error);
     }
 }
 
+static void set_login(struct connection *connection, struct slice user, struct slice password)
+{
+    buffer_clear(&connection->login);
+    if (user.length > 0) {
+        RESP_APPEND_COMMAND(&connection->login, SLICE("AUTH"), user, password);
+    } else if (password.length > 0) {
+        RESP_APPEND_COMMAND(&connection->login, SLICE("AUTH"), password);
+    }
+}
+
 static void dial(struct connection *connection)
 {
-    struct stage *stage = connection->stage;
-    struct address address = stage->cluster->ops->address(stage->cluster, connection->node);
-    connection->number = ++stage->connections;
+    const struct connection_request *request = &connection->request;
+    if (connection->stage != NULL) {
+        const char *password = stage_password(connection->stage, connection->dialogue.node);
+        set_login(connection, SLICE(""), slice_of(password != NULL ? password : ""));
+    }
+    buffer_append(&connection->output, buffer_slice(&connection->login));
+    connection->recorded_output = connection->login.length;
+    connection->awaits_login = connection->login.length > 0;
     connection->socket =
-        host_connect(stage->host, &address, stage->cluster->uses_tls, &connection->failure);
+        host_connect(request->host, &request->address, request->tls, &connection->failure);
     if (connection->socket != NULL) {
         connection->socket->on_ready = on_ready;
         connection->socket->context = connection;
     }
-    const char *password = stage_password(stage, connection->node);
-    connection->is_signing_in = password != NULL;
-    if (password != NULL) {
-        RESP_APPEND_COMMAND(&connection->output, SLICE("AUTH"), slice_of(password));
-        connection->recorded_output = connection->output.length;
-    }
-}
-
-static bool is_subscription(struct slice name)
-{
-    size_t length = strlen("subscribe");
-    return name.length >= length && slice_is(slice_skip(name, name.length - length), "subscribe");
 }
 
 void connection_send(struct connection *connection, const struct slice *args, size_t count,
                      reply_handler *handler, void *context)
 {
     bool is_first = connection_waiting(connection) == 0;
-    ARRAY_PUSH(&connection->waiters.list, (struct waiter){
-                                              .handler = handler,
-                                              .context = context,
-                                              .sent = host_now(connection->stage->host),
-                                              .timeout_us = connection->timeout_us,
-                                              .takes_push = is_subscription(args[0]),
-                                          });
+    QUEUE_PUSH(&connection->waiters, struct waiter, handler, context,
+               host_now(connection->request.host), connection->request.timeout_us);
     if (is_first && connection->socket == NULL) {
         dial(connection);
     }
     resp_append_command(&connection->output, args, count);
+    if (connection->dialogue.stage == NULL) {
+        dialogue_request(&connection->dialogue, args, count, 0);
+    }
     if (connection->socket == NULL) {
         timer_start(connection->timer, 0);
     } else if (is_first) {
@@ -310,17 +309,41 @@ void connection_send(struct connection *connection, const struct slice *args, si
     }
 }
 
-struct connection *connection_new(struct stage *stage, size_t node, int64_t client,
-                                  int64_t timeout_us)
+void connection_set_timeout(struct connection *connection, int64_t timeout_us)
+{
+    connection->request.timeout_us = timeout_us;
+}
+
+void connection_listen(struct connection *connection, message_handler *handler, void *context)
+{
+    connection->on_message = handler;
+    connection->context = context;
+}
+
+struct connection *connection_open(const struct connection_request *request)
 {
     struct connection *connection = NEW(struct connection);
     *connection = (struct connection){
-        .stage = stage,
-        .node = node,
-        .client = (int)client,
-        .timeout_us = timeout_us,
-        .timer = timer_new(stage->host, on_timer, connection),
+        .request = *request,
+        .heard = host_now(request->host),
+        .timer = timer_new(request->host, on_timer, connection),
         .parser = REQUEST_PARSER_DEFAULTS,
     };
+    set_login(connection, request->user, request->password);
+    return connection;
+}
+
+struct connection *connection_new(struct stage *stage, size_t node, int64_t client,
+                                  int64_t timeout_us)
+{
+    struct connection *connection = connection_open(&(struct connection_request){
+        .host = stage->host,
+        .address = stage->cluster->ops->address(stage->cluster, node),
+        .tls = stage->cluster->uses_tls,
+        .timeout_us = timeout_us,
+    });
+    connection->stage = stage;
+    connection->dialogue = (struct dialogue){
+        .stage = client != UNRECORDED ? stage : NULL, .client = (int)client, .node = node};
     return connection;
 }

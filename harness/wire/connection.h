@@ -1,5 +1,5 @@
 /*
- * An asynchronous RESP connection to one node, which records its operations in the history.
+ * The harness's RESP client: an asynchronous connection to a server, which may be recorded.
  *
  * It connects when it has something to send, so after a failure the next command reconnects.
  * Commands may be pipelined, and their handlers are called in order, each exactly once unless
@@ -23,10 +23,33 @@ struct connection;
 typedef void reply_handler(void *context, const struct resp_value *reply,
                            const struct error *error);
 
-/* `client` is an index in the history, and one client may have a connection to each node.
- * When a reply takes longer than `timeout_us`, every waiting command fails. */
+/* `message` is a published message or a push, and is valid during the call. */
+typedef void message_handler(void *context, const struct resp_value *message);
+
+struct connection_request {
+    struct host *host;
+    struct address address;
+    bool tls;
+    /* With a password, each connection starts with an AUTH that is never recorded. If that is
+     * refused, the commands fail with a `system_code` of EACCES. Both are copied. */
+    struct slice user;
+    struct slice password;
+    /* When a reply is due and the server is silent this long, every waiting command fails. 0 means
+     * no limit. */
+    int64_t timeout_us;
+};
+
+/* To any server, and not recorded. */
+struct connection *connection_open(const struct connection_request *request);
+/* To a node of a run, with its password. `client` is an index in the history, and one client may
+ * have a connection to each node. */
 struct connection *connection_new(struct stage *stage, size_t node, int64_t client,
                                   int64_t timeout_us);
+
+/* Applies to the commands that are sent from now on. */
+void connection_set_timeout(struct connection *connection, int64_t timeout_us);
+/* Messages are recorded with or without a handler. */
+void connection_listen(struct connection *connection, message_handler *handler, void *context);
 
 /* Waiting commands are left with unknown outcomes. Accepts NULL. */
 void connection_free(struct connection *connection);
@@ -42,3 +65,5 @@ void connection_send(struct connection *connection, const struct slice *args, si
 
 /* How many commands await their replies. */
 size_t connection_waiting(const struct connection *connection);
+/* Whether every command has been written out, or has failed. */
+bool connection_is_flushed(const struct connection *connection);

@@ -1,6 +1,7 @@
 #include "harness/wire/proxy.h"
 
 #include "harness/wire/relay.h"
+#include "harness/wire/tap.h"
 
 struct route {
     struct proxy *proxy;
@@ -11,19 +12,24 @@ struct route {
 
 struct proxy {
     struct stage *stage;
+    struct links *links;
     bool records;
     ARRAY(struct route *) routes;
-    struct list relays;
-    size_t side;                /* of `faults`: the nodes, and then everyone else */
-    struct link_faults *faults; /* by sender, then by receiver */
+    struct list calls;
 };
 
-struct proxy *proxy_new(struct stage *stage, bool records)
+/* One connection to a port of the proxy. */
+struct call {
+    struct list_link link;
+    struct proxy *proxy;
+    struct relay *relay;
+    struct tap tap;
+};
+
+struct proxy *proxy_new(struct stage *stage, struct links *links, bool records)
 {
     struct proxy *proxy = NEW(struct proxy);
-    size_t side = stage->scenario->nodes.count + 1;
-    *proxy = (struct proxy){.stage = stage, .records = records, .side = side};
-    proxy->faults = allocate_zeroed(side * side, sizeof *proxy->faults);
+    *proxy = (struct proxy){.stage = stage, .links = links, .records = records};
     return proxy;
 }
 
@@ -32,38 +38,86 @@ void proxy_free(struct proxy *proxy)
     if (proxy == NULL) {
         return;
     }
-    LIST_EACH(relay, &proxy->relays, struct relay, link) {
-        relay_close(relay, false);
-    }
     ARRAY_EACH(route, &proxy->routes) {
         listener_close((*route)->listener);
         free(*route);
     }
     ARRAY_FREE(&proxy->routes);
-    free(proxy->faults);
     free(proxy);
 }
 
-struct link_faults *proxy_faults(const struct proxy *proxy, size_t from, size_t to)
+/* The snapshot is for the replica's latest attempt: it has given up any earlier one. */
+static void pass_position(struct call *snapshot)
 {
-    size_t others = proxy->side - 1;
-    return &proxy->faults[MIN(from, others) * proxy->side + MIN(to, others)];
+    struct call *latest = NULL;
+    LIST_EACH(call, &snapshot->proxy->calls, struct call, link) {
+        if (call->tap.state == TAP_AWAITING_POSITION &&
+            call->tap.primary == snapshot->tap.primary &&
+            call->tap.replica == snapshot->tap.replica) {
+            latest = call;
+        }
+        if (call == snapshot) {
+            break;
+        }
+    }
+    if (latest != NULL) {
+        tap_take_position(&latest->tap, &snapshot->tap);
+        relay_wake(latest->relay);
+    }
 }
 
-void proxy_forget(struct proxy *proxy, struct relay *relay)
+static void on_read(void *context, enum relay_side from, struct slice bytes)
 {
-    list_remove(&proxy->relays, &relay->link);
+    struct call *call = context;
+    struct tap *tap = &call->tap;
+    (from == RELAY_CALLER ? tap_from_replica : tap_from_primary)(tap, bytes);
+    if (tap->replica == NODE_NONE && tap->announced_port != 0) {
+        struct address announced = {PROXY_HOST, tap->announced_port};
+        tap->replica = proxy_destination(call->proxy, &announced);
+        call->relay->ends[RELAY_CALLER].party = tap->replica;
+    }
+    if (tap->state == TAP_HAS_POSITION) {
+        pass_position(call);
+    }
+}
+
+static int64_t before_write(void *context, enum relay_side from, int64_t total)
+{
+    struct call *call = context;
+    return from == RELAY_CALLEE ? tap_deliver(&call->tap, total) : total;
+}
+
+static void on_close(void *context)
+{
+    struct call *call = context;
+    list_remove(&call->proxy->calls, &call->link);
+    tap_close(&call->tap);
+    free(call);
 }
 
 static void on_accept(void *context, struct socket *socket, const struct error *error)
 {
     (void)error;
-    struct route *route = context;
+    static const struct relay_observer observer = {on_read, before_write, on_close};
+    const struct route *route = context;
     struct proxy *proxy = route->proxy;
-    if (socket != NULL) {
-        struct tap tap = tap_make(proxy->stage, route->to, route->from, proxy->records);
-        list_append(&proxy->relays, &relay_open(proxy, tap, socket)->link);
+    struct cluster *cluster = proxy->stage->cluster;
+    if (socket == NULL) {
+        return;
     }
+    struct call *call = NEW(struct call);
+    call->proxy = proxy;
+    call->tap = tap_make(proxy->stage, route->to, route->from, proxy->records);
+    list_append(&proxy->calls, &call->link);
+    call->relay = relay_open(proxy->links, &(struct relay_request){
+                                               .socket = socket,
+                                               .caller = route->from,
+                                               .callee = route->to,
+                                               .address = cluster->ops->address(cluster, route->to),
+                                               .tls = cluster->uses_tls,
+                                               .observer = &observer,
+                                               .context = call,
+                                           });
 }
 
 static struct route *find_route(struct proxy *proxy, size_t from, size_t to, struct error *error)
@@ -74,7 +128,8 @@ static struct route *find_route(struct proxy *proxy, size_t from, size_t to, str
         }
     }
     struct route *route = NEW(struct route);
-    struct listen_request request = {{PROXY_HOST, 0}, .on_accept = on_accept, .context = route};
+    struct listen_request request = {
+        {PROXY_HOST, 0}, proxy->stage->cluster->uses_tls, on_accept, route};
     *route = (struct route){proxy, from, to, host_listen(proxy->stage->host, &request, error)};
     if (route->listener == NULL) {
         free(route);
@@ -111,91 +166,4 @@ size_t proxy_destination(const struct proxy *proxy, const struct address *addres
         }
     }
     return NODE_NONE;
-}
-
-static void wake_relays(struct proxy *proxy)
-{
-    LIST_EACH(relay, &proxy->relays, struct relay, link) {
-        relay_wake(relay);
-    }
-}
-
-static void reset_relays(struct proxy *proxy, size_t a, size_t b)
-{
-    LIST_EACH(relay, &proxy->relays, struct relay, link) {
-        const struct tap *tap = &relay->tap;
-        if ((tap->primary == a && tap->replica == b) || (tap->primary == b && tap->replica == a)) {
-            relay_close(relay, true);
-        }
-    }
-}
-
-void proxy_change(struct proxy *proxy, const struct link_change *change)
-{
-    struct link_faults *faults = proxy_faults(proxy, change->from, change->to);
-    if (change->delay_us.given) {
-        faults->delay_us = change->delay_us.value;
-    }
-    if (change->rate.given) {
-        faults->rate = change->rate.value;
-    }
-    if (change->stall.given) {
-        faults->is_stalled = change->stall.value != 0;
-    }
-    if (change->cut_after.given) {
-        faults->cut_after = change->cut_after;
-    }
-    if (change->reset) {
-        reset_relays(proxy, change->from, change->to);
-    }
-    wake_relays(proxy);
-}
-
-static void for_links_of(struct proxy *proxy, uint32_t nodes, void (*change)(struct link_faults *))
-{
-    for (size_t from = 0; from < proxy->side; from++) {
-        for (size_t to = 0; to < proxy->side; to++) {
-            uint64_t ends = UINT64_C(1) << from | UINT64_C(1) << to;
-            if ((ends & nodes) == nodes) {
-                change(proxy_faults(proxy, from, to));
-            }
-        }
-    }
-    wake_relays(proxy);
-}
-
-static void stall(struct link_faults *faults)
-{
-    faults->is_stalled = true;
-}
-
-static void mend(struct link_faults *faults)
-{
-    *faults = (struct link_faults){0};
-}
-
-void proxy_partition(struct proxy *proxy, uint32_t nodes)
-{
-    for_links_of(proxy, nodes, stall);
-}
-
-void proxy_heal(struct proxy *proxy, uint32_t nodes)
-{
-    for_links_of(proxy, nodes, mend);
-}
-
-bool proxy_is_stalled(const struct proxy *proxy, size_t a, size_t b)
-{
-    return proxy_faults(proxy, a, b)->is_stalled || proxy_faults(proxy, b, a)->is_stalled;
-}
-
-static bool is_faulty(const struct link_faults *faults)
-{
-    return faults->is_stalled || faults->delay_us > 0 || faults->rate > 0 ||
-           faults->cut_after.given;
-}
-
-bool proxy_has_fault(const struct proxy *proxy, size_t a, size_t b)
-{
-    return is_faulty(proxy_faults(proxy, a, b)) || is_faulty(proxy_faults(proxy, b, a));
 }

@@ -1,5 +1,7 @@
 #include "harness/wire/relay.h"
 
+#include "harness/wire/queue.h"
+
 #define READ_SIZE (64 * KIB)
 /* Past these, the sender feels the back pressure. A long link holds more, as TCP's window does. */
 #define WINDOW (256 * KIB)
@@ -7,17 +9,30 @@
 /* A limited link sends in bursts of this length. */
 #define BURST_US (10 * MILLISECOND)
 
-static struct relay_end *other_end(struct relay_end *end)
+/* The bytes up to `end` were read at `read_us`. */
+struct arrival {
+    int64_t end;
+    int64_t read_us;
+};
+
+static int64_t time_of(const struct relay *relay)
 {
-    return end == &end->relay->primary ? &end->relay->replica : &end->relay->primary;
+    return mono_elapsed(relay->opened, host_now(relay->links->host));
+}
+
+static enum relay_side side_of(const struct relay_end *end)
+{
+    return end == &end->relay->ends[RELAY_CALLER] ? RELAY_CALLER : RELAY_CALLEE;
+}
+
+static struct relay_end *other_end(const struct relay_end *end)
+{
+    return &end->relay->ends[side_of(end) == RELAY_CALLER ? RELAY_CALLEE : RELAY_CALLER];
 }
 
 static struct link_faults *faults_from(const struct relay_end *end)
 {
-    const struct relay *relay = end->relay;
-    return end == &relay->primary
-               ? proxy_faults(relay->proxy, relay->tap.primary, relay->tap.replica)
-               : proxy_faults(relay->proxy, relay->tap.replica, relay->tap.primary);
+    return links_faults(end->relay->links, end->party, other_end(end)->party);
 }
 
 static void close_end(struct relay_end *end, bool reset)
@@ -28,37 +43,25 @@ static void close_end(struct relay_end *end, bool reset)
         socket_close(end->socket);
     }
     buffer_free(&end->held);
-    ARRAY_FREE(&end->arrivals);
+    buffer_free(&end->arrivals);
 }
 
 void relay_close(struct relay *relay, bool reset)
 {
-    proxy_forget(relay->proxy, relay);
-    tap_close(&relay->tap);
-    close_end(&relay->replica, reset);
-    close_end(&relay->primary, reset);
+    list_remove(&relay->links->relays, &relay->link);
+    if (relay->observer->on_close != NULL) {
+        relay->observer->on_close(relay->context);
+    }
+    close_end(&relay->ends[RELAY_CALLER], reset);
+    close_end(&relay->ends[RELAY_CALLEE], reset);
     timer_free(relay->timer);
     free(relay);
-}
-
-static void show_to_tap(struct relay_end *end, struct slice bytes)
-{
-    struct tap *tap = &end->relay->tap;
-    if (end == &end->relay->primary) {
-        tap_from_primary(tap, bytes);
-        return;
-    }
-    tap_from_replica(tap, bytes);
-    if (tap->replica == NODE_NONE && tap->announced_port != 0) {
-        struct address announced = {PROXY_HOST, tap->announced_port};
-        tap->replica = proxy_destination(end->relay->proxy, &announced);
-    }
 }
 
 /* The socket is let go at once, as a closed one is ready for ever. */
 static void note_closed(struct relay_end *end)
 {
-    end->closed_us = GIVEN(stage_time_us(end->relay->tap.stage));
+    end->closed_us = GIVEN(time_of(end->relay));
     end->is_deaf = true;
     socket_close(end->socket);
     end->socket = NULL;
@@ -66,14 +69,17 @@ static void note_closed(struct relay_end *end)
 
 static void receive(struct relay_end *end)
 {
+    struct relay *relay = end->relay;
     size_t before = end->held.length;
     struct error error;
     enum io_status status = socket_receive(end->socket, &end->held, READ_SIZE, &error);
     if (status == IO_DONE) {
-        int64_t now_us = stage_time_us(end->relay->tap.stage);
-        ARRAY_PUSH(&end->arrivals,
-                   (struct arrival){end->passed + (int64_t)end->held.length, now_us});
-        show_to_tap(end, slice_skip(buffer_slice(&end->held), before));
+        QUEUE_PUSH(&end->arrivals, struct arrival, end->passed + (int64_t)end->held.length,
+                   time_of(relay));
+        if (relay->observer->on_read != NULL) {
+            relay->observer->on_read(relay->context, side_of(end),
+                                     slice_skip(buffer_slice(&end->held), before));
+        }
     } else if (status != IO_WAIT) {
         note_closed(end);
     }
@@ -84,8 +90,8 @@ static int64_t due_bytes(const struct relay_end *end, int64_t delay_us, int64_t 
                          int64_t *wake_us)
 {
     int64_t due = 0;
-    for (size_t i = end->first_arrival; i < end->arrivals.count; i++) {
-        const struct arrival *arrival = &end->arrivals.items[i];
+    for (size_t i = 0; i < QUEUE_COUNT(&end->arrivals, struct arrival); i++) {
+        const struct arrival *arrival = QUEUE_FIRST(&end->arrivals, struct arrival) + i;
         if (arrival->read_us + delay_us > now_us) {
             *wake_us = MIN(*wake_us, arrival->read_us + delay_us);
             break;
@@ -99,17 +105,21 @@ static void drop_passed(struct relay_end *end, size_t count)
 {
     buffer_consume(&end->held, count);
     end->passed += (int64_t)count;
-    while (end->first_arrival < end->arrivals.count &&
-           end->arrivals.items[end->first_arrival].end <= end->passed) {
-        end->first_arrival++;
+    while (end->arrivals.length > 0 &&
+           QUEUE_FIRST(&end->arrivals, struct arrival)->end <= end->passed) {
+        QUEUE_POP(&end->arrivals, struct arrival);
     }
-    size_t left = end->arrivals.count - end->first_arrival;
-    if (end->first_arrival >= left) {
-        memmove(end->arrivals.items, end->arrivals.items + end->first_arrival,
-                left * sizeof *end->arrivals.items);
-        end->arrivals.count = left;
-        end->first_arrival = 0;
+}
+
+static int64_t limit_by_observer(const struct relay_end *end, int64_t count)
+{
+    const struct relay *relay = end->relay;
+    if (count == 0 || relay->observer->before_write == NULL) {
+        return count;
     }
+    int64_t total =
+        relay->observer->before_write(relay->context, side_of(end), end->passed + count);
+    return MAX(total - end->passed, 0);
 }
 
 /* Returns how many of the first `count` bytes left. */
@@ -119,9 +129,6 @@ static int64_t pass_on(struct relay_end *end, int64_t count)
     if (receiver->is_deaf) {
         drop_passed(end, (size_t)count);
         return 0;
-    }
-    if (end == &end->relay->primary) {
-        tap_deliver(&end->relay->tap, end->passed + count);
     }
     struct error error;
     struct io_result result =
@@ -151,7 +158,8 @@ static bool pump(struct relay_end *end, int64_t now_us, int64_t *wake_us)
     int64_t due = due_bytes(end, faults->delay_us, now_us, wake_us);
     int64_t count = limit_by_rate(end, faults->rate, due, now_us);
     count = faults->cut_after.given ? MIN(count, faults->cut_after.value) : count;
-    int64_t sent = count > 0 ? pass_on(end, count) : 0;
+    int64_t allowed = limit_by_observer(end, count);
+    int64_t sent = allowed > 0 ? pass_on(end, allowed) : 0;
     if (faults->rate > 0 && sent > 0) {
         /* Timers are late, and that much credit keeps the average right. */
         end->paid_until_us =
@@ -161,7 +169,7 @@ static bool pump(struct relay_end *end, int64_t now_us, int64_t *wake_us)
         faults->cut_after.given = false;
         return false;
     }
-    if (sent < due && !other_end(end)->is_full) {
+    if (sent < due && allowed == count && !other_end(end)->is_full) {
         *wake_us = MIN(*wake_us, faults->rate > 0 ? end->paid_until_us : now_us);
     }
     if (!end->closed_us.given || end->held.length > 0) {
@@ -184,16 +192,18 @@ static void watch(struct relay_end *end)
 static void advance(void *context)
 {
     struct relay *relay = context;
-    int64_t now_us = stage_time_us(relay->tap.stage);
-    int64_t wake_us = TIME_NEVER;
-    relay->primary.is_full = relay->replica.is_full = false;
-    if (!pump(&relay->primary, now_us, &wake_us) || !pump(&relay->replica, now_us, &wake_us)) {
+    int64_t now_us = time_of(relay);
+    struct relay_end *caller = &relay->ends[RELAY_CALLER];
+    struct relay_end *callee = &relay->ends[RELAY_CALLEE];
+    int64_t wake_us = INT64_MAX;
+    caller->is_full = callee->is_full = false;
+    if (relay->is_hung_up || !pump(callee, now_us, &wake_us) || !pump(caller, now_us, &wake_us)) {
         relay_close(relay, false);
         return;
     }
-    watch(&relay->primary);
-    watch(&relay->replica);
-    if (wake_us != TIME_NEVER) {
+    watch(callee);
+    watch(caller);
+    if (wake_us != INT64_MAX && !relay->is_hung_up) {
         timer_start(relay->timer, MAX(wake_us - now_us, 0));
     }
 }
@@ -212,9 +222,16 @@ void relay_wake(struct relay *relay)
     timer_start(relay->timer, 0);
 }
 
-static void open_end(struct relay *relay, struct relay_end *end, struct socket *socket)
+void relay_hang_up(struct relay *relay)
 {
-    *end = (struct relay_end){.relay = relay, .socket = socket};
+    relay->is_hung_up = true;
+    relay_wake(relay);
+}
+
+static void open_end(struct relay *relay, enum relay_side side, size_t party, struct socket *socket)
+{
+    struct relay_end *end = &relay->ends[side];
+    *end = (struct relay_end){.relay = relay, .party = party, .socket = socket};
     if (socket == NULL) {
         note_closed(end);
         return;
@@ -223,16 +240,22 @@ static void open_end(struct relay *relay, struct relay_end *end, struct socket *
     socket->context = end;
 }
 
-struct relay *relay_open(struct proxy *proxy, struct tap tap, struct socket *socket)
+struct relay *relay_open(struct links *links, const struct relay_request *request)
 {
-    struct stage *stage = tap.stage;
+    static const struct relay_observer nobody = {0};
     struct relay *relay = NEW(struct relay);
-    *relay = (struct relay){.proxy = proxy, .tap = tap};
-    relay->timer = timer_new(stage->host, advance, relay);
-    struct address address = stage->cluster->ops->address(stage->cluster, tap.primary);
+    *relay = (struct relay){
+        .links = links,
+        .observer = request->observer != NULL ? request->observer : &nobody,
+        .context = request->context,
+        .opened = host_now(links->host),
+        .timer = timer_new(links->host, advance, relay),
+    };
+    list_append(&links->relays, &relay->link);
     struct error error;
-    open_end(relay, &relay->replica, socket);
-    open_end(relay, &relay->primary, host_connect(stage->host, &address, false, &error));
+    open_end(relay, RELAY_CALLER, request->caller, request->socket);
+    open_end(relay, RELAY_CALLEE, request->callee,
+             host_connect(links->host, &request->address, request->tls, &error));
     relay_wake(relay);
     return relay;
 }

@@ -1,33 +1,47 @@
-/* One connection through the proxy. */
+/*
+ * One connection through the harness. It passes bytes on unchanged, as far as the faults of its
+ * link allow, and shows them to an observer. It holds a bounded number of bytes each way, and then
+ * stops reading.
+ */
 #pragma once
 
-#include "base/list.h"
-#include "harness/wire/proxy.h"
-#include "harness/wire/tap.h"
+#include "harness/wire/links.h"
 
-/* Of the bytes from one node to another. All zeroes is a sound link. */
-struct link_faults {
-    int64_t delay_us;
-    int64_t rate;
-    bool is_stalled;
-    struct optional cut_after;
+enum relay_side {
+    RELAY_CALLER,
+    RELAY_CALLEE,
 };
 
-/* The bytes up to `end` were read at `read_us`. */
-struct arrival {
-    int64_t end;
-    int64_t read_us;
+/* Each may be NULL. Of the relay's functions, they may call relay_wake and relay_hang_up. */
+struct relay_observer {
+    /* As soon as the bytes are read, and before any of them is passed on. */
+    void (*on_read)(void *context, enum relay_side from, struct slice bytes);
+    /* That side's bytes, up to the `total`th of the connection, are about to be written. Returns
+     * how many of them may be. The rest wait for relay_wake or for more traffic. */
+    int64_t (*before_write)(void *context, enum relay_side from, int64_t total);
+    /* The last call. */
+    void (*on_close)(void *context);
+};
+
+struct relay_request {
+    struct socket *socket; /* the caller's, which the relay then owns */
+    size_t caller;         /* parties, as in links.h */
+    size_t callee;
+    struct address address; /* the callee's */
+    bool tls;
+    const struct relay_observer *observer; /* may be NULL */
+    void *context;
 };
 
 /* One end of the connection, and the bytes that came from it. */
 struct relay_end {
     struct relay *relay;
+    size_t party; /* the observer may change it, on learning who it is */
     struct socket *socket;
     struct buffer held;
-    ARRAY(struct arrival) arrivals;
-    size_t first_arrival;  /* the earlier ones were passed on */
-    int64_t passed;        /* how many bytes were */
-    int64_t paid_until_us; /* when the rate allows the next byte */
+    struct buffer arrivals; /* when those came */
+    int64_t passed;         /* how many bytes were passed on */
+    int64_t paid_until_us;  /* when the rate allows the next byte */
     struct optional closed_us;
     bool is_full; /* its socket takes no more for now */
     bool is_deaf; /* writing to it failed */
@@ -35,19 +49,20 @@ struct relay_end {
 
 struct relay {
     struct list_link link;
-    struct proxy *proxy;
-    struct tap tap; /* which knows the two nodes */
-    struct relay_end replica;
-    struct relay_end primary;
+    struct links *links;
+    const struct relay_observer *observer;
+    void *context;
+    struct relay_end ends[2]; /* by side */
+    struct mono_time opened;
     struct timer *timer;
+    bool is_hung_up;
 };
 
-/* Owns the socket. */
-struct relay *relay_open(struct proxy *proxy, struct tap tap, struct socket *socket);
-/* Looks at the link's faults again, in the next turn. */
+/* It frees itself when the connection ends, and at the latest with `links`. */
+struct relay *relay_open(struct links *links, const struct relay_request *request);
+/* Looks again, in the next turn, at what may pass. */
 void relay_wake(struct relay *relay);
+/* Closes both ends by the next turn, and drops what it holds. */
+void relay_hang_up(struct relay *relay);
+/* The same at once. With `reset`, the ends see a failure. */
 void relay_close(struct relay *relay, bool reset);
-
-/* What relays ask of their proxy. NODE_NONE stands for every caller that is not a node. */
-struct link_faults *proxy_faults(const struct proxy *proxy, size_t from, size_t to);
-void proxy_forget(struct proxy *proxy, struct relay *relay);

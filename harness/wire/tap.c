@@ -4,8 +4,12 @@
 #include "base/number.h"
 
 static const struct machine_state states[] = {
-    [TAP_HANDSHAKE] = {"handshake",
-                       MAY_ENTER(TAP_PAYLOAD_HEADER) | MAY_ENTER(TAP_STREAM) | MAY_ENTER(TAP_OFF)},
+    [TAP_HANDSHAKE] = {"handshake", MAY_ENTER(TAP_AWAITING_POSITION) | MAY_ENTER(TAP_HAS_POSITION) |
+                                        MAY_ENTER(TAP_PAYLOAD_HEADER) | MAY_ENTER(TAP_STREAM) |
+                                        MAY_ENTER(TAP_OFF)},
+    [TAP_AWAITING_POSITION] = {"awaiting position",
+                               MAY_ENTER(TAP_HANDSHAKE) | MAY_ENTER(TAP_STREAM)},
+    [TAP_HAS_POSITION] = {"has position", MAY_ENTER(TAP_OFF)},
     [TAP_PAYLOAD_HEADER] = {"payload header", MAY_ENTER(TAP_SIZED_PAYLOAD) |
                                                   MAY_ENTER(TAP_MARKED_PAYLOAD) |
                                                   MAY_ENTER(TAP_OFF)},
@@ -33,11 +37,16 @@ static void free_side(struct tap_side *side)
     request_parser_reset(&side->parser);
 }
 
-void tap_close(struct tap *tap)
+static void close_link(struct tap *tap)
 {
     if (tap->has_link) {
         history_close_link(tap->stage->history, tap->link_index, stage_time_us(tap->stage));
     }
+}
+
+void tap_close(struct tap *tap)
+{
+    close_link(tap);
     free_side(&tap->requests);
     free_side(&tap->replies);
 }
@@ -69,20 +78,32 @@ static void set_id(struct tap *tap, struct slice id)
     }
 }
 
-static void read_request(struct tap *tap, const struct request *request)
+static void read_option(struct tap *tap, struct slice name, struct slice value)
 {
     int64_t number;
-    if (request->count < 3 || !parse_int64(request->args[2], &number)) {
+    if (!parse_int64(value, &number)) {
         return;
     }
-    bool is_replconf = slice_is(request->args[0], "replconf");
-    if (slice_is(request->args[0], "psync")) {
-        set_id(tap, request->args[1]);
-        tap->link.offset = MAX(number, 0) - 1;
-    } else if (is_replconf && slice_is(request->args[1], "listening-port")) {
+    if (slice_is(name, "listening-port")) {
         tap->announced_port = (uint16_t)number;
-    } else if (is_replconf && slice_is(request->args[1], "ack") && tap->has_link) {
+    } else if (slice_is(name, "rdb-channel")) {
+        tap->is_for_snapshot = number == 1;
+    } else if (slice_is(name, "ack") && tap->has_link) {
         history_ack(tap->stage->history, tap->link_index, number, stage_time_us(tap->stage));
+    }
+}
+
+static void read_request(struct tap *tap, const struct request *request)
+{
+    const struct slice *args = request->args;
+    int64_t next_offset;
+    if (request->count >= 3 && slice_is(args[0], "psync") && !tap->has_link &&
+        parse_int64(args[2], &next_offset)) {
+        set_id(tap, args[1]);
+        tap->link.offset = MAX(next_offset, 0) - 1;
+    }
+    for (size_t i = 1; i + 1 < request->count && slice_is(args[0], "replconf"); i += 2) {
+        read_option(tap, args[i], args[i + 1]);
     }
 }
 
@@ -120,20 +141,28 @@ static bool take_line(struct tap *tap, struct slice *line)
     return true;
 }
 
-static void open_link(struct tap *tap, bool is_full, struct slice arguments)
+static void open_link(struct tap *tap, bool is_full)
 {
-    set_id(tap, slice_take_until(&arguments, ' '));
-    if (is_full && !parse_int64(arguments, &tap->link.offset)) {
-        enter(tap, TAP_OFF);
-        return;
-    }
+    close_link(tap);
     tap->link.primary = (int)tap->primary;
     tap->link.replica = (int)tap->replica;
     tap->link.full = is_full;
     tap->link.start = stage_time_us(tap->stage);
     tap->link_index = history_add_link(tap->stage->history, &tap->link);
     tap->has_link = true;
-    enter(tap, is_full ? TAP_PAYLOAD_HEADER : TAP_STREAM);
+}
+
+static void begin_full_sync(struct tap *tap, struct slice id, struct slice offset)
+{
+    set_id(tap, id);
+    if (!parse_int64(offset, &tap->link.offset)) {
+        enter(tap, TAP_OFF);
+    } else if (tap->is_for_snapshot) {
+        enter(tap, TAP_HAS_POSITION);
+    } else {
+        open_link(tap, true);
+        enter(tap, TAP_PAYLOAD_HEADER);
+    }
 }
 
 static bool read_handshake(struct tap *tap)
@@ -142,10 +171,24 @@ static bool read_handshake(struct tap *tap)
     if (!take_line(tap, &line)) {
         return false;
     }
+    if (tap->replica == NODE_NONE) {
+        return true;
+    }
     struct slice word = slice_take_until(&line, ' ');
-    bool is_full = slice_is(word, "+fullresync");
-    if (tap->replica != NODE_NONE && (is_full || slice_is(word, "+continue"))) {
-        open_link(tap, is_full, line);
+    struct slice next = slice_take_until(&line, ' ');
+    if (slice_is(word, "+continue")) {
+        if (!tap->has_link) {
+            set_id(tap, next);
+            open_link(tap, false);
+        }
+        enter(tap, TAP_STREAM);
+    } else if (slice_is(word, "+fullresync")) {
+        begin_full_sync(tap, next, line);
+    } else if (slice_starts_with(word, "$ENDOFF:")) {
+        begin_full_sync(tap, next, slice_skip(word, strlen("$ENDOFF:")));
+    } else if (slice_is_among(word, "+rdbchannelsync +dualchannelsync")) {
+        tap->asks_again = slice_is(word, "+dualchannelsync");
+        enter(tap, TAP_AWAITING_POSITION);
     }
     return true;
 }
@@ -218,28 +261,46 @@ static bool read_command(struct tap *tap)
     return true;
 }
 
-void tap_from_primary(struct tap *tap, struct slice bytes)
+static void read_replies(struct tap *tap)
 {
     /* Each is true if there may be more to read. */
-    static bool (*const readers[])(struct tap *) = {
+    static bool (*const readers[COUNT_OF(states)])(struct tap *) = {
         [TAP_HANDSHAKE] = read_handshake,
         [TAP_PAYLOAD_HEADER] = read_payload_header,
         [TAP_SIZED_PAYLOAD] = read_sized_payload,
         [TAP_MARKED_PAYLOAD] = read_marked_payload,
         [TAP_STREAM] = read_command,
     };
-    if (!tap->records || tap->state == TAP_OFF) {
-        return;
-    }
-    buffer_append(&tap->replies.unread, bytes);
-    while (tap->state != TAP_OFF && readers[tap->state](tap)) {
+    while (readers[tap->state] != NULL && readers[tap->state](tap)) {
     }
 }
 
-void tap_deliver(struct tap *tap, int64_t total)
+void tap_from_primary(struct tap *tap, struct slice bytes)
 {
+    if (tap->records && tap->state != TAP_OFF && tap->state != TAP_HAS_POSITION) {
+        buffer_append(&tap->replies.unread, bytes);
+        read_replies(tap);
+    }
+}
+
+void tap_take_position(struct tap *tap, struct tap *snapshot)
+{
+    memcpy(tap->link.id, snapshot->link.id, sizeof tap->link.id);
+    tap->link.offset = snapshot->link.offset;
+    enter(snapshot, TAP_OFF);
+    open_link(tap, true);
+    enter(tap, tap->asks_again ? TAP_HANDSHAKE : TAP_STREAM);
+    read_replies(tap);
+}
+
+int64_t tap_deliver(struct tap *tap, int64_t total)
+{
+    if (tap->state == TAP_AWAITING_POSITION) {
+        return MIN(total, tap->parsed);
+    }
     if (tap->stream_start > 0) {
         history_deliver(tap->stage->history, tap->link_index, offset_at(tap, total),
                         stage_time_us(tap->stage));
     }
+    return total;
 }

@@ -1,4 +1,9 @@
-/* Reads along on one replication connection, and records its stream in the history. */
+/*
+ * Reads along on one replication connection, and records its stream in the history.
+ *
+ * A full sync may take two connections: the snapshot comes on a second one, whose header says
+ * where the first one's stream starts. The owner carries that from one tap to the other.
+ */
 #pragma once
 
 #include "harness/cluster/stage.h"
@@ -6,6 +11,8 @@
 
 enum tap_state {
     TAP_HANDSHAKE,
+    TAP_AWAITING_POSITION, /* the snapshot was put off to a second connection */
+    TAP_HAS_POSITION,      /* this is that connection, and its header has been read */
     TAP_PAYLOAD_HEADER,
     TAP_SIZED_PAYLOAD,
     TAP_MARKED_PAYLOAD,
@@ -29,6 +36,8 @@ struct tap {
     size_t replica;          /* NODE_NONE while it is not known; the owner may then set it */
     uint16_t announced_port; /* from REPLCONF listening-port, or 0 */
     bool records;
+    bool is_for_snapshot;
+    bool asks_again; /* with another PSYNC, once it knows the snapshot's position */
 
     enum tap_state state;
     struct tap_side requests;
@@ -49,5 +58,8 @@ void tap_close(struct tap *tap);
 /* Call these as soon as the bytes are read, and before passing them on. */
 void tap_from_replica(struct tap *tap, struct slice bytes);
 void tap_from_primary(struct tap *tap, struct slice bytes);
-/* Call before writing to the replica the primary's bytes up to this count. */
-void tap_deliver(struct tap *tap, int64_t total);
+/* Gives a tap in TAP_AWAITING_POSITION what one in TAP_HAS_POSITION has read. */
+void tap_take_position(struct tap *tap, struct tap *snapshot);
+/* Call before writing to the replica the primary's bytes up to this count. Returns how many may
+ * go: those whose place in the stream is not known yet must wait. */
+int64_t tap_deliver(struct tap *tap, int64_t total);

@@ -141,44 +141,46 @@ void acceptor_open(struct acceptor *acceptor, struct host *host, uint16_t port, 
     cr_assert_not_null(acceptor->listener, "%s", acceptor->error.message);
 }
 
-static void tap_watch(struct tap *tap)
+static void speaker_watch(struct speaker *speaker)
 {
-    unsigned events = SOCKET_READABLE | (tap->to_send.length > 0 ? SOCKET_WRITABLE : 0);
-    socket_watch(tap->socket, tap->ending == IO_DONE ? events : 0);
+    unsigned events = SOCKET_READABLE | (speaker->to_send.length > 0 ? SOCKET_WRITABLE : 0);
+    socket_watch(speaker->socket, speaker->ending == IO_DONE ? events : 0);
 }
 
-static void on_tap_ready(void *context, unsigned events)
+static void on_speaker_ready(void *context, unsigned events)
 {
-    struct tap *tap = context;
+    struct speaker *speaker = context;
     if (events & SOCKET_READABLE) {
-        enum io_status status = socket_receive(tap->socket, &tap->received, 5000, &tap->error);
-        tap->ending = status == IO_WAIT ? IO_DONE : status;
+        enum io_status status =
+            socket_receive(speaker->socket, &speaker->received, 5000, &speaker->error);
+        speaker->ending = status == IO_WAIT ? IO_DONE : status;
     }
-    if ((events & SOCKET_WRITABLE) && !socket_send(tap->socket, &tap->to_send, &tap->error)) {
-        tap->ending = IO_FAILED;
+    if ((events & SOCKET_WRITABLE) &&
+        !socket_send(speaker->socket, &speaker->to_send, &speaker->error)) {
+        speaker->ending = IO_FAILED;
     }
-    tap_watch(tap);
+    speaker_watch(speaker);
 }
 
-void tap_open(struct tap *tap, struct socket *socket)
+void speaker_open(struct speaker *speaker, struct socket *socket)
 {
-    *tap = (struct tap){.socket = socket};
-    socket->on_ready = on_tap_ready;
-    socket->context = tap;
-    tap_watch(tap);
+    *speaker = (struct speaker){.socket = socket};
+    socket->on_ready = on_speaker_ready;
+    socket->context = speaker;
+    speaker_watch(speaker);
 }
 
-void tap_send(struct tap *tap, struct slice bytes)
+void speaker_send(struct speaker *speaker, struct slice bytes)
 {
-    buffer_append(&tap->to_send, bytes);
-    tap_watch(tap);
+    buffer_append(&speaker->to_send, bytes);
+    speaker_watch(speaker);
 }
 
-void tap_close(struct tap *tap)
+void speaker_close(struct speaker *speaker)
 {
-    socket_close(tap->socket);
-    buffer_free(&tap->received);
-    buffer_free(&tap->to_send);
+    socket_close(speaker->socket);
+    buffer_free(&speaker->received);
+    buffer_free(&speaker->to_send);
 }
 
 struct buffer patterned_bytes(size_t count)

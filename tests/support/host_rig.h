@@ -22,7 +22,7 @@ struct host_rig {
 };
 
 /* Reads a socket to its end. It must stay where it is while the socket is open. */
-struct tap {
+struct speaker {
     struct socket *socket;
     struct buffer received;
     struct buffer to_send;
@@ -49,9 +49,9 @@ struct tls_settings host_rig_tls_settings(void);
 
 void acceptor_open(struct acceptor *acceptor, struct host *host, uint16_t port, bool tls);
 
-void tap_open(struct tap *tap, struct socket *socket);
-void tap_send(struct tap *tap, struct slice bytes);
-void tap_close(struct tap *tap);
+void speaker_open(struct speaker *speaker, struct socket *socket);
+void speaker_send(struct speaker *speaker, struct slice bytes);
+void speaker_close(struct speaker *speaker);
 
 /* Bytes that show any loss or reordering. The caller frees them. */
 struct buffer patterned_bytes(size_t count);

@@ -3,53 +3,9 @@
 
 #include "base/number.h"
 #include "harness/history/describe.h"
+#include "harness/run/steps/client.h"
 #include "harness/run/steps/expect.h"
 #include "harness/run/steps/steps.h"
-
-/* Generous, as a command may block on purpose. */
-#define REPLY_TIMEOUT_US (120 * SECOND)
-#define DEFAULT_CLIENT "script"
-
-static int find_client(struct run *run, const char *name)
-{
-    ARRAY_EACH(each, &run->clients) {
-        if (strcmp(each->name, name) == 0) {
-            return each->client;
-        }
-    }
-    return history_add_client(run->stage.history, slice_of(name));
-}
-
-static struct connection *client_connection(struct run *run, const struct step *step)
-{
-    const char *name = step->client != NULL ? step->client : DEFAULT_CLIENT;
-    struct script_client *found = NULL;
-    ARRAY_EACH(each, &run->clients) {
-        if (each->node == step->node && strcmp(each->name, name) == 0) {
-            found = each;
-        }
-    }
-    if (found == NULL) {
-        struct script_client client = {name, step->node, find_client(run, name), NULL};
-        ARRAY_PUSH(&run->clients, client);
-        found = ARRAY_LAST(&run->clients);
-    }
-    if (found->connection == NULL) {
-        found->connection =
-            connection_new(&run->stage, step->node, found->client, REPLY_TIMEOUT_US);
-    }
-    return found->connection;
-}
-
-void run_drop_clients(struct run *run, size_t node)
-{
-    ARRAY_EACH(client, &run->clients) {
-        if (client->node == node) {
-            connection_free(client->connection);
-            client->connection = NULL;
-        }
-    }
-}
 
 /* A whole number becomes a range of one, so that no text has to be kept. */
 static struct expectation scaled(const struct run *run, struct expectation expectation)
@@ -130,7 +86,8 @@ static void on_reply(struct task *task, const struct resp_value *reply)
 
 static void send_command(struct task *task)
 {
-    task_try(task, client_connection(task->run, &task->step), task->step.command, on_reply);
+    task_try(task, script_client_of(task->run, &task->step)->connection, task->step.command,
+             on_reply);
 }
 
 /* A node that shuts down says nothing, so any reply is a refusal. */
@@ -148,9 +105,12 @@ void step_send(struct task *task)
 {
     struct step *step = &task->step;
     task_allow(task, step->within_us);
-    if (step_shuts_down(step)) {
+    if (step->waits.given && step->waits.value == 0) {
+        send_ahead(task);
+    } else if (step_shuts_down(step)) {
         run_expect_exit(task->run, step->node, EVENT_STOP);
-        task_try(task, client_connection(task->run, step), step->command, on_shutdown_reply);
+        task_try(task, script_client_of(task->run, step)->connection, step->command,
+                 on_shutdown_reply);
     } else {
         send_command(task);
     }

@@ -1,7 +1,6 @@
 /* The steps that break and mend links. */
 #include "harness/run/steps/steps.h"
 #include "harness/scenario/units.h"
-#include "harness/wire/relay.h"
 
 static void record(struct run *run, enum event_kind kind, size_t node, size_t peer,
                    struct slice text)
@@ -9,22 +8,27 @@ static void record(struct run *run, enum event_kind kind, size_t node, size_t pe
     run_end_event(run, run_begin_event(run, kind, node, peer, text));
 }
 
-/* The history knows pairs only, so a lone node stands for all of its pairs. */
-static void record_pairs(struct run *run, enum event_kind kind, uint32_t nodes)
+/* A lone node stands for all of its pairs. */
+static void change_pairs(struct run *run, uint32_t nodes, enum event_kind kind,
+                         void (*change)(struct links *links, size_t a, size_t b))
 {
     for (size_t a = 0; a < run->stage.scenario->nodes.count; a++) {
         for (size_t b = a + 1; b < run->stage.scenario->nodes.count; b++) {
             if (((NODE_BIT(a) | NODE_BIT(b)) & nodes) == nodes) {
                 record(run, kind, a, b, SLICE(""));
+                change(run->links, a, b);
             }
         }
+    }
+    /* It is also cut off from Sentinels, which do not say who they are. */
+    if (__builtin_popcount(nodes) == 1) {
+        change(run->links, (size_t)__builtin_ctz(nodes), NODE_NONE);
     }
 }
 
 void step_partition(struct task *task)
 {
-    record_pairs(task->run, EVENT_PARTITION, task->step.nodes);
-    proxy_partition(task->run->proxy, task->step.nodes);
+    change_pairs(task->run, task->step.nodes, EVENT_PARTITION, links_partition);
     buffer_append_text(&task->result, "nothing gets through");
     task_succeed(task);
 }
@@ -33,10 +37,10 @@ void step_heal(struct task *task)
 {
     if (task->step.nodes == 0) {
         record(task->run, EVENT_HEAL, NODE_NONE, NODE_NONE, SLICE(""));
+        links_heal_all(task->run->links);
     } else {
-        record_pairs(task->run, EVENT_HEAL, task->step.nodes);
+        change_pairs(task->run, task->step.nodes, EVENT_HEAL, links_heal);
     }
-    proxy_heal(task->run->proxy, task->step.nodes);
     buffer_append_text(&task->result, "bytes flow again");
     task_succeed(task);
 }
@@ -62,7 +66,7 @@ static void describe_change(struct buffer *out, const struct link_change *link)
 
 static void record_fault(struct run *run, const struct link_change *link, struct slice text)
 {
-    const struct link_faults *faults = proxy_faults(run->proxy, link->from, link->to);
+    const struct link_faults *faults = links_faults(run->links, link->from, link->to);
     size_t event = run_begin_event(run, EVENT_LINK, link->from, link->to, text);
     run->stage.history->events.items[event].link = (struct link_size){
         .delay_us = faults->delay_us,
@@ -82,8 +86,8 @@ void step_link(struct task *task)
     if (link->reset) {
         record(run, EVENT_RESET, link->from, link->to, SLICE(""));
     }
-    proxy_change(run->proxy, link);
-    if (change.length > 0 && proxy_has_fault(run->proxy, link->from, link->to)) {
+    links_change(run->links, link);
+    if (change.length > 0 && links_have_fault(run->links, link->from, link->to)) {
         record_fault(run, link, buffer_slice(&change));
     } else if (change.length > 0) {
         record(run, EVENT_HEAL, link->from, link->to, buffer_slice(&change));

@@ -129,14 +129,12 @@ static bool add_addresses(struct run *run, size_t node, struct node_config *conf
         buffer_printf(&values[0], "%s %u", address.host, address.port);
         ARRAY_PUSH(&config->passed, (struct setting){"replicaof", buffer_text(&values[0]), 0});
     }
-    if (run->stage.scenario->sentinels > 0) {
-        if (!proxy_address(run->proxy, NODE_NONE, node, &address, error)) {
-            return false;
-        }
-        buffer_printf(&values[1], "%u", address.port);
-        ARRAY_PUSH(&config->passed,
-                   (struct setting){"replica-announce-port", buffer_text(&values[1]), 0});
+    if (!proxy_address(run->proxy, NODE_NONE, node, &address, error)) {
+        return false;
     }
+    buffer_printf(&values[1], "%u", address.port);
+    ARRAY_PUSH(&config->passed,
+               (struct setting){"replica-announce-port", buffer_text(&values[1]), 0});
     return true;
 }
 

@@ -32,6 +32,7 @@ void run_observe(struct run *run, const struct node_info *info)
         return;
     }
     state->seen_alive_us = MAX(state->seen_alive_us, info->sample.start);
+    memcpy(state->replication_id, info->sample.id, sizeof state->replication_id);
     size_t upstream =
         info->sample.is_replica ? proxy_destination(run->proxy, &info->upstream) : NODE_NONE;
     bool follows_a_stranger = info->sample.is_replica && upstream == NODE_NONE;
@@ -51,10 +52,8 @@ static void on_role_changed(struct task *task, const struct resp_value *reply)
 {
     struct run *run = task->run;
     size_t node = task->step.node;
-    if (reply == NULL || reply->type == RESP_ERROR) {
+    if (!task_accept(task, "REPLICAOF", reply)) {
         run->nodes[node].role_known_at_us = task->started_us;
-        struct slice cause = reply != NULL ? reply->text : slice_of(task->last_error.message);
-        task_fail(task, "REPLICAOF failed: %.*s", SLICE_ARGS(cause));
         return;
     }
     size_t upstream = task->step.kind == STEP_FOLLOW ? task->step.upstream : NODE_NONE;

@@ -10,16 +10,17 @@ static void step_sleep(struct task *task)
 }
 
 const struct step_runner step_runners[STEP_KIND_COUNT] = {
-    [STEP_SEND] = {step_send, CUE_QUESTION},     [STEP_INFO] = {step_info, CUE_QUESTION},
-    [STEP_SLEEP] = {step_sleep, CUE_NOTE},       [STEP_SYNC] = {step_sync, CUE_NOTE},
-    [STEP_CLOCK] = {step_clock, CUE_FAULT},      [STEP_PARTITION] = {step_partition, CUE_FAULT},
-    [STEP_HEAL] = {step_heal, CUE_FAULT},        [STEP_LINK] = {step_link, CUE_FAULT},
-    [STEP_KILL] = {step_end, CUE_FAULT},         [STEP_STOP] = {step_end, CUE_FAULT},
-    [STEP_START] = {step_start, CUE_FAULT},      [STEP_PAUSE] = {step_pause, CUE_FAULT},
-    [STEP_RESUME] = {step_resume, CUE_FAULT},    [STEP_POWER_LOSS] = {step_end, CUE_FAULT},
-    [STEP_DISK] = {step_disk, CUE_FAULT},        [STEP_PROMOTE] = {step_promote, CUE_FAULT},
-    [STEP_FOLLOW] = {step_follow, CUE_FAULT},    [STEP_FILL] = {step_fill, CUE_NOTE},
-    [STEP_WORKLOAD] = {step_workload, CUE_NOTE}, [STEP_EXEC] = {step_exec, CUE_CHECKED},
+    [STEP_SEND] = {step_send, CUE_QUESTION},       [STEP_INFO] = {step_info, CUE_QUESTION},
+    [STEP_SLEEP] = {step_sleep, CUE_NOTE},         [STEP_SYNC] = {step_sync, CUE_NOTE},
+    [STEP_CLOCK] = {step_clock, CUE_FAULT},        [STEP_PARTITION] = {step_partition, CUE_FAULT},
+    [STEP_HEAL] = {step_heal, CUE_FAULT},          [STEP_LINK] = {step_link, CUE_FAULT},
+    [STEP_KILL] = {step_end, CUE_FAULT},           [STEP_STOP] = {step_end, CUE_FAULT},
+    [STEP_START] = {step_start, CUE_FAULT},        [STEP_PAUSE] = {step_pause, CUE_FAULT},
+    [STEP_RESUME] = {step_resume, CUE_FAULT},      [STEP_POWER_LOSS] = {step_end, CUE_FAULT},
+    [STEP_DISK] = {step_disk, CUE_FAULT},          [STEP_PROMOTE] = {step_promote, CUE_FAULT},
+    [STEP_FOLLOW] = {step_follow, CUE_FAULT},      [STEP_FILL] = {step_fill, CUE_NOTE},
+    [STEP_WORKLOAD] = {step_workload, CUE_NOTE},   [STEP_EXEC] = {step_exec, CUE_CHECKED},
+    [STEP_RECEIVE] = {step_receive, CUE_QUESTION}, [STEP_FAILOVER] = {step_failover, CUE_FAULT},
 };
 
 static bool check_support(const struct step *step, bool is_simulated, struct error *error)
@@ -85,7 +86,7 @@ void step_begin(struct task *task)
 
 void step_describe(struct buffer *out, const struct scenario *scenario, const struct step *step)
 {
-    if (step->kind == STEP_SEND || step->kind == STEP_INFO) {
+    if (step_asks(step)) {
         buffer_append_text(out, scenario->nodes.items[step->node].name);
         if (step->client != NULL) {
             buffer_printf(out, " (%s)", step->client);
@@ -96,6 +97,8 @@ void step_describe(struct buffer *out, const struct scenario *scenario, const st
         describe_command(out, step->command.args, step->command.count);
     } else if (step->kind == STEP_INFO) {
         buffer_printf(out, "INFO %s", step->text);
+    } else if (step->kind == STEP_RECEIVE) {
+        buffer_append_text(out, "(receives)");
     } else {
         struct step bare = *step;
         bare.say = NULL;

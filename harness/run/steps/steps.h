@@ -15,29 +15,33 @@ task_action step_begin;
 /* Appends a step as the timeline shows it. */
 void step_describe(struct buffer *out, const struct scenario *scenario, const struct step *step);
 
-/* step_ask.c */
+/* ask.c */
 task_action step_send, step_info;
 /* Ends the task, unless the expectation is unmet and there is time to try `again`. */
 void task_conclude(struct task *task, const struct resp_value *reply, task_action *again);
-/* step_clock.c */
+/* clock.c */
 task_action step_clock;
 /* Waits until the step's node shows the time that it should. */
 void task_confirm_clock(struct task *task, task_action *then);
-/* step_link.c */
+/* failover.c */
+task_action step_failover;
+/* link.c */
 task_action step_partition, step_heal, step_link;
-/* step_load.c */
+/* load.c */
 task_action step_fill, step_workload, step_exec, await_workloads;
-/* step_node.c */
+/* node.c */
 task_action step_start, step_end, step_pause, step_resume, step_disk, await_exit;
 /* Starts the step's node or Sentinel, and waits until it answers. */
 void task_launch(struct task *task, struct settings config, task_action *then);
-/* step_role.c */
+/* receive.c */
+task_action send_ahead, step_receive;
+/* role.c */
 task_action step_promote, step_follow;
-/* step_sync.c */
+/* sync.c */
 task_action step_sync, first_sync, last_sync;
-/* dump.c */
+/* ../dump.c */
 task_action dump_node;
-/* sentinel.c */
+/* ../sentinel.c */
 task_action start_sentinel, await_sentinel;
-/* status.c */
+/* ../status.c */
 task_action report_status;

@@ -22,7 +22,7 @@ static bool is_fed(const struct run *run, size_t node)
 {
     size_t upstream = run->stage.nodes[node].upstream;
     return upstream != NODE_NONE && run->stage.nodes[upstream].state == NODE_RUNNING &&
-           !proxy_is_stalled(run->proxy, node, upstream);
+           !links_are_stalled(run->links, node, upstream);
 }
 
 /* The top of the replica's chain, as far as that is connected. */
@@ -202,7 +202,7 @@ static bool is_unhindered(const struct run *run, size_t node)
         if (upstream == NODE_NONE) {
             return hops > 0;
         }
-        if (!is_fed(run, node) || proxy_has_fault(run->proxy, node, upstream)) {
+        if (!is_fed(run, node) || links_have_fault(run->links, node, upstream)) {
             return false;
         }
         node = upstream;

@@ -24,7 +24,7 @@ struct reading {
 struct value_reader {
     const char *type;
     const char *command;
-    void (*ask)(struct buffer *out, const struct reading *reading);
+    void (*ask)(struct remote *out, const struct reading *reading);
     /* True if there is more. A reply of the wrong shape only spoils the state, like a key that
      * changes while it is read: either way it will not read the same twice. */
     bool (*take)(struct reading *reading, const struct resp_value *reply);
@@ -41,9 +41,9 @@ static uint64_t digest_of(const struct resp_value *value, uint64_t seed)
     return seed;
 }
 
-static void ask_string(struct buffer *out, const struct reading *reading)
+static void ask_string(struct remote *out, const struct reading *reading)
 {
-    RESP_APPEND_COMMAND(out, SLICE("GET"), reading->key);
+    REMOTE_SEND(out, SLICE("GET"), reading->key);
 }
 
 static bool take_string(struct reading *reading, const struct resp_value *reply)
@@ -52,12 +52,12 @@ static bool take_string(struct reading *reading, const struct resp_value *reply)
     return false;
 }
 
-static void ask_list(struct buffer *out, const struct reading *reading)
+static void ask_list(struct remote *out, const struct reading *reading)
 {
     char first[NUMBER_TEXT_SIZE];
     char last[NUMBER_TEXT_SIZE];
-    RESP_APPEND_COMMAND(out, SLICE("LRANGE"), reading->key, format_int64(first, reading->index),
-                        format_int64(last, reading->index + PAGE_SIZE - 1));
+    REMOTE_SEND(out, SLICE("LRANGE"), reading->key, format_int64(first, reading->index),
+                format_int64(last, reading->index + PAGE_SIZE - 1));
 }
 
 static bool take_list(struct reading *reading, const struct resp_value *reply)
@@ -67,11 +67,11 @@ static bool take_list(struct reading *reading, const struct resp_value *reply)
     return reply->count == PAGE_SIZE;
 }
 
-static void ask_stream(struct buffer *out, const struct reading *reading)
+static void ask_stream(struct remote *out, const struct reading *reading)
 {
-    RESP_APPEND_COMMAND(out, SLICE("XRANGE"), reading->key,
-                        slice_of(reading->index == 0 ? "-" : reading->cursor), SLICE("+"),
-                        SLICE("COUNT"), SLICE(PAGE));
+    REMOTE_SEND(out, SLICE("XRANGE"), reading->key,
+                slice_of(reading->index == 0 ? "-" : reading->cursor), SLICE("+"), SLICE("COUNT"),
+                SLICE(PAGE));
 }
 
 static bool take_stream(struct reading *reading, const struct resp_value *reply)
@@ -84,10 +84,10 @@ static bool take_stream(struct reading *reading, const struct resp_value *reply)
     return true;
 }
 
-static void ask_scan(struct buffer *out, const struct reading *reading)
+static void ask_scan(struct remote *out, const struct reading *reading)
 {
-    RESP_APPEND_COMMAND(out, slice_of(reading->reader->command), reading->key,
-                        slice_of(reading->cursor), SLICE("COUNT"), SLICE(PAGE));
+    REMOTE_SEND(out, slice_of(reading->reader->command), reading->key, slice_of(reading->cursor),
+                SLICE("COUNT"), SLICE(PAGE));
 }
 
 /* Servers spell one score in several ways. */
@@ -167,7 +167,7 @@ static bool read_values(struct side *side, struct reading *readings, size_t coun
         asked = 0;
         for (size_t i = 0; i < count; i++) {
             if (readings[i].reader != NULL) {
-                readings[i].reader->ask(&side->remote.output, &readings[i]);
+                readings[i].reader->ask(&side->remote, &readings[i]);
                 asked++;
             }
         }
@@ -185,18 +185,17 @@ static size_t count_fields(const struct reading *reading)
     return strcmp(reading->state->type, "hash") == 0 ? reading->state->elements.count : 0;
 }
 
-static void ask_field_deadlines(struct buffer *out, const struct reading *reading)
+static void ask_field_deadlines(struct remote *out, const struct reading *reading)
 {
     for (size_t first = 0; first < count_fields(reading); first += PAGE_SIZE) {
         size_t count = MIN(count_fields(reading) - first, PAGE_SIZE);
-        resp_append_array(out, 4 + count);
-        resp_append_bulk(out, SLICE("HPEXPIRETIME"));
-        resp_append_bulk(out, reading->key);
-        resp_append_bulk(out, SLICE("FIELDS"));
-        resp_append_bulk_integer(out, (int64_t)count);
-        for (size_t i = first; i < first + count; i++) {
-            resp_append_bulk(out, reading->state->elements.items[i].name);
+        char number[NUMBER_TEXT_SIZE];
+        struct slice command[4 + PAGE_SIZE] = {SLICE("HPEXPIRETIME"), reading->key, SLICE("FIELDS"),
+                                               format_int64(number, (int64_t)count)};
+        for (size_t i = 0; i < count; i++) {
+            command[4 + i] = reading->state->elements.items[first + i].name;
         }
+        remote_send(out, command, 4 + count);
     }
 }
 
@@ -228,7 +227,7 @@ static bool read_field_deadlines(struct side *side, struct reading *readings, si
                                  struct error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        ask_field_deadlines(&side->remote.output, &readings[i]);
+        ask_field_deadlines(&side->remote, &readings[i]);
     }
     for (size_t i = 0; i < count; i++) {
         if (!take_field_deadlines(side, &readings[i], error)) {
@@ -240,13 +239,13 @@ static bool read_field_deadlines(struct side *side, struct reading *readings, si
 
 static void ask_heading(struct side *side, struct slice key)
 {
-    struct buffer *out = &side->remote.output;
-    RESP_APPEND_COMMAND(out, SLICE("TYPE"), key);
+    struct remote *out = &side->remote;
+    REMOTE_SEND(out, SLICE("TYPE"), key);
     if (side->tells_deadlines) {
-        RESP_APPEND_COMMAND(out, SLICE("PEXPIRETIME"), key);
+        REMOTE_SEND(out, SLICE("PEXPIRETIME"), key);
     } else {
-        RESP_APPEND_COMMAND(out, SLICE("PTTL"), key);
-        RESP_APPEND_COMMAND(out, SLICE("TIME"));
+        REMOTE_SEND(out, SLICE("PTTL"), key);
+        REMOTE_SEND(out, SLICE("TIME"));
     }
 }
 
@@ -291,7 +290,7 @@ static bool take_heading(struct side *side, struct reading *reading, struct erro
 static bool read_between_times(struct side *side, struct reading *readings, size_t count,
                                int64_t times_us[2], struct error *error)
 {
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("TIME"));
+    REMOTE_SEND(&side->remote, SLICE("TIME"));
     for (size_t i = 0; i < count; i++) {
         ask_heading(side, readings[i].key);
     }
@@ -303,7 +302,7 @@ static bool read_between_times(struct side *side, struct reading *readings, size
         (side->has_field_ttls && !read_field_deadlines(side, readings, count, error))) {
         return false;
     }
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("TIME"));
+    REMOTE_SEND(&side->remote, SLICE("TIME"));
     return side_receive_time(side, &times_us[1], error);
 }
 

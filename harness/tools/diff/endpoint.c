@@ -42,7 +42,6 @@ static bool percent_decode(struct buffer *out, struct slice text, struct error *
 /* As in redis-cli, credentials without a colon are a password alone. */
 static bool parse_credentials(struct endpoint *endpoint, struct slice text, struct error *error)
 {
-    endpoint->has_password = true;
     bool has_user = memchr(text.data, ':', text.length) != NULL;
     return (!has_user || percent_decode(&endpoint->user, slice_take_until(&text, ':'), error)) &&
            percent_decode(&endpoint->password, text, error);

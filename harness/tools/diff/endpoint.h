@@ -12,7 +12,6 @@ struct endpoint {
     struct address address;
     bool tls;
     int db; /* or EVERY_DB */
-    bool has_password;
     struct buffer user;
     struct buffer password;
     char name[ADDRESS_HOST_SIZE + 8]; /* "host:port", which is safe to print */

@@ -30,8 +30,8 @@ static const struct resp_value *receive_page(struct side *side, const char *comm
 static bool scan_shown(struct side *side, const char *pattern, struct slice from, uint64_t *cursor,
                        struct key_list *keys, struct error *error)
 {
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("SCAN"), from, SLICE("MATCH"),
-                        slice_of(pattern), SLICE("COUNT"), SLICE(PAGE));
+    REMOTE_SEND(&side->remote, SLICE("SCAN"), from, SLICE("MATCH"), slice_of(pattern),
+                SLICE("COUNT"), SLICE(PAGE));
     const struct resp_value *page = receive_page(side, "SCAN", cursor, error);
     for (size_t i = 0; page != NULL && i < page->count; i++) {
         ARRAY_PUSH(&keys->names, arena_copy(&keys->arena, page->items[i].text));
@@ -55,9 +55,9 @@ static void take_stored(struct key_list *keys, const struct resp_value *row, int
 static bool scan_stored(struct side *side, const char *pattern, struct slice from, uint64_t *cursor,
                         struct key_list *keys, struct error *error)
 {
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("TIME"));
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("DEBUG"), SLICE("STORED-KEYS"), from,
-                        SLICE("COUNT"), SLICE(PAGE));
+    REMOTE_SEND(&side->remote, SLICE("TIME"));
+    REMOTE_SEND(&side->remote, SLICE("DEBUG"), SLICE("STORED-KEYS"), from, SLICE("COUNT"),
+                SLICE(PAGE));
     int64_t now_us;
     if (!side_receive_time(side, &now_us, error)) {
         return false;
@@ -92,7 +92,7 @@ bool side_drop_present(struct side *side, struct key_list *keys, struct error *e
         return false;
     }
     ARRAY_EACH(key, &keys->names) {
-        RESP_APPEND_COMMAND(&side->remote.output, SLICE("EXISTS"), *key);
+        REMOTE_SEND(&side->remote, SLICE("EXISTS"), *key);
     }
     size_t kept = 0;
     ARRAY_EACH(key, &keys->names) {

@@ -2,24 +2,23 @@
 #pragma once
 
 #include "harness/tools/diff/endpoint.h"
-#include "proto/encode.h"
-#include "proto/value.h"
+#include "harness/wire/inbox.h"
 
 struct remote {
     struct host *host;
-    struct socket *socket;
-    struct timer *timer;
-    struct buffer output; /* append commands here; they leave during remote_receive */
-    struct buffer input;
-    struct resp_value reply;
-    bool has_failed;
-    struct error failure;
+    struct connection *connection;
+    struct inbox inbox;
 };
 
 /* Connects and signs in. Close it even on failure. */
 bool remote_open(struct remote *remote, struct host *host, const struct endpoint *endpoint,
                  struct error *error);
 void remote_close(struct remote *remote);
+
+void remote_send(struct remote *remote, const struct slice *args, size_t count);
+#define REMOTE_SEND(remote, ...)                                                                   \
+    remote_send(remote, (const struct slice[]){__VA_ARGS__},                                       \
+                COUNT_OF(((const struct slice[]){__VA_ARGS__})))
 
 /* The next reply, valid until the next call on either remote. Error replies are replies too. */
 const struct resp_value *remote_receive(struct remote *remote, struct error *error);

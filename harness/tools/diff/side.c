@@ -40,7 +40,7 @@ static bool read_clock(struct side *side, struct error *error)
 {
     int64_t sent_us = host_wall_micros(side->remote.host);
     int64_t now_us = 0;
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("TIME"));
+    REMOTE_SEND(&side->remote, SLICE("TIME"));
     if (!side_receive_time(side, &now_us, error)) {
         return false;
     }
@@ -79,7 +79,7 @@ static void list_databases(struct side *side, struct slice info)
 
 bool side_refresh(struct side *side, struct error *error)
 {
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("INFO"));
+    REMOTE_SEND(&side->remote, SLICE("INFO"));
     const struct resp_value *reply = remote_expect(&side->remote, "INFO", RESP_BULK, error);
     if (reply == NULL) {
         return side_blame(side, error);
@@ -95,7 +95,7 @@ bool side_refresh(struct side *side, struct error *error)
 /* Asking with no arguments reads no key, and works on servers whose versions mean nothing here. */
 static bool probe(struct side *side, const char *command, bool *is_known, struct error *error)
 {
-    RESP_APPEND_COMMAND(&side->remote.output, slice_of(command));
+    REMOTE_SEND(&side->remote, slice_of(command));
     const struct resp_value *reply = remote_receive(&side->remote, error);
     *is_known = reply != NULL && !slice_starts_with(reply->text, "ERR unknown command");
     return reply != NULL;
@@ -104,7 +104,7 @@ static bool probe(struct side *side, const char *command, bool *is_known, struct
 /* Where the server has this, the reads leave its record of recently used keys alone. */
 static bool tread_lightly(struct side *side, struct error *error)
 {
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("CLIENT"), SLICE("NO-TOUCH"), SLICE("ON"));
+    REMOTE_SEND(&side->remote, SLICE("CLIENT"), SLICE("NO-TOUCH"), SLICE("ON"));
     return remote_receive(&side->remote, error) != NULL;
 }
 
@@ -114,8 +114,8 @@ static bool probe_listing(struct side *side, struct error *error)
     if (!slice_starts_with(slice_of(side->server), "lapse-server")) {
         return true;
     }
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("DEBUG"), SLICE("STORED-KEYS"), SLICE("0"),
-                        SLICE("COUNT"), SLICE("1"));
+    REMOTE_SEND(&side->remote, SLICE("DEBUG"), SLICE("STORED-KEYS"), SLICE("0"), SLICE("COUNT"),
+                SLICE("1"));
     const struct resp_value *reply = remote_receive(&side->remote, error);
     side->lists_stored = reply != NULL && reply->type == RESP_ARRAY;
     return reply != NULL || side_blame(side, error);
@@ -144,7 +144,7 @@ bool side_select(struct side *side, int db, struct error *error)
         return true;
     }
     char text[NUMBER_TEXT_SIZE];
-    RESP_APPEND_COMMAND(&side->remote.output, SLICE("SELECT"), format_int64(text, db));
+    REMOTE_SEND(&side->remote, SLICE("SELECT"), format_int64(text, db));
     side->db = db;
     return remote_expect(&side->remote, "SELECT", RESP_STATUS, error) != NULL ||
            side_blame(side, error);

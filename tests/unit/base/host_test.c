@@ -231,25 +231,25 @@ HOST_CONTRACT(snapshots_see_memory_as_it_was_when_they_started)
     struct subject streamed = {.bytes = patterned_bytes(3 * MIB)};
     struct subject saved = {.bytes = patterned_bytes(3 * MIB)};
     struct file *file = disk_open(rig->host, "dump", FILE_CREATE, &rig->error);
-    struct tap tap;
-    tap_open(&tap, photograph(rig, &streamed, NULL)->stream);
+    struct speaker speaker;
+    speaker_open(&speaker, photograph(rig, &streamed, NULL)->stream);
     photograph(rig, &saved, file);
     memset(streamed.bytes.data, 0, streamed.bytes.length);
     memset(saved.bytes.data, 0, saved.bytes.length);
 
     await_ending(rig, &saved);
     await_ending(rig, &streamed);
-    while (tap.ending == IO_DONE) {
+    while (speaker.ending == IO_DONE) {
         host_rig_turn(rig);
     }
     cr_assert_str_empty(saved.error.message);
     cr_assert_str_empty(streamed.error.message);
-    cr_assert_eq(tap.ending, IO_CLOSED);
-    cr_assert(slice_equal(buffer_slice(&tap.received), buffer_slice(&original)));
+    cr_assert_eq(speaker.ending, IO_CLOSED);
+    cr_assert(slice_equal(buffer_slice(&speaker.received), buffer_slice(&original)));
     cr_assert(disk_read_file(rig->host, "dump", 4 * MIB, &saved.bytes, &rig->error));
     cr_assert(slice_equal(buffer_slice(&saved.bytes), buffer_slice(&original)));
     file_close(file);
-    tap_close(&tap);
+    speaker_close(&speaker);
     buffer_free(&saved.bytes);
     buffer_free(&original);
 }
@@ -279,15 +279,15 @@ HOST_CONTRACT(a_cancelled_snapshot_ends_its_stream_and_says_nothing)
 {
     struct subject subject = {.bytes = patterned_bytes(3 * MIB)};
     struct snapshot *snapshot = photograph(rig, &subject, NULL);
-    struct tap tap;
-    tap_open(&tap, snapshot->stream);
+    struct speaker speaker;
+    speaker_open(&speaker, snapshot->stream);
     host_cancel_snapshot(rig->host, snapshot);
-    while (tap.ending == IO_DONE) {
+    while (speaker.ending == IO_DONE) {
         host_rig_turn(rig);
     }
-    cr_assert_lt(tap.received.length, subject.bytes.length);
+    cr_assert_lt(speaker.received.length, subject.bytes.length);
     cr_assert_eq(subject.endings, 0);
-    tap_close(&tap);
+    speaker_close(&speaker);
     buffer_free(&subject.bytes);
 }
 
@@ -299,14 +299,14 @@ HOST_CONTRACT(a_running_snapshot_keeps_no_connection_open)
     struct subject subject = {.bytes = patterned_bytes(3 * MIB)};
     struct snapshot *snapshot = photograph(rig, &subject, NULL);
     socket_close(callee);
-    struct tap tap;
-    tap_open(&tap, caller);
-    while (tap.ending == IO_DONE) {
+    struct speaker speaker;
+    speaker_open(&speaker, caller);
+    while (speaker.ending == IO_DONE) {
         host_rig_turn(rig);
     }
     cr_assert_eq(subject.endings, 0);
     socket_close(snapshot->stream);
     host_cancel_snapshot(rig->host, snapshot);
-    tap_close(&tap);
+    speaker_close(&speaker);
     buffer_free(&subject.bytes);
 }

@@ -3,45 +3,45 @@
 
 #include "tests/support/host_rig.h"
 
-static void open_taps(struct host_rig *rig, struct tap *caller, struct tap *callee)
+static void open_taps(struct host_rig *rig, struct speaker *caller, struct speaker *callee)
 {
     host_rig_pair(rig, &caller->socket, &callee->socket);
-    tap_open(caller, caller->socket);
-    tap_open(callee, callee->socket);
-    tap_send(caller, SLICE("!"));
+    speaker_open(caller, caller->socket);
+    speaker_open(callee, callee->socket);
+    speaker_send(caller, SLICE("!"));
     while (callee->received.length == 0) {
         host_rig_turn(rig);
     }
     buffer_clear(&callee->received);
 }
 
-static void await_ending(struct host_rig *rig, const struct tap *tap)
+static void await_ending(struct host_rig *rig, const struct speaker *speaker)
 {
-    while (tap->ending == IO_DONE) {
+    while (speaker->ending == IO_DONE) {
         host_rig_turn(rig);
     }
 }
 
 SOCKET_CONTRACT(bytes_arrive_whole_and_in_order_both_ways)
 {
-    struct tap a, b;
+    struct speaker a, b;
     open_taps(rig, &a, &b);
     struct buffer bytes = patterned_bytes(2 * MIB);
-    tap_send(&a, buffer_slice(&bytes));
-    tap_send(&b, buffer_slice(&bytes));
+    speaker_send(&a, buffer_slice(&bytes));
+    speaker_send(&b, buffer_slice(&bytes));
     while (a.received.length < bytes.length || b.received.length < bytes.length) {
         host_rig_turn(rig);
     }
     cr_assert(slice_equal(buffer_slice(&a.received), buffer_slice(&bytes)));
     cr_assert(slice_equal(buffer_slice(&b.received), buffer_slice(&bytes)));
     buffer_free(&bytes);
-    tap_close(&a);
-    tap_close(&b);
+    speaker_close(&a);
+    speaker_close(&b);
 }
 
 SOCKET_CONTRACT(writes_wait_for_a_slow_reader_and_survive_a_close)
 {
-    struct tap a, b;
+    struct speaker a, b;
     open_taps(rig, &a, &b);
     socket_watch(b.socket, 0);
     struct buffer bytes = patterned_bytes(100000);
@@ -51,52 +51,52 @@ SOCKET_CONTRACT(writes_wait_for_a_slow_reader_and_survive_a_close)
         written += result.count;
     }
     cr_assert_eq(result.status, IO_WAIT);
-    tap_close(&a);
+    speaker_close(&a);
     socket_watch(b.socket, SOCKET_READABLE);
     await_ending(rig, &b);
     cr_assert_eq(b.ending, IO_CLOSED);
     cr_assert_eq(b.received.length, written);
     buffer_free(&bytes);
-    tap_close(&b);
+    speaker_close(&b);
 }
 
 SOCKET_CONTRACT(a_last_reply_arrives_though_input_was_left_unread)
 {
-    struct tap a, b;
+    struct speaker a, b;
     open_taps(rig, &a, &b);
     socket_watch(b.socket, 0);
     socket_write(a.socket, SLICE("never read"), &rig->error);
     host_rig_run_for(rig, 5 * MILLISECOND);
     socket_write(b.socket, SLICE("goodbye"), &rig->error);
-    tap_close(&b);
+    speaker_close(&b);
     await_ending(rig, &a);
     cr_assert_str_eq(buffer_text(&a.received), "goodbye");
-    tap_close(&a);
+    speaker_close(&a);
 }
 
 SOCKET_CONTRACT(a_reset_is_a_failure_at_the_other_end)
 {
-    struct tap a, b;
+    struct speaker a, b;
     open_taps(rig, &a, &b);
     socket_reset(a.socket);
     a.socket = NULL;
     await_ending(rig, &b);
     cr_assert_eq(b.ending, IO_FAILED);
     cr_assert_eq(b.error.system_code, ECONNRESET);
-    tap_close(&a);
-    tap_close(&b);
+    speaker_close(&a);
+    speaker_close(&b);
 }
 
 SOCKET_CONTRACT(writing_to_a_closed_peer_fails_in_the_end)
 {
-    struct tap a, b;
+    struct speaker a, b;
     open_taps(rig, &a, &b);
-    tap_close(&b);
+    speaker_close(&b);
     while (socket_write(a.socket, SLICE("anyone?"), &rig->error).status != IO_FAILED) {
         host_rig_run_for(rig, MILLISECOND);
     }
     cr_assert(rig->error.system_code == EPIPE || rig->error.system_code == ECONNRESET);
-    tap_close(&a);
+    speaker_close(&a);
 }
 
 static void count_call(void *calls, unsigned events)
@@ -123,7 +123,7 @@ static void expect_reminders(struct host_rig *rig, struct socket *socket)
 
 SOCKET_CONTRACT(readiness_lasts_while_bytes_are_unread)
 {
-    struct tap a, b;
+    struct speaker a, b;
     open_taps(rig, &a, &b);
     socket_watch(b.socket, 0);
     socket_write(a.socket, SLICE("xy"), &rig->error);
@@ -131,8 +131,8 @@ SOCKET_CONTRACT(readiness_lasts_while_bytes_are_unread)
         host_rig_run_for(rig, MILLISECOND);
     }
     expect_reminders(rig, b.socket);
-    tap_close(&a);
-    tap_close(&b);
+    speaker_close(&a);
+    speaker_close(&b);
 }
 
 SOCKET_CONTRACT(a_refused_connection_fails_later_and_stays_ready)
@@ -141,28 +141,28 @@ SOCKET_CONTRACT(a_refused_connection_fails_later_and_stays_ready)
     acceptor_open(&acceptor, rig->host, 0, false);
     uint16_t port = acceptor.listener->port;
     listener_close(acceptor.listener);
-    struct tap tap;
-    tap_open(&tap, host_rig_connect(rig, "127.0.0.1", port));
-    await_ending(rig, &tap);
-    cr_assert_eq(tap.error.system_code, ECONNREFUSED);
-    cr_assert_not_null(strstr(tap.error.message, "cannot connect to 127.0.0.1:"));
-    cr_assert_eq(socket_write(tap.socket, SLICE("x"), &rig->error).status, IO_FAILED);
-    expect_reminders(rig, tap.socket);
-    tap_close(&tap);
+    struct speaker speaker;
+    speaker_open(&speaker, host_rig_connect(rig, "127.0.0.1", port));
+    await_ending(rig, &speaker);
+    cr_assert_eq(speaker.error.system_code, ECONNREFUSED);
+    cr_assert_not_null(strstr(speaker.error.message, "cannot connect to 127.0.0.1:"));
+    cr_assert_eq(socket_write(speaker.socket, SLICE("x"), &rig->error).status, IO_FAILED);
+    expect_reminders(rig, speaker.socket);
+    speaker_close(&speaker);
 }
 
 SOCKET_CONTRACT(names_resolve_and_both_ends_agree_on_addresses)
 {
     struct acceptor acceptor;
     acceptor_open(&acceptor, rig->host, 0, rig->kind == HOST_RIG_TLS);
-    struct tap a, b;
-    tap_open(&a, host_rig_connect(rig, "localhost", acceptor.listener->port));
+    struct speaker a, b;
+    speaker_open(&a, host_rig_connect(rig, "localhost", acceptor.listener->port));
     cr_assert_eq(socket_write(a.socket, SLICE("early"), &rig->error).status, IO_WAIT);
-    tap_send(&a, SLICE("!"));
+    speaker_send(&a, SLICE("!"));
     while (acceptor.accepted == NULL) {
         host_rig_turn(rig);
     }
-    tap_open(&b, acceptor.accepted);
+    speaker_open(&b, acceptor.accepted);
     while (b.received.length == 0) {
         host_rig_turn(rig);
     }
@@ -172,8 +172,8 @@ SOCKET_CONTRACT(names_resolve_and_both_ends_agree_on_addresses)
     cr_assert_str_eq(far.host, "127.0.0.1");
     cr_assert_eq(socket_peer(a.socket).port, acceptor.listener->port);
     listener_close(acceptor.listener);
-    tap_close(&a);
-    tap_close(&b);
+    speaker_close(&a);
+    speaker_close(&b);
 }
 
 static void close_everything(void *context, struct socket *socket, const struct error *error)
@@ -190,14 +190,14 @@ HOST_CONTRACT(a_listener_may_close_itself_with_callers_waiting)
     struct listener *listener;
     struct listen_request request = {{"127.0.0.1", 0}, false, close_everything, &listener};
     listener = host_listen(rig->host, &request, &rig->error);
-    struct tap taps[3];
+    struct speaker taps[3];
     for (size_t i = 0; i < COUNT_OF(taps); i++) {
-        tap_open(&taps[i], host_rig_connect(rig, "127.0.0.1", listener->port));
+        speaker_open(&taps[i], host_rig_connect(rig, "127.0.0.1", listener->port));
     }
     socket_close(host_rig_connect(rig, "localhost", listener->port));
     for (size_t i = 0; i < COUNT_OF(taps); i++) {
         await_ending(rig, &taps[i]);
-        tap_close(&taps[i]);
+        speaker_close(&taps[i]);
     }
     cr_assert_null(listener);
 }

@@ -45,14 +45,14 @@ SYSTEM_HOST_TEST(an_adopted_pipe_is_a_socket_and_raises_no_sigpipe)
     int ends[2];
     cr_assert_eq(pipe(ends), 0);
     struct socket *writer = system_host_adopt(rig->host, ends[1]);
-    struct tap tap;
-    tap_open(&tap, system_host_adopt(rig->host, ends[0]));
+    struct speaker speaker;
+    speaker_open(&speaker, system_host_adopt(rig->host, ends[0]));
     cr_assert_eq(socket_write(writer, SLICE("x"), &rig->error).count, 1);
-    while (tap.received.length == 0) {
+    while (speaker.received.length == 0) {
         host_rig_turn(rig);
     }
     cr_assert_str_empty(socket_peer(writer).host);
-    tap_close(&tap);
+    speaker_close(&speaker);
     cr_assert_eq(socket_write(writer, SLICE("x"), &rig->error).status, IO_FAILED);
     cr_assert_eq(rig->error.system_code, EPIPE);
     socket_close(writer);

@@ -20,24 +20,24 @@ static const char *meet(struct host_rig *rig, struct tls_settings caller_setting
                         struct tls_settings callee_settings, bool callee_tells)
 {
     struct acceptor acceptor;
-    struct tap caller, callee;
+    struct speaker caller, callee;
     configure(rig, callee_settings);
     acceptor_open(&acceptor, rig->host, 0, true);
     configure(rig, caller_settings);
-    tap_open(&caller, host_rig_connect(rig, "127.0.0.1", acceptor.listener->port));
+    speaker_open(&caller, host_rig_connect(rig, "127.0.0.1", acceptor.listener->port));
     configure(rig, callee_settings);
-    tap_send(&caller, SLICE("!"));
+    speaker_send(&caller, SLICE("!"));
     while (acceptor.accepted == NULL) {
         host_rig_turn(rig);
     }
-    tap_open(&callee, acceptor.accepted);
-    struct tap *teller = callee_tells ? &callee : &caller;
+    speaker_open(&callee, acceptor.accepted);
+    struct speaker *teller = callee_tells ? &callee : &caller;
     while (callee.received.length == 0 && teller->ending == IO_DONE) {
         host_rig_turn(rig);
     }
     rig->error = teller->error;
-    tap_close(&caller);
-    tap_close(&callee);
+    speaker_close(&caller);
+    speaker_close(&callee);
     listener_close(acceptor.listener);
     return rig->error.message;
 }
@@ -88,14 +88,14 @@ TLS_HOST_TEST(a_certificate_for_another_name_is_refused)
 {
     struct acceptor acceptor;
     acceptor_open(&acceptor, rig->host, 0, true);
-    struct tap caller;
+    struct speaker caller;
     /* The same address, in a spelling that the certificate does not list. */
-    tap_open(&caller, host_rig_connect(rig, "127.1", acceptor.listener->port));
+    speaker_open(&caller, host_rig_connect(rig, "127.1", acceptor.listener->port));
     while (caller.ending == IO_DONE) {
         host_rig_turn(rig);
     }
     expect_mention(caller.error.message, "mismatch");
-    tap_close(&caller);
+    speaker_close(&caller);
     socket_close(acceptor.accepted);
     listener_close(acceptor.listener);
 }
@@ -105,19 +105,19 @@ TLS_HOST_TEST(plain_text_on_a_tls_port_fails_the_handshake)
     struct acceptor acceptor;
     acceptor_open(&acceptor, rig->host, 0, true);
     struct address address = {"127.0.0.1", acceptor.listener->port};
-    struct tap caller, callee;
-    tap_open(&caller, host_connect(rig->host, &address, false, &rig->error));
-    tap_send(&caller, SLICE("*1\r\n$4\r\nPING\r\n"));
+    struct speaker caller, callee;
+    speaker_open(&caller, host_connect(rig->host, &address, false, &rig->error));
+    speaker_send(&caller, SLICE("*1\r\n$4\r\nPING\r\n"));
     while (acceptor.accepted == NULL) {
         host_rig_turn(rig);
     }
-    tap_open(&callee, acceptor.accepted);
+    speaker_open(&callee, acceptor.accepted);
     while (callee.ending == IO_DONE) {
         host_rig_turn(rig);
     }
     expect_mention(callee.error.message, "the TLS handshake failed: ");
-    tap_close(&caller);
-    tap_close(&callee);
+    speaker_close(&caller);
+    speaker_close(&callee);
     listener_close(acceptor.listener);
 }
 

@@ -8,12 +8,13 @@ static struct sim *sim;
 static struct sim_machine *a, *b;
 static struct host *host_a, *host_b;
 static struct acceptor acceptor;
-static struct tap at_a, at_b;
+static struct speaker at_a, at_b;
 
-static void call_b(struct tap *tap)
+static void call_b(struct speaker *speaker)
 {
     struct error error;
-    tap_open(tap, host_connect(host_a, &(struct address){"127.0.0.1", 7000}, false, &error));
+    speaker_open(speaker,
+                 host_connect(host_a, &(struct address){"127.0.0.1", 7000}, false, &error));
 }
 
 static void build_world(uint64_t seed)
@@ -24,7 +25,7 @@ static void build_world(uint64_t seed)
     acceptor_open(&acceptor, host_b, 7000, false);
     call_b(&at_a);
     sim_run_for(sim, MILLISECOND);
-    tap_open(&at_b, acceptor.accepted);
+    speaker_open(&at_b, acceptor.accepted);
 }
 
 static void set_up(void)
@@ -34,8 +35,8 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-    tap_close(&at_a);
-    tap_close(&at_b);
+    speaker_close(&at_a);
+    speaker_close(&at_b);
     listener_close(acceptor.listener);
     sim_free(sim);
 }
@@ -44,8 +45,8 @@ TestSuite(sim_network, .init = set_up, .fini = tear_down);
 
 static void exchange(int64_t duration_us)
 {
-    tap_send(&at_a, SLICE("ping"));
-    tap_send(&at_b, SLICE("pong"));
+    speaker_send(&at_a, SLICE("ping"));
+    speaker_send(&at_b, SLICE("pong"));
     sim_run_for(sim, duration_us);
 }
 
@@ -73,7 +74,7 @@ Test(sim_network, a_partition_holds_new_connections_and_closes)
 {
     sim_partition(a, b);
     acceptor.accepted = NULL;
-    tap_close(&at_a);
+    speaker_close(&at_a);
     call_b(&at_a);
     sim_run_for(sim, 100 * SECOND);
     cr_assert(acceptor.accepted == NULL && at_b.ending == IO_DONE);
@@ -108,7 +109,7 @@ Test(sim_network, a_kill_closes_sockets_and_frees_the_port)
     sim_kill(b, SIM_KILL);
     sim_run_for(sim, MILLISECOND);
     cr_assert_eq(at_a.ending, IO_CLOSED);
-    tap_close(&at_a);
+    speaker_close(&at_a);
     call_b(&at_a);
     sim_run_for(sim, MILLISECOND);
     cr_assert_eq(at_a.error.system_code, ECONNREFUSED);
@@ -141,7 +142,7 @@ static struct buffer trace_of(uint64_t seed)
     tear_down();
     build_world(seed);
     sim_set_link(a, b, (struct sim_link){.jitter_us = 100, .split_chance = 1, .window = KIB});
-    tap_send(&at_a, SLICE("a write that is long enough to be split in many ways"));
+    speaker_send(&at_a, SLICE("a write that is long enough to be split in many ways"));
     struct buffer trace = {0};
     for (size_t seen = 0; sim_step(sim, SECOND); seen = at_b.received.length) {
         if (at_b.received.length > seen) {

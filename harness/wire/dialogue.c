@@ -1,0 +1,161 @@
+#include "harness/wire/dialogue.h"
+
+#include "harness/wire/queue.h"
+
+/* Each is answered by one confirmation for each name, which starts with the command's own. */
+static const struct subscription_command {
+    const char *name;
+    enum subscribed_kind kind;
+} subscription_commands[] = {
+    {"subscribe", SUBSCRIBED_CHANNELS},  {"unsubscribe", SUBSCRIBED_CHANNELS},
+    {"psubscribe", SUBSCRIBED_PATTERNS}, {"punsubscribe", SUBSCRIBED_PATTERNS},
+    {"ssubscribe", SUBSCRIBED_SHARDS},   {"sunsubscribe", SUBSCRIBED_SHARDS},
+};
+
+struct command {
+    size_t operation;
+    const struct subscription_command *subscription; /* NULL for any other command */
+    int64_t names;
+    bool is_hello;
+    bool is_reset;
+};
+
+static const struct subscription_command *find_subscription(struct slice name)
+{
+    for (size_t i = 0; name.length >= strlen("subscribe") && i < COUNT_OF(subscription_commands);
+         i++) {
+        if (slice_is(name, subscription_commands[i].name)) {
+            return &subscription_commands[i];
+        }
+    }
+    return NULL;
+}
+
+static size_t record_command(struct dialogue *dialogue, const struct slice *args, size_t count,
+                             int64_t start_us)
+{
+    if (dialogue->connection == 0) {
+        dialogue->connection = ++dialogue->stage->connections;
+        dialogue->last_heard_us = start_us;
+    }
+    struct history_operation operation = {
+        .client = dialogue->client,
+        .node = (int)dialogue->node,
+        .connection = dialogue->connection,
+        .args = args,
+        .count = count,
+        .start = start_us,
+    };
+    return history_invoke(dialogue->stage->history, &operation);
+}
+
+void dialogue_request(struct dialogue *dialogue, const struct slice *args, size_t count,
+                      int64_t start_us)
+{
+    size_t operation =
+        dialogue->stage != NULL ? record_command(dialogue, args, count, start_us) : 0;
+    QUEUE_PUSH(&dialogue->unanswered, struct command, operation, find_subscription(args[0]),
+               (int64_t)count - 1, slice_is(args[0], "hello"), slice_is(args[0], "reset"));
+}
+
+/* RESP2 has no type for a push, but lets a subscriber send nothing whose reply looks like one. */
+static bool may_be_push(const struct dialogue *dialogue, const struct resp_value *value)
+{
+    const int64_t *counts = dialogue->subscriptions;
+    bool is_subscriber =
+        counts[SUBSCRIBED_CHANNELS] + counts[SUBSCRIBED_PATTERNS] + counts[SUBSCRIBED_SHARDS] > 0;
+    return value->type == RESP_PUSH ||
+           (value->type == RESP_ARRAY && is_subscriber && !dialogue->is_resp3 && value->count >= 3);
+}
+
+static const struct subscription_command *confirmed_by(const struct resp_value *value)
+{
+    return value->count == 3 && value->items[2].type == RESP_INTEGER
+               ? find_subscription(value->items[0].text)
+               : NULL;
+}
+
+/* A confirmation counts channels and patterns together. */
+static void count_subscriptions(struct dialogue *dialogue, enum subscribed_kind kind,
+                                const struct resp_value *confirmation)
+{
+    int64_t *counts = dialogue->subscriptions;
+    int64_t total = MIN(MAX(confirmation->items[2].integer, 0), INT32_MAX);
+    int64_t others = kind == SUBSCRIBED_CHANNELS   ? counts[SUBSCRIBED_PATTERNS]
+                     : kind == SUBSCRIBED_PATTERNS ? counts[SUBSCRIBED_CHANNELS]
+                                                   : 0;
+    counts[kind] = MAX(total - others, 0);
+}
+
+static enum response_kind classify(struct dialogue *dialogue, const struct resp_value *value)
+{
+    const struct command *command =
+        dialogue->unanswered.length > 0 ? QUEUE_FIRST(&dialogue->unanswered, struct command) : NULL;
+    const struct subscription_command *confirmed = confirmed_by(value);
+    bool is_push = may_be_push(dialogue, value);
+    if (confirmed != NULL && dialogue->confirmations_left > 0) {
+        dialogue->confirmations_left--;
+        count_subscriptions(dialogue, confirmed->kind, value);
+        return RESPONSE_OTHER;
+    }
+    if (confirmed != NULL && command != NULL && command->subscription == confirmed) {
+        count_subscriptions(dialogue, confirmed->kind, value);
+        /* With no names, it ends every subscription of its kind. */
+        dialogue->confirmations_left =
+            command->names > 0 ? command->names - 1 : dialogue->subscriptions[confirmed->kind];
+        return RESPONSE_REPLY;
+    }
+    if (confirmed != NULL && is_push) {
+        count_subscriptions(dialogue, confirmed->kind, value);
+    }
+    if (is_push) {
+        return RESPONSE_MESSAGE;
+    }
+    return command != NULL ? RESPONSE_REPLY : RESPONSE_OTHER;
+}
+
+static void take_reply(struct dialogue *dialogue, const struct resp_value *reply)
+{
+    struct command command = *QUEUE_FIRST(&dialogue->unanswered, struct command);
+    QUEUE_POP(&dialogue->unanswered, struct command);
+    if (reply->type != RESP_ERROR && (command.is_hello || command.is_reset)) {
+        dialogue->is_resp3 = reply->type == RESP_MAP;
+    }
+    if (reply->type != RESP_ERROR && command.is_reset) {
+        memset(dialogue->subscriptions, 0, sizeof dialogue->subscriptions);
+    }
+    if (dialogue->stage != NULL) {
+        history_complete(dialogue->stage->history, command.operation, dialogue->last_heard_us,
+                         reply);
+    }
+}
+
+enum response_kind dialogue_response(struct dialogue *dialogue, const struct resp_value *value)
+{
+    enum response_kind kind = classify(dialogue, value);
+    if (dialogue->stage != NULL) {
+        dialogue->last_heard_us = stage_time_us(dialogue->stage);
+    }
+    if (kind == RESPONSE_REPLY) {
+        take_reply(dialogue, value);
+    } else if (kind == RESPONSE_MESSAGE && dialogue->connection != 0) {
+        struct history_message message = {dialogue->client, (int)dialogue->node,
+                                          dialogue->connection, dialogue->last_heard_us, value};
+        history_add_message(dialogue->stage->history, &message);
+    }
+    return kind;
+}
+
+void dialogue_end(struct dialogue *dialogue, bool was_closed_by_client)
+{
+    if (dialogue->connection != 0) {
+        int64_t now_us = stage_time_us(dialogue->stage);
+        struct history_disconnect disconnect = {
+            dialogue->client, (int)dialogue->node, dialogue->connection,
+            was_closed_by_client ? now_us : dialogue->last_heard_us, now_us};
+        history_add_disconnect(dialogue->stage->history, &disconnect);
+    }
+    buffer_free(&dialogue->unanswered);
+    *dialogue = (struct dialogue){
+        .stage = dialogue->stage, .client = dialogue->client, .node = dialogue->node};
+}

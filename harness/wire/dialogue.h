@@ -1,0 +1,45 @@
+/*
+ * Follows one client connection: tells replies from messages, pairs each reply with its command,
+ * and records both in the history. It does no input or output, so it serves the harness's own
+ * clients and an observer of someone else's alike.
+ */
+#pragma once
+
+#include "harness/cluster/stage.h"
+#include "proto/value.h"
+
+enum response_kind {
+    RESPONSE_REPLY,   /* to the oldest command that had none */
+    RESPONSE_MESSAGE, /* a published message, or a push */
+    RESPONSE_OTHER,   /* such as the confirmations of a SUBSCRIBE after its first */
+};
+
+enum subscribed_kind {
+    SUBSCRIBED_CHANNELS,
+    SUBSCRIBED_PATTERNS,
+    SUBSCRIBED_SHARDS,
+    SUBSCRIBED_KINDS,
+};
+
+struct dialogue {
+    /* Set these and zero the rest. With no stage, nothing is recorded. */
+    struct stage *stage;
+    int client;
+    size_t node;
+
+    int connection; /* its number in the history, from the first command on */
+    int64_t last_heard_us;
+    struct buffer unanswered;
+    int64_t subscriptions[SUBSCRIBED_KINDS];
+    int64_t confirmations_left;
+    bool is_resp3;
+};
+
+/* `start_us` is a time on the history's clock before the server can have had the command. */
+void dialogue_request(struct dialogue *dialogue, const struct slice *args, size_t count,
+                      int64_t start_us);
+enum response_kind dialogue_response(struct dialogue *dialogue, const struct resp_value *value);
+
+/* Records the end of the connection, and leaves the dialogue ready for the client's next one.
+ * Unanswered commands keep unknown outcomes. */
+void dialogue_end(struct dialogue *dialogue, bool was_closed_by_client);
