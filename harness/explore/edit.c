@@ -111,6 +111,36 @@ static void true_clock(struct scenario *plan, const struct edit *edit)
     plan->nodes.items[edit->at].clock = (struct clock_change){0};
 }
 
+/* To its first digit, or its first two. */
+static int64_t rounded(int64_t number, size_t digits)
+{
+    int64_t unit = 1;
+    while (number / unit >= (digits == 1 ? 10 : 100)) {
+        unit *= 10;
+    }
+    return (number + unit / 2) / unit * unit;
+}
+
+static void round_sleep(struct scenario *plan, const struct edit *edit)
+{
+    int64_t *duration_us = &plan->steps.items[edit->at].duration_us;
+    *duration_us = rounded(*duration_us, edit->detail);
+}
+
+static void use_plain_client(struct scenario *plan, const struct edit *edit)
+{
+    const char *client = plan->steps.items[edit->at].client;
+    ARRAY_EACH(step, &plan->steps) {
+        step->client =
+            step->client != NULL && strcmp(step->client, client) == 0 ? NULL : step->client;
+    }
+}
+
+static void demand_success(struct scenario *plan, const struct edit *edit)
+{
+    plan->steps.items[edit->at].may_fail = false;
+}
+
 static bool mixes_sleeps_and_faults(const struct scenario *plan, size_t at, size_t count)
 {
     size_t sleeps = 0;
@@ -163,6 +193,25 @@ static void add_quantity_edits(edit_list *edits, const struct scenario *plan)
     }
 }
 
+/* These leave a plan as long as it was, but easier to read. */
+static void add_cosmetic_edits(edit_list *edits, const struct scenario *plan)
+{
+    for (size_t at = 0; at < plan->steps.count; at++) {
+        const struct step *step = &plan->steps.items[at];
+        for (size_t digits = 1; step->kind == STEP_SLEEP && digits <= 2; digits++) {
+            if (rounded(step->duration_us, digits) != step->duration_us) {
+                ARRAY_PUSH(edits, (struct edit){round_sleep, at, digits});
+            }
+        }
+        if (step->client != NULL) {
+            ARRAY_PUSH(edits, (struct edit){use_plain_client, at, 0});
+        }
+        if (step->kind == STEP_SEND && step->may_fail) {
+            ARRAY_PUSH(edits, (struct edit){demand_success, at, 0});
+        }
+    }
+}
+
 edit_list edits_of(const struct scenario *plan)
 {
     edit_list edits = {0};
@@ -175,10 +224,11 @@ edit_list edits_of(const struct scenario *plan)
         ARRAY_PUSH(&edits, (struct edit){drop_setting, at, 0});
     }
     add_quantity_edits(&edits, plan);
+    add_cosmetic_edits(&edits, plan);
     return edits;
 }
 
-static void tidy(struct scenario *plan)
+void edit_tidy(struct scenario *plan)
 {
     struct situation situation = situation_at_start(plan);
     struct step *kept = plan->steps.items;
@@ -195,5 +245,5 @@ static void tidy(struct scenario *plan)
 void edit_apply(struct scenario *plan, const struct edit *edit)
 {
     edit->make(plan, edit);
-    tidy(plan);
+    edit_tidy(plan);
 }

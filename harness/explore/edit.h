@@ -14,5 +14,7 @@ typedef ARRAY(struct edit) edit_list;
 /* The boldest first. Each changes something, so making them over and over comes to an end. */
 edit_list edits_of(const struct scenario *plan);
 
-/* Also drops the steps that can no longer work, such as the start after a dropped kill. */
+/* Joins sleeps, and drops the steps that cannot work, such as the start after a dropped kill. */
+void edit_tidy(struct scenario *plan);
+/* Tidies it afterwards. */
 void edit_apply(struct scenario *plan, const struct edit *edit);

@@ -1,12 +1,14 @@
 #include "harness/explore/exploration.h"
 
 #include <inttypes.h>
+#include <time.h>
 
+#include "base/clock.h"
 #include "harness/cli/terminal.h"
-#include "harness/cluster/sim/plant.h"
-#include "harness/explore/shrink.h"
+#include "harness/explore/case.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
+#include "harness/explore/workers.h"
 #include "harness/scenario/format.h"
 #include "host/files.h"
 
@@ -37,111 +39,75 @@ static void attempt(const void *context, uint64_t index, struct trial *trial)
 {
     const struct exploration *search = context;
     struct scenario plan = plan_at(search, index);
-    trial_run(trial, &search->subject, &plan, "");
+    char *folder = case_scratch_path(search, plan.name);
+    trial_run(trial, &search->subject, &search->known, &plan, folder);
+    free(folder);
     scenario_free(&plan);
 }
 
 static char *describe(const struct exploration *search)
 {
-    const struct subject *subject = &search->subject;
     struct buffer text = {0};
     buffer_printf(&text, "seeds %" PRId64 "..%" PRId64, search->first_seed, search->last_seed);
     if (search->workload.given) {
         buffer_printf(&text, " of the %s workload", workload_kind_names[search->workload.value]);
     }
-    buffer_append_text(&text, subject->server != NULL ? " on " : " in the simulator");
-    append_printable(&text, slice_of(subject->server != NULL ? subject->server : ""));
-    if (subject->is_black_box && subject->server == NULL) {
-        buffer_append_text(&text, ", as a black box");
-    }
-    if (subject->plant != NULL) {
-        buffer_printf(&text, ", with %s planted", subject->plant->name);
-    }
+    buffer_append_byte(&text, ' ');
+    subject_describe(&text, &search->subject);
     if (search->rules.forbidden != 0) {
         buffer_append_text(&text, ", forbidding ");
         check_set_append(&text, search->rules.forbidden, ", ");
+    }
+    if (search->known.count > 0) {
+        buffer_printf(&text, ", past %zu known kind%s", search->known.count,
+                      search->known.count == 1 ? "" : "s");
     }
     char *kept = text_copy(buffer_text(&text));
     buffer_free(&text);
     return kept;
 }
 
-static void append_replay(struct buffer *out, const struct subject *subject, const char *path)
+static int64_t real_time_us(void)
 {
-    buffer_append_text(out, "lapse run ");
-    append_shell_word(out, path);
-    if (subject->server != NULL) {
-        buffer_append_text(out, " --server ");
-        append_shell_word(out, subject->server);
-    } else {
-        buffer_append_text(out, " --sim");
-    }
-    if (subject->plant != NULL) {
-        buffer_printf(out, " --plant %s", subject->plant->name);
-    }
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec / 1000;
 }
 
-static bool save_case(const struct exploration *search, struct tally *tally, int64_t seed,
-                      struct counterexample *example, struct error *error)
-{
-    struct trial *trial = &example->trial;
-    char *about =
-        text_format("Found by lapse explore with seed %" PRId64 ". %s", seed, trial->sentence);
-    char *path = text_format("%s/%s.yaml", search->folder, example->plan.name);
-    struct buffer yaml = {0};
-    struct buffer replay = {0};
-    example->plan.about = about;
-    scenario_write(&example->plan, &yaml);
-    append_replay(&replay, &search->subject, path);
-    buffer_append_byte(&replay, '\0');
-
-    bool ok = file_save(path, buffer_slice(&yaml), error);
-    if (ok) {
-        struct tally_case found = {
-            .seed = seed,
-            .is_inconclusive = trial->verdict == TRIAL_INCONCLUSIVE,
-            .symptom = trial->symptom,
-            .sentence = trial->sentence,
-            .scenario = path,
-            .steps = (int64_t)example->plan.steps.count,
-            .replay = replay.data,
-        };
-        tally_add_case(tally, &found);
-        summary_print_case(&found);
-    }
-    buffer_free(&replay);
-    buffer_free(&yaml);
-    free(path);
-    free(about);
-    return ok;
-}
-
-static bool report_case(const struct exploration *search, struct tally *tally, uint64_t index,
+/* Of the seed that was counted last. */
+static bool report_case(const struct exploration *search, struct tally *tally,
                         const struct trial *trial, struct error *error)
 {
-    struct counterexample example = {plan_at(search, index), *trial};
-    if (search->shrinks && trial->verdict == TRIAL_FAILED) {
-        shrink(&example, &search->subject, search->jobs);
-    }
-    bool ok = save_case(search, tally, seed_at(search, index), &example, error);
-    scenario_free(&example.plan);
+    struct scenario plan = plan_at(search, (uint64_t)tally->seeds - 1);
+    bool ok = case_report(search, tally, &plan, trial, error);
+    scenario_free(&plan);
     return ok;
 }
 
-/* Stops after a seed that needs reporting, so that no worker competes with the shrinking. */
-static void try_seeds(const struct exploration *search, struct tally *tally, struct trial *trial)
+/* Leaves in `trial` the last one that it took, which is not reported if it ended the search. */
+static bool try_seeds(const struct exploration *search, struct workers *pool, struct tally *tally,
+                      struct trial *trial, struct error *error)
 {
-    uint64_t end = (uint64_t)MIN(tally->planned, tally->seeds + SEEDS_BETWEEN_SAVES);
-    struct workers *pool =
-        workers_start(attempt, search, (uint64_t)tally->seeds, end, search->jobs);
-    do {
-        progress_show("%" PRId64 " of %" PRId64 " seeds", tally->seeds, tally->planned);
+    int64_t began_us = real_time_us();
+    while (tally->seeds < tally->planned) {
+        summary_show_progress(tally, real_time_us() - began_us);
         workers_next(pool, trial);
-        if (trial_was_judged(trial)) {
-            tally_add_trial(tally, trial);
+        if (!trial_was_judged(trial)) {
+            return trial->verdict == TRIAL_INTERRUPTED ||
+                   error_set(error, "%s", trial->failures[0].sentence);
         }
-    } while (trial->verdict == TRIAL_SOUND && (uint64_t)tally->seeds < end);
-    workers_free(pool);
+        tally_add_trial(tally, trial);
+        if (trial->verdict == TRIAL_FAILED && !search->keeps_going) {
+            return true;
+        }
+        bool is_case = trial->verdict != TRIAL_SOUND;
+        if ((is_case && !report_case(search, tally, trial, error)) ||
+            ((is_case || tally->seeds % SEEDS_BETWEEN_SAVES == 0) &&
+             !tally_save(tally, search->folder, error))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool exploration_run(const struct exploration *search, struct tally *tally, struct error *error)
@@ -152,22 +118,17 @@ bool exploration_run(const struct exploration *search, struct tally *tally, stru
     ARRAY_PUSH(&tally->shards, search->shard);
     progress_begin();
 
-    bool goes_on = tally->planned > 0;
-    while (goes_on) {
-        struct trial trial;
-        try_seeds(search, tally, &trial);
-        if (trial.verdict == TRIAL_REFUSED) {
-            return error_set(error, "%s", trial.sentence);
-        }
-        bool is_case = trial.verdict == TRIAL_FAILED || trial.verdict == TRIAL_INCONCLUSIVE;
-        if (is_case && !report_case(search, tally, (uint64_t)tally->seeds - 1, &trial, error)) {
-            return false;
-        }
-        goes_on = tally->seeds < tally->planned && trial.verdict != TRIAL_INTERRUPTED &&
-                  (trial.verdict != TRIAL_FAILED || search->keeps_going);
-        if (goes_on && !tally_save(tally, search->folder, error)) {
-            return false;
-        }
+    struct trial trial = {0};
+    struct workers *pool =
+        workers_start(attempt, search, (uint64_t)tally->planned, search->jobs, &search->known);
+    bool ok = try_seeds(search, pool, tally, &trial, error);
+    /* First, so that no worker competes with the shrinking. */
+    workers_free(pool);
+    if (ok && trial.verdict == TRIAL_FAILED && !search->keeps_going) {
+        ok = report_case(search, tally, &trial, error);
     }
-    return tally_save(tally, search->folder, error);
+    char *scratch = case_scratch_path(search, "");
+    folder_remove(scratch);
+    free(scratch);
+    return ok && tally_save(tally, search->folder, error);
 }

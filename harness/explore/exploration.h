@@ -8,6 +8,7 @@ struct exploration {
     struct subject subject;
     struct optional workload; /* an enum workload_kind, for every plan */
     struct rules rules;       /* likewise */
+    known_kinds known;
     int64_t first_seed;
     int64_t last_seed;
     int64_t shard; /* counted from 1; it takes every `shard_count`-th seed */

@@ -6,23 +6,55 @@
 #include "harness/history/describe.h"
 #include "harness/report/quantity.h"
 
+enum {
+    KIND_WIDTH = 44
+};
+
 static void append_amount(struct buffer *out, int64_t amount, const char *noun)
 {
     quantity_describe(out, UNIT_COUNT, (double)amount);
     buffer_printf(out, " %s%s", noun, amount == 1 ? "" : "s");
 }
 
+static void print_repetition(struct optional has_repeated)
+{
+    if (has_repeated.given) {
+        terminal_print(has_repeated.value ? STYLE_PLAIN : STYLE_WARNING,
+                       has_repeated.value ? "  It failed in the same way when it was run again.\n"
+                                          : "  It did not repeat when it was run again.\n");
+    }
+}
+
 void summary_print_case(const struct tally_case *shown)
 {
     terminal_print(shown->is_inconclusive ? STYLE_WARNING : STYLE_BAD, "seed %" PRId64 " %s: %s\n",
-                   shown->seed, shown->is_inconclusive ? "is inconclusive" : "failed",
-                   shown->symptom);
-    terminal_print(STYLE_PLAIN, "  %s\n  Saved as %s, with %" PRId64 " step%s. To replay it:\n",
-                   shown->sentence, shown->scenario, shown->steps, shown->steps == 1 ? "" : "s");
+                   shown->seed, shown->is_inconclusive ? "is inconclusive" : "failed", shown->kind);
+    terminal_print(STYLE_PLAIN, "  %s\n", shown->sentence);
+    print_repetition(shown->has_repeated);
+    if (shown->folder[0] != '\0') {
+        terminal_print(STYLE_PLAIN, "  Its report, logs and " REPRODUCTION_FILE " are in %s.\n",
+                       shown->folder);
+    }
+    terminal_print(STYLE_PLAIN, "  Saved as %s, with %" PRId64 " step%s. To replay it:\n",
+                   shown->scenario, shown->steps, shown->steps == 1 ? "" : "s");
     terminal_print(STYLE_BOLD, "  %s\n\n", shown->replay);
 }
 
-static void print_counts(const char *title, const tally_counts *counts)
+/* NULL if no case is filed under that name. */
+static const struct tally_case *shortest_case(const struct tally *tally, const char *kind)
+{
+    const struct tally_case *shortest = NULL;
+    ARRAY_EACH(each, &tally->cases) {
+        if (strcmp(each->kind, kind) == 0 && (shortest == NULL || each->steps < shortest->steps)) {
+            shortest = each;
+        }
+    }
+    return shortest;
+}
+
+/* With `examples`, the names are kinds, and each is followed by its shortest case there. */
+static void print_counts(const char *title, const tally_counts *counts,
+                         const struct tally *examples)
 {
     if (counts->count == 0) {
         return;
@@ -32,7 +64,11 @@ static void print_counts(const char *title, const tally_counts *counts)
     ARRAY_EACH(count, counts) {
         buffer_clear(&seeds);
         quantity_describe(&seeds, UNIT_COUNT, (double)count->seeds);
-        terminal_print(STYLE_PLAIN, "%10s  %s\n", buffer_text(&seeds), count->name);
+        const struct tally_case *example =
+            examples != NULL ? shortest_case(examples, count->name) : NULL;
+        terminal_print(STYLE_PLAIN, "%10s  %-*s%s%s\n", buffer_text(&seeds),
+                       example != NULL ? KIND_WIDTH : 0, count->name, example != NULL ? "  " : "",
+                       example != NULL ? example->scenario : "");
     }
     buffer_free(&seeds);
     terminal_print(STYLE_PLAIN, "\n");
@@ -70,15 +106,18 @@ static void print_remark(enum style style, int64_t seeds, const char *remark)
 
 void summary_print(const struct tally *tally)
 {
-    print_counts("Rare paths reached", &tally->paths);
-    print_counts("Anomalies, each explained by a fault", &tally->anomalies);
+    print_counts("Rare paths reached", &tally->paths, NULL);
+    print_counts("Anomalies, each explained by a fault", &tally->anomalies, NULL);
+    print_counts("Known failures", &tally->known, NULL);
+    print_counts("Failures by kind, each with its shortest case", &tally->kinds, tally);
     print_totals(tally);
     int64_t failures = tally_failures(tally);
     print_remark(STYLE_WARNING, tally->planned - tally->seeds, "did not run");
     print_remark(STYLE_WARNING, (int64_t)tally->cases.count - failures, "could not be judged");
     print_remark(STYLE_BAD, failures, "failed");
     if (failures == 0) {
-        terminal_print(STYLE_GOOD, "No violation.\n");
+        terminal_print(STYLE_GOOD, tally->known.count > 0 ? "No failure but the known ones.\n"
+                                                          : "No violation.\n");
     }
 }
 
@@ -94,4 +133,25 @@ void summary_print_missing_shards(const struct tally *tally)
         terminal_print(STYLE_WARNING, "These shards are missing:%s\n", buffer_text(&missing));
     }
     buffer_free(&missing);
+}
+
+void summary_show_progress(const struct tally *tally, int64_t elapsed_us)
+{
+    struct buffer line = {0};
+    quantity_describe(&line, UNIT_COUNT, (double)tally->seeds);
+    buffer_append_text(&line, " of ");
+    append_amount(&line, tally->planned, "seed");
+    if (tally->seeds > 0 && elapsed_us > 0) {
+        double rate = (double)tally->seeds * SECOND / (double)elapsed_us;
+        double seconds_left = (double)(tally->planned - tally->seeds) / rate;
+        buffer_printf(&line, rate >= 1 ? ", %.0f a second, " : ", %.1f a minute, ",
+                      rate >= 1 ? rate : rate * 60);
+        describe_duration(&line, (int64_t)MIN(seconds_left + 1, INT32_MAX) * SECOND);
+        buffer_append_text(&line, " left");
+    }
+    if (tally->kinds.count > 0) {
+        buffer_printf(&line, ", %" PRId64 " failed", tally_failures(tally));
+    }
+    progress_show("%s", buffer_text(&line));
+    buffer_free(&line);
 }

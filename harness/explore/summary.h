@@ -3,8 +3,10 @@
 
 #include "harness/explore/tally.h"
 
-/* "seed 17 failed (late-read): ...", where its scenario is, and how to replay it. */
+/* "seed 17 failed: late-read (string)", where its scenario is, and how to replay it. */
 void summary_print_case(const struct tally_case *shown);
-/* The rare paths and anomalies that were reached, the totals, and the verdict. */
+/* The rare paths, anomalies and failures that were reached, the totals, and the verdict. */
 void summary_print(const struct tally *tally);
 void summary_print_missing_shards(const struct tally *tally);
+/* "1,204 of 10,000 seeds, 52 a second, 2.8 min left" */
+void summary_show_progress(const struct tally *tally, int64_t elapsed_us);

@@ -15,14 +15,17 @@ static void free_counts(tally_counts *counts)
 void tally_free(struct tally *tally)
 {
     ARRAY_EACH(each, &tally->cases) {
-        free(each->symptom);
-        free(each->sentence);
-        free(each->scenario);
-        free(each->replay);
+        free((void *)each->kind);
+        free((void *)each->sentence);
+        free((void *)each->scenario);
+        free((void *)each->replay);
+        free((void *)each->folder);
     }
     ARRAY_FREE(&tally->cases);
     free_counts(&tally->paths);
     free_counts(&tally->anomalies);
+    free_counts(&tally->kinds);
+    free_counts(&tally->known);
     ARRAY_FREE(&tally->shards);
     free(tally->search);
 }
@@ -50,8 +53,14 @@ void tally_add_trial(struct tally *tally, const struct trial *trial)
     tally->operations += trial->operations;
     tally->faults += trial->faults;
     tally->duration_ms += trial->duration_us / MILLISECOND;
-    for (size_t i = 0; i < trial->mark_count; i++) {
-        tally_add_count(&tally->paths, trial->marks[i].path, 1);
+    for (size_t i = 0; i < trial->path_count; i++) {
+        tally_add_count(&tally->paths, trial->paths[i], 1);
+    }
+    for (size_t i = 0; trial->verdict == TRIAL_FAILED && i < trial->failure_count; i++) {
+        tally_add_count(&tally->kinds, trial->failures[i].kind.name, 1);
+    }
+    for (size_t i = 0; i < trial->known_count; i++) {
+        tally_add_count(&tally->known, trial->known[i].name, 1);
     }
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         if (trial->anomalies[check]) {
@@ -68,10 +77,20 @@ void tally_add_case(struct tally *tally, const struct tally_case *added)
         *place = place[-1];
     }
     *place = *added;
-    place->symptom = text_copy(added->symptom);
+    place->kind = text_copy(added->kind);
     place->sentence = text_copy(added->sentence);
     place->scenario = text_copy(added->scenario);
     place->replay = text_copy(added->replay);
+    place->folder = text_copy(added->folder);
+}
+
+size_t tally_count_cases(const struct tally *tally, const char *kind)
+{
+    size_t count = 0;
+    ARRAY_EACH(each, &tally->cases) {
+        count += strcmp(each->kind, kind) == 0;
+    }
+    return count;
 }
 
 bool tally_has_shard(const struct tally *tally, int64_t shard)
@@ -103,6 +122,13 @@ static bool check_fit(const struct tally *total, const struct tally *part, struc
     return true;
 }
 
+static void add_counts(tally_counts *total, const tally_counts *part)
+{
+    ARRAY_EACH(count, part) {
+        tally_add_count(total, count->name, count->seeds);
+    }
+}
+
 bool tally_add_shard(struct tally *total, const struct tally *part, struct error *error)
 {
     if (total->search == NULL) {
@@ -120,12 +146,10 @@ bool tally_add_shard(struct tally *total, const struct tally *part, struct error
     ARRAY_EACH(shard, &part->shards) {
         ARRAY_PUSH(&total->shards, *shard);
     }
-    ARRAY_EACH(count, &part->paths) {
-        tally_add_count(&total->paths, count->name, count->seeds);
-    }
-    ARRAY_EACH(count, &part->anomalies) {
-        tally_add_count(&total->anomalies, count->name, count->seeds);
-    }
+    add_counts(&total->paths, &part->paths);
+    add_counts(&total->anomalies, &part->anomalies);
+    add_counts(&total->kinds, &part->kinds);
+    add_counts(&total->known, &part->known);
     ARRAY_EACH(each, &part->cases) {
         tally_add_case(total, each);
     }

@@ -7,7 +7,7 @@ enum {
     TALLY_MAX_SHARDS = 100000
 };
 
-/* How many seeds reached a rare path, or showed an anomaly. */
+/* How many seeds reached a rare path, or showed an anomaly or a kind of failure. */
 struct tally_count {
     char *name;
     int64_t seeds;
@@ -19,11 +19,13 @@ typedef ARRAY(struct tally_count) tally_counts; /* by name */
 struct tally_case {
     int64_t seed;
     bool is_inconclusive;
-    char *symptom;
-    char *sentence;
-    char *scenario; /* a file name */
+    const char *kind;
+    const char *sentence;
+    const char *scenario; /* a file name */
     int64_t steps;
-    char *replay; /* a command */
+    const char *replay; /* a command */
+    const char *folder; /* of the report on that scenario; empty after a crash, which leaves none */
+    struct optional has_repeated; /* when it was run again as it was found */
 };
 
 struct tally {
@@ -37,6 +39,8 @@ struct tally {
     int64_t duration_ms;
     tally_counts paths;
     tally_counts anomalies;
+    tally_counts kinds;             /* of failures */
+    tally_counts known;             /* likewise, those that were only counted */
     ARRAY(struct tally_case) cases; /* by seed */
 };
 
@@ -54,4 +58,6 @@ bool tally_add_shard(struct tally *total, const struct tally *part, struct error
  * so is one that lacks a shard. */
 int tally_exit_status(const struct tally *tally, bool needs_all_shards);
 int64_t tally_failures(const struct tally *tally);
+/* How many of its cases are filed under the kind. */
+size_t tally_count_cases(const struct tally *tally, const char *kind);
 bool tally_has_shard(const struct tally *tally, int64_t shard);

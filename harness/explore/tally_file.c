@@ -34,11 +34,18 @@ static json_t *counts_to_json(const tally_counts *counts)
 
 static json_t *case_to_json(const struct tally_case *each)
 {
-    return json_pack("{s:I, s:b, s:o, s:o, s:o, s:I, s:o}", "seed", (json_int_t)each->seed,
-                     "inconclusive", each->is_inconclusive, "symptom", json_of_text(each->symptom),
-                     "sentence", json_of_text(each->sentence), "scenario",
-                     json_of_text(each->scenario), "steps", (json_int_t)each->steps, "replay",
-                     json_of_text(each->replay));
+    char *symptom = slice_to_text(kind_symptom(each->kind));
+    json_t *object =
+        json_pack("{s:I, s:b, s:o, s:o, s:o, s:o, s:I, s:o, s:o}", "seed", (json_int_t)each->seed,
+                  "inconclusive", each->is_inconclusive, "symptom", json_of_text(symptom), "kind",
+                  json_of_text(each->kind), "sentence", json_of_text(each->sentence), "scenario",
+                  json_of_text(each->scenario), "steps", (json_int_t)each->steps, "replay",
+                  json_of_text(each->replay), "folder", json_of_text(each->folder));
+    if (each->has_repeated.given) {
+        json_object_set_new(object, "repeated", json_boolean(each->has_repeated.value));
+    }
+    free(symptom);
+    return object;
 }
 
 static void tally_write(const struct tally *tally, struct buffer *out)
@@ -59,6 +66,8 @@ static void tally_write(const struct tally *tally, struct buffer *out)
     }
     json_object_set_new(root, "paths", counts_to_json(&tally->paths));
     json_object_set_new(root, "anomalies", counts_to_json(&tally->anomalies));
+    json_object_set_new(root, "kinds", counts_to_json(&tally->kinds));
+    json_object_set_new(root, "known", counts_to_json(&tally->known));
     json_object_set_new(root, "cases", cases);
     json_append_document(out, root);
 }
@@ -111,19 +120,23 @@ static bool read_counts(tally_counts *counts, json_t *object, struct error *erro
 static bool read_cases(struct tally *tally, const json_t *list, struct error *error)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
-        struct tally_case each = {0};
+        struct tally_case each = {.folder = ""};
         json_int_t seed;
         json_int_t steps;
         int is_inconclusive;
+        int has_repeated = -1;
         json_error_t flaw;
-        if (json_unpack_ex(json_array_get(list, i), &flaw, 0, "{s:I, s:b, s:s, s:s, s:s, s:I, s:s}",
-                           "seed", &seed, "inconclusive", &is_inconclusive, "symptom",
-                           &each.symptom, "sentence", &each.sentence, "scenario", &each.scenario,
-                           "steps", &steps, "replay", &each.replay) != 0) {
+        if (json_unpack_ex(json_array_get(list, i), &flaw, 0,
+                           "{s:I, s:b, s:s, s:s, s:s, s:I, s:s, s?s, s?s, s?b}", "seed", &seed,
+                           "inconclusive", &is_inconclusive, "symptom", &each.kind, "sentence",
+                           &each.sentence, "scenario", &each.scenario, "steps", &steps, "replay",
+                           &each.replay, "kind", &each.kind, "folder", &each.folder, "repeated",
+                           &has_repeated) != 0) {
             return error_set(error, "case %zu: %s", i + 1, flaw.text);
         }
         each.seed = seed;
         each.steps = steps;
+        each.has_repeated = (struct optional){has_repeated >= 0, has_repeated > 0};
         each.is_inconclusive = is_inconclusive;
         tally_add_case(tally, &each);
     }
@@ -142,6 +155,8 @@ static bool read_tally(struct tally *tally, const json_t *root, struct error *er
            read_shards(tally, json_object_get(root, "shards"), error) &&
            read_counts(&tally->paths, json_object_get(root, "paths"), error) &&
            read_counts(&tally->anomalies, json_object_get(root, "anomalies"), error) &&
+           read_counts(&tally->kinds, json_object_get(root, "kinds"), error) &&
+           read_counts(&tally->known, json_object_get(root, "known"), error) &&
            read_cases(tally, json_object_get(root, "cases"), error);
 }
 

@@ -2,125 +2,129 @@
 
 #include <stdio.h>
 
+#include "harness/cli/output_folder.h"
 #include "harness/explore/plan.h"
-#include "harness/launch.h"
+#include "harness/explore/reproduction.h"
+#include "harness/history/file.h"
+#include "host/files.h"
 
-void trial_conclude(struct trial *trial, enum trial_verdict verdict, const char *symptom,
-                    const char *sentence)
+static void set_sentence(struct trial_failure *failure, const char *sentence)
 {
-    trial->verdict = verdict;
-    snprintf(trial->symptom, sizeof trial->symptom, "%s", symptom);
-    snprintf(trial->sentence, sizeof trial->sentence, "%s", sentence);
-    for (char *c = trial->sentence; (c = strchr(c, '\n')) != NULL;) {
+    snprintf(failure->sentence, sizeof failure->sentence, "%s", sentence);
+    for (char *c = failure->sentence; (c = strchr(c, '\n')) != NULL;) {
         *c = ' ';
     }
 }
 
-static void take_marks(struct sim *sim, void *context)
+void trial_add_failure(struct trial *trial, const known_kinds *known, const struct kind *kind,
+                       const char *sentence)
 {
-    struct trial *trial = context;
-    const struct sim_mark *marks = sim_marks(sim, &trial->mark_count);
-    trial->mark_count = MIN(trial->mark_count, TRIAL_MAX_MARKS);
-    for (size_t i = 0; i < trial->mark_count; i++) {
-        trial->marks[i] = marks[i];
+    if (known_kinds_cover(known, kind)) {
+        if (trial->known_count < TRIAL_MAX_KNOWN) {
+            trial->known[trial->known_count++] = *kind;
+        }
+    } else if (trial->failure_count < TRIAL_MAX_FAILURES) {
+        trial->verdict = TRIAL_FAILED;
+        trial->failures[trial->failure_count].kind = *kind;
+        set_sentence(&trial->failures[trial->failure_count++], sentence);
     }
 }
 
-static bool has_crash(const struct history *history)
+void trial_refuse(struct trial *trial, const char *reason)
 {
-    ARRAY_EACH(event, &history->events) {
-        if (event->kind == EVENT_CRASH) {
-            return true;
+    trial->verdict = TRIAL_REFUSED;
+    trial->failure_count = 0;
+    set_sentence(&trial->failures[0], reason);
+}
+
+const struct trial_failure *trial_find(const struct trial *trial, const struct kind *kind)
+{
+    for (size_t i = 0; i < trial->failure_count; i++) {
+        if (strcmp(trial->failures[i].kind.name, kind->name) == 0) {
+            return &trial->failures[i];
         }
     }
-    return false;
+    return NULL;
 }
 
-static const char *symptom_of_failure(const struct run_result *result, struct buffer *storage)
+static void take_figures(struct trial *trial, const struct plan_run *run)
 {
-    if (result->steps.count == 0 || !ARRAY_LAST(&result->steps)->failed) {
-        return has_crash(&result->history) ? "a node exited" : "a broken invariant";
-    }
-    struct slice action = slice_of(ARRAY_LAST(&result->steps)->action);
-    struct slice keyword = slice_take_until(&action, ':');
-    buffer_printf(storage, "a failed step (%.*s)", SLICE_ARGS(keyword));
-    return buffer_text(storage);
-}
-
-/* The worst, unless the one sought was violated too. Later checks are the more particular. */
-static enum check_id check_to_report(const struct judgement *judgement, const char *sought)
-{
-    enum check_id worst = 0;
+    const struct run_result *result = &run->result;
+    trial->operations = (int64_t)result->history.operations.count;
+    trial->faults = plan_count_faults(&run->plan);
+    trial->duration_us = history_duration(&result->history);
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
-        enum verdict verdict = judgement->checks[check].verdict;
-        if (verdict == VERDICT_VIOLATION && strcmp(check_info(check)->name, sought) == 0) {
-            return check;
-        }
-        worst = verdict >= judgement->checks[worst].verdict ? check : worst;
+        trial->anomalies[check] = result->judgement.checks[check].anomalies > 0;
     }
-    return worst;
+    for (; trial->path_count < MIN(run->paths.count, TRIAL_MAX_PATHS); trial->path_count++) {
+        trial->paths[trial->path_count] = run->paths.items[trial->path_count];
+    }
 }
 
-/* Of those that were found, the one sought, or else the first. */
-static void conclude_forbidden(struct trial *trial, const struct judgement *judgement,
-                               check_set found, const char *sought)
+static void conclude(struct trial *trial, const struct plan_run *run, const known_kinds *known)
 {
-    enum check_id check;
-    if (!check_find(slice_of(sought), &check) || (found & CHECK_BIT(check)) == 0) {
-        check = (enum check_id)__builtin_ctzll(found);
+    static const known_kinds none;
+    ARRAY_EACH(failure, &run->failures) {
+        trial_add_failure(trial, failure->is_inconclusive ? &none : known, &failure->kind,
+                          failure->sentence);
+        trial->verdict = failure->is_inconclusive ? TRIAL_INCONCLUSIVE : trial->verdict;
     }
-    const struct finding *finding = judgement->checks[check].findings.items;
-    while (finding->verdict != VERDICT_ANOMALY) {
-        finding++;
+    if (run->result.outcome == RUN_REFUSED) {
+        trial_refuse(trial, run->result.failure);
+    } else if (run->result.outcome == RUN_INTERRUPTED) {
+        trial->verdict = TRIAL_INTERRUPTED;
     }
-    trial_conclude(trial, TRIAL_FAILED, check_info(check)->name, finding->sentence);
 }
 
-static void judge(struct trial *trial, const struct run_result *result, const char *sought)
+static bool save_in(const char *folder, const char *name, struct slice text, struct error *error)
 {
-    const struct judgement *judgement = &result->judgement;
-    struct buffer storage = {0};
-    const char *failure =
-        result->outcome == RUN_FAILED ? symptom_of_failure(result, &storage) : NULL;
-    enum check_id check = check_to_report(judgement, sought);
-    const struct finding *finding = judgement->checks[check].findings.items;
-    check_set forbidden = judgement_forbidden_anomalies(judgement, result->forbidden);
-    if (result->outcome == RUN_INTERRUPTED || result->outcome == RUN_REFUSED) {
-        trial_conclude(trial, result->outcome == RUN_REFUSED ? TRIAL_REFUSED : TRIAL_INTERRUPTED,
-                       "", result->failure);
-    } else if (failure != NULL &&
-               (judgement->verdict != VERDICT_VIOLATION || strcmp(failure, sought) == 0)) {
-        trial_conclude(trial, TRIAL_FAILED, failure, result->failure);
-    } else if (judgement->verdict == VERDICT_VIOLATION) {
-        trial_conclude(trial, TRIAL_FAILED, check_info(check)->name, finding->sentence);
-    } else if (forbidden != 0) {
-        conclude_forbidden(trial, judgement, forbidden, sought);
-    } else if (judgement->verdict == VERDICT_INCONCLUSIVE) {
-        trial_conclude(trial, TRIAL_INCONCLUSIVE, check_info(check)->name, finding->sentence);
-    }
-    buffer_free(&storage);
+    char *path = text_format("%s/%s", folder, name);
+    bool ok = file_save(path, text, error);
+    free(path);
+    return ok;
 }
 
-void trial_run(struct trial *trial, const struct subject *subject, const struct scenario *plan,
-               const char *sought)
+static bool save_evidence(const struct plan_run *run, const char *folder, struct error *error)
 {
-    struct launch launch = {
-        .request = {.scenario = plan, .seed = (uint64_t)plan->seed.value, .context = trial},
-        .is_simulated = subject->server == NULL,
-        .plant = subject->plant,
-        .skips_audit = subject->is_black_box,
-        .options.server = subject->server,
-        .on_simulated = take_marks,
-    };
-    struct run_result result;
-    launch_run(&launch, &result);
-    run_judge(&result, plan, NULL);
-    trial->operations = (int64_t)result.history.operations.count;
-    trial->faults = plan_count_faults(plan);
-    trial->duration_us = history_duration(&result.history);
-    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
-        trial->anomalies[check] = result.judgement.checks[check].anomalies > 0;
+    struct buffer command = {0};
+    struct buffer reproduction = {0};
+    subject_append_replay(&command, run->subject, PLAN_FILE);
+    reproduction_write(&reproduction, run);
+    struct report report = run_report(&run->result);
+    report.name = run->plan.name;
+    report.server = run->subject->server;
+    report.command = buffer_text(&command);
+    report.is_simulated = !subject_takes_real_time(run->subject);
+    report.has_seed = true;
+    report.seed = (uint64_t)run->plan.seed.value;
+    char *history = text_format("%s/" HISTORY_FILE, folder);
+
+    bool ok = save_in(folder, PLAN_FILE, buffer_slice(&run->yaml), error) &&
+              save_in(folder, REPRODUCTION_FILE, buffer_slice(&reproduction), error) &&
+              history_save(&run->result.history, history, error) &&
+              report_save(&report, folder, error);
+    free(history);
+    buffer_free(&reproduction);
+    buffer_free(&command);
+    return ok;
+}
+
+void trial_run(struct trial *trial, const struct subject *subject, const known_kinds *known,
+               const struct scenario *plan, const char *folder)
+{
+    struct error error;
+    if (folder != NULL && !folder_make(folder, &error)) {
+        trial_refuse(trial, error.message);
+        return;
     }
-    judge(trial, &result, sought);
-    run_result_free(&result);
+    struct plan_run run;
+    plan_run_execute(&run, subject, plan, folder);
+    take_figures(trial, &run);
+    conclude(trial, &run, known);
+    if (folder != NULL && trial->failure_count == 0) {
+        folder_remove(folder);
+    } else if (folder != NULL && !save_evidence(&run, folder, &error)) {
+        trial_refuse(trial, error.message);
+    }
+    plan_run_free(&run);
 }

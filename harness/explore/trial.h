@@ -1,50 +1,55 @@
-/* One run of a plan, and how it went. */
+/* How one run of a plan went, in brief, and the files that a failed one leaves. */
 #pragma once
 
-#include "harness/check/check.h"
-#include "harness/cluster/sim/sim.h"
-#include "harness/scenario/scenario.h"
+#include "harness/explore/plan_run.h"
+
+#define REPRODUCTION_FILE "reproduction.md"
 
 enum {
-    TRIAL_MAX_MARKS = 96
+    TRIAL_MAX_FAILURES = 8,
+    TRIAL_MAX_KNOWN = 16,
+    TRIAL_MAX_PATHS = 96,
 };
 
 enum trial_verdict {
-    TRIAL_SOUND,
+    TRIAL_SOUND, /* or it failed only in known ways */
     TRIAL_INCONCLUSIVE,
     TRIAL_FAILED,
-    TRIAL_REFUSED, /* it could not be run at all */
+    TRIAL_REFUSED, /* it could not be run at all; the first sentence says why */
     TRIAL_INTERRUPTED,
 };
 
-/* Plain data, which crosses a pipe between forked processes. */
+struct trial_failure {
+    struct kind kind;
+    char sentence[512];
+};
+
+/* Plain data, which crosses a pipe between forked processes. All zeroes is a sound one. */
 struct trial {
     enum trial_verdict verdict;
-    /* Two failures with one symptom count as the same: "late-read", "crash at link.c:80". */
-    char symptom[96];
-    char sentence[512];
+    size_t failure_count; /* one bug often shows in several ways at once */
+    struct trial_failure failures[TRIAL_MAX_FAILURES];
+    size_t known_count;
+    struct kind known[TRIAL_MAX_KNOWN];
     bool anomalies[CHECK_COUNT];
     int64_t operations;
     int64_t faults;
     int64_t duration_us;
-    size_t mark_count;
-    struct sim_mark marks[TRIAL_MAX_MARKS];
+    size_t path_count;
+    const char *paths[TRIAL_MAX_PATHS];
 };
 
-/* What plans are tried on. All zeroes is the sound server, in the simulator. */
-struct subject {
-    const struct plant *plant;
-    const char *server; /* a program, to run as real processes */
-    bool is_black_box;  /* judged without the simulator's audit */
-};
+/* Fills a zeroed trial. With a `folder`, a run that is not sound leaves its plan, history, report,
+ * logs and reproduction there. */
+void trial_run(struct trial *trial, const struct subject *subject, const known_kinds *known,
+               const struct scenario *plan, const char *folder);
 
-/* `trial` must be zeroed. The plan's own seed is the run's. One bug often shows in several ways at
- * once. The symptom `sought`, which may be empty, is then the one reported. */
-void trial_run(struct trial *trial, const struct subject *subject, const struct scenario *plan,
-               const char *sought);
+void trial_add_failure(struct trial *trial, const known_kinds *known, const struct kind *kind,
+                       const char *sentence);
+void trial_refuse(struct trial *trial, const char *reason);
 
-void trial_conclude(struct trial *trial, enum trial_verdict verdict, const char *symptom,
-                    const char *sentence);
+/* NULL if it did not fail in that way. */
+const struct trial_failure *trial_find(const struct trial *trial, const struct kind *kind);
 
 static inline bool trial_was_judged(const struct trial *trial)
 {

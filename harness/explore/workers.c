@@ -13,8 +13,6 @@
 
 #include "base/alloc.h"
 
-_Static_assert(sizeof(struct trial) <= 4096, "a pipe must carry a trial in one piece");
-
 enum {
     CPU_LIMIT_SECONDS = 60 /* of one attempt, which normally takes a few milliseconds */
 };
@@ -27,6 +25,7 @@ struct worker {
 };
 
 struct workers {
+    const known_kinds *known;
     worker_attempt *attempt;
     const void *context;
     uint64_t next;
@@ -119,12 +118,13 @@ static struct slice summary_line(const char *errors)
     return slice_take_until(&rest, '\n');
 }
 
-static void explain_exit(struct worker *worker, struct trial *trial)
+static void explain_exit(const struct workers *pool, struct worker *worker, struct trial *trial)
 {
     char errors[32 * KIB];
     int status = reap_worker(worker, errors, sizeof errors);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
-        trial_conclude(trial, TRIAL_FAILED, "hang", "the run used up its processor time");
+        struct kind kind = kind_of(SYMPTOM_HANG, SLICE(""));
+        trial_add_failure(trial, pool->known, &kind, "the run used up its processor time");
         return;
     }
     struct slice line = summary_line(errors);
@@ -132,18 +132,30 @@ static void explain_exit(struct worker *worker, struct trial *trial)
         line = slice_of(WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "an early exit");
     }
     char *sentence = slice_to_text(line);
-    char *symptom = text_format("crash: %s", sentence);
-    trial_conclude(trial, TRIAL_FAILED, symptom, sentence);
-    free(symptom);
+    struct kind kind = kind_of(SYMPTOM_CRASH, line);
+    trial_add_failure(trial, pool->known, &kind, sentence);
     free(sentence);
 }
 
-struct workers *workers_start(worker_attempt *attempt, const void *context, uint64_t first,
-                              uint64_t end, size_t workers)
+static bool read_trial(const struct worker *worker, struct trial *trial)
+{
+    for (size_t done = 0; done < sizeof *trial;) {
+        ssize_t count = read(worker->trials, (char *)trial + done, sizeof *trial - done);
+        if (count <= 0) {
+            *trial = (struct trial){0};
+            return false;
+        }
+        done += (size_t)count;
+    }
+    return true;
+}
+
+struct workers *workers_start(worker_attempt *attempt, const void *context, uint64_t count,
+                              size_t workers, const known_kinds *known)
 {
     struct workers *pool = allocate_zeroed(1, sizeof *pool + workers * sizeof(struct worker));
-    *pool = (struct workers){attempt, context, first, end, workers};
-    for (uint64_t index = first; index < MIN(first + workers, end); index++) {
+    *pool = (struct workers){known, attempt, context, 0, count, workers};
+    for (uint64_t index = 0; index < MIN(workers, count); index++) {
         /* workers_next tries again, and reports a failure. */
         start_worker(pool, &pool->workers[index % workers], index);
     }
@@ -158,14 +170,14 @@ void workers_next(struct workers *pool, struct trial *trial)
     if (worker->process == 0 && !start_worker(pool, worker, index)) {
         struct error error;
         error_format(&error, errno, "cannot start a worker");
-        trial_conclude(trial, TRIAL_REFUSED, "", error.message);
+        trial_refuse(trial, error.message);
         return;
     }
-    bool has_come = !is_interrupted && read(worker->trials, trial, sizeof *trial) == sizeof *trial;
+    bool has_come = !is_interrupted && read_trial(worker, trial);
     if (is_interrupted) {
         trial->verdict = TRIAL_INTERRUPTED;
     } else if (!has_come) {
-        explain_exit(worker, trial);
+        explain_exit(pool, worker, trial);
     }
 }
 

@@ -14,9 +14,9 @@ typedef void worker_attempt(const void *context, uint64_t index, struct trial *t
 /* From now on, SIGINT and SIGTERM make all trials TRIAL_INTERRUPTED. */
 void workers_catch_interrupts(void);
 
-/* For the indices from `first` up to, but not including, `end`. */
-struct workers *workers_start(worker_attempt *attempt, const void *context, uint64_t first,
-                              uint64_t end, size_t workers);
+/* For `count` indices, from 0 on. Crashes and hangs may be among the `known`. */
+struct workers *workers_start(worker_attempt *attempt, const void *context, uint64_t count,
+                              size_t workers, const known_kinds *known);
 /* Waits for the next trial, of which there must be one. */
 void workers_next(struct workers *pool, struct trial *trial);
 /* Ends any attempts that still run. */

@@ -89,6 +89,7 @@ static int explore(const struct invocation *invocation)
                                .shrinks = !option_given(invocation, "no-shrink")};
     const char *workload = option_text(invocation, "workload");
     int64_t jobs = sysconf(_SC_NPROCESSORS_ONLN);
+    const char *known = option_text(invocation, "known");
     struct tally tally = {0};
     struct error error;
     struct output_folder out = {0};
@@ -96,6 +97,7 @@ static int explore(const struct invocation *invocation)
     bool ok = read_seeds(invocation, &plan, &error) &&
               read_subject(invocation, &plan.subject, &error) &&
               (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
+              (known == NULL || known_kinds_load(&plan.known, known, &error)) &&
               rule_options_read(invocation, &plan.rules, &error) &&
               option_integer(invocation, "jobs", 1, 256, &jobs, &error) &&
               output_folder_open(&out, option_text(invocation, "out"), "lapse-explore", &error);
@@ -108,6 +110,7 @@ static int explore(const struct invocation *invocation)
     }
     int status = ok ? tally_exit_status(&tally, false) : cli_refuse(&error);
     rule_options_free(&plan.rules);
+    ARRAY_FREE(&plan.known);
     tally_free(&tally);
     output_folder_close(&out);
     return status;
@@ -183,8 +186,9 @@ const struct cli_command cli_explore = {
             {"black-box", NULL, "Judge only what clients and links saw, as on a real server",
              false},
             {"workload", "KIND", "Use only this workload, such as lock or fields", false},
-            {"out", "DIR", "Leave the scenarios and explore.json there", false},
+            {"out", "DIR", "Leave the failures' files and explore.json there", false},
             RULE_OPTIONS,
+            {"known", "FILE", "Only count the kinds of failure listed there, and go on", false},
             {"keep-going", NULL, "Go on after a failure", false},
             {"no-shrink", NULL, "Save a failing plan as it is", false},
             {"list-plants", NULL, "List the bugs that can be planted", false},
@@ -194,6 +198,8 @@ const struct cli_command cli_explore = {
     .examples =
         (const struct cli_example[]){
             {"lapse explore --plant replica-reaps", "Watch it find a bug and shrink the proof"},
+            {"lapse explore --keep-going --known known.txt --out found",
+             "Collect every failure but those of the kinds in known.txt"},
             {"lapse explore --seeds 1..100000 --shard 2/8 --out shard-2",
              "An eighth of a long search"},
             {"lapse explore --merge shard-*", "The result of all eight"},

@@ -30,11 +30,42 @@ Test(explore, shrinks_a_failure_to_a_scenario_that_fails_only_with_the_plant)
     shell_expecting(0, "lapse run out/*.yaml --sim");
 }
 
-Test(explore, shrinks_a_failure_whose_shorter_forms_fail_in_other_ways_too)
+Test(explore, shrinks_a_workload_to_its_commands_and_keeps_both_runs)
 {
-    const char *search = "lapse explore --plant replica-reaps --seeds 777001..777001 --out out";
-    assert_contains(shell_expecting(1, search), "the data diverged");
-    shell_expecting(0, "test $(grep -c '^  - ' out/*.yaml) -le 12");
+    const char *output = shell_expecting(1, "lapse explore --plant persist-not-sent --black-box "
+                                            "--workload register --out out");
+    assert_contains(output, "failed in the same way when it was run again");
+    shell_expecting(0, "grep -q PERSIST out/*.yaml && ! grep -q workload out/*.yaml");
+    shell_expecting(0, "test $(grep -c '^  - ' out/*.yaml) -le 8");
+    shell_expecting(0, "set -e; test $(ls -d out/*/ | wc -l) = 2; for folder in out/*/; do "
+                       "ls $folder/report.html $folder/a.log; "
+                       "if lapse check $folder/history.jsonl; then exit 1; fi; done");
+    assert_contains(shell_expecting(0, "cat out/*-shrunk/reproduction.md"), "Expected: ");
+    shell_expecting(1, "cd out/*-shrunk && eval \"$(grep '^lapse run' reproduction.md)\"");
+}
+
+Test(explore, counts_known_kinds_and_reports_the_others)
+{
+    const char *search = "lapse explore --plant relative-ttl --seeds 1..8 --no-shrink --out out";
+    assert_contains(shell_expecting(1, textf("%s --keep-going", search)), "Failures by kind");
+    shell_expecting(0,
+                    "jq -r '.kinds | keys[]' out/explore.json > all && test $(wc -l < all) -gt 1");
+
+    assert_contains(shell_expecting(0, textf("%s --known all", search)), "8 seeds");
+    shell_expecting(0, "test \"$(ls out)\" = explore.json");
+    shell_expecting(0, "jq -r '.known | keys[]' out/explore.json | cmp - all");
+
+    shell_expecting(0, "sed '$d' all > most");
+    shell_expecting(1, textf("%s --known most", search));
+    shell_expecting(0, "test \"$(jq -r '.cases[].kind' out/explore.json)\" = \"$(tail -1 all)\"");
+}
+
+Test(explore, refuses_a_misspelt_known_kind)
+{
+    write_file("known", "# ours\n\ndivergense (list)\n");
+    assert_contains(
+        shell_expecting(2, "lapse explore --known known"),
+        "known: line 3: unknown kind of failure 'divergense'; did you mean 'divergence'");
 }
 
 Test(explore, the_failures_that_it_once_found_stay_fixed)

@@ -1,0 +1,156 @@
+#include "harness/explore/plan_run.h"
+
+#include "harness/history/describe.h"
+#include "harness/scenario/format.h"
+
+const struct failure *plan_run_find(const struct plan_run *run, const struct kind *kind)
+{
+    ARRAY_EACH(failure, &run->failures) {
+        if (strcmp(failure->kind.name, kind->name) == 0) {
+            return failure;
+        }
+    }
+    return NULL;
+}
+
+const struct step *plan_run_step(const struct plan_run *run, const struct report_step *entry)
+{
+    ARRAY_EACH(step, &run->plan.steps) {
+        if (step->line == entry->line) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
+static struct slice type_of_key(const struct history *history, struct slice key)
+{
+    (void)history;
+    (void)key;
+    return SLICE("");
+}
+
+/* False if it has one of that kind already. The caller adds the sentence. */
+static bool add_about_key(struct plan_run *run, enum check_id check, struct slice key,
+                          enum verdict verdict)
+{
+    struct failure failure = {
+        .kind = kind_of(check_info(check)->name, type_of_key(&run->result.history, key)),
+        .is_inconclusive = verdict == VERDICT_INCONCLUSIVE,
+        .check = check_info(check),
+        .key = key,
+    };
+    bool is_new = plan_run_find(run, &failure.kind) == NULL;
+    if (is_new) {
+        ARRAY_PUSH(&run->failures, failure);
+    }
+    return is_new;
+}
+
+static void add_findings(struct plan_run *run, enum check_id check, enum verdict verdict)
+{
+    const struct check_result *result = &run->result.judgement.checks[check];
+    ARRAY_EACH(finding, &result->findings) {
+        if (finding->verdict == verdict && add_about_key(run, check, finding->key, verdict)) {
+            ARRAY_LAST(&run->failures)->finding = finding;
+            ARRAY_LAST(&run->failures)->sentence = text_copy(finding->sentence);
+        }
+    }
+    /* A common kind can crowd a rare one out of the findings. */
+    ARRAY_EACH(sighting, &result->sightings) {
+        if (sighting->verdict == verdict && add_about_key(run, check, sighting->key, verdict)) {
+            struct buffer key = {0};
+            describe_bytes(&key, sighting->key);
+            ARRAY_LAST(&run->failures)->sentence =
+                text_format("The check failed%s%s too, among larger findings.",
+                            key.length > 0 ? " on key " : "", buffer_text(&key));
+            buffer_free(&key);
+        }
+    }
+}
+
+/* Later checks are the more particular. */
+static void add_checks(struct plan_run *run, check_set checks, enum verdict verdict)
+{
+    for (size_t check = CHECK_COUNT; check-- > 0;) {
+        if (checks & CHECK_BIT(check)) {
+            add_findings(run, (enum check_id)check, verdict);
+        }
+    }
+}
+
+static struct kind kind_of_failed_run(const struct plan_run *run)
+{
+    const struct run_result *result = &run->result;
+    if (result->steps.count > 0 && ARRAY_LAST(&result->steps)->failed) {
+        const struct step *step = plan_run_step(run, ARRAY_LAST(&result->steps));
+        return kind_of(SYMPTOM_STEP, slice_of(step_forms[step->kind].keyword));
+    }
+    ARRAY_EACH(event, &result->history.events) {
+        if (event->kind == EVENT_CRASH) {
+            return kind_of(SYMPTOM_EXIT, SLICE(""));
+        }
+    }
+    return kind_of(SYMPTOM_INVARIANT, SLICE(""));
+}
+
+static void find_failures(struct plan_run *run)
+{
+    const struct run_result *result = &run->result;
+    add_checks(run, EVERY_CHECK, VERDICT_VIOLATION);
+    if (result->outcome == RUN_FAILED) {
+        struct failure failure = {kind_of_failed_run(run), .sentence = text_copy(result->failure)};
+        ARRAY_PUSH(&run->failures, failure);
+    }
+    add_checks(run, result->forbidden, VERDICT_ANOMALY);
+    if (run->failures.count == 0) {
+        add_checks(run, EVERY_CHECK, VERDICT_INCONCLUSIVE);
+    }
+}
+
+static void take_paths(struct sim *sim, void *context)
+{
+    struct plan_run *run = context;
+    size_t count;
+    const struct sim_mark *marks = sim_marks(sim, &count);
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&run->paths, marks[i].path);
+    }
+}
+
+void plan_run_execute(struct plan_run *run, const struct subject *subject,
+                      const struct scenario *plan, const char *log_folder)
+{
+    *run = (struct plan_run){.subject = subject};
+    struct run_result *result = &run->result;
+    struct error error;
+    scenario_write(plan, &run->yaml);
+    if (!scenario_parse(&run->plan, PLAN_FILE, buffer_slice(&run->yaml), &error)) {
+        result->outcome = RUN_REFUSED;
+        result->failure = arena_copy(&result->history.arena, slice_of(error.message)).data;
+        return;
+    }
+    run->plan.name = scenario_keep(&run->plan, slice_of(plan->name));
+    struct launch launch = subject_launch(subject);
+    launch.request = (struct run_request){
+        .scenario = &run->plan, .seed = (uint64_t)plan->seed.value, .context = run};
+    launch.options.log_folder = log_folder;
+    launch.on_simulated = take_paths;
+    launch_run(&launch, result);
+    run_judge(result, &run->plan, NULL);
+    if (result->outcome == RUN_COMPLETED || result->outcome == RUN_FAILED) {
+        find_failures(run);
+    }
+}
+
+void plan_run_free(struct plan_run *run)
+{
+    ARRAY_EACH(failure, &run->failures) {
+        free(failure->sentence);
+    }
+    ARRAY_FREE(&run->failures);
+    ARRAY_FREE(&run->paths);
+    run_result_free(&run->result);
+    scenario_free(&run->plan);
+    buffer_free(&run->yaml);
+}

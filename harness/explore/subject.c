@@ -1,0 +1,47 @@
+#include "harness/explore/subject.h"
+
+#include "base/words.h"
+#include "harness/cluster/sim/plant.h"
+#include "host/files.h"
+
+struct launch subject_launch(const struct subject *subject)
+{
+    return (struct launch){
+        .is_simulated = !subject_takes_real_time(subject),
+        .plant = subject->plant,
+        .skips_audit = subject->is_black_box,
+        .options.server = subject->server,
+    };
+}
+
+void subject_describe(struct buffer *out, const struct subject *subject)
+{
+    if (subject->server != NULL) {
+        buffer_append_text(out, "on ");
+        append_printable(out, slice_of(subject->server));
+        return;
+    }
+    buffer_append_text(out, "in the simulator");
+    if (subject->is_black_box) {
+        buffer_append_text(out, ", as a black box");
+    }
+    if (subject->plant != NULL) {
+        buffer_printf(out, ", with %s planted", subject->plant->name);
+    }
+}
+
+void subject_append_replay(struct buffer *out, const struct subject *subject, const char *path)
+{
+    buffer_append_text(out, "lapse run ");
+    append_shell_word(out, path);
+    if (!subject_takes_real_time(subject)) {
+        buffer_append_text(out, " --sim");
+    }
+    if (subject->server != NULL) {
+        buffer_append_text(out, " --server ");
+        append_shell_word(out, subject->server);
+    }
+    if (subject->plant != NULL) {
+        buffer_printf(out, " --plant %s", subject->plant->name);
+    }
+}
