@@ -60,6 +60,15 @@ $(BUILD)/obj/scenarios.o: $(SCENARIOS) harness/scenarios scripts/embed-scenarios
 	@mkdir -p $(@D)
 	$(Q)scripts/embed-scenarios $(SCENARIOS) >$(@:.o=.c) && $(COMPILE) -c $(@:.o=.c) -o $@
 
+REPORT_STYLE := harness/report/assets/style.css
+REPORT_SCRIPTS := $(sort $(wildcard harness/report/assets/*.js))
+
+$(BUILD)/obj/assets.o: $(REPORT_STYLE) $(REPORT_SCRIPTS) harness/report/assets scripts/embed-text
+	$(call say,EMBED,harness/report/assets)
+	@mkdir -p $(@D)
+	$(Q){ scripts/embed-text report_style $(REPORT_STYLE) && \
+		scripts/embed-text report_script $(REPORT_SCRIPTS); } >$(@:.o=.c) && $(COMPILE) -c $(@:.o=.c) -o $@
+
 # It is loaded into other people's servers, so it is never instrumented.
 $(BUILD)/liblapse-clock.so: harness/cluster/process/preload/clock.c harness/cluster/process/clock_page.h
 	$(call say,LINK,$@)
@@ -68,7 +77,7 @@ $(BUILD)/liblapse-clock.so: harness/cluster/process/preload/clock.c harness/clus
 
 # A thin archive, as object names repeat across folders. Depending on the folders rebuilds it
 # when a source is removed.
-$(LIBRARY): $(BUILD)/obj/scenarios.o $(call objects_of,$(LIBRARY_SOURCES)) $(sort $(dir $(LIBRARY_SOURCES)))
+$(LIBRARY): $(BUILD)/obj/scenarios.o $(BUILD)/obj/assets.o $(call objects_of,$(LIBRARY_SOURCES)) $(sort $(dir $(LIBRARY_SOURCES)))
 	$(Q)rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 
 $(BUILD)/lapse-server: $(BUILD)/obj/server/main.o $(LIBRARY)

@@ -12,6 +12,7 @@ static const struct {
         {name, sizeof(name) - 1}, offsetof(struct history_sample, member)                          \
     }
     COUNTER("used_memory", memory),
+    COUNTER("used_memory_peak", memory_peak),
     COUNTER("expired_keys", expired_keys),
     COUNTER("evicted_keys", evicted_keys),
     COUNTER("expired_held_keys", expired_held),
@@ -97,6 +98,7 @@ struct node_info node_info_asked(size_t node, int64_t time_us)
                                   .offset = -1,
                                   .expired_held = -1,
                                   .memory = -1,
+                                  .memory_peak = -1,
                                   .expired_keys = -1,
                                   .evicted_keys = -1,
                               }};

@@ -101,6 +101,7 @@ const struct member sample_members[] = {
     {OPTIONAL(history_sample, keys, MEMBER_NUMBER, -1)},
     {OPTIONAL(history_sample, expired_held, MEMBER_NUMBER, -1)},
     {OPTIONAL(history_sample, memory, MEMBER_NUMBER, -1)},
+    {OPTIONAL(history_sample, memory_peak, MEMBER_NUMBER, -1)},
     {OPTIONAL(history_sample, expired_keys, MEMBER_NUMBER, -1)},
     {OPTIONAL(history_sample, evicted_keys, MEMBER_NUMBER, -1)},
     {0},

@@ -187,6 +187,7 @@ struct history_sample {
     int64_t keys;             /* in all databases */
     int64_t expired_held;
     int64_t memory;
+    int64_t memory_peak; /* since the node started */
     int64_t expired_keys;
     int64_t evicted_keys;
 };

@@ -26,14 +26,16 @@ struct chart {
     const struct curve *curves;
     struct trace *traces;
     size_t count;
+    bool is_aligned;
     int64_t highest; /* -1 while there are no readings */
 };
 
-static void mark_downtime(struct trace *trace, const struct axis *axis, const struct spans *roles)
+static void mark_downtime(struct trace *trace, const struct axis *axis, const struct spans *roles,
+                          int64_t origin)
 {
     ARRAY_EACH(span, &roles->list) {
         if (span->role == ROLE_DOWN) {
-            trace->was_down[axis_column(axis, span->start)] = true;
+            trace->was_down[axis_column(axis, span->start - origin)] = true;
         }
     }
 }
@@ -42,15 +44,17 @@ static void trace_node(struct chart *chart, size_t index, enum metric metric, in
 {
     const struct story *story = chart->curves[index].story;
     struct trace *trace = &chart->traces[index];
-    struct readings readings = metric_read(metric, story->history, node);
+    int64_t origin = chart->curves[index].origin;
+    struct readings readings =
+        metric_read(metric, story->history, node, origin + (int64_t)chart->axis.start);
     *trace = (struct trace){.is_empty = readings.list.count == 0};
     memset(trace->values, -1, sizeof trace->values);
     ARRAY_EACH(reading, &readings.list) {
-        int64_t *value = &trace->values[axis_column(&chart->axis, reading->time)];
+        int64_t *value = &trace->values[axis_column(&chart->axis, reading->time - origin)];
         *value = MAX(*value, reading->value);
         chart->highest = MAX(chart->highest, reading->value);
     }
-    mark_downtime(trace, &chart->axis, &story->strips[node][STRIP_ROLE]);
+    mark_downtime(trace, &chart->axis, &story->strips[node][STRIP_ROLE], origin);
     ARRAY_FREE(&readings.list);
 }
 
@@ -147,6 +151,8 @@ static void write_chart(struct buffer *out, const struct chart *chart, const str
     double top = draw_values(out, chart);
     if (marked != NULL) {
         draw_faults(out, &chart->axis, marked);
+    } else if (chart->is_aligned) {
+        axis_draw_line(out, "moment", axis_percent(&chart->axis, 0));
     }
     buffer_printf(out, "<svg viewBox=\"-.5 0 %d %d\" preserveAspectRatio=\"none\">", AXIS_COLUMNS,
                   HEIGHT);
@@ -160,26 +166,33 @@ static void write_chart(struct buffer *out, const struct chart *chart, const str
     buffer_append_text(out, "</figure>\n");
 }
 
-static struct axis axis_of(const struct curve *curves, size_t count)
+/* Aligned curves show only a little of what came before. */
+static struct axis axis_of(const struct curve *curves, size_t count, bool is_aligned)
 {
-    int64_t start = curves[0].story->start;
-    int64_t end = curves[0].story->end;
+    int64_t start = curves[0].story->start - curves[0].origin;
+    int64_t end = curves[0].story->end - curves[0].origin;
     for (size_t i = 1; i < count; i++) {
-        start = MIN(start, curves[i].story->start);
-        end = MAX(end, curves[i].story->end);
+        start = MIN(start, curves[i].story->start - curves[i].origin);
+        end = MAX(end, curves[i].story->end - curves[i].origin);
     }
-    return axis_over(start, end, 0);
+    return axis_over(is_aligned ? MAX(start, -end / 8) : start, end, 0);
 }
 
 void charts_write(struct buffer *out, const struct curve *curves, size_t count,
-                  const struct story *marked)
+                  const struct story *marked, const char *moment)
 {
     if (count == 0) {
         return;
     }
-    struct chart chart = {.axis = axis_of(curves, count), .curves = curves, .count = count};
+    struct chart chart = {.axis = axis_of(curves, count, moment != NULL),
+                          .curves = curves,
+                          .count = count,
+                          .is_aligned = moment != NULL};
     chart.traces = allocate_zeroed(count, sizeof *chart.traces);
     struct buffer notes = {0};
+    if (moment != NULL) {
+        buffer_printf(&notes, "Time 0 is %s. ", moment);
+    }
     buffer_append_text(out, "<section id=\"charts\"><h2>Charts</h2><div class=\"charts\">\n");
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         chart.info = &metric_infos[metric];

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/number.h"
 #include "harness/history/describe.h"
+#include "harness/report/frame.h"
 #include "harness/report/lanes.h"
 #include "harness/report/markup.h"
 #include "harness/report/outcome.h"
@@ -168,7 +169,7 @@ static void write_check(struct buffer *out, const struct report *report, const s
         const struct finding *finding = &result->findings.items[i];
         const struct outcome *outcome = outcome_of_verdict(report, check, finding->verdict);
         buffer_printf(out, "<details class=\"finding\"%s><summary>", i == 0 ? " open" : "");
-        append_pill(out, outcome->tone, outcome->title);
+        frame_pill(out, outcome);
         markup_element(out, "span", finding->sentence);
         /* A link to something inside a closed <details> opens it. */
         buffer_printf(out, "</summary><div id=\"%s-%zu\">\n", name, i + 1);

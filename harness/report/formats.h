@@ -12,4 +12,4 @@ void junit_write(struct buffer *out, const struct report *reports, size_t count)
 
 void page_write(struct buffer *out, const struct report *report);
 void page_write_comparison(struct buffer *out, const struct report *reports,
-                           const char *const *folders, size_t count);
+                           const char *const *folders, size_t count, const char *index_folder);

@@ -96,7 +96,7 @@ static void write_unjudged_case(struct suite *suite)
     bool is_error = outcome_is_unjudged(suite->report);
     report_describe_gaps(&gaps, suite->report);
     if (is_error) {
-        outcome_summarize(&message, suite->report);
+        report_summarize(&message, suite->report);
     } else {
         buffer_append(&message, slice_trim(buffer_slice(&gaps)));
     }

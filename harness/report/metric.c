@@ -3,19 +3,19 @@
 const struct metric_info metric_infos[METRIC_COUNT] = {
     [METRIC_KEYS] = {"Keys stored", "In all databases, expired or not.", "no node was sampled",
                      UNIT_COUNT},
-    [METRIC_EXPIRED_HELD] = {"Keys expired but held",
-                             "Past their deadline, and still taking memory.",
+    [METRIC_EXPIRED_HELD] = {"Dead keys", "Past their deadline, and still taking memory.",
                              "only lapse-server counts them", UNIT_COUNT},
     [METRIC_MEMORY] = {"Memory", "As used_memory in INFO.", "no node was sampled", UNIT_BYTES},
     [METRIC_LAG] = {"Replication lag", "Bytes of the stream that a replica has yet to apply.",
                     "no replica was sampled", UNIT_BYTES},
-    [METRIC_LATENCY] = {"Latency", "The slowest reply at each moment, WAIT aside.",
+    [METRIC_LATENCY] = {"Latency",
+                        "The slowest reply at each moment, of commands that do not block.",
                         "nothing was answered", UNIT_MICROSECONDS},
 };
 
-static void add(struct readings *readings, int64_t time, int64_t value)
+static void add(struct readings *readings, int64_t time, int64_t end, int64_t value)
 {
-    if (value >= 0) {
+    if (value >= 0 && end >= readings->since) {
         ARRAY_PUSH(&readings->list, (struct reading){time, value});
     }
 }
@@ -41,7 +41,8 @@ static void read_lag(struct readings *readings, const struct history *history, i
     const struct history_sample *latest[HISTORY_MAX_NODES] = {0};
     ARRAY_EACH(sample, &history->samples) {
         if (sample->node == node && sample->is_replica) {
-            add(readings, sample->start, lag_behind(sample, latest, history->nodes.count));
+            add(readings, sample->start, sample->end,
+                lag_behind(sample, latest, history->nodes.count));
         }
         latest[sample->node] = sample;
     }
@@ -53,12 +54,12 @@ static void read_latency(struct readings *readings, const struct history *histor
     ARRAY_EACH(operation, &history->operations) {
         if (operation->node == node && operation->end != TIME_NEVER &&
             !slice_is(operation->args[0], "wait")) {
-            add(readings, operation->start, operation->end - operation->start);
+            add(readings, operation->start, operation->end, operation->end - operation->start);
         }
     }
     ARRAY_EACH(sample, &history->samples) {
         if (sample->node == node) {
-            add(readings, sample->start, sample->end - sample->start);
+            add(readings, sample->start, sample->end, sample->end - sample->start);
         }
     }
 }
@@ -71,9 +72,10 @@ static int64_t gauge_of(enum metric metric, const struct history_sample *sample)
     return metric == METRIC_MEMORY ? sample->memory : sample->expired_held;
 }
 
-struct readings metric_read(enum metric metric, const struct history *history, int node)
+struct readings metric_read(enum metric metric, const struct history *history, int node,
+                            int64_t since)
 {
-    struct readings readings = {0};
+    struct readings readings = {.since = since};
     if (metric == METRIC_LAG) {
         read_lag(&readings, history, node);
     } else if (metric == METRIC_LATENCY) {
@@ -81,7 +83,7 @@ struct readings metric_read(enum metric metric, const struct history *history, i
     } else {
         ARRAY_EACH(sample, &history->samples) {
             if (sample->node == node) {
-                add(&readings, sample->start, gauge_of(metric, sample));
+                add(&readings, sample->start, sample->end, gauge_of(metric, sample));
             }
         }
     }

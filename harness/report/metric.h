@@ -28,8 +28,10 @@ struct reading {
 };
 
 struct readings {
+    int64_t since;
     ARRAY(struct reading) list;
 };
 
-/* In no particular order. The caller frees `list`. */
-struct readings metric_read(enum metric metric, const struct history *history, int node);
+/* Those that were not over before `since`, in no particular order. The caller frees `list`. */
+struct readings metric_read(enum metric metric, const struct history *history, int node,
+                            int64_t since);

@@ -75,6 +75,24 @@ const struct outcome *outcome_of(const struct report *report)
     return is_open ? &inconclusive : &passed;
 }
 
+const struct outcome *outcome_of_status(int exit_status)
+{
+    static const struct outcome error = {"Error", "fail", "bad", 4, 2};
+    static const struct outcome interrupted = {"Interrupted", "inconclusive", "unsure", 3, 130};
+    static const struct outcome *const by_status[] = {&passed, &failed, &error, &inconclusive};
+    return (size_t)exit_status < COUNT_OF(by_status) ? by_status[exit_status] : &interrupted;
+}
+
+check_set report_checks_shown(const struct report *report)
+{
+    check_set wanted = outcome_of(report) == &passed ? EVERY_CHECK : report->forbidden;
+    check_set shown = judgement_forbidden_anomalies(report->judgement, wanted);
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        shown |= report->judgement->checks[check].violations > 0 ? CHECK_BIT(check) : 0;
+    }
+    return shown;
+}
+
 int report_exit_status(const struct report *report)
 {
     return outcome_of(report)->exit_status;
@@ -157,7 +175,7 @@ static void summarize_pass(struct buffer *out, const struct report *report, enum
     }
 }
 
-void outcome_summarize(struct buffer *out, const struct report *report)
+void report_summarize(struct buffer *out, const struct report *report)
 {
     enum check_id order[CHECK_COUNT] = {0};
     outcome_order_checks(report, order);
@@ -230,7 +248,7 @@ void report_describe_objections(struct buffer *out, const struct report *report)
         }
     }
     if (outcome_is_unjudged(report)) {
-        outcome_summarize(out, report);
+        report_summarize(out, report);
         buffer_append_byte(out, '\n');
     }
 }

@@ -12,6 +12,7 @@ struct outcome {
 };
 
 const struct outcome *outcome_of(const struct report *report);
+const struct outcome *outcome_of_status(int exit_status);
 /* What one finding of a check, or the check's own verdict, comes to in this run. */
 const struct outcome *outcome_of_verdict(const struct report *report, enum check_id check,
                                          enum verdict verdict);
@@ -19,8 +20,6 @@ const struct outcome *outcome_of_check(const struct report *report, enum check_i
 /* The first of those that came out worst. */
 const struct report *outcome_worst(const struct report *reports, size_t count);
 
-/* Why the run came out so, as a sentence or two. */
-void outcome_summarize(struct buffer *out, const struct report *report);
 /* The finding that decided the check's outcome, if there is one. */
 void outcome_explain_check(struct buffer *out, const struct report *report, enum check_id check);
 /* Whether it is inconclusive because neither a check nor a step had anything to go on. */

@@ -73,7 +73,7 @@ static double round_step(double least)
 
 struct scale scale_for(enum unit unit, double low, double high, int marks)
 {
-    const struct multiple *multiple = multiple_for(unit, high);
+    const struct multiple *multiple = multiple_for(unit, fmax(high, -low));
     double step = round_step(fmax((high - low) / marks, 1) / multiple->size);
     return (struct scale){
         .step = step * multiple->size,

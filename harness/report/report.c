@@ -39,11 +39,11 @@ bool report_save(const struct report *report, const char *folder, struct error *
 }
 
 bool report_save_comparison(const struct report *reports, const char *const *folders, size_t count,
-                            const char *folder, struct error *error)
+                            const char *folder, const char *index_folder, struct error *error)
 {
     struct files files = {0};
     result_write_comparison(&files.result, reports, folders, count);
     junit_write(&files.junit, reports, count);
-    page_write_comparison(&files.page, reports, folders, count);
+    page_write_comparison(&files.page, reports, folders, count, index_folder);
     return save_and_free(&files, folder, error);
 }

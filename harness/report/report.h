@@ -29,6 +29,9 @@ struct report {
     const char *variant; /* its name in a comparison */
     const char *server;  /* as --server named it */
     const char *command; /* one that runs it again */
+    /* The folder of the page above this one, relative to its own: "..". NULL if there is none. */
+    const char *index_folder;
+    int64_t scale_ppm; /* of --scale, or 0 */
     bool is_simulated;
     bool has_seed;
     uint64_t seed;
@@ -45,6 +48,11 @@ struct report {
 /* 0 for a pass, 1 for a failure, and 3 if it is inconclusive or nothing could be judged. */
 int report_exit_status(const struct report *report);
 
+/* The checks that found a violation, a forbidden anomaly or, in a run that passed, any anomaly. */
+check_set report_checks_shown(const struct report *report);
+/* Why the run came out so, as a sentence or two. */
+void report_summarize(struct buffer *out, const struct report *report);
+
 /* Appends indented lines on the commands that were not judged, or that the server lacks. */
 void report_describe_gaps(struct buffer *out, const struct report *report);
 /* Appends a line for each reason against a pass that neither the verdicts nor `failure` give. */
@@ -54,9 +62,9 @@ void report_describe_objections(struct buffer *out, const struct report *report)
 bool report_save(const struct report *report, const char *folder, struct error *error);
 
 /* The same three for the variants of one scenario, side by side. `folders` holds each variant's
- * own folder, relative to `folder`, for links. */
+ * own folder, relative to `folder`, for links. `index_folder` is as in a report. */
 bool report_save_comparison(const struct report *reports, const char *const *folders, size_t count,
-                            const char *folder, struct error *error);
+                            const char *folder, const char *index_folder, struct error *error);
 
 /* Appends the comparison's table of figures, for a terminal. */
 void report_describe_comparison(struct buffer *out, const struct report *reports, size_t count);

@@ -131,14 +131,16 @@ static json_t *commands_of(const struct command_count *commands, size_t count)
 static json_t *node_of(const struct history *history, int node)
 {
     const char *server = history->nodes.items[node].server;
-    struct figures figures = figures_of(history, node);
+    struct figures figures = figures_of(history, node, INT64_MIN);
     json_t *object = json_object();
     set(object, "name", node_name(history, node));
     set(object, "server", json_of_text(*server != '\0' ? server : NULL));
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
         int64_t value = figures.values[figure];
-        set(object, figure_infos[figure].name, value < 0 ? json_null() : json_integer(value));
+        set(object, figure_infos[figure].name, value < 0 ? json_null() : time_of(value));
     }
+    int64_t limit = figures.limits[FIGURE_HELD_PEAK];
+    set(object, "expired_held_peak_limit", limit < 0 ? json_null() : json_integer(limit));
     return object;
 }
 
@@ -178,7 +180,7 @@ static json_t *seed_of(const struct report *report)
 static json_t *heading_of(const struct report *report)
 {
     struct buffer summary = {0};
-    outcome_summarize(&summary, report);
+    report_summarize(&summary, report);
     json_t *object = json_object();
     set(object, "lapse_result", json_integer(RESULT_VERSION));
     set(object, "name", json_of_text(report->name));
@@ -197,6 +199,7 @@ static json_t *result_of(const struct report *report)
     set(object, "variant", json_of_text(report->variant));
     set(object, "command", json_of_text(report->command));
     set(object, "simulated", json_boolean(report->is_simulated));
+    set(object, "scale", json_real(report->scale_ppm != 0 ? (double)report->scale_ppm / 1e6 : 1));
     set(object, "seed", seed_of(report));
     set(object, "duration_us", json_integer(history_duration(report->history)));
     set(object, "operations", count_of(report->history->operations.count));

@@ -1,5 +1,6 @@
 /* The page's tables: checks, nodes and steps. */
 #include "harness/history/describe.h"
+#include "harness/report/frame.h"
 #include "harness/report/markup.h"
 #include "harness/report/outcome.h"
 #include "harness/report/sections.h"
@@ -7,21 +8,6 @@
 enum {
     MOST_STEPS = 300
 };
-
-static void open_table(struct buffer *out, const char *id, const char *title)
-{
-    buffer_printf(out, "<section id=\"%s\"><h2>%s</h2><div class=\"scroll\"><table>\n", id, title);
-}
-
-static void close_table(struct buffer *out)
-{
-    buffer_append_text(out, "</table></div></section>\n");
-}
-
-void append_pill(struct buffer *out, const char *tone, const char *text)
-{
-    buffer_printf(out, "<span class=\"pill %s\">%s</span> ", tone, text);
-}
 
 static void write_check(struct buffer *out, const struct report *report, enum check_id check)
 {
@@ -34,7 +20,7 @@ static void write_check(struct buffer *out, const struct report *report, enum ch
         buffer_printf(out, "<tr><th>%s</th>", info->name);
     }
     buffer_append_text(out, "<td class=\"tight\">");
-    append_pill(out, outcome->tone, outcome->title);
+    frame_pill(out, outcome);
     if (outcome_count_findings(result) > 1) {
         buffer_append_text(out, "×");
         quantity_describe(out, UNIT_COUNT, (double)outcome_count_findings(result));
@@ -51,34 +37,14 @@ void section_checks(struct buffer *out, const struct report *report)
 {
     enum check_id order[CHECK_COUNT];
     outcome_order_checks(report, order);
-    open_table(out, "checks", "Checks");
+    frame_open_table(out, "checks", "Checks");
     buffer_append_text(out,
                        "<thead><tr><th>Check</th><th>Verdict</th>"
                        "<th class=\"wide\">What must hold</th><th>Evidence</th></tr></thead>\n");
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         write_check(out, report, order[i]);
     }
-    close_table(out);
-}
-
-void append_figure_titles(struct buffer *out, const struct figures *all, size_t count)
-{
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        if (figure_is_known(all, count, figure)) {
-            markup_element(out, "th class=\"number\"", figure_infos[figure].title);
-        }
-    }
-}
-
-void append_figure_cells(struct buffer *out, const struct figures *all, size_t count, size_t row)
-{
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        if (figure_is_known(all, count, figure)) {
-            buffer_append_text(out, "<td class=\"number\">");
-            figure_describe(out, &all[row], figure);
-            buffer_append_text(out, "</td>");
-        }
-    }
+    frame_close_table(out);
 }
 
 static void write_settings(struct buffer *out, const struct history_node *node)
@@ -95,41 +61,63 @@ static void write_settings(struct buffer *out, const struct history_node *node)
     buffer_append_text(out, "</pre></details>\n");
 }
 
-void section_nodes(struct buffer *out, const struct history *history)
+static void write_figure(struct buffer *out, const struct history *history,
+                         const struct figures *figures, enum figure figure)
 {
+    buffer_printf(out, "<tr><th>%s</th>", figure_infos[figure].title);
+    for (size_t node = 0; node < history->nodes.count; node++) {
+        frame_open_cell(out, "", history->nodes.items[node].name);
+        figure_describe(out, &figures[node], figure);
+        buffer_append_text(out, "</td>");
+    }
+    buffer_append_text(out, "</tr>\n");
+}
+
+void section_nodes(struct buffer *out, const struct report *report)
+{
+    const struct history *history = report->history;
     size_t count = history->nodes.count;
     if (count == 0) {
         return;
     }
     struct figures figures[HISTORY_MAX_NODES];
     for (size_t node = 0; node < count; node++) {
-        figures[node] = figures_of(history, (int)node);
+        figures[node] = figures_of(history, (int)node, INT64_MIN);
     }
-    open_table(out, "nodes", "Nodes");
-    buffer_append_text(out, "<thead><tr><th>Node</th><th>Server</th>");
-    append_figure_titles(out, figures, count);
-    buffer_append_text(out, "</tr></thead>\n");
-    for (size_t node = 0; node < count; node++) {
-        buffer_append_text(out, "<tr>");
-        markup_element(out, "th", history->nodes.items[node].name);
-        markup_element(out, "td class=\"tight\"", history->nodes.items[node].server);
-        append_figure_cells(out, figures, count, node);
-        buffer_append_text(out, "</tr>\n");
+    struct buffer caveats = {0};
+    figures_describe_caveats(&caveats, report, figures, count);
+    frame_open_table(out, "nodes", "Nodes");
+    markup_element(out, "caption", buffer_text(&caveats));
+    buffer_free(&caveats);
+    buffer_append_text(out, "<thead><tr><td></td>");
+    ARRAY_EACH(node, &history->nodes) {
+        markup_element(out, "th", node->name);
     }
-    buffer_append_text(out, "</table></div>");
+    buffer_append_text(out, "</tr></thead>\n<tr><th>Server</th>");
+    ARRAY_EACH(node, &history->nodes) {
+        frame_open_cell(out, "", node->name);
+        markup_text(out, *node->server != '\0' ? node->server : "-");
+        buffer_append_text(out, "</td>");
+    }
+    buffer_append_text(out, "</tr>\n");
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        if (figure_is_known(figures, count, figure)) {
+            write_figure(out, history, figures, figure);
+        }
+    }
+    frame_close_table(out);
     ARRAY_EACH(node, &history->nodes) {
         if (node->config.count > 0) {
             write_settings(out, node);
         }
     }
-    buffer_append_text(out, "</section>\n");
 }
 
 static void write_step(struct buffer *out, const struct report_step *step)
 {
     buffer_printf(out, "<tr%s><td class=\"number\">", step->failed ? " class=\"failed\"" : "");
     describe_time(out, step->start);
-    buffer_append_text(out, "</td><td class=\"number\">");
+    buffer_append_text(out, "</td><td class=\"number wide\">");
     if (step->line > 0) {
         buffer_printf(out, "%d", step->line);
     }
@@ -140,7 +128,11 @@ static void write_step(struct buffer *out, const struct report_step *step)
     markup_element(out, "code", step->action);
     buffer_append_text(out, "</td><td>");
     if (step->failed) {
-        append_pill(out, "bad", "Failed");
+        frame_pill(out, &(struct outcome){.title = "Failed", .tone = "bad"});
+    } else if (step->was_excused) {
+        frame_pill(out, &(struct outcome){.title = "Failed, as it may", .tone = "warning"});
+    } else if (step->may_fail) {
+        frame_pill(out, &(struct outcome){.title = "May fail", .tone = "quiet"});
     }
     markup_element(out, "code", step->result != NULL ? step->result : "");
     buffer_append_text(out, "</td></tr>\n");
@@ -151,10 +143,10 @@ void section_steps(struct buffer *out, const struct report *report)
     if (report->step_count == 0) {
         return;
     }
-    open_table(out, "steps", "Steps");
-    buffer_append_text(out,
-                       "<thead><tr><th class=\"number\">Time</th><th class=\"number\">Line</th>"
-                       "<th>Step</th><th>Result</th></tr></thead>\n");
+    frame_open_table(out, "steps", "Steps");
+    buffer_append_text(
+        out, "<thead><tr><th class=\"number\">Time</th><th class=\"number wide\">Line</th>"
+             "<th>Step</th><th>Result</th></tr></thead>\n");
     /* The last ones, as a run ends at the step that fails. */
     size_t first = report->step_count > MOST_STEPS ? report->step_count - MOST_STEPS : 0;
     if (first > 0) {
@@ -164,5 +156,5 @@ void section_steps(struct buffer *out, const struct report *report)
     for (size_t i = first; i < report->step_count; i++) {
         write_step(out, &report->steps[i]);
     }
-    close_table(out);
+    frame_close_table(out);
 }

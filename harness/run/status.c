@@ -1,8 +1,8 @@
 /* The table that `lapse status` prints. */
 #include <inttypes.h>
 
+#include "harness/cli/text_table.h"
 #include "harness/run/steps/steps.h"
-#include "harness/run/text_table.h"
 
 static void add_count(struct text_table *table, int64_t count)
 {

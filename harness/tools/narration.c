@@ -1,6 +1,6 @@
 #include "harness/tools/narration.h"
 
-#include "harness/run/text_table.h"
+#include "harness/cli/text_table.h"
 
 enum {
     TIME_WIDTH = 8,

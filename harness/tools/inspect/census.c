@@ -8,7 +8,6 @@ enum {
     MINUTE_MS = 60 * SECOND_MS,
     HOUR_MS = 60 * MINUTE_MS,
     DAY_MS = 24 * HOUR_MS,
-    NEIGHBOUR_SECONDS = 60,
     MAX_VERSION_TEXT = 40,
 };
 
@@ -61,6 +60,14 @@ static bool on_extra(struct rdb_visitor *visitor, enum rdb_extra extra, struct e
     return true;
 }
 
+static bool on_begin_key(struct rdb_visitor *visitor, const struct rdb_key *key,
+                         struct error *error)
+{
+    (void)error;
+    census_of(visitor)->current.key = *key;
+    return true;
+}
+
 static bool on_element(struct rdb_visitor *visitor, const struct rdb_element *element,
                        struct error *error)
 {
@@ -69,6 +76,11 @@ static bool on_element(struct rdb_visitor *visitor, const struct rdb_element *el
     census->current.elements++;
     census->fields_with_ttl += element->has_deadline;
     census->current.expired_fields += element->has_deadline && element->deadline.ms < census->at.ms;
+    /* A field that would outlast its hash goes with the hash. */
+    const struct rdb_key *key = &census->current.key;
+    if (element->has_deadline && (!key->has_deadline || element->deadline.ms < key->deadline.ms)) {
+        bursts_add(&census->bursts, key->name, true, element->deadline);
+    }
     return true;
 }
 
@@ -108,7 +120,6 @@ static void count_deadline(struct census *census, struct wall_time deadline)
         band++;
     }
     census->ttl_histogram[band]++;
-    tally_add(&census->due_seconds, MAX(deadline.ms, 0) / SECOND_MS);
 }
 
 static bool on_end_key(struct rdb_visitor *visitor, const struct rdb_key *key, uint64_t size,
@@ -124,6 +135,7 @@ static bool on_end_key(struct rdb_visitor *visitor, const struct rdb_key *key, u
          elements);
     if (key->has_deadline) {
         count_deadline(census, key->deadline);
+        bursts_add(&census->bursts, key->name, false, key->deadline);
     }
     if (key->has_deadline && key->deadline.ms < census->at.ms) {
         census->expired_keys++;
@@ -139,68 +151,24 @@ void census_begin(struct census *census, struct wall_time at, bool at_creation)
 {
     *census = (struct census){.visitor = {.property = on_property,
                                           .extra = on_extra,
+                                          .begin_key = on_begin_key,
                                           .element = on_element,
                                           .end_key = on_end_key},
                               .at = at,
                               .at_creation = at_creation};
 }
 
-/* The keys that fall due in the minute before row `index`, or after it. */
-static uint64_t count_neighbours(const struct tally *seconds, size_t index, ptrdiff_t direction)
-{
-    const struct tally_row *rows = seconds->rows.items;
-    uint64_t keys = 0;
-    for (size_t i = index + (size_t)direction;
-         i < seconds->rows.count &&
-         (rows[i].number - rows[index].number) * direction <= NEIGHBOUR_SECONDS;
-         i += (size_t)direction) {
-        keys += rows[i].count;
-    }
-    return keys;
-}
-
-/* Against the busier side, or the first and last seconds of a steady flow would stand out. */
-static bool is_burst(const struct tally *seconds, size_t index)
-{
-    uint64_t keys = seconds->rows.items[index].count;
-    if (keys < CENSUS_MIN_BURST) {
-        return false;
-    }
-    uint64_t before = count_neighbours(seconds, index, -1);
-    uint64_t after = count_neighbours(seconds, index, 1);
-    return keys * NEIGHBOUR_SECONDS >= CENSUS_BURST_FACTOR * MAX(before, after);
-}
-
-static int largest_first(const void *a, const void *b)
-{
-    const struct burst *first = a;
-    const struct burst *second = b;
-    return first->keys != second->keys ? COMPARE(second->keys, first->keys)
-                                       : COMPARE(first->start.ms, second->start.ms);
-}
-
 void census_finish(struct census *census)
 {
     tally_merge(&census->databases);
-    tally_merge(&census->due_seconds);
-    for (size_t i = 0; i < census->due_seconds.rows.count; i++) {
-        struct tally_row row = census->due_seconds.rows.items[i];
-        if (is_burst(&census->due_seconds, i)) {
-            ARRAY_PUSH(&census->bursts, (struct burst){{row.number * SECOND_MS}, row.count});
-        }
-    }
-    if (census->bursts.count > 0) {
-        qsort(census->bursts.items, census->bursts.count, sizeof(struct burst), largest_first);
-    }
-    census->bursts.count = MIN(census->bursts.count, CENSUS_TOP);
+    bursts_finish(&census->bursts);
 }
 
 void census_free(struct census *census)
 {
     buffer_free(&census->writer);
     ARRAY_FREE(&census->databases.rows);
-    ARRAY_FREE(&census->due_seconds.rows);
-    ARRAY_FREE(&census->bursts);
+    bursts_free(&census->bursts);
 }
 
 void big_key_append_name(struct buffer *out, const struct big_key *key)

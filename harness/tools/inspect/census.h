@@ -1,15 +1,13 @@
 /* Sums up the keys of an RDB as they go by, without keeping them. */
 #pragma once
 
-#include "harness/tools/inspect/tally.h"
+#include "harness/tools/inspect/bursts.h"
 #include "persist/rdb_position.h"
 #include "persist/rdb_visitor.h"
 
 enum {
-    CENSUS_TOP = 10,         /* the length of each ranking */
-    CENSUS_MAX_NAME = 100,   /* bytes kept of a key's name */
-    CENSUS_MIN_BURST = 10,   /* keys */
-    CENSUS_BURST_FACTOR = 5, /* times the average second of the minute before or after */
+    CENSUS_TOP = 10,       /* the length of each ranking */
+    CENSUS_MAX_NAME = 100, /* bytes kept of a key's name */
     TTL_BAND_COUNT = 9,
 };
 
@@ -43,12 +41,6 @@ struct ranking {
     size_t count;
 };
 
-/* A second in which far more keys fall due than in those around it. */
-struct burst {
-    struct wall_time start;
-    uint64_t keys;
-};
-
 struct census {
     struct rdb_visitor visitor;
     struct wall_time at; /* from which TTLs are measured */
@@ -69,10 +61,10 @@ struct census {
     uint64_t expired_keys; /* hashes with no live field included */
     uint64_t fields_with_ttl;
     uint64_t expired_fields; /* of keys whose own deadline has not passed */
-    struct tally due_seconds;
-    ARRAY(struct burst) bursts; /* the largest first */
+    struct bursts bursts;
 
     struct {
+        struct rdb_key key;
         uint64_t elements;
         uint64_t expired_fields;
     } current;

@@ -92,10 +92,16 @@ static json_t *histogram_json(const struct census *census)
 static json_t *bursts_json(const struct census *census)
 {
     json_t *bursts = json_array();
-    ARRAY_EACH(burst, &census->bursts) {
+    ARRAY_EACH(burst, &census->bursts.list) {
+        json_t *prefixes = json_array();
+        ARRAY_EACH(share, &burst->prefixes) {
+            json_array_append_new(prefixes, json_pack("{ss so}", "prefix", share->text, "count",
+                                                      count_json(share->count)));
+        }
         json_array_append_new(bursts,
-                              json_pack("{so so}", "start_ms", json_integer(burst->start.ms),
-                                        "keys", count_json(burst->keys)));
+                              json_pack("{so so so so}", "start_ms", json_integer(burst->start.ms),
+                                        "keys", count_json(burst->keys), "fields",
+                                        count_json(burst->fields), "prefixes", prefixes));
     }
     return bursts;
 }

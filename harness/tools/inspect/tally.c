@@ -38,3 +38,13 @@ void tally_add(struct tally *tally, int64_t number)
         tally_merge(tally);
     }
 }
+
+uint64_t tally_count_of(const struct tally *tally, int64_t number)
+{
+    const struct tally_row wanted = {.number = number};
+    const struct tally_row *row =
+        tally->rows.count == 0
+            ? NULL
+            : bsearch(&wanted, tally->rows.items, tally->rows.count, sizeof wanted, by_number);
+    return row != NULL ? row->count : 0;
+}

@@ -19,3 +19,5 @@ struct tally {
 void tally_add(struct tally *tally, int64_t number);
 /* Leaves one row for each number, in ascending order. */
 void tally_merge(struct tally *tally);
+/* Of a tally that has just been merged. */
+uint64_t tally_count_of(const struct tally *tally, int64_t number);

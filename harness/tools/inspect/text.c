@@ -148,14 +148,32 @@ static void print_histogram(const struct census *census)
     }
 }
 
+static void print_burst(const struct census *census, const struct burst *burst)
+{
+    terminal_print(STYLE_PLAIN, "  %s %12" PRIu64 " key%s", time_phrase(burst->start).text,
+                   burst->keys, plural(burst->keys));
+    if (burst->fields > 0) {
+        terminal_print(STYLE_PLAIN, " and %" PRIu64 " hash field%s", burst->fields,
+                       plural(burst->fields));
+    }
+    terminal_print(STYLE_PLAIN, "  %s\n", distance_phrase(census, burst->start).text);
+    uint64_t others = burst->keys + burst->fields;
+    ARRAY_EACH(share, &burst->prefixes) {
+        terminal_print(STYLE_PLAIN, "%38" PRIu64 " %s*\n", share->count, share->text);
+        others -= share->count;
+    }
+    if (burst->prefixes.count > 0 && others > 0) {
+        terminal_print(STYLE_PLAIN, "%38" PRIu64 " under other names\n", others);
+    }
+}
+
 static void print_bursts(const struct census *census)
 {
     terminal_print(STYLE_BOLD, "\nSeconds in which many keys fall due together\n");
-    ARRAY_EACH(burst, &census->bursts) {
-        terminal_print(STYLE_PLAIN, "  %s %12" PRIu64 " keys  %s\n", time_phrase(burst->start).text,
-                       burst->keys, distance_phrase(census, burst->start).text);
+    ARRAY_EACH(burst, &census->bursts.list) {
+        print_burst(census, burst);
     }
-    if (census->bursts.count == 0) {
+    if (census->bursts.list.count == 0) {
         terminal_print(STYLE_PLAIN, "  none\n");
     }
 }
@@ -210,6 +228,8 @@ void inspection_print_text(const struct inspection *inspection)
     print_kinds(census);
     if (census->all.with_ttl > 0) {
         print_histogram(census);
+    }
+    if (census->all.with_ttl + census->fields_with_ttl > 0) {
         print_bursts(census);
     }
     print_ranking(census, true);

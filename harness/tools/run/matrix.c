@@ -2,8 +2,9 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/terminal.h"
+#include "harness/cli/text_table.h"
 #include "harness/driver/servers.h"
-#include "harness/run/text_table.h"
+#include "harness/report/index.h"
 
 static struct scenario_run run_of(const struct matrix *matrix, const struct catalog_entry *entry,
                                   const struct matrix_column *column)
@@ -102,26 +103,60 @@ static char *folder_of(const char *parent, const struct matrix *matrix,
     return folder;
 }
 
+/* The runs so far, for the terminal and for the page above their reports. */
+struct overview {
+    struct text_table table;
+    struct index index;
+    size_t runs;
+    size_t passes;
+};
+
+static void add_text(struct overview *overview, const char *text)
+{
+    buffer_append_text(text_table_cell(&overview->table), text);
+    index_add(&overview->index, &(struct index_cell){.text = text});
+}
+
+static void add_run(struct overview *overview, struct scenario_run *run, const char *folder)
+{
+    struct buffer shown = {0};
+    check_set_append(&shown, run->shown, ", ");
+    buffer_append(text_table_cell(&overview->table), buffer_slice(&run->summary));
+    index_add(
+        &overview->index,
+        &(struct index_cell){.text = buffer_text(&shown),
+                             .note = run->reason.length > 0 ? buffer_text(&run->reason) : NULL,
+                             .folder = run->has_report ? folder : NULL,
+                             .has_outcome = true,
+                             .exit_status = run->status});
+    overview->runs++;
+    overview->passes += run->status == EXIT_AS_EXPECTED;
+    buffer_free(&shown);
+}
+
 static int run_in_table(const struct matrix *matrix, const struct catalog_entry *entry,
-                        const struct matrix_column *column, struct buffer *cell)
+                        const struct matrix_column *column, struct overview *overview)
 {
     struct scenario_run run = run_of(matrix, entry, column);
     struct error obstacle;
     if (!can_run(matrix, entry, column, &obstacle)) {
-        buffer_append_text(cell, "n/a");
+        buffer_append_text(text_table_cell(&overview->table), "n/a");
+        index_add(&overview->index,
+                  &(struct index_cell){.text = "Not run", .note = obstacle.message});
         return EXIT_AS_EXPECTED;
     }
     char *folder = folder_of(matrix->folder, matrix, entry, column);
     run.folder = folder;
+    run.index_folder = matrix->columns.count > 1 ? "../.." : "..";
     run.is_quiet = true;
     scenario_run_execute(&run);
-    buffer_append(cell, buffer_slice(&run.summary));
+    add_run(overview, &run, folder + strlen(matrix->folder) + 1);
     int status = run.status;
     if (status != EXIT_AS_EXPECTED && !matrix->writes_markdown) {
         struct buffer server = {0};
         server_describe(&server, &column->identity);
         terminal_print(style_of(status), "%s on %s: %s\n", entry->scenario.name,
-                       buffer_text(&server), buffer_text(cell));
+                       buffer_text(&server), buffer_text(&run.summary));
         terminal_print(STYLE_PLAIN, "%s\n", buffer_text(&run.details));
         buffer_free(&server);
     }
@@ -130,29 +165,51 @@ static int run_in_table(const struct matrix *matrix, const struct catalog_entry 
     return status;
 }
 
+static bool save_index(const struct matrix *matrix, struct overview *overview, int status,
+                       struct error *error)
+{
+    size_t count = matrix->entries.count;
+    char *name = count == 1 ? text_copy(matrix->entries.items[0].scenario.name)
+                            : text_format("%zu scenarios", count);
+    char *summary = text_format("%zu of %zu runs passed.", overview->passes, overview->runs);
+    bool saved = index_save(&overview->index, name, status, summary, matrix->folder, error);
+    index_free(&overview->index);
+    free(summary);
+    free(name);
+    return saved;
+}
+
 static int run_all(const struct matrix *matrix)
 {
-    struct text_table table = {.columns = 1 + matrix->columns.count,
-                               .is_markdown = matrix->writes_markdown};
+    size_t columns = 1 + matrix->columns.count;
+    struct overview overview = {
+        .table = {.columns = columns, .is_markdown = matrix->writes_markdown}};
+    struct buffer text = {0};
     int status = EXIT_AS_EXPECTED;
-    buffer_append_text(text_table_cell(&table), "Scenario");
+    index_begin_table(&overview.index, "Runs", INDEX_COMPARISON, columns);
+    add_text(&overview, "Scenario");
     ARRAY_EACH(column, &matrix->columns) {
-        server_describe(text_table_cell(&table), &column->identity);
+        server_describe(&text, &column->identity);
+        add_text(&overview, buffer_text(&text));
+        buffer_clear(&text);
     }
     ARRAY_EACH(entry, &matrix->entries) {
-        buffer_append_text(text_table_cell(&table), entry->scenario.name);
+        add_text(&overview, entry->scenario.name);
         ARRAY_EACH(column, &matrix->columns) {
-            struct buffer *cell = text_table_cell(&table);
-            if (status != EXIT_INTERRUPTED) {
-                status = status_worse(status, run_in_table(matrix, entry, column, cell));
+            if (status == EXIT_INTERRUPTED) {
+                add_text(&overview, "");
+            } else {
+                status = status_worse(status, run_in_table(matrix, entry, column, &overview));
             }
         }
     }
-    struct buffer text = {0};
-    text_table_finish(&table, &text);
+    text_table_finish(&overview.table, &text);
     terminal_print(STYLE_PLAIN, "%s", buffer_text(&text));
-    if (!matrix->writes_markdown) {
-        terminal_print(STYLE_DIM, "\nReports: %s\n", matrix->folder);
+    struct error error;
+    if (!save_index(matrix, &overview, status, &error)) {
+        status = status_worse(status, cli_refuse(&error));
+    } else if (!matrix->writes_markdown) {
+        terminal_print(STYLE_DIM, "\nReport: %s/report.html\n", matrix->folder);
     }
     buffer_free(&text);
     return status;
@@ -165,6 +222,7 @@ static bool is_alone(const struct matrix *matrix)
 
 void matrix_plan_files(const struct matrix *matrix, struct output_folder *out)
 {
+    output_folder_will_write(out, ".", "report.html");
     ARRAY_EACH(entry, &matrix->entries) {
         output_folder_will_read(out, entry->operand);
         ARRAY_EACH(column, &matrix->columns) {

@@ -84,6 +84,8 @@ static struct report report_of(const struct scenario_run *run, struct variant_ru
     report.variant = scenario->variants.count > 0 ? scenario->variants.items[variant].name : NULL;
     report.server = run->launch.options.server;
     report.command = buffer_text(&one->command);
+    report.index_folder = report.variant != NULL ? ".." : run->index_folder;
+    report.scale_ppm = run->launch.request.scale_ppm;
     report.is_simulated = run->launch.is_simulated;
     report.has_seed = true;
     report.seed = run->launch.request.seed;
@@ -100,7 +102,13 @@ static void conclude(struct scenario_run *run, const struct report *report,
                      const struct run_result *result)
 {
     int status = run_exit_status(result);
-    run->status = status_worse(run->status, status);
+    if (status_worse(run->status, status) != run->status) {
+        run->status = status;
+        run->shown = 0;
+        buffer_clear(&run->reason);
+        report_summarize(&run->reason, report);
+    }
+    run->shown |= status == run->status ? report_checks_shown(report) : 0;
     if (result->failure != NULL) {
         buffer_printf(&run->details, "%s%s%s\n", report->variant != NULL ? report->variant : "",
                       report->variant != NULL ? ": " : "", result->failure);
@@ -181,7 +189,7 @@ static void compare_variants(struct scenario_run *run, struct variant_run *varia
         folders[i] = variants[i].name;
     }
     struct error error;
-    if (!report_save_comparison(reports, folders, count, run->folder, &error)) {
+    if (!report_save_comparison(reports, folders, count, run->folder, run->index_folder, &error)) {
         note_trouble(run, &error);
     }
     if (!run->is_quiet) {
@@ -193,24 +201,15 @@ static void compare_variants(struct scenario_run *run, struct variant_run *varia
     }
 }
 
-static void summarize(struct scenario_run *run, const struct variant_run *variants, size_t count)
+static void summarize(struct scenario_run *run)
 {
     static const char *const words[] = {"pass", "FAIL", "ERROR", "inconclusive"};
     int status = run->status;
     buffer_append_text(&run->summary,
                        status < (int)COUNT_OF(words) ? words[status] : "interrupted");
-    check_set shown = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct run_result *result = &variants[i].result;
-        check_set wanted = status == EXIT_AS_EXPECTED ? EVERY_CHECK : result->forbidden;
-        shown |= judgement_forbidden_anomalies(&result->judgement, wanted);
-        for (enum check_id check = 0; check < CHECK_COUNT; check++) {
-            shown |= result->judgement.checks[check].violations > 0 ? CHECK_BIT(check) : 0;
-        }
-    }
-    if (shown != 0) {
+    if (run->shown != 0) {
         buffer_append_text(&run->summary, status == EXIT_AS_EXPECTED ? ", showing " : ": ");
-        check_set_append(&run->summary, shown, ", ");
+        check_set_append(&run->summary, run->shown, ", ");
     }
 }
 
@@ -236,7 +235,8 @@ void scenario_run_execute(struct scenario_run *run)
     if (scenario->variants.count > 0 && run->status != EXIT_BAD_INPUT) {
         compare_variants(run, variants, done);
     }
-    summarize(run, variants, done);
+    run->has_report = scenario->variants.count == 0 || run->status != EXIT_BAD_INPUT;
+    summarize(run);
     for (size_t i = 0; i < done; i++) {
         run_result_free(&variants[i].result);
         buffer_free(&variants[i].command);
@@ -248,5 +248,6 @@ void scenario_run_execute(struct scenario_run *run)
 void scenario_run_free(struct scenario_run *run)
 {
     buffer_free(&run->summary);
+    buffer_free(&run->reason);
     buffer_free(&run->details);
 }

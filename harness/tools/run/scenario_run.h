@@ -13,11 +13,15 @@ struct scenario_run {
     const char *date;     /* likewise */
     struct rules rules;   /* those of the command line, which the scenario has taken in */
     const char *folder;
+    const char *index_folder; /* as in struct report */
     bool is_quiet;
 
     /* The outcome, of the worst variant. */
     int status;
-    struct buffer summary; /* "pass", "double-lock", "FAILED" */
+    bool has_report;
+    check_set shown;       /* the checks that made it what it is */
+    struct buffer summary; /* "pass", "FAIL: double-lock" */
+    struct buffer reason;  /* a sentence, unless it passed */
     struct buffer details; /* lines on a failure */
 };
 

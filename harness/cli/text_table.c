@@ -1,4 +1,4 @@
-#include "harness/run/text_table.h"
+#include "harness/cli/text_table.h"
 
 enum {
     GAP = 2
