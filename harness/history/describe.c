@@ -36,9 +36,14 @@ void describe_time(struct buffer *out, int64_t time)
     buffer_printf(out, "%.*f s", decimals, (double)time / (double)SECOND);
 }
 
+bool describe_cuts(struct slice bytes)
+{
+    return bytes.length > MOST_BYTES;
+}
+
 void describe_bytes(struct buffer *out, struct slice bytes)
 {
-    if (bytes.length <= MOST_BYTES) {
+    if (!describe_cuts(bytes)) {
         append_word(out, bytes);
         return;
     }
@@ -46,6 +51,27 @@ void describe_bytes(struct buffer *out, struct slice bytes)
     append_word(out, slice_head(bytes, MOST_BYTES / 2));
     buffer_append_text(out, "...");
     append_word(out, slice_skip(bytes, bytes.length - MOST_BYTES / 2));
+}
+
+size_t describe_common_length(struct slice a, struct slice b)
+{
+    size_t length = 0;
+    while (length < MIN(a.length, b.length) && a.data[length] == b.data[length]) {
+        length++;
+    }
+    return length;
+}
+
+void describe_bytes_unlike(struct buffer *out, struct slice bytes, struct slice other)
+{
+    if (!describe_cuts(bytes) || slice_equal(bytes, other)) {
+        describe_bytes(out, bytes);
+        return;
+    }
+    size_t first = MAX(describe_common_length(bytes, other), MOST_BYTES / 2) - MOST_BYTES / 2;
+    buffer_append_text(out, first > 0 ? "..." : "");
+    append_word(out, slice_head(slice_skip(bytes, first), MOST_BYTES));
+    buffer_append_text(out, first + MOST_BYTES < bytes.length ? "..." : "");
 }
 
 void describe_command(struct buffer *out, const struct slice *args, size_t count)

@@ -10,6 +10,13 @@ void describe_duration(struct buffer *out, int64_t duration_us);
 void describe_time(struct buffer *out, int64_t time);
 /* A key, field or value. */
 void describe_bytes(struct buffer *out, struct slice bytes);
+/* The same, but a long one is cut around the first byte in which it differs from `other`. Use it
+ * for both sides of "X, not Y". */
+void describe_bytes_unlike(struct buffer *out, struct slice bytes, struct slice other);
+/* How many bytes two values share at their start. */
+size_t describe_common_length(struct slice a, struct slice b);
+/* Whether describe_bytes would leave some of it out. */
+bool describe_cuts(struct slice bytes);
 /* "SET lock bob NX PX 4000" */
 void describe_command(struct buffer *out, const struct slice *args, size_t count);
 /* "OK", "nil", "[1, -2]" */

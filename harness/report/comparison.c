@@ -57,7 +57,7 @@ static void align(struct comparison *comparison)
         bool (*find)(const struct story *story, int64_t *time);
         const char *phrase;
     } moments[] = {
-        {find_mass_expiry, "the moment when the keys began to fall due"},
+        {find_mass_expiry, "when the keys began to fall due"},
         {find_first_fault, "the first fault"},
     };
     for (size_t kind = 0; kind < COUNT_OF(moments); kind++) {
@@ -134,7 +134,7 @@ static bool stands_out(const struct comparison *comparison, size_t variant, enum
     for (size_t i = 0; i < comparison->count; i++) {
         const struct figures *other = &comparison->figures[i];
         int64_t value = comparison->figures[variant].values[figure];
-        int64_t best = MAX(other->values[figure], other->limits[figure]);
+        int64_t best = other->limits[figure];
         if (best >= 0 && value > best && value / 2 >= best) {
             return true;
         }
@@ -145,8 +145,9 @@ static bool stands_out(const struct comparison *comparison, size_t variant, enum
 static void describe_notes(struct buffer *out, const struct comparison *comparison,
                            const struct report *report)
 {
-    buffer_printf(out, "Figures are the first node's, from %s on. Lag is the worst replica's.\n",
-                  comparison->moment != NULL ? comparison->moment : "the start");
+    buffer_printf(
+        out, "Figures count from %s. They are the first node's, and the worst replica's lag.\n",
+        comparison->moment != NULL ? comparison->moment : "the start");
     figures_describe_caveats(out, report, comparison->figures, comparison->count);
 }
 

@@ -11,7 +11,7 @@ const struct figure_info figure_infos[FIGURE_COUNT] = {
     [FIGURE_HELD_END] = {"expired_held_end", "Dead keys, end", METRIC_EXPIRED_HELD, LAST_READING},
     [FIGURE_MEMORY_PEAK] = {"memory_peak", "Memory, peak", METRIC_MEMORY, 100},
     [FIGURE_MEMORY_END] = {"memory_end", "Memory, end", METRIC_MEMORY, LAST_READING},
-    [FIGURE_FREED] = {"memory_freed_us", "Memory freed within", METRIC_LATENCY, NO_READING},
+    [FIGURE_FREED] = {"memory_freed_us", "Memory freed after", METRIC_LATENCY, NO_READING},
     [FIGURE_LAG_PEAK] = {"lag_bytes_peak", "Replica lag, peak", METRIC_LAG, 100},
     [FIGURE_LATENCY_MEDIAN] = {"latency_median_us", "Latency, median", METRIC_LATENCY, 50},
     [FIGURE_LATENCY_P99] = {"latency_p99_us", "Latency, p99", METRIC_LATENCY, 99},
@@ -106,11 +106,12 @@ struct figures figures_of(const struct history *history, int node, int64_t since
         figures.latency_count += metric == METRIC_LATENCY ? readings.list.count : 0;
         ARRAY_FREE(&readings.list);
     }
+    bound_peaks(&figures, history, node, since);
     struct mass_expiry expiry;
     if (mass_expiry_find(&expiry, history, node)) {
-        figures.values[FIGURE_FREED] = expiry.freed_us;
+        figures.values[FIGURE_FREED] = expiry.least_us;
+        figures.limits[FIGURE_FREED] = expiry.most_us == TIME_NEVER ? -1 : expiry.most_us;
     }
-    bound_peaks(&figures, history, node, since);
     return figures;
 }
 
@@ -119,12 +120,13 @@ void figure_describe(struct buffer *out, const struct figures *figures, enum fig
     enum unit unit = metric_infos[figure_infos[figure].metric].unit;
     int64_t value = figures->values[figure];
     int64_t limit = figures->limits[figure];
-    if (value < 0 || value == TIME_NEVER) {
-        buffer_append_text(out, value < 0 ? "-" : "not in this run");
+    if (value < 0) {
+        buffer_append_byte(out, '-');
         return;
     }
     buffer_append_text(out, limit < 0 ? "≥ " : "");
     quantity_describe(out, unit, (double)value);
+    buffer_append_text(out, limit < 0 && figure == FIGURE_FREED ? " (not by the end)" : "");
     if (limit > value) {
         buffer_append_text(out, " to ");
         quantity_describe(out, unit, (double)limit);
@@ -155,16 +157,16 @@ void figures_describe_caveats(struct buffer *out, const struct report *report,
                       (double)report->scale_ppm / 1e6);
     }
     bool has_few_replies = false;
-    bool has_open_peak = false;
+    bool has_range = false;
     for (const struct figures *figures = each; figures < each + count; figures++) {
         has_few_replies |= figures->latency_count > 0 && figures->latency_count < LEAST_FOR_P99;
-        has_open_peak |= memcmp(figures->values, figures->limits, sizeof figures->values) != 0;
+        has_range |= memcmp(figures->values, figures->limits, sizeof figures->values) != 0;
     }
     if (has_few_replies) {
         buffer_append_text(out, "With fewer than 100 replies, p99 is only the worst of them.\n");
     }
-    if (has_open_peak) {
-        buffer_append_text(out, "A peak can fall between samples: a range or a ≥ gives what is "
+    if (has_range) {
+        buffer_append_text(out, "Much happens between samples: a range or a ≥ gives what is "
                                 "certain. A shorter sample_every narrows it.\n");
     }
     if (figure_is_known(each, count, FIGURE_FREED) &&

@@ -36,8 +36,8 @@ extern const struct figure_info figure_infos[FIGURE_COUNT];
 
 struct figures {
     int64_t values[FIGURE_COUNT]; /* -1 where there are no readings */
-    /* A peak may fall between samples, so its value is only the least that it was. This is the
-     * most, or -1 if nothing bounds it. Other figures equal their limit. */
+    /* Where samples cannot pin a figure down, its value is the least that it was and this is the
+     * most, or -1 if nothing bounds it. */
     int64_t limits[FIGURE_COUNT];
     size_t latency_count;
 };

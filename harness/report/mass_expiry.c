@@ -45,19 +45,20 @@ static size_t find_onset(const struct series *series)
     return onset;
 }
 
-/* A clock that was moved just before gives the very moment. */
-static int64_t start_of(const struct series *series, size_t onset, const struct history *history)
+/* One that was moved just before gives the very moment. NULL if there is none. */
+static const struct history_event *find_clock(const struct series *series, size_t onset,
+                                              const struct history *history)
 {
     const struct history_sample *calm = series->samples.items[onset - 1];
     int64_t earliest = MAX(calm->start - LONGEST_LULL_US, series->samples.items[0]->start);
-    int64_t start = calm->start;
+    const struct history_event *clock = NULL;
     ARRAY_EACH(event, &history->events) {
         if (event->kind == EVENT_CLOCK && event->node == calm->node && event->start > earliest &&
             event->start <= series->samples.items[onset]->end) {
-            start = event->start;
+            clock = event;
         }
     }
-    return start;
+    return clock;
 }
 
 /* Leaves out what follows a restart or a flush, which frees memory for another reason. */
@@ -73,26 +74,47 @@ static void drop_aftermath(struct series *series)
     }
 }
 
-static int64_t find_freed(const struct series *series, size_t onset, struct mass_expiry expiry)
+/* The first sample that shows the memory free, or the count of samples. */
+static size_t find_freed(const struct series *series, size_t onset, int64_t keys)
 {
     const struct history_sample *const *samples = series->samples.items;
-    size_t last = series->samples.count - 1;
-    if (samples[last]->expired_held < 0 && samples[last]->keys > 0 &&
-        was_busy_before(series, last)) {
-        return TIME_NEVER;
+    size_t count = series->samples.count;
+    if (samples[count - 1]->expired_held < 0 && samples[count - 1]->keys > 0 &&
+        was_busy_before(series, count - 1)) {
+        return count;
     }
     int64_t high = MAX(samples[onset - 1]->memory, samples[onset]->memory);
+    if (samples[onset]->memory_peak > samples[onset - 1]->memory_peak) {
+        high = MAX(high, samples[onset]->memory_peak);
+    }
     int64_t low = high;
-    for (size_t i = series->fastest; i <= last; i++) {
+    for (size_t i = series->fastest; i < count; i++) {
         low = MIN(low, samples[i]->memory);
     }
-    for (size_t i = series->fastest; i <= last; i++) {
-        if (samples[i]->memory - low <= (high - low) / NEGLIGIBLE_FRACTION &&
-            samples[i]->expired_held <= expiry.keys / NEGLIGIBLE_FRACTION) {
-            return samples[i]->end - expiry.start;
-        }
+    size_t freed = series->fastest;
+    while (freed < count && (samples[freed]->memory - low > (high - low) / NEGLIGIBLE_FRACTION ||
+                             samples[freed]->expired_held > keys / NEGLIGIBLE_FRACTION)) {
+        freed++;
     }
-    return TIME_NEVER;
+    return freed;
+}
+
+static struct mass_expiry measure(struct series *series, const struct history *history)
+{
+    const struct history_sample *const *samples = series->samples.items;
+    size_t onset = find_onset(series);
+    drop_aftermath(series);
+    const struct history_event *clock = find_clock(series, onset, history);
+    int64_t start = clock != NULL ? clock->start : samples[onset - 1]->start;
+    int64_t latest_start = clock != NULL ? clock->start : samples[onset]->end;
+    int64_t keys = due_by(*ARRAY_LAST(&series->samples)) - due_by(samples[onset - 1]);
+    size_t freed = find_freed(series, onset, keys);
+    return (struct mass_expiry){
+        .start = start,
+        .keys = keys,
+        .least_us = MAX(samples[freed - 1]->start - latest_start, 0),
+        .most_us = freed < series->samples.count ? samples[freed]->end - start : TIME_NEVER,
+    };
 }
 
 bool mass_expiry_find(struct mass_expiry *expiry, const struct history *history, int node)
@@ -109,15 +131,7 @@ bool mass_expiry_find(struct mass_expiry *expiry, const struct history *history,
             series.fastest = i;
         }
     }
-    *expiry = (struct mass_expiry){0};
-    if (series.samples.count > 1) {
-        size_t onset = find_onset(&series);
-        drop_aftermath(&series);
-        expiry->start = start_of(&series, onset, history);
-        expiry->keys =
-            due_by(*ARRAY_LAST(&series.samples)) - due_by(series.samples.items[onset - 1]);
-        expiry->freed_us = find_freed(&series, onset, *expiry);
-    }
+    *expiry = series.samples.count > 1 ? measure(&series, history) : (struct mass_expiry){0};
     ARRAY_FREE(&series.samples);
     return expiry->keys >= LEAST_KEYS;
 }

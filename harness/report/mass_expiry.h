@@ -3,11 +3,12 @@
 
 #include "harness/history/history.h"
 
-/* It is read from samples, so `start` may be a sample early, and `freed_us` a sample too long. */
 struct mass_expiry {
-    int64_t start;
-    int64_t keys;     /* that fell due from then on */
-    int64_t freed_us; /* until 95% of it was free; TIME_NEVER if the run ended first */
+    int64_t start; /* up to a sample early, unless a clock was moved then */
+    int64_t keys;  /* that fell due from then on */
+    /* How long it took until 95% of their memory was free, which happens between two samples. */
+    int64_t least_us;
+    int64_t most_us; /* TIME_NEVER if the run ended first */
 };
 
 /* False if too few keys fell due to speak of it. */

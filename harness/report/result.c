@@ -21,6 +21,11 @@ static json_t *count_of(size_t count)
     return json_integer((json_int_t)count);
 }
 
+static json_t *amount_of(int64_t amount)
+{
+    return amount < 0 ? json_null() : json_integer(amount);
+}
+
 static json_t *time_of(int64_t time)
 {
     return time == TIME_NEVER ? json_null() : json_integer(time);
@@ -136,11 +141,10 @@ static json_t *node_of(const struct history *history, int node)
     set(object, "name", node_name(history, node));
     set(object, "server", json_of_text(*server != '\0' ? server : NULL));
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        int64_t value = figures.values[figure];
-        set(object, figure_infos[figure].name, value < 0 ? json_null() : time_of(value));
+        set(object, figure_infos[figure].name, amount_of(figures.values[figure]));
     }
-    int64_t limit = figures.limits[FIGURE_HELD_PEAK];
-    set(object, "expired_held_peak_limit", limit < 0 ? json_null() : json_integer(limit));
+    set(object, "expired_held_peak_limit", amount_of(figures.limits[FIGURE_HELD_PEAK]));
+    set(object, "memory_freed_limit_us", amount_of(figures.limits[FIGURE_FREED]));
     return object;
 }
 

@@ -169,8 +169,22 @@ Test(run, a_dump_is_loaded_at_its_own_date_or_at_the_one_given)
 Test(run, variants_are_compared_side_by_side)
 {
     const char *output = shell_expecting(0, "lapse run sparse-expiry --sim --scale 1% --out out");
-    assert_contains(output, "Comparison");
+    static const char *const parts[] = {"Comparison", "Dead keys, peak", "Latency, p99",
+                                        "simulated costs", "--scale made the fills 0.01 times"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        assert_contains(output, parts[i]);
+    }
     shell_expecting(0, "grep -q sampling out/report.html && ls out/variant-2/history.jsonl");
+}
+
+Test(run, a_missed_expectation_shows_the_part_of_a_long_value_that_differs)
+{
+    shell_expecting(0, "pad=$(printf %060d 0); printf 'nodes: {a: {}}\\nsteps:\\n"
+                       "- {at: a, send: SET k %s}\\n- {at: a, send: MGET j k, expect: [null, %s]}' "
+                       "x${pad}bob$pad x${pad}eve$pad >s.yaml");
+    const char *output = shell_expecting(1, "lapse run s.yaml --sim");
+    assert_contains(output, "item 2:");
+    assert_contains(output, "byte 62 differs: ...000000000000000000000000bob0");
 }
 
 Test(run, a_repeated_step_shows_when_it_held_and_a_repeated_finding_shows_once)

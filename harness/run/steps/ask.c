@@ -30,7 +30,8 @@ static void append_expected(struct buffer *out, const struct expectation *expect
     }
 }
 
-static void fail_expectation(struct task *task, const struct expectation *expectation)
+static void fail_expectation(struct task *task, const struct expectation *expectation,
+                             const struct resp_value *reply)
 {
     buffer_append_text(&task->details, "\n  expected: ");
     append_expected(&task->details, expectation);
@@ -39,6 +40,9 @@ static void fail_expectation(struct task *task, const struct expectation *expect
         describe_duration(&task->details, task->step.within_us);
     }
     buffer_printf(&task->details, "\n  got:      %s", buffer_text(&task->result));
+    if (reply != NULL && !slice_is(buffer_slice(&task->result), SECRET_MASK)) {
+        expectation_describe_difference(&task->details, expectation, reply);
+    }
     task->missed_expectation = true;
     task_give_up(task);
 }
@@ -51,7 +55,7 @@ static void conclude(struct task *task, const struct resp_value *reply, task_act
     if (reply != NULL && expectation_holds(&expectation, reply)) {
         task_succeed(task);
     } else if (again == NULL || !task_retry(task, again)) {
-        fail_expectation(task, &expectation);
+        fail_expectation(task, &expectation, reply);
     }
 }
 

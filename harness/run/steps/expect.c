@@ -1,6 +1,7 @@
 #include "harness/run/steps/expect.h"
 
 #include "base/number.h"
+#include "harness/history/describe.h"
 
 static bool is_value(const struct resp_value *reply)
 {
@@ -62,4 +63,25 @@ bool expectation_holds(const struct expectation *expectation, const struct resp_
                (reply->type != RESP_ERROR || expectation->items->kind == EXPECT_ERROR);
     }
     return false;
+}
+
+void expectation_describe_difference(struct buffer *out, const struct expectation *expectation,
+                                     const struct resp_value *reply)
+{
+    size_t item = 0;
+    if (expectation->kind == EXPECT_LIST && resp_is_aggregate(reply->type) &&
+        reply->count == expectation->count) {
+        while (expectation_holds(&expectation->items[item], &reply->items[item])) {
+            item++;
+        }
+        buffer_printf(out, "\n  item %zu:   ", item + 1);
+        describe_reply(out, &reply->items[item]);
+        expectation_describe_difference(out, &expectation->items[item], &reply->items[item]);
+    } else if (expectation->kind == EXPECT_TEXT && is_value(reply) && describe_cuts(reply->text)) {
+        buffer_printf(out, "\n  byte %zu differs: ",
+                      describe_common_length(reply->text, expectation->text) + 1);
+        describe_bytes_unlike(out, reply->text, expectation->text);
+        buffer_append_text(out, ", not ");
+        describe_bytes_unlike(out, expectation->text, reply->text);
+    }
 }

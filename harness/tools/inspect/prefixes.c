@@ -34,7 +34,7 @@ size_t prefixes_find(struct prefixes *prefixes, struct slice name)
     size_t digits = 0;
     for (size_t at = 0; at < MIN(name.length, MOST_BYTES) && digits < 2; at++) {
         digits += name.data[at] >= '0' && name.data[at] <= '9';
-        if (memchr(PUNCTUATION, name.data[at], strlen(PUNCTUATION)) == NULL) {
+        if (name.data[at] == '\0' || strchr(PUNCTUATION, name.data[at]) == NULL) {
             continue;
         }
         const json_t *known = json_object_getn(prefixes->indexes, name.data, at + 1);

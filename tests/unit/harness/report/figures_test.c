@@ -69,23 +69,31 @@ Test(figures, freeing_is_timed_from_the_step_of_the_clock)
     sample(0, 0);
     sample(100, 900);
     sample(940, 60);
-    cr_expect_str_eq(shown(FIGURE_FREED), "not in this run");
+    cr_expect_str_eq(shown(FIGURE_FREED), "≥ 150 ms (not by the end)");
     sample(960, 40);
     sample(1000, 0);
-    cr_expect_str_eq(shown(FIGURE_FREED), "250 ms");
+    cr_expect_str_eq(shown(FIGURE_FREED), "150 ms to 250 ms");
 }
 
 Test(figures, without_a_count_of_dead_keys_freeing_spans_the_lulls_and_must_have_stopped)
 {
     static const int64_t reaped[] = {0, 1, 2, 200, 200, 600, 1000};
     samples(reaped, COUNT_OF(reaped));
-    cr_expect_str_eq(shown(FIGURE_FREED), "not in this run");
+    cr_expect_str_eq(shown(FIGURE_FREED), "≥ 300 ms (not by the end)");
     sample(1000, -1);
-    cr_expect_str_eq(shown(FIGURE_FREED), "400 ms");
+    cr_expect_str_eq(shown(FIGURE_FREED), "200 ms to 400 ms");
     cr_expect_str_eq(shown(FIGURE_HELD_PEAK), "-");
     struct history_sample *flushed = sample(1000, -1);
     flushed->keys = flushed->memory = 0;
-    cr_expect_str_eq(shown(FIGURE_FREED), "400 ms");
+    cr_expect_str_eq(shown(FIGURE_FREED), "200 ms to 400 ms");
+}
+
+Test(figures, memory_that_rose_and_fell_between_two_samples_counts)
+{
+    sample(0, 0)->memory = 0;
+    sample(1000, 0)->memory_peak = 2000 * 1024;
+    sample(1000, 0)->memory -= 100;
+    cr_expect_str_eq(shown(FIGURE_FREED), "0 us to 100 ms");
 }
 
 Test(figures, a_few_keys_are_no_mass_expiry)
