@@ -1,4 +1,6 @@
 /* The faults that plans draw from. Each adds a few steps, and may leave its damage for later. */
+#include <inttypes.h>
+
 #include "base/contract.h"
 #include "harness/explore/planner.h"
 
@@ -12,13 +14,18 @@ static uint32_t running_nodes(const struct planner *planner)
     return situation_nodes_in(&planner->situation, CONDITION_RUNNING);
 }
 
-static uint32_t replicas(const struct planner *planner)
+static uint32_t followers_of(const struct planner *planner, size_t upstream)
 {
     uint32_t nodes = 0;
     for (size_t node = 0; node < planner->plan->nodes.count; node++) {
-        nodes |= planner->situation.upstreams[node] != NODE_NONE ? NODE_BIT(node) : 0;
+        nodes |= planner->situation.upstreams[node] == upstream ? NODE_BIT(node) : 0;
     }
     return nodes;
+}
+
+static uint32_t replicas(const struct planner *planner)
+{
+    return (NODE_BIT(planner->plan->nodes.count) - 1) & ~followers_of(planner, NODE_NONE);
 }
 
 /* The primary is one node of several, but the most happens to it. */
@@ -170,6 +177,23 @@ static void fail_over(struct planner *planner)
     planner_reunite(planner);
 }
 
+/* From a sound cluster, so that it must succeed. A slow link makes the primary wait. */
+static void hand_over(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t old = planner->situation.primary;
+    size_t heir = planner_pick(planner, followers_of(planner, old));
+    if (maybe(planner, 0.7)) {
+        struct link_change slow = {old, heir,
+                                   .delay_us = GIVEN(planner_size(planner, 20, 640) * MILLISECOND)};
+        planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
+        planner_sleep(planner, 100, 1600);
+    }
+    planner_add(planner,
+                (struct step){.kind = STEP_FAILOVER, .nodes = NODE_BIT(heir), .is_planned = true});
+    planner_heal_links(planner);
+}
+
 static void reattach(struct planner *planner)
 {
     size_t node = planner_pick(planner, replicas(planner));
@@ -267,13 +291,35 @@ static void send_admin_command(struct planner *planner)
         "BGSAVE",
         "BGREWRITEAOF",
         "CLIENT KILL TYPE replica",
-        "CLIENT PAUSE 800 WRITE",
         "DEBUG SET-ACTIVE-EXPIRE 0",
         "DEBUG SET-ACTIVE-EXPIRE 1",
         "CONFIG SET repl-backlog-size 16kb",
         "FLUSHALL",
     };
     send_one_of(planner, pick_victim(planner), commands, COUNT_OF(commands));
+}
+
+static void pause_clients(struct planner *planner)
+{
+    size_t node = pick_victim(planner);
+    bool holds_reads = maybe(planner, 0.25);
+    char *command = text_format("CLIENT PAUSE %" PRId64 " %s", planner_size(planner, 100, 3200),
+                                holds_reads ? "ALL" : "WRITE");
+    send_command(planner, node, command);
+    free(command);
+    if (!holds_reads && maybe(planner, 0.3)) {
+        planner_sleep(planner, 50, 1600);
+        send_command(planner, node, "CLIENT UNPAUSE");
+    }
+}
+
+/* Then only commands reap, so they meet keys that are due but still stored. */
+static void suspend_reaping(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    send_command(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    planner_sleep(planner, 1000, 16000);
+    send_command(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
 }
 
 static void switch_engine(struct planner *planner)
@@ -293,6 +339,7 @@ const struct fault faults[] = {
     {8, .add = restart},
     {3, .add = freeze},
     {8, .add = fail_over},
+    {4, .add = hand_over},
     {3, .add = reattach},
     {7, .add = step_clock},
     {2, .add = drift_clock},
@@ -300,6 +347,8 @@ const struct fault faults[] = {
     {3, .add = save_while_ahead},
     {3, .add = break_disk, .needs_simulator = true},
     {4, .add = send_admin_command},
+    {3, .add = pause_clients},
+    {3, .add = suspend_reaping},
     {2, .add = burst_of_writes},
     {1, .add = switch_engine, .needs_simulator = true},
 };

@@ -54,6 +54,10 @@ static void draw_workloads(struct planner *planner, struct optional kind)
         load.ttl_us = planner_size(planner, 200, 12800) * MILLISECOND;
         planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
     }
+    if (plan_has_setting(planner->plan, "notify-keyspace-events")) {
+        struct workload_plan load = {.kind = WORKLOAD_EVENTS, .duration_us = FAULTS_US};
+        planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
+    }
 }
 
 /* Each plan has only some kinds of fault, which then meet each other far more often. */
@@ -76,7 +80,7 @@ int64_t plan_count_faults(const struct scenario *plan)
     static const bool is_fault[STEP_KIND_COUNT] = {
         [STEP_CLOCK] = true,      [STEP_PARTITION] = true, [STEP_LINK] = true,
         [STEP_KILL] = true,       [STEP_STOP] = true,      [STEP_PAUSE] = true,
-        [STEP_POWER_LOSS] = true, [STEP_PROMOTE] = true,
+        [STEP_POWER_LOSS] = true, [STEP_PROMOTE] = true,   [STEP_FAILOVER] = true,
     };
     int64_t count = 0;
     ARRAY_EACH(step, &plan->steps) {
@@ -98,15 +102,6 @@ static void draw_faults(struct planner *planner)
     }
 }
 
-static void demand_convergence(struct planner *planner)
-{
-    planner_heal_links(planner);
-    planner_mend_disks(planner);
-    planner_revive_nodes(planner);
-    planner_reunite(planner);
-    planner_add(planner, (struct step){.kind = STEP_SYNC, .within_us = 120 * SECOND});
-}
-
 struct scenario plan_draw(int64_t seed, bool is_simulated, struct optional workload)
 {
     struct scenario plan = {.seed = GIVEN(seed), .sample_us = SAMPLE_US};
@@ -121,6 +116,6 @@ struct scenario plan_draw(int64_t seed, bool is_simulated, struct optional workl
     draw_topology(&planner);
     draw_workloads(&planner, workload);
     draw_faults(&planner);
-    demand_convergence(&planner);
+    planner_converge(&planner);
     return plan;
 }

@@ -83,3 +83,12 @@ void planner_reunite(struct planner *planner)
         }
     }
 }
+
+void planner_converge(struct planner *planner)
+{
+    planner_heal_links(planner);
+    planner_mend_disks(planner);
+    planner_revive_nodes(planner);
+    planner_reunite(planner);
+    planner_add(planner, (struct step){.kind = STEP_SYNC, .within_us = 120 * SECOND});
+}

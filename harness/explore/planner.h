@@ -23,6 +23,7 @@ extern const struct fault faults[];
 extern const size_t fault_count;
 
 void draw_settings(struct scenario *plan, uint64_t seed, bool is_simulated);
+bool plan_has_setting(const struct scenario *plan, const char *directive);
 
 /* Leaves out a step that cannot work, or is for NODE_NONE. */
 void planner_add(struct planner *planner, struct step step);
@@ -37,3 +38,5 @@ void planner_heal_links(struct planner *planner);
 void planner_mend_disks(struct planner *planner);
 void planner_revive_nodes(struct planner *planner);
 void planner_reunite(struct planner *planner);
+/* Undoes them all, and demands that every replica catches up. */
+void planner_converge(struct planner *planner);

@@ -12,7 +12,14 @@ static const struct choice {
     {"active-expire-effort", 0.3, {"3", "10"}, .only_with = "expire-engine"},
     {"snapshot-expired-keys", 0.3, .values = {"keep"}, .needs_simulator = true},
     {"hz", 0.3, .values = {"1", "2", "25"}},
-    {"lazyfree-lazy-expire", 0.3, .values = {"no"}},
+    {"lazyfree-lazy-expire", 0.3, .values = {"no", "yes"}},
+    {"lazyfree-lazy-server-del", 0.15, .values = {"yes"}},
+    {"notify-keyspace-events", 0.3, .values = {"Exe", "Exe", "KEA"}},
+
+    {"hash-max-ziplist-entries", 0.3, .values = {"0", "2"}},
+    {"list-max-ziplist-size", 0.3, .values = {"1", "3"}},
+    {"set-max-intset-entries", 0.2, .values = {"1"}},
+    {"zset-max-ziplist-entries", 0.3, .values = {"0", "2"}},
 
     {"repl-backlog-size", 0.6, .values = {"16kb", "16kb", "64kb"}},
     {"repl-backlog-ttl", 0.2, .values = {"1", "3"}},
@@ -22,10 +29,11 @@ static const struct choice {
     {"repl-diskless-sync-delay", 0.2, .values = {"1"}},
     {"client-output-buffer-limit", 0.15, .values = {"replica 32kb 0 0"}},
     {"replica-serve-stale-data", 0.1, .values = {"no"}},
-    {"min-replicas-to-write", 0.1, .values = {"1"}},
-    {"min-replicas-max-lag", 0.7, {"2"}, .only_with = "min-replicas-to-write"},
+    {"min-replicas-to-write", 0.15, .values = {"1", "1", "1", "2"}},
+    {"min-replicas-max-lag", 0.8, {"1", "2", "4"}, .only_with = "min-replicas-to-write"},
 
     {"save", 0.4, .values = {"1 1", "5 10", "3600 1"}},
+    {"rdbcompression", 0.15, .values = {"no"}},
     {"appendonly", 0.45, .values = {"yes"}},
     {"appendfsync", 0.7, {"always", "always", "no"}, .only_with = "appendonly"},
     {"aof-use-rdb-preamble", 0.4, {"no"}, .only_with = "appendonly"},
@@ -37,7 +45,7 @@ static const struct choice {
     {"maxmemory", 1, {"24kb", "48kb"}, .only_with = "maxmemory-policy"},
 };
 
-static bool is_drawn(const struct scenario *plan, const char *directive)
+bool plan_has_setting(const struct scenario *plan, const char *directive)
 {
     for (size_t i = 0; i < plan->config.count; i++) {
         if (strcmp(plan->config.items[i].name, directive) == 0) {
@@ -61,7 +69,7 @@ void draw_settings(struct scenario *plan, uint64_t seed, bool is_simulated)
     for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
         struct random random = random_stream(seed, choice->directive);
         if (random_chance(&random, choice->chance) && (is_simulated || !choice->needs_simulator) &&
-            (choice->only_with == NULL || is_drawn(plan, choice->only_with))) {
+            (choice->only_with == NULL || plan_has_setting(plan, choice->only_with))) {
             scenario_set(plan, &plan->config, choice->directive, draw_value(choice, &random));
         }
     }

@@ -28,11 +28,37 @@ bool situation_descends(const struct situation *situation, size_t node, size_t a
     return node == ancestor;
 }
 
-static bool is_calm(const struct situation *situation)
+static bool all_run(const struct situation *situation)
 {
     size_t running = (size_t)__builtin_popcount(situation_nodes_in(situation, CONDITION_RUNNING));
-    return running == situation->plan->nodes.count && situation->broken_disks == 0 &&
-           !situation->links_broken;
+    return running == situation->plan->nodes.count;
+}
+
+static bool is_calm(const struct situation *situation)
+{
+    return all_run(situation) && situation->broken_disks == 0 && !situation->links_broken;
+}
+
+/* Plans have only planned failovers, each to one node, as only their effect can be foreseen. */
+static size_t heir_of(const struct step *step)
+{
+    return (size_t)__builtin_ctz(step->nodes);
+}
+
+static bool can_hand_over(const struct situation *situation, const struct step *step)
+{
+    return situation->upstreams[heir_of(step)] == situation->primary && all_run(situation);
+}
+
+static void hand_over(struct situation *situation, size_t heir)
+{
+    size_t old = situation->primary;
+    for (size_t node = 0; node < situation->plan->nodes.count; node++) {
+        if (node == old || situation->upstreams[node] == old) {
+            situation->upstreams[node] = node == heir ? NODE_NONE : heir;
+        }
+    }
+    situation->primary = heir;
 }
 
 static bool makes_sense(const struct situation *situation, const struct step *step)
@@ -42,6 +68,8 @@ static bool makes_sense(const struct situation *situation, const struct step *st
         return is_calm(situation);
     case STEP_FOLLOW:
         return !situation_descends(situation, step->upstream, step->node);
+    case STEP_FAILOVER:
+        return can_hand_over(situation, step);
     case STEP_START:
         return !(situation->broken_disks & NODE_BIT(step->node));
     default:
@@ -66,6 +94,9 @@ static void note_effect(struct situation *situation, const struct step *step)
     case STEP_PROMOTE:
         situation->upstreams[step->node] = NODE_NONE;
         situation->primary = step->node;
+        break;
+    case STEP_FAILOVER:
+        hand_over(situation, heir_of(step));
         break;
     case STEP_FOLLOW:
         situation->upstreams[step->node] = step->upstream;

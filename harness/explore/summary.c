@@ -74,34 +74,54 @@ static void print_counts(const char *title, const tally_counts *counts,
     terminal_print(STYLE_PLAIN, "\n");
 }
 
-static void print_totals(const struct tally *tally)
+static void append_totals(struct buffer *out, const struct tally *tally)
 {
-    struct buffer line = {0};
-    buffer_printf(&line, "Explored %s", tally->search);
-    if (tally->shards.count == 1 && tally->shard_count > 1) {
-        buffer_printf(&line, ", shard %" PRId64 "/%" PRId64, tally->shards.items[0],
-                      tally->shard_count);
-    }
-    buffer_append_text(&line, ":\n");
-    append_amount(&line, tally->seeds, "seed");
-    buffer_append_text(&line, ", ");
-    append_amount(&line, tally->operations, "operation");
-    buffer_append_text(&line, " and ");
-    append_amount(&line, tally->faults, "fault");
-    buffer_append_text(&line, " in ");
-    describe_duration(&line, MIN(tally->duration_ms, INT64_MAX / MILLISECOND) * MILLISECOND);
-    terminal_print(STYLE_PLAIN, "%s of cluster time.\n", buffer_text(&line));
-    buffer_free(&line);
+    append_amount(out, tally->seeds, "seed");
+    buffer_append_text(out, ", ");
+    append_amount(out, tally->operations, "operation");
+    buffer_append_text(out, " and ");
+    append_amount(out, tally->faults, "fault");
+    buffer_append_text(out, " in ");
+    describe_duration(out, MIN(tally->duration_ms, INT64_MAX / MILLISECOND) * MILLISECOND);
+    buffer_append_text(out, " of cluster time.");
 }
 
-static void print_remark(enum style style, int64_t seeds, const char *remark)
+static void append_remark(struct buffer *out, char before, int64_t seeds, const char *remark)
 {
     if (seeds > 0) {
-        struct buffer subject = {0};
-        append_amount(&subject, seeds, "seed");
-        terminal_print(style, "%s %s.\n", buffer_text(&subject), remark);
-        buffer_free(&subject);
+        buffer_append_byte(out, before);
+        append_amount(out, seeds, "seed");
+        buffer_printf(out, " %s.", remark);
     }
+}
+
+static void append_gaps(struct buffer *out, char before, const struct tally *tally)
+{
+    append_remark(out, before, tally->planned - tally->seeds, "did not run");
+    append_remark(out, before, (int64_t)tally->cases.count - tally_failures(tally),
+                  "could not be judged");
+}
+
+static void append_verdict(struct buffer *out, char before, const struct tally *tally)
+{
+    append_remark(out, before, tally_failures(tally), "failed");
+    if (tally_failures(tally) == 0) {
+        buffer_printf(out, "%c%s.", before,
+                      tally->known.count > 0 ? "No failure but the known ones" : "No violation");
+    }
+}
+
+void summary_describe(struct buffer *out, const struct tally *tally)
+{
+    append_totals(out, tally);
+    append_gaps(out, ' ', tally);
+    append_verdict(out, ' ', tally);
+}
+
+static void print_and_clear(enum style style, struct buffer *text)
+{
+    terminal_print(style, "%s", buffer_text(text));
+    buffer_clear(text);
 }
 
 void summary_print(const struct tally *tally)
@@ -110,15 +130,22 @@ void summary_print(const struct tally *tally)
     print_counts("Anomalies, each explained by a fault", &tally->anomalies, NULL);
     print_counts("Known failures", &tally->known, NULL);
     print_counts("Failures by kind, each with its shortest case", &tally->kinds, tally);
-    print_totals(tally);
-    int64_t failures = tally_failures(tally);
-    print_remark(STYLE_WARNING, tally->planned - tally->seeds, "did not run");
-    print_remark(STYLE_WARNING, (int64_t)tally->cases.count - failures, "could not be judged");
-    print_remark(STYLE_BAD, failures, "failed");
-    if (failures == 0) {
-        terminal_print(STYLE_GOOD, tally->known.count > 0 ? "No failure but the known ones.\n"
-                                                          : "No violation.\n");
+
+    struct buffer text = {0};
+    buffer_printf(&text, "Explored %s", tally->search);
+    if (tally->shards.count == 1 && tally->shard_count > 1) {
+        buffer_printf(&text, ", shard %" PRId64 "/%" PRId64, tally->shards.items[0],
+                      tally->shard_count);
     }
+    buffer_append_text(&text, ":\n");
+    append_totals(&text, tally);
+    print_and_clear(STYLE_PLAIN, &text);
+    append_gaps(&text, '\n', tally);
+    print_and_clear(STYLE_WARNING, &text);
+    append_verdict(&text, '\n', tally);
+    buffer_append_byte(&text, '\n');
+    print_and_clear(tally_failures(tally) > 0 ? STYLE_BAD : STYLE_GOOD, &text);
+    buffer_free(&text);
 }
 
 void summary_print_missing_shards(const struct tally *tally)

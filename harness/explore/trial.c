@@ -95,6 +95,7 @@ static bool save_evidence(const struct plan_run *run, const char *folder, struct
     report.server = run->subject->server;
     report.command = buffer_text(&command);
     report.is_simulated = !subject_takes_real_time(run->subject);
+    report.index_folder = "..";
     report.has_seed = true;
     report.seed = (uint64_t)run->plan.seed.value;
     char *history = text_format("%s/" HISTORY_FILE, folder);

@@ -126,6 +126,7 @@ enum workload_kind {
     WORKLOAD_CACHE,
     WORKLOAD_FIELDS,
     WORKLOAD_MIXED,
+    WORKLOAD_EVENTS,
 };
 
 /* Each kind has its own defaults for the fields that are zero. */

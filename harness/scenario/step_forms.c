@@ -35,10 +35,9 @@ const char *const disk_fault_names[] = {
 };
 
 const char *const workload_kind_names[] = {
-    [WORKLOAD_REGISTER] = "register", [WORKLOAD_COUNTER] = "counter",
-    [WORKLOAD_LOCK] = "lock",         [WORKLOAD_SESSION] = "session",
-    [WORKLOAD_CACHE] = "cache",       [WORKLOAD_FIELDS] = "fields",
-    [WORKLOAD_MIXED] = "mixed",       NULL,
+    [WORKLOAD_REGISTER] = "register", [WORKLOAD_COUNTER] = "counter", [WORKLOAD_LOCK] = "lock",
+    [WORKLOAD_SESSION] = "session",   [WORKLOAD_CACHE] = "cache",     [WORKLOAD_FIELDS] = "fields",
+    [WORKLOAD_MIXED] = "mixed",       [WORKLOAD_EVENTS] = "events",   NULL,
 };
 
 const struct field clock_fields[] = {

@@ -11,6 +11,7 @@
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/plant.h"
 #include "harness/explore/exploration.h"
+#include "harness/explore/page.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
 #include "harness/explore/workers.h"
@@ -93,7 +94,7 @@ static int explore(const struct invocation *invocation)
     struct tally tally = {0};
     struct error error;
     struct output_folder out = {0};
-    output_folder_will_write(&out, ".", TALLY_FILE_NAME " seed-*");
+    output_folder_will_write(&out, ".", TALLY_FILE_NAME " " PAGE_FILE_NAME " seed-*");
     bool ok = read_seeds(invocation, &plan, &error) &&
               read_subject(invocation, &plan.subject, &error) &&
               (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
@@ -104,7 +105,8 @@ static int explore(const struct invocation *invocation)
     plan.folder = out.path;
     plan.jobs = (size_t)jobs;
     workers_catch_interrupts();
-    ok = ok && exploration_run(&plan, &tally, &error);
+    ok = ok && exploration_run(&plan, &tally, &error) &&
+         page_save(&tally, tally_exit_status(&tally, false), out.path, &error);
     if (ok) {
         summary_print(&tally);
     }
@@ -120,7 +122,7 @@ static int merge(const struct invocation *invocation)
 {
     const char *folder = option_text(invocation, "out");
     struct output_folder out = {0};
-    output_folder_will_write(&out, ".", TALLY_FILE_NAME);
+    output_folder_will_write(&out, ".", TALLY_FILE_NAME " " PAGE_FILE_NAME);
     struct tally total = {0};
     struct error error;
     bool ok =
@@ -132,8 +134,10 @@ static int merge(const struct invocation *invocation)
         tally_free(&part);
         output_folder_will_read(&out, *operand);
     }
-    ok = ok && (folder == NULL || (output_folder_open(&out, folder, NULL, &error) &&
-                                   tally_save(&total, folder, &error)));
+    ok = ok &&
+         (folder == NULL ||
+          (output_folder_open(&out, folder, NULL, &error) && tally_save(&total, folder, &error) &&
+           page_save(&total, tally_exit_status(&total, true), folder, &error)));
     if (ok) {
         ARRAY_EACH(found, &total.cases) {
             summary_print_case(found);
@@ -186,7 +190,7 @@ const struct cli_command cli_explore = {
             {"black-box", NULL, "Judge only what clients and links saw, as on a real server",
              false},
             {"workload", "KIND", "Use only this workload, such as lock or fields", false},
-            {"out", "DIR", "Leave the failures' files and explore.json there", false},
+            {"out", "DIR", "Leave the failures' files, report.html and explore.json there", false},
             RULE_OPTIONS,
             {"known", "FILE", "Only count the kinds of failure listed there, and go on", false},
             {"keep-going", NULL, "Go on after a failure", false},

@@ -58,3 +58,4 @@ extern const struct workload_definition session_workload;
 extern const struct workload_definition cache_workload;
 extern const struct workload_definition fields_workload;
 extern const struct workload_definition mixed_workload;
+extern const struct workload_definition events_workload;

@@ -1,6 +1,13 @@
 /* Leases, taken with SET NX PX. A holder works, extends, releases, or dies and lets it run out. */
-#include "harness/history/shapes.h"
 #include "harness/workload/kind.h"
+
+static const char release_script[] =
+    "if redis.call('get',KEYS[1])==ARGV[1] then return redis.call('del',KEYS[1]) "
+    "else return 0 end";
+
+static const char extend_script[] =
+    "if redis.call('get',KEYS[1])==ARGV[1] then return redis.call('pexpire',KEYS[1],ARGV[2]) "
+    "else return 0 end";
 
 static bool was_granted(const struct resp_value *reply)
 {
@@ -26,9 +33,9 @@ static const struct move moves[] = {
 
 static const struct move holder_moves[] = {
     {14, MOVE_READS | MOVE_SAME_KEY, .commands = "GET $key"},
-    {3, MOVE_WRITES | MOVE_SAME_KEY, "EVAL $script 1 $key $token $lease",
-     .script = SHAPE_EXTEND_SCRIPT, .holds_after = was_extended},
-    {2, MOVE_WRITES | MOVE_SAME_KEY, "EVAL $script 1 $key $token", .script = SHAPE_RELEASE_SCRIPT,
+    {3, MOVE_WRITES | MOVE_SAME_KEY, "EVAL $script 1 $key $token $lease", .script = extend_script,
+     .holds_after = was_extended},
+    {2, MOVE_WRITES | MOVE_SAME_KEY, "EVAL $script 1 $key $token", .script = release_script,
      .holds_after = never},
     {1, MOVE_READS | MOVE_SAME_KEY, "PTTL $key", .holds_after = never},
     {0},

@@ -10,7 +10,7 @@ static const struct workload_definition *const definitions[] = {
     [WORKLOAD_REGISTER] = &register_workload, [WORKLOAD_COUNTER] = &counter_workload,
     [WORKLOAD_LOCK] = &lock_workload,         [WORKLOAD_SESSION] = &session_workload,
     [WORKLOAD_CACHE] = &cache_workload,       [WORKLOAD_FIELDS] = &fields_workload,
-    [WORKLOAD_MIXED] = &mixed_workload,
+    [WORKLOAD_MIXED] = &mixed_workload,       [WORKLOAD_EVENTS] = &events_workload,
 };
 
 struct workload {

@@ -40,6 +40,9 @@ Test(explore, shrinks_a_workload_to_its_commands_and_keeps_both_runs)
     shell_expecting(0, "set -e; test $(ls -d out/*/ | wc -l) = 2; for folder in out/*/; do "
                        "ls $folder/report.html $folder/a.log; "
                        "if lapse check $folder/history.jsonl; then exit 1; fi; done");
+    assert_contains(shell_expecting(0, "cat out/report.html"), "-shrunk/report.html");
+    shell_expecting(1, "lapse explore --merge out --out all");
+    assert_contains(shell_expecting(0, "cat all/report.html"), "/../out/seed-");
     assert_contains(shell_expecting(0, "cat out/*-shrunk/reproduction.md"), "Expected: ");
     shell_expecting(1, "cd out/*-shrunk && eval \"$(grep '^lapse run' reproduction.md)\"");
 }
@@ -52,7 +55,7 @@ Test(explore, counts_known_kinds_and_reports_the_others)
                     "jq -r '.kinds | keys[]' out/explore.json > all && test $(wc -l < all) -gt 1");
 
     assert_contains(shell_expecting(0, textf("%s --known all", search)), "8 seeds");
-    shell_expecting(0, "test \"$(ls out)\" = explore.json");
+    shell_expecting(0, "! ls -d out/seed-*");
     shell_expecting(0, "jq -r '.known | keys[]' out/explore.json | cmp - all");
 
     shell_expecting(0, "sed '$d' all > most");
