@@ -65,11 +65,11 @@ static void save_simulated_logs(const struct launch *launch, struct cluster *clu
                                 struct run_result *result)
 {
     const struct scenario *scenario = launch->request.scenario;
-    for (size_t node = 0; node < scenario->nodes.count && launch->options.log_folder != NULL;
-         node++) {
+    size_t members = scenario->nodes.count + (size_t)scenario->sentinels;
+    for (size_t node = 0; node < members && launch->options.log_folder != NULL; node++) {
         struct error error;
-        char *path =
-            text_format("%s/%s.log", launch->options.log_folder, scenario->nodes.items[node].name);
+        char *path = text_format("%s/%s.log", launch->options.log_folder,
+                                 scenario_member_name(scenario, node));
         if (!file_save(path, slice_of(sim_cluster_log(cluster, node)), &error)) {
             refuse(result, &error);
         }
@@ -80,21 +80,31 @@ static void save_simulated_logs(const struct launch *launch, struct cluster *clu
 static void run_simulated(struct session *session, struct run_result *result)
 {
     const struct launch *launch = session->launch;
-    struct cluster *cluster =
-        sim_cluster_new(launch->request.scenario, launch->request.seed, launch->plant);
+    struct sim_options options = {launch->request.seed, launch->options.server, launch->plant};
+    struct error error;
+    struct cluster *cluster = sim_cluster_new(launch->request.scenario, &options, &error);
+    if (cluster == NULL) {
+        refuse(result, &error);
+        return;
+    }
     if (launch->skips_audit) {
         sim_cluster_audit(cluster)->is_off = true;
     }
     struct run_request request = request_for(session, cluster);
     session->run = run_start(&request, result);
-    for (uint64_t turns = 1; !session->is_done; turns++) {
+    for (uint64_t turns = 1; !session->is_done && sim_cluster_obstacle(cluster) == NULL; turns++) {
         sim_cluster_turn(cluster);
         if (launch->shows_progress && turns % SIMULATED_TURNS_PER_PROGRESS == 0) {
             show_progress(session);
         }
     }
     run_free(session->run);
+    sim_cluster_stop(cluster);
     sim_cluster_report_breach(cluster, result);
+    if (sim_cluster_obstacle(cluster) != NULL) {
+        error_format(&error, 0, "%s", sim_cluster_obstacle(cluster));
+        refuse(result, &error);
+    }
     save_simulated_logs(launch, cluster, result);
     if (launch->on_simulated != NULL) {
         launch->on_simulated(sim_cluster_world(cluster), launch->request.context);

@@ -31,3 +31,6 @@ bool launch_check(const struct launch *launch, struct error *error);
 
 /* A cluster that cannot be made gives RUN_REFUSED. Returns the program's exit status, or -1. */
 int launch_run(const struct launch *launch, struct run_result *result);
+
+/* Whether the server can run on virtual time, by a short trial. If not, `error` says why. */
+bool launch_can_simulate(const char *server, struct error *error);

@@ -71,3 +71,21 @@ bool launch_check(const struct launch *launch, struct error *error)
     }
     return true;
 }
+
+bool launch_can_simulate(const char *server, struct error *error)
+{
+    struct scenario trial;
+    if (!scenario_parse(&trial, "trial", SLICE("{nodes: {a: {}}, steps: [{sleep: 1s}]}"), error)) {
+        return false;
+    }
+    trial.path = NULL; /* so that no message names it */
+    struct run_result result;
+    launch_run(&(struct launch){.request.scenario = &trial,
+                                .is_simulated = true,
+                                .options.server = server},
+               &result);
+    bool ok = result.outcome == RUN_COMPLETED || error_set(error, "%s", result.failure);
+    run_result_free(&result);
+    scenario_free(&trial);
+    return ok;
+}

@@ -43,12 +43,14 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LAYERS := base proto store persist host primary replica server harness
 SOURCES := $(call sources_in,$(LAYERS))
 SCENARIOS := $(sort $(wildcard harness/scenarios/*.yaml))
-LIBRARY_SOURCES := $(filter-out %/main.c harness/cluster/process/preload/%,$(SOURCES))
+LOCKSTEP_SOURCES := $(call sources_in,harness/cluster/lockstep/preload)
+LIBRARY_SOURCES := $(filter-out %/main.c harness/cluster/process/preload/% $(LOCKSTEP_SOURCES),$(SOURCES))
+PRELOADS := $(BUILD)/liblapse-clock.so $(BUILD)/liblapse-lockstep.so
 LIBRARY := $(BUILD)/liblapse.a
 TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
 
 .PHONY: all
-all: $(BUILD)/lapse $(BUILD)/lapse-server $(BUILD)/liblapse-clock.so ## Build the two programs
+all: $(BUILD)/lapse $(BUILD)/lapse-server $(PRELOADS) ## Build the two programs
 
 $(BUILD)/obj/%.o: %.c
 	$(call say,CC,$<)
@@ -74,6 +76,13 @@ $(BUILD)/liblapse-clock.so: harness/cluster/process/preload/clock.c harness/clus
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC $< -o $@
+
+# So is this one. It defines the calls that fortifying would turn into inline functions.
+$(call objects_of,$(LOCKSTEP_SOURCES)): VARIANT_FLAGS := -fPIC -fvisibility=hidden \
+	-ftls-model=initial-exec -U_FORTIFY_SOURCE
+$(BUILD)/liblapse-lockstep.so: $(call objects_of,$(LOCKSTEP_SOURCES))
+	$(call say,LINK,$@)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,-z,defs $^ -o $@
 
 # A thin archive, as object names repeat across folders. Depending on the folders rebuilds it
 # when a source is removed.

@@ -1,5 +1,5 @@
-# Installing, and the Debian package. lapse finds its server and clock library beside itself, so
-# all three go in one folder, and bin/ gets links.
+# Installing, and the Debian package. lapse finds its server and preloaded libraries beside itself,
+# so they all go in one folder, and bin/ gets links.
 
 PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(PREFIX)
@@ -9,7 +9,7 @@ VERSION := $(shell sed -n 's/.*LAPSE_VERSION "\(.*\)"/\1/p' base/version.h)
 .PHONY: install uninstall deb docs
 install: all ## Install under PREFIX (default /usr/local), within DESTDIR
 	mkdir -p '$(ROOT)/bin' '$(ROOT)/share/man/man1' '$(ROOT)/share/bash-completion/completions'
-	install -D -t '$(ROOT)/lib/lapse' $(PROGRAMS:%=$(BUILD)/%) $(BUILD)/liblapse-clock.so
+	install -D -t '$(ROOT)/lib/lapse' $(PROGRAMS:%=$(BUILD)/%) $(PRELOADS)
 	ln -sf $(PROGRAMS:%=../lib/lapse/%) '$(ROOT)/bin'
 	install -D -m 644 -t '$(ROOT)/share/doc/lapse' README.md LICENSE
 	install -D -m 644 -t '$(ROOT)/share/doc/lapse/docs' $(wildcard docs/*.*)

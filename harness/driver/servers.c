@@ -82,7 +82,7 @@ static const struct {
     [FEATURE_HSETEX] = {"HSETEX and HGETEX", {ALL, 800, 900, NONE}},
     [FEATURE_IFEQ] = {"SET with IFEQ", {ALL, 804, 801, NONE}},
     [FEATURE_TRACKING] = {"CLIENT TRACKING", {NONE, ALL, ALL, ALL}},
-    [FEATURE_SIMULATOR] = {"the simulator", {ALL, NONE, NONE, NONE}},
+    [FEATURE_SIMULATOR] = {"the simulator", {ALL, ALL, ALL, ALL}},
     [FEATURE_LAPSE] = {"lapse-server", {ALL, NONE, NONE, NONE}},
 };
 

@@ -4,6 +4,7 @@ nodes:
   a: {}
   b: {replicaof: a}
   c: {replicaof: a}
+config: {hz: 1}
 sample_every: 10m
 steps:
   - {at: a, send: SET session v EX 86400, expect: OK}

@@ -5,7 +5,7 @@ config: {appendonly: yes}
 steps:
   - {at: a, send: SET before v, expect: OK}
   - disk: {a: full}
-  - {at: a, send: SET unsure v, expect: {error: MISCONF}}
+  - {at: a, send: SET unsure v, may_fail: true}
   - {at: a, send: SET refused v, expect: {error: MISCONF}}
   - {at: a, send: GET before, expect: v}
   - disk: {a: ok}

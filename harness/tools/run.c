@@ -35,10 +35,8 @@ static bool read_common(const struct invocation *invocation, struct scenario_run
     launch->is_simulated = option_given(invocation, "sim") || plant != NULL;
     launch->shows_progress = true;
     launch->request.has_no_auth = option_given(invocation, "no-auth");
-    if (launch->is_simulated && option_given(invocation, "server")) {
-        return error_set(
-            error,
-            "the simulator runs only lapse-server; leave out --server, or --sim and --plant");
+    if (plant != NULL && option_given(invocation, "server")) {
+        return error_set(error, "a bug can be planted only in lapse-server; leave out --server");
     }
     bool ok =
         option_integer(invocation, "seed", 0, INT64_MAX, &seed, error) &&

@@ -156,7 +156,7 @@ static pid_t fork_guardian(const struct child_request *request, int news)
     return guardian;
 }
 
-static struct child *spawn(const struct child_request *request, struct error *error)
+struct child *child_spawn(const struct child_request *request, struct error *error)
 {
     int news[2];
     if (pipe2(news, O_CLOEXEC) != 0) {
@@ -180,8 +180,18 @@ static struct child *spawn(const struct child_request *request, struct error *er
     return child;
 }
 
+int child_news(const struct child *child)
+{
+    return child->news;
+}
+
+pid_t child_process(const struct child *child)
+{
+    return child->process;
+}
+
 /* A guardian that was itself killed takes the program with it. */
-static int read_status(const struct child *child)
+int child_status(const struct child *child)
 {
     int status;
     return read(child->news, &status, sizeof status) == sizeof status ? status : SIGKILL;
@@ -193,14 +203,14 @@ static void on_news(void *context, unsigned events)
     struct child *child = context;
     if (poll(&(struct pollfd){.fd = child->news, .events = POLLIN}, 1, 0) == 1) {
         socket_watch(child->socket, 0);
-        child->on_exit(child->context, read_status(child));
+        child->on_exit(child->context, child_status(child));
     }
 }
 
 struct child *child_start(struct host *host, const struct child_request *request,
                           struct error *error)
 {
-    struct child *child = spawn(request, error);
+    struct child *child = child_spawn(request, error);
     if (child != NULL) {
         child->socket = system_host_adopt(host, child->news);
         child->socket->on_ready = on_news;
@@ -241,7 +251,7 @@ bool child_capture(const char *const *arguments, struct buffer *output, struct e
     if (request.output < 0) {
         return error_set_system(error, errno, "cannot run %s", request.program);
     }
-    struct child *child = spawn(&request, error);
+    struct child *child = child_spawn(&request, error);
     bool ok = child != NULL && (poll(&(struct pollfd){.fd = child->news, .events = POLLIN}, 1,
                                      CAPTURE_PATIENCE_MS) == 1 ||
                                 error_set(error, "%s did not finish", request.program));

@@ -10,7 +10,7 @@
 
 enum {
     CHILD_FIRST_EXTRA_DESCRIPTOR = 3,
-    CHILD_MAX_EXTRA_DESCRIPTORS = 2,
+    CHILD_MAX_EXTRA_DESCRIPTORS = 4,
 };
 
 struct child_request {
@@ -31,6 +31,13 @@ struct child;
 
 struct child *child_start(struct host *host, const struct child_request *request,
                           struct error *error);
+/* With no host, and no call of `on_exit`. Once `child_news` can be read, `child_status` gives its
+ * status as from waitpid. */
+struct child *child_spawn(const struct child_request *request, struct error *error);
+int child_news(const struct child *child);
+int child_status(const struct child *child);
+pid_t child_process(const struct child *child);
+
 /* SIGTERM goes to the program alone, and other signals to all that it has started too. */
 void child_signal(const struct child *child, int signal_number);
 /* Kills it if need be, and waits until it is gone. Accepts NULL. */

@@ -1,6 +1,9 @@
 #include "harness/cluster/sim/cluster.h"
 
 #include "base/contract.h"
+#include "harness/cluster/lockstep/lockstep.h"
+#include "harness/cluster/process/conf.h"
+#include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/audit.h"
 #include "host/files.h"
 #include "server/node.h"
@@ -16,9 +19,12 @@ struct resident {
     size_t index;
     struct sim_machine *machine;
     bool has_started;
+    char *program; /* to run in lockstep, or NULL for lapse-server's own code */
+    struct guest *guest;
     struct node *node;
     struct planting *planting;
     struct timer *obituary;
+    char *last_exit;
 };
 
 struct sim_cluster {
@@ -26,7 +32,9 @@ struct sim_cluster {
     const struct scenario *scenario;
     const struct plant *plant;
     struct sim *sim;
+    struct lockstep *lockstep; /* NULL if no member needs it */
     struct audit audit;
+    size_t count;
     struct resident residents[SCENARIO_MAX_NODES];
 };
 
@@ -40,9 +48,11 @@ static struct resident *resident_of(struct cluster *cluster, size_t node)
     return &self_of(cluster)->residents[node];
 }
 
+/* NULL for a Sentinel. */
 static const struct scenario_node *plan_of(const struct resident *resident)
 {
-    return &resident->cluster->scenario->nodes.items[resident->index];
+    const struct scenario *scenario = resident->cluster->scenario;
+    return resident->index < scenario->nodes.count ? &scenario->nodes.items[resident->index] : NULL;
 }
 
 static void after_turn(void *context)
@@ -60,11 +70,25 @@ static void destroy_node(struct resident *resident)
     resident->node = NULL;
     planting_free(resident->planting);
     resident->planting = NULL;
+    guest_free(resident->guest);
+    resident->guest = NULL;
+}
+
+static char *describe_exit(const struct resident *resident)
+{
+    struct sim_exit exit = sim_last_exit(resident->machine);
+    if (exit.ending != SIM_EXIT) {
+        return text_copy(exit.ending == SIM_KILL ? "was killed" : "lost power");
+    }
+    return resident->guest != NULL ? guest_describe_exit(resident->guest)
+                                   : text_format("exited with status %d", exit.status);
 }
 
 static void bury(void *context)
 {
     struct resident *resident = context;
+    free(resident->last_exit);
+    resident->last_exit = describe_exit(resident);
     destroy_node(resident);
     timer_start(resident->obituary, 0);
 }
@@ -73,14 +97,9 @@ static void announce_exit(void *context)
 {
     struct resident *resident = context;
     struct cluster *cluster = &resident->cluster->cluster;
-    struct sim_exit exit = sim_last_exit(resident->machine);
-    char *how = exit.ending == SIM_EXIT
-                    ? text_format("exited with status %d", exit.status)
-                    : text_copy(exit.ending == SIM_KILL ? "was killed" : "lost power");
     if (cluster->on_exit != NULL) {
-        cluster->on_exit(cluster->context, resident->index, how);
+        cluster->on_exit(cluster->context, resident->index, resident->last_exit);
     }
-    free(how);
 }
 
 static bool install_dump(struct resident *resident, const char *path, struct error *error)
@@ -138,14 +157,42 @@ static void boot(struct resident *resident, struct settings settings)
     host_stop(host, EXIT_FAILURE);
 }
 
+static bool boot_guest(struct resident *resident, struct settings settings, struct error *error)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < settings.count; i++) {
+        conf_append(&text, settings.items[i].name, settings.items[i].value);
+    }
+    buffer_printf(&text, "bind 127.0.0.1\ndir " SHARED_FOLDER "\nport %u\n",
+                  address_of_node(NULL, resident->index).port);
+    if (resident->cluster->cluster.servers[resident->index].family != SERVER_LAPSE) {
+        conf_append(&text, "jemalloc-bg-thread", "no");
+    }
+    sim_put_file(resident->machine, DATA_FOLDER "/redis.conf", buffer_slice(&text));
+    buffer_free(&text);
+    struct guest_request request = {
+        .machine = resident->machine,
+        .folder = DATA_FOLDER,
+        .program = resident->program,
+        .arguments =
+            (const char *const[]){plan_of(resident) == NULL ? "redis-sentinel" : resident->program,
+                                  SHARED_FOLDER "/redis.conf", NULL},
+    };
+    resident->guest = guest_start(resident->cluster->lockstep, &request, error);
+    return resident->guest != NULL;
+}
+
 static bool start(struct cluster *cluster, size_t node, struct settings config, struct error *error)
 {
     struct resident *resident = resident_of(cluster, node);
-    const char *dump = plan_of(resident)->rdb;
+    const char *dump = plan_of(resident) != NULL ? plan_of(resident)->rdb : NULL;
     if (!resident->has_started && dump != NULL && !install_dump(resident, dump, error)) {
         return false;
     }
     resident->has_started = true;
+    if (resident->program != NULL) {
+        return boot_guest(resident, config, error);
+    }
     boot(resident, config);
     return true;
 }
@@ -206,7 +253,11 @@ static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault
 
 const char *sim_cluster_log(struct cluster *cluster, size_t node)
 {
-    return sim_log(resident_of(cluster, node)->machine);
+    struct resident *resident = resident_of(cluster, node);
+    if (resident->guest != NULL) {
+        guest_collect_log(resident->guest);
+    }
+    return sim_log(resident->machine);
 }
 
 static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
@@ -224,24 +275,41 @@ static const struct cluster_ops sim_cluster_ops = {
     .log_tail = log_tail,
 };
 
-static void add_resident(struct sim_cluster *self, size_t index)
+static bool find_program(struct resident *resident, const char *server, struct error *error)
 {
+    struct sim_cluster *self = resident->cluster;
+    const struct scenario_node *plan = plan_of(resident);
+    struct server_identity *identity = &self->cluster.servers[resident->index];
+    server = plan != NULL && plan->server != NULL ? plan->server : server;
+    if (plan != NULL && server == NULL) {
+        return true;
+    }
+    resident->program = plan == NULL ? programs_find_sentinel(server, identity, error)
+                                     : programs_find_server(server, identity, error);
+    return resident->program != NULL &&
+           (self->lockstep != NULL || (self->lockstep = lockstep_new(error)) != NULL);
+}
+
+static bool add_resident(struct sim_cluster *self, const char *server, struct error *error)
+{
+    size_t index = self->count++;
     struct resident *resident = &self->residents[index];
     *resident = (struct resident){.cluster = self, .index = index};
-    resident->machine = sim_add_machine(self->sim, plan_of(resident)->name);
+    resident->machine = sim_add_machine(self->sim, scenario_member_name(self->scenario, index));
     resident->obituary = timer_new(self->cluster.host, announce_exit, resident);
     sim_put_directory(resident->machine, DATA_FOLDER);
     sim_on_exit(resident->machine, bury, resident);
     sim_after_each_turn(resident->machine, after_turn, resident);
+    return find_program(resident, server, error);
 }
 
-struct cluster *sim_cluster_new(const struct scenario *scenario, uint64_t seed,
-                                const struct plant *plant)
+struct cluster *sim_cluster_new(const struct scenario *scenario, const struct sim_options *options,
+                                struct error *error)
 {
     struct sim_cluster *self = NEW(struct sim_cluster);
     self->scenario = scenario;
-    self->plant = plant;
-    self->sim = sim_new(seed);
+    self->plant = options->plant;
+    self->sim = sim_new(options->seed);
     if (scenario->date_us.given) {
         sim_set_date(self->sim, scenario->date_us.value);
     }
@@ -249,20 +317,34 @@ struct cluster *sim_cluster_new(const struct scenario *scenario, uint64_t seed,
     self->cluster.ops = &sim_cluster_ops;
     self->cluster.host = sim_boot(sim_add_machine(self->sim, "the runner"));
     self->cluster.is_simulated = true;
-    for (size_t index = 0; index < scenario->nodes.count; index++) {
-        add_resident(self, index);
+    while (self->count < scenario->nodes.count + (size_t)scenario->sentinels) {
+        if (!add_resident(self, options->server, error)) {
+            sim_cluster_free(&self->cluster);
+            return NULL;
+        }
     }
     return &self->cluster;
+}
+
+void sim_cluster_stop(struct cluster *cluster)
+{
+    struct sim_cluster *self = self_of(cluster);
+    for (struct resident *each = self->residents; each < self->residents + self->count; each++) {
+        sim_kill(each->machine, SIM_KILL);
+        destroy_node(each);
+    }
 }
 
 void sim_cluster_free(struct cluster *cluster)
 {
     struct sim_cluster *self = self_of(cluster);
-    for (size_t index = 0; index < self->scenario->nodes.count; index++) {
-        sim_kill(self->residents[index].machine, SIM_KILL);
-        destroy_node(&self->residents[index]);
-        timer_free(self->residents[index].obituary);
+    sim_cluster_stop(cluster);
+    for (struct resident *each = self->residents; each < self->residents + self->count; each++) {
+        timer_free(each->obituary);
+        free(each->program);
+        free(each->last_exit);
     }
+    lockstep_free(self->lockstep);
     sim_free(self->sim);
     audit_free(&self->audit);
     free(self);
@@ -282,6 +364,12 @@ void sim_cluster_turn(struct cluster *cluster)
 {
     bool something_happened = sim_step(self_of(cluster)->sim, INT64_MAX);
     REQUIRE(something_happened); /* A run always has a timer going. */
+}
+
+const char *sim_cluster_obstacle(struct cluster *cluster)
+{
+    const struct lockstep *lockstep = self_of(cluster)->lockstep;
+    return lockstep != NULL ? lockstep_obstacle(lockstep) : NULL;
 }
 
 void sim_cluster_report_breach(struct cluster *cluster, struct run_result *result)

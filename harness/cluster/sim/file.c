@@ -169,3 +169,32 @@ struct file *sim_file_new(struct sim_process *process, struct inode *inode, cons
     };
     return &self->file;
 }
+
+bool sim_file_write_at(struct file *file, size_t offset, struct slice bytes, size_t *count,
+                       struct error *error)
+{
+    struct inode *inode = file_of(file)->inode;
+    struct slice within =
+        slice_head(bytes, inode->current.length - MIN(offset, inode->current.length));
+    if (!write_file(file, slice_skip(bytes, within.length), count, error)) {
+        return false;
+    }
+    if (within.length > 0) {
+        inode_overwrite(inode, offset, within);
+    }
+    *count += within.length;
+    return true;
+}
+
+bool sim_file_sync_with_names(struct file *file, struct error *error)
+{
+    struct sim_process *process = file_of(file)->process;
+    int64_t waited_ns = 0; /* by the caller, while its other threads ran */
+    process->background_ns = &waited_ns;
+    bool ok = sync_file(file, error);
+    process->background_ns = NULL;
+    if (ok) {
+        volume_sync_names(&process->machine->drive->volume);
+    }
+    return ok;
+}

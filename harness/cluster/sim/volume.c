@@ -234,6 +234,15 @@ void volume_sync_directory(struct volume *volume, struct slice path)
     volume->unsynced.count = kept;
 }
 
+void volume_sync_names(struct volume *volume)
+{
+    ARRAY_EACH(change, &volume->unsynced) {
+        apply(&volume->durable, change);
+        free_change(change);
+    }
+    volume->unsynced.count = 0;
+}
+
 static void settle_changes(struct volume *volume, struct random *luck)
 {
     ARRAY_EACH(change, &volume->unsynced) {

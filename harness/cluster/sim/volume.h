@@ -52,6 +52,8 @@ struct inode *volume_create(struct volume *volume, const char *path, bool is_dir
 void volume_remove(struct volume *volume, const char *path);
 void volume_rename(struct volume *volume, const char *from, const char *to);
 void volume_sync_directory(struct volume *volume, struct slice path);
+/* In every directory. */
+void volume_sync_names(struct volume *volume);
 
 /* Without `luck`, all that was unsynced is lost. */
 void volume_lose_power(struct volume *volume, struct random *luck);

@@ -44,16 +44,6 @@ bool run_supports(const struct scenario *scenario, bool is_simulated, struct err
         error_format(error, 0, "it needs the simulator; add --sim");
         return scenario_locate(scenario, 0, error);
     }
-    if (is_simulated && scenario->sentinels > 0) {
-        error_format(error, 0, "'sentinels' needs real processes; leave out --sim");
-        return scenario_locate(scenario, 0, error);
-    }
-    ARRAY_EACH(node, &scenario->nodes) {
-        if (is_simulated && node->server != NULL) {
-            error_format(error, 0, "'server' needs real processes; leave out --sim");
-            return scenario_locate(scenario, node->line, error);
-        }
-    }
     ARRAY_EACH(step, &scenario->steps) {
         if (!check_support(step, is_simulated, error)) {
             return scenario_locate(scenario, step->line, error);
