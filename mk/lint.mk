@@ -30,5 +30,5 @@ lint-shell:
 
 lint-python:
 	$(Q)flake8 tests docs
-	$(Q)mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
+	$(Q)mypy --strict --cache-dir=$(BUILD)/mypy tests/bench tests/mutants
 	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports docs/examples
