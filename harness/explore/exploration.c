@@ -30,7 +30,7 @@ static int64_t seed_at(const struct exploration *search, uint64_t index)
 static struct scenario plan_at(const struct exploration *search, uint64_t index)
 {
     struct scenario plan =
-        plan_draw(seed_at(search, index), search->subject.server == NULL, search->workload);
+        plan_draw(seed_at(search, index), subject_venue(&search->subject), search->workload);
     rules_add(&plan.rules, &search->rules);
     return plan;
 }

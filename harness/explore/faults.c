@@ -134,7 +134,8 @@ static void reset_link(struct planner *planner)
 static void take_down(struct planner *planner, size_t node)
 {
     static const enum step_kind endings[] = {STEP_KILL, STEP_STOP, STEP_POWER_LOSS};
-    enum step_kind ending = endings[random_below(&planner->random, 2 + planner->is_simulated)];
+    enum step_kind ending =
+        endings[random_below(&planner->random, planner->venue == VENUE_REAL_TIME ? 2 : 3)];
     /* A node that cannot save refuses to shut down. */
     bool could_refuse = ending == STEP_STOP && planner->situation.broken_disks != 0;
     planner_act(planner, could_refuse ? STEP_KILL : ending, node);
@@ -345,12 +346,12 @@ const struct fault faults[] = {
     {2, .add = drift_clock},
     {5, .add = crash_around_a_save},
     {3, .add = save_while_ahead},
-    {3, .add = break_disk, .needs_simulator = true},
+    {3, .add = break_disk, .needs = VENUE_VIRTUAL_TIME},
     {4, .add = send_admin_command},
     {3, .add = pause_clients},
     {3, .add = suspend_reaping},
     {2, .add = burst_of_writes},
-    {1, .add = switch_engine, .needs_simulator = true},
+    {1, .add = switch_engine, .needs = VENUE_SIMULATOR},
 };
 
 const size_t fault_count = COUNT_OF(faults);

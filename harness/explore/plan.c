@@ -21,7 +21,7 @@ static const struct workload_plan workloads[] = {
 
 /* Real time is too dear to spend so thinly. */
 enum {
-    PROCESS_RATE_FACTOR = 20
+    REAL_TIME_RATE_FACTOR = 20
 };
 
 static void draw_topology(struct planner *planner)
@@ -48,7 +48,8 @@ static void draw_workloads(struct planner *planner, struct optional kind)
         struct workload_plan load = workloads[random_below(&planner->random, COUNT_OF(workloads))];
         load.kind = kind.given ? (enum workload_kind)kind.value : load.kind;
         load.duration_us = FAULTS_US;
-        load.rate = load.rate * (planner->is_simulated ? 1 : PROCESS_RATE_FACTOR) / count;
+        load.rate =
+            load.rate * (planner->venue == VENUE_REAL_TIME ? REAL_TIME_RATE_FACTOR : 1) / count;
         load.clients = random_between(&planner->random, 2, 5);
         load.keys = planner_size(planner, 2, 32);
         load.ttl_us = planner_size(planner, 200, 12800) * MILLISECOND;
@@ -67,7 +68,7 @@ static const struct fault *draw_fault(struct planner *planner, uint64_t favoured
     uint64_t total = 0;
     for (size_t i = 0; i < fault_count; i++) {
         uint64_t weight = faults[i].weight * (favoured >> i & 1 ? 20 : 1);
-        if (planner->is_simulated || !faults[i].needs_simulator) {
+        if (planner->venue >= faults[i].needs) {
             total += weight;
             drawn = random_below(&planner->random, total) < weight ? &faults[i] : drawn;
         }
@@ -102,17 +103,16 @@ static void draw_faults(struct planner *planner)
     }
 }
 
-struct scenario plan_draw(int64_t seed, bool is_simulated, struct optional workload)
+struct scenario plan_draw(int64_t seed, enum venue venue, struct optional workload)
 {
     struct scenario plan = {.seed = GIVEN(seed), .sample_us = SAMPLE_US};
     char name[32];
     snprintf(name, sizeof name, "seed-%" PRId64, seed);
     plan.name = scenario_keep(&plan, slice_of(name));
-    draw_settings(&plan, (uint64_t)seed, is_simulated);
+    draw_settings(&plan, (uint64_t)seed, venue);
 
-    struct planner planner = {.plan = &plan,
-                              .random = random_stream((uint64_t)seed, "plan"),
-                              .is_simulated = is_simulated};
+    struct planner planner = {
+        .plan = &plan, .random = random_stream((uint64_t)seed, "plan"), .venue = venue};
     draw_topology(&planner);
     draw_workloads(&planner, workload);
     draw_faults(&planner);

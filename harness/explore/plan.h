@@ -10,9 +10,15 @@ enum {
     PLAN_MIN_FAULTS = 3
 };
 
-/* Without `is_simulated`, it leaves out what only the simulator or lapse-server can do.
- * `workload`, if given, is the enum workload_kind of all its clients. */
-struct scenario plan_draw(int64_t seed, bool is_simulated, struct optional workload);
+/* Where a plan is to run. Each allows all that the one before it does. */
+enum venue {
+    VENUE_REAL_TIME,
+    VENUE_VIRTUAL_TIME, /* adds power loss and disk faults */
+    VENUE_SIMULATOR,    /* adds what only lapse-server has */
+};
+
+/* `workload`, if given, is the enum workload_kind of all its clients. */
+struct scenario plan_draw(int64_t seed, enum venue venue, struct optional workload);
 
 /* How many of its steps are faults. */
 int64_t plan_count_faults(const struct scenario *plan);

@@ -3,26 +3,27 @@
 
 #include "base/clock.h"
 #include "base/random.h"
+#include "harness/explore/plan.h"
 #include "harness/explore/situation.h"
 
 struct planner {
     struct scenario *plan;
     struct situation situation;
     struct random random;
-    bool is_simulated;
+    enum venue venue;
     int64_t elapsed_us;
 };
 
 struct fault {
     unsigned weight;
     void (*add)(struct planner *planner);
-    bool needs_simulator;
+    enum venue needs;
 };
 
 extern const struct fault faults[];
 extern const size_t fault_count;
 
-void draw_settings(struct scenario *plan, uint64_t seed, bool is_simulated);
+void draw_settings(struct scenario *plan, uint64_t seed, enum venue venue);
 bool plan_has_setting(const struct scenario *plan, const char *directive);
 
 /* Leaves out a step that cannot work, or is for NODE_NONE. */

@@ -6,11 +6,11 @@ static const struct choice {
     double chance;
     const char *values[6];
     const char *only_with; /* a directive that is drawn above */
-    bool needs_simulator;
+    enum venue needs;
 } choices[] = {
-    {"expire-engine", 0.3, .values = {"sampling"}, .needs_simulator = true},
+    {"expire-engine", 0.3, .values = {"sampling"}, .needs = VENUE_SIMULATOR},
     {"active-expire-effort", 0.3, {"3", "10"}, .only_with = "expire-engine"},
-    {"snapshot-expired-keys", 0.3, .values = {"keep"}, .needs_simulator = true},
+    {"snapshot-expired-keys", 0.3, .values = {"keep"}, .needs = VENUE_SIMULATOR},
     {"hz", 0.3, .values = {"1", "2", "25"}},
     {"lazyfree-lazy-expire", 0.3, .values = {"no", "yes"}},
     {"lazyfree-lazy-server-del", 0.15, .values = {"yes"}},
@@ -41,7 +41,7 @@ static const struct choice {
 
     {"maxmemory-policy", 0.12,
      .values = {"allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-ttl"},
-     .needs_simulator = true},
+     .needs = VENUE_SIMULATOR},
     {"maxmemory", 1, {"24kb", "48kb"}, .only_with = "maxmemory-policy"},
 };
 
@@ -64,11 +64,11 @@ static const char *draw_value(const struct choice *choice, struct random *random
     return choice->values[random_below(random, count)];
 }
 
-void draw_settings(struct scenario *plan, uint64_t seed, bool is_simulated)
+void draw_settings(struct scenario *plan, uint64_t seed, enum venue venue)
 {
     for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
         struct random random = random_stream(seed, choice->directive);
-        if (random_chance(&random, choice->chance) && (is_simulated || !choice->needs_simulator) &&
+        if (random_chance(&random, choice->chance) && venue >= choice->needs &&
             (choice->only_with == NULL || plan_has_setting(plan, choice->only_with))) {
             scenario_set(plan, &plan->config, choice->directive, draw_value(choice, &random));
         }

@@ -18,6 +18,7 @@ enum {
     /* For each of the two stages. A run in real time takes up to a minute, so those are limited by
      * how many go in turn. */
     MOST_SIMULATED_RUNS = 20000,
+    MOST_VIRTUAL_TIME_RUNS = 1500,
     MOST_REAL_TIME_ROUNDS = 16,
 };
 
@@ -63,9 +64,9 @@ static uint64_t find_failure(struct shrinker *self, worker_attempt *attempt, uin
     }
     workers_free(pool);
     /* The other workers were busy meanwhile. */
-    self->runs_left -= MIN(self->runs_left, subject_takes_real_time(self->how->subject)
-                                                ? (index / workers + 1) * workers
-                                                : index + 1);
+    self->runs_left -=
+        MIN(self->runs_left,
+            self->how->subject->is_real_time ? (index / workers + 1) * workers : index + 1);
     return index;
 }
 
@@ -109,12 +110,12 @@ static bool improve(struct shrinker *self)
 
 static void make_edits(struct counterexample *example, const struct shrinking *how)
 {
-    struct shrinker self = {
-        .how = how,
-        .best = example,
-        .runs_left = subject_takes_real_time(how->subject) ? MOST_REAL_TIME_ROUNDS * how->workers
-                                                           : MOST_SIMULATED_RUNS,
+    const uint64_t most_runs[] = {
+        [VENUE_REAL_TIME] = MOST_REAL_TIME_ROUNDS * how->workers,
+        [VENUE_VIRTUAL_TIME] = MOST_VIRTUAL_TIME_RUNS,
+        [VENUE_SIMULATOR] = MOST_SIMULATED_RUNS,
     };
+    struct shrinker self = {how, example, .runs_left = most_runs[subject_venue(how->subject)]};
     for (self.seeds = 1; self.seeds <= MOST_SEEDS; self.seeds *= 4) {
         self.cursor = 0;
         while (improve(&self)) {
@@ -134,7 +135,7 @@ static char *unrolled_folder(const struct shrinking *how, uint64_t index)
 
 static uint64_t unrolling_seeds(const struct shrinking *how)
 {
-    return subject_takes_real_time(how->subject) ? 1 : UNROLLING_SEEDS;
+    return how->subject->is_real_time ? 1 : UNROLLING_SEEDS;
 }
 
 /* The commands on the failure's key come first, and then all of them. */

@@ -4,10 +4,18 @@
 #include "harness/cluster/sim/plant.h"
 #include "host/files.h"
 
+enum venue subject_venue(const struct subject *subject)
+{
+    if (subject->server == NULL) {
+        return VENUE_SIMULATOR;
+    }
+    return subject->is_real_time ? VENUE_REAL_TIME : VENUE_VIRTUAL_TIME;
+}
+
 struct launch subject_launch(const struct subject *subject)
 {
     return (struct launch){
-        .is_simulated = !subject_takes_real_time(subject),
+        .is_simulated = !subject->is_real_time,
         .plant = subject->plant,
         .skips_audit = subject->is_black_box,
         .options.server = subject->server,
@@ -19,6 +27,7 @@ void subject_describe(struct buffer *out, const struct subject *subject)
     if (subject->server != NULL) {
         buffer_append_text(out, "on ");
         append_printable(out, slice_of(subject->server));
+        buffer_append_text(out, subject->is_real_time ? ", in real time" : ", on virtual time");
         return;
     }
     buffer_append_text(out, "in the simulator");
@@ -34,7 +43,7 @@ void subject_append_replay(struct buffer *out, const struct subject *subject, co
 {
     buffer_append_text(out, "lapse run ");
     append_shell_word(out, path);
-    if (!subject_takes_real_time(subject)) {
+    if (!subject->is_real_time) {
         buffer_append_text(out, " --sim");
     }
     if (subject->server != NULL) {

@@ -1,19 +1,18 @@
 /* What plans are tried on. */
 #pragma once
 
+#include "harness/explore/plan.h"
 #include "harness/launch.h"
 
 /* All zeroes is the sound server, in the simulator. */
 struct subject {
     const struct plant *plant;
-    const char *server; /* a program, to run as real processes */
+    const char *server; /* a program to run in its place */
+    bool is_real_time;  /* only with a `server` */
     bool is_black_box;  /* judged without the simulator's audit */
 };
 
-static inline bool subject_takes_real_time(const struct subject *subject)
-{
-    return subject->server != NULL;
-}
+enum venue subject_venue(const struct subject *subject);
 
 /* Lacks only its request and its folder. */
 struct launch subject_launch(const struct subject *subject);

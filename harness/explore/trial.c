@@ -94,7 +94,7 @@ static bool save_evidence(const struct plan_run *run, const char *folder, struct
     report.name = run->plan.name;
     report.server = run->subject->server;
     report.command = buffer_text(&command);
-    report.is_simulated = !subject_takes_real_time(run->subject);
+    report.is_simulated = !run->subject->is_real_time;
     report.index_folder = "..";
     report.has_seed = true;
     report.seed = (uint64_t)run->plan.seed.value;

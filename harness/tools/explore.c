@@ -67,6 +67,10 @@ static bool read_subject(const struct invocation *invocation, struct subject *su
     const char *plant = option_text(invocation, "plant");
     subject->is_black_box = option_given(invocation, "black-box");
     subject->server = option_text(invocation, "server");
+    subject->is_real_time = option_given(invocation, "real-time");
+    if (subject->server == NULL && subject->is_real_time) {
+        return error_set(error, "--real-time needs a server to run; add --server");
+    }
     if (subject->server == NULL) {
         return plant == NULL || (subject->plant = plant_find(plant, error)) != NULL;
     }
@@ -78,6 +82,22 @@ static bool read_subject(const struct invocation *invocation, struct subject *su
     bool is_found = path != NULL;
     free(path);
     return is_found;
+}
+
+static void choose_time(struct subject *subject)
+{
+    struct error reason;
+    if (subject->server == NULL) {
+        return;
+    }
+    if (!subject->is_real_time && !launch_can_simulate(subject->server, &reason)) {
+        terminal_print(STYLE_WARNING, "%s\n", reason.message);
+        subject->is_real_time = true;
+    }
+    terminal_print(STYLE_PLAIN, subject->is_real_time
+                                    ? "The search runs in real time: a seed takes a minute, and a "
+                                      "failure may not repeat.\n\n"
+                                    : "The search runs on virtual time.\n\n");
 }
 
 static int explore(const struct invocation *invocation)
@@ -104,6 +124,9 @@ static int explore(const struct invocation *invocation)
               output_folder_open(&out, option_text(invocation, "out"), "lapse-explore", &error);
     plan.folder = out.path;
     plan.jobs = (size_t)jobs;
+    if (ok) {
+        choose_time(&plan.subject);
+    }
     workers_catch_interrupts();
     ok = ok && exploration_run(&plan, &tally, &error) &&
          page_save(&tally, tally_exit_status(&tally, false), out.path, &error);
@@ -185,8 +208,8 @@ const struct cli_command cli_explore = {
             {"jobs", "N", "How many at once (default: one for each core)", false},
             {"shard", "I/N", "Try only the I-th of every N seeds", false},
             {"plant", "BUG", "Switch on a bug, to see that it is found", false},
-            {"server", "PATH", "Run this server as real processes, instead of the simulator",
-             false},
+            {"server", "PATH", "Search this server, on virtual time if it allows that", false},
+            {"real-time", NULL, "Run that server in real time", false},
             {"black-box", NULL, "Judge only what clients and links saw, as on a real server",
              false},
             {"workload", "KIND", "Use only this workload, such as lock or fields", false},

@@ -47,6 +47,21 @@ Test(explore, shrinks_a_workload_to_its_commands_and_keeps_both_runs)
     shell_expecting(1, "cd out/*-shrunk && eval \"$(grep '^lapse run' reproduction.md)\"");
 }
 
+Test(explore, runs_a_real_server_on_virtual_time_unless_it_cannot_be_held)
+{
+    const char *output = shell_expecting(
+        0, textf("lapse explore --server %s --workload cache --seeds 1..2", real_redis()));
+    assert_contains(output, "The search runs on virtual time");
+    assert_contains(output, "No violation");
+
+    /* A shard with no seeds, as each would take a minute. */
+    write_file("wrapper", textf("#!/bin/sh\n%s \"$@\"\nexit\n", real_redis()));
+    assert_contains(
+        shell_expecting(
+            0, "chmod +x wrapper && lapse explore --server ./wrapper --seeds 1 --shard 2/2"),
+        "The search runs in real time");
+}
+
 Test(explore, counts_known_kinds_and_reports_the_others)
 {
     const char *search = "lapse explore --plant relative-ttl --seeds 1..8 --no-shrink --out out";
