@@ -11,19 +11,22 @@ enum model_flag {
     MODEL_DATABASE = 1 << 4, /* it names no key and concerns them all: FLUSHDB, SWAPDB, KEYS */
     MODEL_NO_DATA = 1 << 5,  /* it neither reads nor changes a key: PING, CONFIG, PUBLISH */
     MODEL_TIMED = 1 << 6,    /* it can set or show a deadline */
+    MODEL_STORES = 1 << 7,   /* it replaces its target, and so clears the target's deadline */
 };
 
-struct model_execution;
+struct execution;
+struct answer;
 
 struct model_command {
     const char *name; /* in lower case; a subcommand is "xgroup|create" */
     /* Its arguments, written as in docs/commands.md. The words `key`, `source`, `target` and
-     * `new-key` are keys. */
+     * `new-key` are keys. Beside a `target`, a `key` is only read. */
     const char *syntax;
     enum model_type type; /* of its keys */
     unsigned flags;
-    /* NULL if only its keys and flags are known. */
-    void (*run)(struct model_execution *execution);
+    /* NULL if only its keys and flags are known. Then what it writes becomes opaque. */
+    struct answer (*run)(struct execution *run);
+    unsigned variant; /* tells apart the commands that share one `run` */
 };
 
 size_t model_command_count(void);

@@ -11,13 +11,15 @@
 #include "harness/model/commands.h"
 #include "proto/value.h"
 
+/* Values borrow the bytes of the arguments and the reply, which must outlive the model. */
 struct model_call {
     const struct model_command *command; /* never NULL */
     int db;
     const struct slice *args;
     size_t count;
     const struct resp_value *reply; /* in RESP2 or RESP3; NULL if it is not known */
-    /* A write with MODEL_DATABASE is applied to the keys of this name alone. */
+    /* A command with MODEL_DATABASE is applied to the keys of this name alone. FLUSHALL asks for
+     * it in `db` and in the first 16 databases, and passes over those that `get` refuses. */
     struct slice only_key;
 };
 
@@ -53,6 +55,9 @@ struct model_request {
     bool is_replicated;
     bool ignores_ttl_replies; /* any time left, or deadline, that a reply shows is accepted */
     bool has_no_epoch;        /* Unix times in arguments and replies cannot be placed on `wall` */
+    /* Redis and Valkey count a due field in HLEN, and keep a hash of due fields, until they reap
+     * them. So a hash may be left with no fields, which also stands for none. This rules it out. */
+    bool hides_due_fields;
 };
 
 /* One key that a request looked at. */
@@ -74,7 +79,7 @@ struct model_outcome {
 
 enum model_status {
     MODEL_DONE,
-    /* A script reached a key that `get` refused. Outcomes already yielded are void. */
+    /* A script or SORT reached a key that `get` refused. Outcomes already yielded are void. */
     MODEL_NEEDS_KEY,
     /* Bad or unknown arguments, a script that cannot be followed, or too many outcomes. Those
      * already yielded are void, and anything may have happened to the keys that it may write. */
@@ -89,7 +94,8 @@ void model_free(struct model *model);
 /* Lets EVALSHA find a script. The text must outlive the model. */
 void model_add_script(struct model *model, struct slice text);
 
-/* Returns false to stop the run. The outcome lasts for the call; its values, for good. */
+/* Returns false to stop the run. The outcome lasts for the call; its values, for good. It may
+ * start other runs. */
 typedef bool model_outcome_visitor(void *context, const struct model_outcome *outcome);
 enum model_status model_run(struct model *model, const struct model_request *request,
                             const struct model_world *world, model_outcome_visitor *visit,

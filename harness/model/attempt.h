@@ -1,0 +1,63 @@
+/*
+ * One try at a request. Commands are straight-line code: where one cannot know, it calls `choose`,
+ * and the request is tried again until every sequence of choices has had its turn.
+ */
+#pragma once
+
+#include "harness/model/elements.h"
+#include "harness/model/model.h"
+
+enum {
+    MOST_CHOICES = 256,   /* in one attempt */
+    MOST_ATTEMPTS = 4096, /* at one request */
+};
+
+struct choice {
+    uint32_t taken;
+    uint32_t count;
+};
+
+/* A key that the attempt has met. */
+struct key {
+    struct model_touch touch;
+    struct key *next;
+    bool is_settled; /* the fate of its deadline has been chosen */
+};
+
+/* A deadline whose fate has been chosen. */
+struct settled_fate {
+    struct model_deadline deadline;
+    bool is_due;
+    bool is_new; /* the attempt set it itself, counting from now */
+    struct settled_fate *next;
+};
+
+struct attempt {
+    const struct model_request *request;
+    const struct model_world *world;
+    struct scripts *scripts;
+    struct pool *kept;    /* for what values point to */
+    struct pool *scratch; /* for what lasts only as long as the attempt */
+
+    /* The first `planned` are made as the trail says, and any others take the first option. */
+    struct choice *trail;
+    size_t planned;
+    size_t chosen;
+
+    struct key *first_key;
+    struct key *last_key;
+    size_t key_count;
+    struct settled_fate *fates;
+    bool is_guess;
+    enum model_status status;
+
+    /* A script may meet things with too many options to try, such as the order of a set. Then the
+     * request is tried with a few `sample`s, which must all give the same `digest`. */
+    unsigned sample;
+    bool is_sampled;
+    uint64_t digest;
+};
+
+enum {
+    SAMPLE_COUNT = 3
+};

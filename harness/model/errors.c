@@ -1,0 +1,99 @@
+#include "harness/model/errors.h"
+
+static const char *const refusals[] = {
+    "READONLY",
+    "LOADING",
+    "OOM ",
+    "MOVED ",
+    "ASK ",
+    "TRYAGAIN",
+    "CLUSTERDOWN",
+    "CROSSSLOT",
+    "REDIRECT",
+    "MASTERDOWN",
+    "MISCONF",
+    "NOREPLICAS",
+    "NOAUTH",
+    "NOPERM",
+    "NOSCRIPT",
+    "BUSY ",
+    "EXECABORT",
+    "UNBLOCKED",
+    "DENIED",
+    "ERR unknown command",
+    "ERR unknown subcommand",
+};
+
+/* How each begins, and the commands for which it concerns the data, if not all. */
+static const struct {
+    const char *start;
+    const char *commands;
+} data_errors[] = {
+    {"WRONGTYPE Operation", NULL},
+    {"BUSYKEY", NULL},
+    {"BUSYGROUP", NULL},
+    {"NOGROUP", NULL},
+    {"ERR no such key", NULL},
+    {"ERR index out of range", NULL},
+    {"ERR hash value is not", NULL},
+    {"ERR The ID specified in XADD is equal or smaller", NULL},
+    {"ERR value is not an integer", "incr decr incrby decrby"},
+};
+
+/* Parts of the errors with which one server ends a script that another would finish. */
+static const char *const script_troubles[] = {
+    "syntax error", "nknown",     "rong number", "nsupported", "not allowed",
+    "killed",       "READONLY",   "OOM ",        "MISCONF",    "NOREPLICAS",
+    "NOPERM",       "ACL",        "permission",  "local key",  "slot",
+    "global",       "readonly",   "memory",      "overflow",   "too many",
+    "CLUSTERDOWN",  "MASTERDOWN", "compiling",   "shebang",    "out of range",
+};
+
+bool model_is_refusal(const struct resp_value *reply)
+{
+    if (reply == NULL || reply->type != RESP_ERROR) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        if (slice_starts_with(reply->text, refusals[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool contains(struct slice text, const char *part)
+{
+    return memmem(text.data, text.length, part, strlen(part)) != NULL;
+}
+
+static enum error_meaning meaning_for_script(const struct resp_value *error)
+{
+    /* Its first write is refused for lack of memory or on a replica, but a later call may be for
+     * lack of permission. */
+    if (model_is_refusal(error) && !slice_starts_with(error->text, "NOPERM")) {
+        return ERROR_TELLS_NOTHING;
+    }
+    for (size_t i = 0; i < COUNT_OF(script_troubles); i++) {
+        if (contains(error->text, script_troubles[i])) {
+            return ERROR_HIDES_EFFECTS;
+        }
+    }
+    return ERROR_TELLS_OF_DATA;
+}
+
+enum error_meaning error_meaning(const struct model_command *command,
+                                 const struct resp_value *error)
+{
+    if (command->flags & MODEL_SCRIPT) {
+        return meaning_for_script(error);
+    }
+    for (size_t i = 0; i < COUNT_OF(data_errors); i++) {
+        const char *commands = data_errors[i].commands;
+        if (slice_starts_with(error->text, data_errors[i].start) &&
+            (commands == NULL || slice_is_among(slice_of(command->name), commands))) {
+            return ERROR_TELLS_OF_DATA;
+        }
+    }
+    return ERROR_TELLS_NOTHING;
+}
