@@ -78,7 +78,7 @@ static const char *require_loaded_data(struct client *client, unsigned flags)
 
 static const char *require_no_script(struct client *client, unsigned flags)
 {
-    if (client->node->scripts.suspended != NULL && !(flags & COMMAND_ALLOW_BUSY)) {
+    if (client->node->scripts.is_set_aside && !(flags & COMMAND_ALLOW_BUSY)) {
         return BUSY_REFUSAL;
     }
     return NULL;

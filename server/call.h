@@ -22,6 +22,7 @@ struct call {
     struct access *access;
     bool may_wait; /* false inside a transaction or a script, and for the stream and the AOF */
     bool has_failed;
+    bool is_reply_too_long;
 };
 
 /* Good only for the reply_ functions: for a wait that ends, or a pushed message. */

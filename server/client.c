@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/machine.h"
+#include "server/script/busy.h"
 #include "server/wait.h"
 #include "server/watch.h"
 
@@ -191,6 +192,10 @@ static void withdraw_unstored_replies(struct client *client)
 static void flush(struct client *client)
 {
     struct error error;
+    if (busy_holds_client(client->node, client)) {
+        socket_watch(client->socket, 0);
+        return;
+    }
     withdraw_unstored_replies(client);
     size_t before = client->output.length;
     if (client->state == CLIENT_CLOSED || !socket_send(client->socket, &client->output, &error)) {

@@ -104,7 +104,9 @@ void dispatch_run(struct call *call)
     if (node->clients.monitors.count > 0) {
         monitor_show(call);
     }
+    size_t mark = reply_mark(call);
     call->command->run(call);
+    reply_refuse_if_too_long(call, mark);
     node->stats.commands++;
     call->stats->calls++;
     call->stats->failures += call->has_failed;

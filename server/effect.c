@@ -7,7 +7,8 @@
 static struct buffer *open_effect(struct call *call)
 {
     REQUIRE(call->command->flags & (COMMAND_WRITE | COMMAND_MAY_REPLICATE));
-    return unit_add_effect(&call->node->unit, call->access->db);
+    struct unit *unit = &call->node->unit;
+    return unit_add_effect(unit, call->access->db, unit->withheld_from);
 }
 
 bool effect_is_wanted(const struct call *call)

@@ -2,13 +2,14 @@
 
 #include "base/version.h"
 #include "server/role.h"
+#include "server/script/busy.h"
 #include "server/watch.h"
 
 /* Nothing leaves the node before the AOF is written, so no peer sees what a crash would undo. */
 static void end_turn(void *program)
 {
     struct node *node = program;
-    script_end_turn(node);
+    busy_end_turn(node);
     failover_end_turn(node);
     blocking_serve(node);
     clients_resume(node);
@@ -132,7 +133,7 @@ void node_destroy(struct node *node)
     timer_free(node->shutdown.timer);
     timer_free(node->next_turn);
     command_index_free(&node->commands);
-    buffer_free(&node->unit.effects.commands);
+    effects_free(&node->unit.effects);
     dataset_free(node->dataset);
     config_free(node->config);
     free(node);

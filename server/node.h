@@ -23,6 +23,7 @@
 
 /* The Redis whose replies we give. Clients choose their features by it. */
 #define REDIS_COMPATIBLE_VERSION "8.0.0"
+#define REDIS_COMPATIBLE_VERSION_NUMBER 0x080000
 
 struct node {
     struct host *host;
@@ -87,7 +88,7 @@ static inline bool node_is_loading(const struct node *node)
 /* Whether the data is part-way through a change, so that nothing else may touch or copy it. */
 static inline bool node_is_busy(const struct node *node)
 {
-    return node_is_loading(node) || node->scripts.suspended != NULL;
+    return node_is_loading(node) || node->scripts.is_set_aside;
 }
 
 /* Whether it may add to its stream now. */

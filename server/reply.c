@@ -3,6 +3,8 @@
 #include "proto/encode.h"
 #include "server/call.h"
 
+#define SHORT_REPLY MIB
+
 static struct buffer *output(const struct call *call)
 {
     return &call->client->output;
@@ -38,9 +40,46 @@ void reply_double(struct call *call, double number)
     }
 }
 
+/* A longer reply would have to repeat the data. One to a write is never refused, as the write
+ * stands and the reply may hold what it removed. */
+static bool is_within_limit(const struct call *call, size_t length)
+{
+    const struct node *node = call->node;
+    size_t start = call->client == node->clients.running ? node->clients.reply_start : 0;
+    return call->command == NULL || (call->command->flags & COMMAND_WRITE) ||
+           length - start <= SHORT_REPLY + (size_t)node->config->max_bulk_bytes +
+                                 2 * dataset_footprint(node->dataset);
+}
+
+bool reply_has_room(struct call *call, size_t more)
+{
+    size_t length = output(call)->length + more;
+    if (length > SHORT_REPLY && !call->is_reply_too_long) {
+        call->is_reply_too_long = !is_within_limit(call, length);
+    }
+    return !call->is_reply_too_long;
+}
+
+void reply_withdraw(struct call *call, size_t mark)
+{
+    buffer_truncate(output(call), mark);
+}
+
+void reply_refuse_if_too_long(struct call *call, size_t mark)
+{
+    if (call->is_reply_too_long) {
+        call->is_reply_too_long = false;
+        reply_withdraw(call, mark);
+        reply_error(call,
+                    "ERR the reply would be longer than proto-max-bulk-len plus twice the data");
+    }
+}
+
 void reply_bulk(struct call *call, struct slice bytes)
 {
-    resp_append_bulk(output(call), bytes);
+    if (reply_has_room(call, bytes.length)) {
+        resp_append_bulk(output(call), bytes);
+    }
 }
 
 void reply_text(struct call *call, const char *text)

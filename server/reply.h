@@ -39,3 +39,10 @@ void reply_wrong_arity(struct call *call);
 
 /* The handler of every "...|help" row. */
 void reply_help(struct call *call);
+
+/* Drops what was written after the mark. */
+void reply_withdraw(struct call *call, size_t mark);
+/* Whether the unit's replies can take that many more bytes. Once they cannot, reply_bulk writes
+ * nothing, and the dispatcher calls the second to put an error in the reply's place. */
+bool reply_has_room(struct call *call, size_t more);
+void reply_refuse_if_too_long(struct call *call, size_t mark);

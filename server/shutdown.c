@@ -32,6 +32,10 @@ void shutdown_begin(struct node *node, unsigned flags, struct call *call)
         shutdown->flags = flags | SHUTDOWN_NOW;
         return;
     }
+    if (script_is_running(node)) {
+        log_warning(&node->log, "Shutting down during a script. If its writes cannot be undone, a "
+                                "save must wait for its end");
+    }
     if (!node_is_busy(node) && persistence_saves_at_shutdown(node, flags)) {
         expiry_reap_for_snapshot(node);
     }
@@ -66,12 +70,23 @@ static bool awaits_replicas(struct node *node)
            mono_before(host_now(node->host), node->shutdown.give_up);
 }
 
+/* Half a script must not be saved. It is not in the AOF or the stream either. */
+static bool awaits_script(struct node *node)
+{
+    unsigned flags = node->shutdown.flags;
+    bool writes_data = persistence_saves_at_shutdown(node, flags) ||
+                       (node->config->appends && !aof_is_whole(&node->persistence.aof));
+    if (!script_is_running(node) || (flags & SHUTDOWN_NO_SAVE) || !writes_data) {
+        return false;
+    }
+    script_cut_short(node);
+    return true;
+}
+
 void shutdown_end_turn(struct node *node)
 {
     unsigned flags = node->shutdown.flags;
-    /* Half a script must not be saved. */
-    if (!node->shutdown.is_pending || awaits_replicas(node) ||
-        (script_is_running(node) && !(flags & SHUTDOWN_NO_SAVE))) {
+    if (!node->shutdown.is_pending || awaits_script(node) || awaits_replicas(node)) {
         return;
     }
     struct error error;

@@ -8,7 +8,7 @@
 void unit_add_deletion(const struct access *access, struct slice key, bool lazily)
 {
     struct node *node = access->context;
-    struct buffer *out = unit_add_effect(&node->unit, access->db);
+    struct buffer *out = unit_add_effect(&node->unit, access->db, 0);
     if (out != NULL) {
         RESP_APPEND_COMMAND(out, lazily ? SLICE("UNLINK") : SLICE("DEL"), key);
     }
@@ -18,6 +18,9 @@ static void on_changed(const struct access *access, struct slice key)
 {
     struct node *node = access->context;
     node->changes++;
+    if (node->scripts.run != NULL) {
+        script_note_change(access, key);
+    }
     if (!registry_is_empty(&node->watched_keys)) {
         watch_key_changed(node, access->db, key);
     }
@@ -49,7 +52,7 @@ static void on_fields_reaped(const struct access *access, const struct entry *en
 {
     struct node *node = access->context;
     node->stats.expired_fields += count;
-    struct buffer *out = unit_add_effect(&node->unit, access->db);
+    struct buffer *out = unit_add_effect(&node->unit, access->db, 0);
     if (out != NULL) {
         resp_append_array(out, 2 + count);
         resp_append_bulk(out, SLICE("HDEL"));
@@ -117,19 +120,40 @@ struct access *unit_begin(struct node *node, const struct expiry_policy *policy)
     return &unit->access;
 }
 
+static void send_effects(struct node *node, struct effects *effects, unsigned readers)
+{
+    const struct unit *unit = &node->unit;
+    if (effects->count == 0) {
+        return;
+    }
+    if (!unit->is_divisible) {
+        effects_seal(effects);
+    }
+    if ((readers & EFFECTS_FOR_AOF) && unit->effects.count > unit->message_count) {
+        aof_append(node, effects);
+    }
+    if ((readers & EFFECTS_FOR_STREAM) && writes_stream(node)) {
+        effects_propagate(effects, &node->stream);
+    }
+}
+
+static void send_selection(struct node *node, enum effects_reader reader)
+{
+    struct effects selected = effects_select(&node->unit.effects, reader);
+    send_effects(node, &selected, reader);
+    effects_free(&selected);
+}
+
 static void commit(struct node *node)
 {
-    struct unit *unit = &node->unit;
-    if (!unit->is_divisible) {
-        effects_seal(&unit->effects);
+    struct effects *effects = &node->unit.effects;
+    if (effects->withholdings.count == 0) {
+        send_effects(node, effects, EFFECTS_FOR_ALL);
+    } else {
+        send_selection(node, EFFECTS_FOR_AOF);
+        send_selection(node, EFFECTS_FOR_STREAM);
     }
-    if (writes_stream(node)) {
-        effects_propagate(&unit->effects, &node->stream);
-    }
-    if (unit->effects.count > unit->message_count) {
-        aof_append(&node->persistence.aof, &unit->effects);
-    }
-    effects_clear(&unit->effects);
+    effects_clear(effects);
 }
 
 void unit_end(struct node *node)

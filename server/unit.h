@@ -13,9 +13,10 @@ struct unit {
     struct access access; /* its context is the node */
     struct effects effects;
     bool is_open;
-    bool records_effects; /* whether anything would read them */
-    bool is_divisible;    /* its effects stand alone, and need no MULTI around them */
-    size_t message_count; /* of the effects, those that change no data */
+    bool records_effects;   /* whether anything would read them */
+    bool is_divisible;      /* its effects stand alone, and need no MULTI around them */
+    unsigned withheld_from; /* the readers that a script has turned off */
+    size_t message_count;   /* of the effects, those that change no data */
 };
 
 struct access *unit_begin(struct node *node, const struct expiry_policy *policy);
@@ -28,9 +29,13 @@ bool unit_interrupt(struct node *node);
 void unit_continue(struct node *node, bool was_open);
 
 /* Where to append one command as an effect, or NULL when nothing would read it. */
-static inline struct buffer *unit_add_effect(struct unit *unit, unsigned db)
+static inline struct buffer *unit_add_effect(struct unit *unit, unsigned db, unsigned withheld_from)
 {
-    return unit->records_effects ? effects_add(&unit->effects, db) : NULL;
+    if (!unit->records_effects) {
+        return NULL;
+    }
+    effects_withhold(&unit->effects, withheld_from);
+    return effects_add(&unit->effects, db);
 }
 
 /* Adds the DEL or UNLINK that announces the primary's decision to remove a key. */

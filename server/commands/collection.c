@@ -7,8 +7,9 @@
 #include "store/set.h"
 #include "store/sorted_set.h"
 
-/* With repeats allowed, nothing else bounds the reply. */
+/* With repeats allowed, nothing else bounds the time. */
 #define MOST_PICKS (INT64_C(1) << 24)
+#define PICKS_AT_ONCE ((size_t)1 << 18)
 
 static const enum event_class event_classes[VALUE_TYPE_COUNT] = {
     [VALUE_LIST] = EVENT_LIST,
@@ -190,6 +191,37 @@ void collection_scan(struct call *call, enum value_type type)
     ARRAY_FREE(&found);
 }
 
+/* Returns how many it picked, in place of the last batch. */
+static size_t pick_batch(struct view view, struct random *random, size_t left, member_array *picked)
+{
+    picked->count = 0;
+    view_pick_any(view, random, MIN(left, PICKS_AT_ONCE), picked);
+    return picked->count;
+}
+
+/* It draws twice, so that a reply that is too long is refused before it takes any memory. */
+static void reply_with_repeats(struct call *call, struct view view, size_t count, bool is_paired)
+{
+    struct random trial = call->node->random;
+    member_array picked = {0};
+    size_t length = 0;
+    count = view_count(view) == 0 ? 0 : count;
+    for (size_t left = count; left > 0 && reply_has_room(call, length);) {
+        left -= pick_batch(view, &trial, left, &picked);
+        ARRAY_EACH(member, &picked) {
+            length += member->name.length + (is_paired ? member->value.length : 0);
+        }
+    }
+    collection_reply_header(call, count, is_paired);
+    for (size_t left = reply_has_room(call, length) ? count : 0; left > 0;) {
+        left -= pick_batch(view, &call->node->random, left, &picked);
+        ARRAY_EACH(member, &picked) {
+            collection_reply_member(call, view.value->ops->type, member, is_paired);
+        }
+    }
+    ARRAY_FREE(&picked);
+}
+
 void collection_pick(struct call *call, enum value_type type, const char *pairing_word)
 {
     int64_t count = 1;
@@ -208,9 +240,12 @@ void collection_pick(struct call *call, enum value_type type, const char *pairin
     if (call->has_failed || !collection_view(call, call->args[1], type, &view)) {
         return;
     }
+    if (count < 0) {
+        reply_with_repeats(call, view, (size_t)-count, is_paired);
+        return;
+    }
     member_array picked = {0};
-    (count < 0 ? view_pick_any : view_pick_distinct)(view, &call->node->random,
-                                                     (size_t)(count < 0 ? -count : count), &picked);
+    view_pick_distinct(view, &call->node->random, (size_t)count, &picked);
     if (call->count > 2) {
         collection_reply_header(call, picked.count, is_paired);
     } else if (picked.count == 0) {

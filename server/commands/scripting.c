@@ -1,5 +1,6 @@
 /* EVAL and SCRIPT. */
 #include "server/commands/groups.h"
+#include "server/script/busy.h"
 
 static bool read_key_count(struct call *call, size_t *key_count)
 {
@@ -21,7 +22,7 @@ static bool is_read_only(const struct call *call)
     return !(call->command->flags & COMMAND_MAY_REPLICATE);
 }
 
-static void command_eval(struct call *call)
+static void run_text(struct call *call)
 {
     size_t key_count;
     struct script_name name;
@@ -30,7 +31,7 @@ static void command_eval(struct call *call)
     }
 }
 
-static void command_evalsha(struct call *call)
+static void run_loaded(struct call *call)
 {
     size_t key_count = 0;
     struct script_name name;
@@ -42,6 +43,16 @@ static void command_evalsha(struct call *call)
     } else {
         reply_error(call, "NOSCRIPT No matching script. Please use EVAL.");
     }
+}
+
+static void command_eval(struct call *call)
+{
+    busy_run(call, run_text);
+}
+
+static void command_evalsha(struct call *call)
+{
+    busy_run(call, run_loaded);
 }
 
 static void command_script_load(struct call *call)

@@ -3,6 +3,7 @@
 #include "server/admission.h"
 #include "server/commands/groups.h"
 #include "server/dispatch.h"
+#include "server/script/busy.h"
 #include "server/watch.h"
 
 static void command_multi(struct call *call)
@@ -44,7 +45,8 @@ static void run_queue(struct client *client, struct slice queue)
     struct request_parser parser = REQUEST_PARSER_UNLIMITED;
     struct request request;
     struct error error;
-    for (; queue.length > 0; queue = slice_skip(queue, request.raw.length)) {
+    for (; queue.length > 0 && !busy_is_abandoned(client->node);
+         queue = slice_skip(queue, request.raw.length)) {
         enum parse_status status = request_parse(&parser, queue, &request, &error);
         REQUIRE(status == PARSE_DONE);
         run_queued(client, &request);
@@ -52,7 +54,7 @@ static void run_queue(struct client *client, struct slice queue)
     request_parser_reset(&parser);
 }
 
-static void command_exec(struct call *call)
+static void run_transaction(struct call *call)
 {
     struct client *client = call->client;
     struct transaction transaction = client->transaction;
@@ -73,6 +75,11 @@ static void command_exec(struct call *call)
         client->last_command = call->command;
     }
     buffer_free(&transaction.queue);
+}
+
+static void command_exec(struct call *call)
+{
+    busy_run(call, run_transaction);
 }
 
 static void command_watch(struct call *call)

@@ -13,8 +13,9 @@ struct sync_job {
     struct error error;
 };
 
-void aof_append(struct aof *aof, const struct effects *effects)
+void aof_append(struct node *node, const struct effects *effects)
 {
+    struct aof *aof = &node->persistence.aof;
     if (!aof_is_open(aof)) {
         return;
     }

@@ -62,7 +62,7 @@ static inline bool aof_has_synced(const struct aof *aof, uint64_t position)
 }
 
 /* Does nothing unless it is open. */
-void aof_append(struct aof *aof, const struct effects *effects);
+void aof_append(struct node *node, const struct effects *effects);
 /* Writes what was appended, and syncs it when that is due. */
 void aof_flush(struct node *node);
 bool aof_sync_now(struct node *node, struct error *error);

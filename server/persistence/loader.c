@@ -87,7 +87,7 @@ void loader_stop(struct node *node)
         playback_free(&loader->playback);
         rdb_loader_free(loader->rdb);
         client_free(loader->client);
-        buffer_free(&loader->deletions.commands);
+        effects_free(&loader->deletions);
         free(loader);
         node->persistence.loader = NULL;
     }

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "server/admission.h"
 #include "server/dispatch.h"
-#include "server/script/interpreter.h"
+#include "server/script/limits.h"
 
 /* Lua's own text for a number keeps only 14 digits. */
 static void spell_number(lua_State *lua, int index)
@@ -49,8 +49,9 @@ static const char *find_refusal(const struct interpreter *interpreter)
     if (run->is_read_only && (flags & (COMMAND_WRITE | COMMAND_MAY_REPLICATE))) {
         return "ERR Write commands are not allowed from read-only scripts.";
     }
-    /* Once it has written, stopping it would do more harm than going over the limit. */
-    flags &= run->has_written ? ~(unsigned)COMMAND_DENY_OOM : ~0U;
+    /* Once it has written, a refusal for want of memory, disk or replicas would leave half of it.
+     */
+    flags &= run->has_written ? ~(unsigned)(COMMAND_DENY_OOM | COMMAND_WRITE) : ~0U;
     /* The stream and the AOF carry only what was admitted where it first ran. */
     bool is_replayed = interpreter->node->unit.access.policy->on_expired == EXPIRED_LIVE;
     return is_replayed ? NULL : admission_check(interpreter->client, flags).refusal;
@@ -61,6 +62,7 @@ static bool run_command(lua_State *lua)
 {
     struct interpreter *interpreter = interpreter_of(lua);
     struct client *client = interpreter->client;
+    limits_spend(lua, 0);
     const char *refusal = gather_arguments(lua, interpreter);
     refusal = refusal != NULL ? refusal : find_refusal(interpreter);
     if (refusal != NULL) {
@@ -72,9 +74,14 @@ static bool run_command(lua_State *lua)
     struct call call;
     buffer_clear(&client->output);
     if (dispatch_prepare(&call, client, &request)) {
-        interpreter->run->has_written |= (call.command->flags & COMMAND_WRITE) != 0;
+        struct script_run *run = interpreter->run;
+        run->has_written |= (call.command->flags & COMMAND_WRITE) != 0;
+        undo_prepare(&run->undo, &call);
         dispatch_run(&call);
+        undo_settle(&run->undo, &call);
     }
+    limits_check(lua);
+    limits_expect(lua, client->output.length);
 
     size_t length;
     struct error error;
@@ -120,6 +127,7 @@ static int api_status_reply(lua_State *lua)
 static int api_sha1hex(lua_State *lua)
 {
     luaL_checkstring(lua, 1);
+    limits_spend(lua, lua_objlen(lua, 1));
     struct script_name name = script_name_of(lua_slice(lua, 1));
     lua_pushstring(lua, name.text);
     return 1;
@@ -135,7 +143,9 @@ static int api_log(lua_State *lua)
         lua_insert(lua, -2);
         lua_concat(lua, 3);
     }
-    log_write(&interpreter_of(lua)->node->log, (enum log_level)level, "%s", lua_tostring(lua, 2));
+    log_write(&interpreter_of(lua)->node->log, (enum log_level)level, "%.*s", LONGEST_MESSAGE,
+              lua_tostring(lua, 2));
+    limits_check(lua);
     return 0;
 }
 
@@ -147,14 +157,54 @@ static int api_setresp(lua_State *lua)
     return 0;
 }
 
-/* Older scripts ask for what is now the only way. */
-static int api_replicate_commands(lua_State *lua)
+static int raise_reply(lua_State *lua, const char *error)
+{
+    convert_push_tagged(lua, "err", slice_of(error));
+    return lua_error(lua);
+}
+
+/* Older scripts ask to be replicated by their effects, which is the only way here. */
+static int api_agree(lua_State *lua)
 {
     lua_pushboolean(lua, true);
     return 1;
 }
 
-void api_push(lua_State *lua)
+static int api_set_repl(lua_State *lua)
+{
+    lua_Integer readers = lua_tointeger(lua, 1);
+    if (lua_gettop(lua) != 1) {
+        return raise_reply(lua, "ERR redis.set_repl() requires one argument.");
+    }
+    if (readers < 0 || readers > EFFECTS_FOR_ALL) {
+        return raise_reply(
+            lua,
+            "ERR Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.");
+    }
+    interpreter_of(lua)->node->unit.withheld_from = EFFECTS_FOR_ALL & ~(unsigned)readers;
+    return 0;
+}
+
+/* There is one user, who may run every command. */
+static int api_acl_check_cmd(lua_State *lua)
+{
+    struct interpreter *interpreter = interpreter_of(lua);
+    const char *refusal = gather_arguments(lua, interpreter);
+    if (refusal == NULL && command_resolve(&interpreter->node->commands, interpreter->args.items,
+                                           interpreter->args.count) == NULL) {
+        refusal = "ERR Invalid command passed to redis.acl_check_cmd()";
+    }
+    return refusal != NULL ? raise_reply(lua, refusal) : api_agree(lua);
+}
+
+/* There is no debugger to speak to. */
+static int api_ignore(lua_State *lua)
+{
+    (void)lua;
+    return 0;
+}
+
+int api_open(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
         {"call", api_call},
@@ -164,16 +214,35 @@ void api_push(lua_State *lua)
         {"sha1hex", api_sha1hex},
         {"log", api_log},
         {"setresp", api_setresp},
-        {"replicate_commands", api_replicate_commands},
+        {"set_repl", api_set_repl},
+        {"replicate_commands", api_agree},
+        {"acl_check_cmd", api_acl_check_cmd},
+        {"breakpoint", api_ignore},
+        {"debug", api_ignore},
         {NULL, NULL},
     };
-    static const char *const levels[] = {"LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING"};
+    static const struct {
+        const char *name;
+        lua_Integer value;
+    } constants[] = {
+        {"LOG_DEBUG", LOG_LEVEL_DEBUG},
+        {"LOG_VERBOSE", LOG_LEVEL_VERBOSE},
+        {"LOG_NOTICE", LOG_LEVEL_NOTICE},
+        {"LOG_WARNING", LOG_LEVEL_WARNING},
+        {"REPL_NONE", 0},
+        {"REPL_AOF", EFFECTS_FOR_AOF},
+        {"REPL_REPLICA", EFFECTS_FOR_STREAM},
+        {"REPL_SLAVE", EFFECTS_FOR_STREAM},
+        {"REPL_ALL", EFFECTS_FOR_ALL},
+        {"REDIS_VERSION_NUM", REDIS_COMPATIBLE_VERSION_NUMBER},
+    };
     lua_newtable(lua);
     luaL_register(lua, NULL, functions);
-    for (size_t level = 0; level < COUNT_OF(levels); level++) {
-        lua_pushinteger(lua, (lua_Integer)level);
-        lua_setfield(lua, -2, levels[level]);
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        lua_pushinteger(lua, constants[i].value);
+        lua_setfield(lua, -2, constants[i].name);
     }
     lua_pushliteral(lua, REDIS_COMPATIBLE_VERSION);
     lua_setfield(lua, -2, "REDIS_VERSION");
+    return 1;
 }

@@ -1,12 +1,10 @@
 /* Between replies and Lua values, by the rules of Redis's EVAL. */
 #include "base/number.h"
 #include "proto/encode.h"
-#include "server/script/interpreter.h"
+#include "server/script/limits.h"
 
 enum {
     DEEPEST_REPLY = 32,
-    /* A few tables that hold each other twice would otherwise make an endless reply. */
-    LONGEST_REPLY = 1 << 30,
 };
 
 /* Replaces the value on top by {tag = value}. */
@@ -68,7 +66,6 @@ struct conversion {
     struct call *call;
     lua_State *lua;
     bool has_booleans;
-    size_t start;
 };
 
 static void reply_with(const struct conversion *conversion, int depth);
@@ -110,6 +107,7 @@ static void reply_with_items(const struct conversion *conversion, int depth)
         has_more = !lua_isnil(lua, -1);
         lua_pop(lua, 1);
     }
+    limits_spend(lua, (size_t)count);
     reply_array(conversion->call, (size_t)count);
     for (int i = 1; i <= count; i++) {
         lua_rawgeti(lua, -1, i);
@@ -123,9 +121,10 @@ static void reply_with_table(const struct conversion *conversion, int depth)
     lua_State *lua = conversion->lua;
     int top = lua_gettop(lua);
     if (push_field(lua, "err", LUA_TSTRING)) {
-        reply_error(call, "%s", lua_tostring(lua, -1));
+        reply_error(call, "%.*s", LONGEST_MESSAGE, lua_tostring(lua, -1));
     } else if (push_field(lua, "ok", LUA_TSTRING)) {
-        reply_status(call, lua_tostring(lua, -1));
+        resp_append_line(&call->client->output, '+',
+                         slice_head(slice_of(lua_tostring(lua, -1)), LONGEST_MESSAGE));
     } else if (push_field(lua, "double", LUA_TNUMBER)) {
         reply_double(call, lua_tonumber(lua, -1));
     } else if (push_field(lua, "map", LUA_TTABLE)) {
@@ -155,8 +154,13 @@ static void reply_with(const struct conversion *conversion, int depth)
     struct call *call = conversion->call;
     lua_State *lua = conversion->lua;
     int type = lua_type(lua, -1);
-    if (depth > DEEPEST_REPLY || reply_mark(call) - conversion->start > LONGEST_REPLY ||
-        !lua_checkstack(lua, 4)) {
+    limits_spend(lua, 10);
+    /* A few tables that hold each other twice would otherwise make an endless reply. */
+    if (!reply_has_room(call, 0)) {
+        lua_pop(lua, 1);
+        return;
+    }
+    if (depth > DEEPEST_REPLY || !lua_checkstack(lua, 4)) {
         reply_error(call, "ERR reached lua stack limit");
     } else if (type == LUA_TSTRING) {
         reply_bulk(call, lua_slice(lua, -1));
@@ -175,5 +179,7 @@ static void reply_with(const struct conversion *conversion, int depth)
 
 void convert_reply_with(struct call *call, lua_State *lua, int script_protocol)
 {
-    reply_with(&(struct conversion){call, lua, script_protocol == 3, reply_mark(call)}, 0);
+    size_t mark = reply_mark(call);
+    reply_with(&(struct conversion){call, lua, script_protocol == 3}, 0);
+    reply_refuse_if_too_long(call, mark);
 }

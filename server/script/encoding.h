@@ -33,3 +33,4 @@ struct table_shape table_shape(lua_State *lua);
 const struct buffer *scratch_begin(lua_State *lua);
 void scratch_append(lua_State *lua, struct slice bytes);
 void scratch_push(lua_State *lua);
+void scratch_free(struct interpreter *interpreter);

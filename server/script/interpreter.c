@@ -3,22 +3,7 @@
 #include <openssl/sha.h>
 #include <stdio.h>
 
-/* Only a running script can be refused: anywhere else a Lua error would have no handler. */
-static void *allocate_for_lua(void *context, void *block, size_t old_size, size_t size)
-{
-    struct interpreter *interpreter = context;
-    size_t bytes = interpreter->bytes - old_size + size;
-    if (size > old_size && interpreter->run != NULL &&
-        bytes > (size_t)interpreter->node->config->script_max_bytes) {
-        return NULL;
-    }
-    interpreter->bytes = bytes;
-    if (size == 0) {
-        free(block);
-        return NULL;
-    }
-    return reallocate(block, size);
-}
+#include "server/script/limits.h"
 
 struct interpreter *interpreter_new(struct node *node)
 {
@@ -27,7 +12,8 @@ struct interpreter *interpreter_new(struct node *node)
     interpreter->random = random_stream(host_entropy(node->host), "scripts");
     interpreter->client = client_new_internal(node);
     interpreter->client->is_authenticated = true;
-    lua_State *lua = interpreter->lua = lua_newstate(allocate_for_lua, interpreter);
+    lua_State *lua = interpreter->lua = lua_newstate(limits_allocate, interpreter);
+    lua_atpanic(lua, limits_panic);
     sandbox_open(lua);
     lua_newtable(lua);
     lua_setfield(lua, LUA_REGISTRYINDEX, COMPILED_SCRIPTS);
@@ -42,8 +28,6 @@ void interpreter_free(struct interpreter *interpreter)
         lua_close(interpreter->lua);
         client_free(interpreter->client);
         ARRAY_FREE(&interpreter->args);
-        resp_value_free(&interpreter->reply);
-        buffer_free(&interpreter->scratch);
         free(interpreter);
     }
 }

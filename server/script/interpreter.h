@@ -3,36 +3,45 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <setjmp.h>
 
 #include "proto/value.h"
-#include "server/wait.h"
+#include "server/script/undo.h"
 
 /* The names of tables in Lua's registry. */
 #define COMPILED_SCRIPTS "lapse.scripts"
 #define READ_ONLY_SCRIPTS "lapse.read-only"
-#define ENVIRONMENT_METATABLE "lapse.environment"
+#define GLOBALS "lapse.globals"
+
+#define SCRIPT_CUT_SHORT "ERR Script ended because the server is shutting down"
+
+enum {
+    LONGEST_MESSAGE = 1 << 20 /* that a script may put in an error or the log */
+};
 
 struct script_run {
     struct interpreter *interpreter;
     struct script_name name;
     lua_State *thread;
-    struct client *caller; /* NULL once it has gone */
-    struct wait wait;
-    bool may_yield;
-    bool is_yielding;
     bool is_read_only;
     bool has_written;
-    const char *abort_reason; /* an error reply, once it must end */
+    struct undo undo;
+
+    /* See limits.h. */
     struct mono_time began;
-    struct mono_time yield_at;
-    struct unit unit; /* while it is set aside */
+    size_t bytes_before;
+    size_t work;        /* since the last check */
+    const char *ending; /* an error reply, once it must end */
+    jmp_buf way_out;
 };
 
 struct interpreter {
     struct node *node;
     lua_State *lua;
     size_t bytes;
-    struct script_run *run; /* NULL except while Lua code runs */
+    bool has_large_value;
+    bool has_tuned_collector;
+    struct script_run *run; /* NULL between scripts */
     struct client *client;  /* runs its commands */
     struct random random;   /* for math.random */
 
@@ -67,19 +76,34 @@ static inline void push_slice(lua_State *lua, struct slice text)
 }
 
 /* Each pushes its library's table. */
+int api_open(lua_State *lua);
+int json_open(lua_State *lua);
 int msgpack_open(lua_State *lua);
+int os_open(lua_State *lua);
 int struct_open(lua_State *lua);
 
-/* In sandbox.c: opens what scripts may use. The second pushes the globals for one run. */
-void sandbox_open(lua_State *lua);
-void sandbox_push_environment(lua_State *lua);
+/* Functions that take the place of Lua's own. Each has that one as its upvalue. */
+extern const luaL_Reg base_replacements[];
+extern const luaL_Reg bit_replacements[];
+extern const luaL_Reg math_replacements[];
+extern const luaL_Reg read_only_replacements[];
+extern const luaL_Reg string_replacements[];
+extern const luaL_Reg table_replacements[];
 
-/* In api.c: pushes the `redis` table. */
-void api_push(lua_State *lua);
+/* In sandbox.c. The second pops the value, and the third follows each run. */
+void sandbox_open(lua_State *lua);
+void sandbox_set_global(lua_State *lua, const char *name);
+void sandbox_reset(lua_State *lua);
+
+/* In read_only.c. The first two replace the table on top: by a read-only stand-in, and by the
+ * metatable of one. The third raises an error for a stand-in. */
+void read_only_wrap(lua_State *lua);
+void read_only_push_metatable(lua_State *lua);
+void read_only_refuse(lua_State *lua, int index);
 
 /* In convert.c. */
 void convert_push_reply(lua_State *lua, const struct resp_value *reply, int protocol);
 /* Pushes a table with that one field, such as {err = text}. */
 void convert_push_tagged(lua_State *lua, const char *tag, struct slice text);
-/* Pops the value. It raises no Lua error. */
+/* Pops the value. */
 void convert_reply_with(struct call *call, lua_State *lua, int script_protocol);

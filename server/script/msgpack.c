@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "server/script/encoding.h"
+#include "server/script/limits.h"
 
 enum {
     DEEPEST_PACKED = 16, /* a table below that is packed as nil, which also ends a cycle */
@@ -193,6 +194,7 @@ static void unpack_value(lua_State *lua, struct slice *rest, int depth)
     if (depth > DEEPEST_UNPACKED || !lua_checkstack(lua, 3)) {
         luaL_error(lua, "The input has too many values, or is nested too deeply.");
     }
+    limits_spend(lua, 2);
     unsigned tag = (unsigned)take_number(lua, rest, 1);
     if (tag < TAG_SHORT_MAP || tag >= TAG_SMALL_NEGATIVE) {
         lua_pushnumber(lua, (lua_Number)sign_extend(tag, 1));

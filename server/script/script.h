@@ -1,12 +1,9 @@
-/*
- * Lua scripts. A script is one unit, and only its effects are replicated. One that passes
- * busy-reply-threshold is set aside between turns, so that the node can answer BUSY and take
- * SCRIPT KILL.
- */
+/* Lua scripts. A script is one unit, and only its effects are replicated. */
 #pragma once
 
 #include "base/slice.h"
 
+struct access;
 struct call;
 struct node;
 
@@ -21,7 +18,9 @@ struct script_name {
 
 struct scripts {
     struct interpreter *interpreter; /* made on first use */
-    struct script_run *suspended;    /* NULL unless one is set aside */
+    struct script_run *run;          /* NULL unless one is running or set aside */
+    struct busy *busy;               /* made on first use; see server/script/busy.h */
+    bool is_set_aside;
 };
 
 /* Compiles and keeps it. Replies with an error when it returns false. */
@@ -34,8 +33,12 @@ void script_forget_all(struct node *node);
 void script_run(struct call *call, const struct script_name *name, size_t key_count,
                 bool is_read_only);
 void script_kill(struct call *call);
+/* For the keyspace's observer, while `run` is set. */
+void script_note_change(const struct access *access, struct slice key);
 
+/* Whether one is set aside, so that the data may hold a part of its writes. */
 bool script_is_running(const struct node *node);
+/* For a shutdown: has that one end soon, unless its writes can no longer be undone. */
+void script_cut_short(struct node *node);
 size_t script_memory(const struct node *node);
-void script_end_turn(struct node *node);
 void script_stop(struct node *node);

@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "server/script/encoding.h"
+#include "server/script/limits.h"
 
 enum {
     WIDEST_INTEGER = 32,
@@ -81,6 +82,7 @@ static bool next_item(struct format *format, struct item *item)
 {
     while (*format->rest != '\0') {
         char letter = *format->rest++;
+        limits_spend(format->lua, 1);
         if (letter == '<' || letter == '>') {
             format->is_big_endian = letter == '>';
         } else if (letter == '!') {
