@@ -32,7 +32,8 @@ void buffer_make_room(struct buffer *buffer, size_t wanted)
         memmove(allocation, buffer->data, buffer->length);
     }
     if (!slide_is_enough || allocation == NULL) {
-        capacity = MAX(MAX(needed, MIN_CAPACITY), capacity * 2);
+        /* A few bytes often follow a large piece, and should not double it. */
+        capacity = MAX(MAX(needed + (needed >= MIB ? 4 * KIB : 0), MIN_CAPACITY), capacity * 2);
         allocation = reallocate(allocation, capacity);
     }
     *buffer = (struct buffer){

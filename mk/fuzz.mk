@@ -1,7 +1,7 @@
-# libFuzzer on every parser. Inputs that once failed are in tests/fixtures/fuzz, where the unit
+# libFuzzer on every parser, and on what scripts can call. Inputs that once failed are in tests/fixtures/fuzz, where the unit
 # tests feed them again.
 
-FUZZ_TARGETS ?= resp upstream rdb aof config scenario history
+FUZZ_TARGETS ?= resp upstream rdb aof config script scenario history
 FUZZ_SECONDS ?= 600
 
 $(BUILD)/fuzzer: $(call objects_of,$(call sources_in,tests/fuzz)) $(TEST_SUPPORT) $(LIBRARY)

@@ -87,7 +87,7 @@ void effects_free(struct effects *effects)
     ARRAY_FREE(&effects->withholdings);
 }
 
-void effects_propagate(const struct effects *effects, struct stream *stream)
+void effects_propagate(struct effects *effects, struct stream *stream)
 {
     if (stream->must_select || stream->db != effects->first_db) {
         struct buffer select = {0};
@@ -95,7 +95,7 @@ void effects_propagate(const struct effects *effects, struct stream *stream)
         backlog_append(&stream->backlog, buffer_slice(&select));
         buffer_free(&select);
     }
-    backlog_append(&stream->backlog, buffer_slice(&effects->commands));
+    backlog_take(&stream->backlog, &effects->commands);
     stream->db = effects->last_db;
     stream->must_select = false;
 }

@@ -62,5 +62,5 @@ void effects_free(struct effects *effects);
 /* The bytes of a SELECT. A reader needs one for `first_db` unless it is there already. */
 void effects_append_select(struct buffer *out, unsigned db);
 
-/* Appends sealed effects to a stream that is recording. */
-void effects_propagate(const struct effects *effects, struct stream *stream);
+/* Appends sealed effects to a stream that is recording. They can then only be cleared. */
+void effects_propagate(struct effects *effects, struct stream *stream);

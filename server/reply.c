@@ -46,9 +46,10 @@ static bool is_within_limit(const struct call *call, size_t length)
 {
     const struct node *node = call->node;
     size_t start = call->client == node->clients.running ? node->clients.reply_start : 0;
+    size_t allowed = SHORT_REPLY + (size_t)node->config->max_bulk_bytes;
     return call->command == NULL || (call->command->flags & COMMAND_WRITE) ||
-           length - start <= SHORT_REPLY + (size_t)node->config->max_bulk_bytes +
-                                 2 * dataset_footprint(node->dataset);
+           length - start <= allowed ||
+           length - start <= allowed + 2 * dataset_footprint(node->dataset);
 }
 
 bool reply_has_room(struct call *call, size_t more)

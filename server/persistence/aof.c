@@ -13,22 +13,6 @@ struct sync_job {
     struct error error;
 };
 
-void aof_append(struct node *node, const struct effects *effects)
-{
-    struct aof *aof = &node->persistence.aof;
-    if (!aof_is_open(aof)) {
-        return;
-    }
-    size_t before = aof->unwritten.length;
-    if (aof->must_select || aof->db != effects->first_db) {
-        effects_append_select(&aof->unwritten, effects->first_db);
-    }
-    buffer_append(&aof->unwritten, buffer_slice(&effects->commands));
-    aof->db = effects->last_db;
-    aof->must_select = false;
-    aof->appended += aof->unwritten.length - before;
-}
-
 static void refuse_writes(struct node *node, const struct error *error)
 {
     struct aof *aof = &node->persistence.aof;
@@ -49,24 +33,56 @@ static void accept_writes(struct node *node)
     }
 }
 
-static bool write_out(struct node *node, struct error *error)
+/* Leaves `bytes` as what was not written. */
+static bool write_bytes(struct node *node, struct slice *bytes, struct error *error)
 {
     struct aof *aof = &node->persistence.aof;
-    struct slice rest = buffer_slice(&aof->unwritten);
-    if (rest.length == 0) {
+    size_t length = bytes->length;
+    if (length == 0) {
         return true;
     }
     struct mono_time start = host_now(node->host);
-    bool ok = file_write(aof->file, &rest, error);
+    bool ok = file_write(aof->file, bytes, error);
     latency_record_since(node, LATENCY_AOF_WRITE, start);
-    aof->size += aof->unwritten.length - rest.length;
-    buffer_consume(&aof->unwritten, aof->unwritten.length - rest.length);
-    buffer_shrink(&aof->unwritten, MIB);
+    aof->size += length - bytes->length;
     if (!ok) {
         host_mark(node->host, "AOF write failed");
         refuse_writes(node, error);
     }
     return ok;
+}
+
+static bool write_out(struct node *node, struct error *error)
+{
+    struct buffer *unwritten = &node->persistence.aof.unwritten;
+    struct slice rest = buffer_slice(unwritten);
+    bool ok = write_bytes(node, &rest, error);
+    buffer_consume(unwritten, unwritten->length - rest.length);
+    buffer_shrink(unwritten, MIB);
+    return ok;
+}
+
+void aof_append(struct node *node, const struct effects *effects)
+{
+    struct aof *aof = &node->persistence.aof;
+    if (!aof_is_open(aof)) {
+        return;
+    }
+    size_t before = aof->unwritten.length;
+    if (aof->must_select || aof->db != effects->first_db) {
+        effects_append_select(&aof->unwritten, effects->first_db);
+    }
+    struct slice commands = buffer_slice(&effects->commands);
+    aof->db = effects->last_db;
+    aof->must_select = false;
+    aof->appended += aof->unwritten.length - before + commands.length;
+
+    /* Large ones are not worth a copy. What the disk refuses is tried again with the rest. */
+    struct error error;
+    if (commands.length >= MIB && write_out(node, &error)) {
+        write_bytes(node, &commands, &error);
+    }
+    buffer_append(&aof->unwritten, commands);
 }
 
 static void note_synced(struct node *node, uint64_t position, int64_t offset)

@@ -13,6 +13,7 @@ static const struct fuzz_target targets[] = {
     {"rdb", fuzz_rdb, NULL},
     {"aof", fuzz_aof, render_command},
     {"config", fuzz_config, NULL},
+    {"script", fuzz_script, NULL},
     {"scenario", fuzz_scenario, NULL},
     {"history", fuzz_history, NULL},
 };

@@ -18,5 +18,6 @@ void fuzz_upstream(struct slice input);
 void fuzz_rdb(struct slice input);
 void fuzz_aof(struct slice input);
 void fuzz_config(struct slice input);
+void fuzz_script(struct slice input);
 void fuzz_scenario(struct slice input);
 void fuzz_history(struct slice input);

@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 
+#include "base/random.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/samples.h"
 
@@ -18,4 +19,16 @@ Test(fuzz, inputs_that_once_failed_break_nothing)
         buffer_free(&input);
     }
     globfree(&found);
+}
+
+Test(fuzz, each_function_of_scripts_survives_some_extreme_arguments)
+{
+    struct random random = random_stream(1, "extremes");
+    for (int function = 0; function <= UINT8_MAX; function++) {
+        char input[] = {(char)function, (char)random_between(&random, 1, 3), 0, 0, 0};
+        for (size_t i = 2; i < sizeof input; i++) {
+            input[i] = (char)random_below(&random, 256);
+        }
+        fuzz_script((struct slice){input, sizeof input});
+    }
 }

@@ -27,6 +27,11 @@ Test(script, values_convert_both_ways)
         {"return cmsgpack.unpack(cmsgpack.pack({-129, 2^40, 'a', {true}}))",
          "[-129, 1099511627776, a, [1]]"},
         {"return {struct.unpack('>hs', struct.pack('>hs', -2, 'ab'))}", "[-2, ab, 6]"},
+        {"return {pcall(redis.call, 'incr', 'k')}",
+         "[nil, ERR value is not an integer or out of range]"},
+        {"for name in pairs(os) do return {name, type(os), os.clock() > 0} end",
+         "[clock, table, 1]"},
+        {"return {redis.REDIS_VERSION, redis.REDIS_VERSION_NUM / 2^16}", "[8.0.0, 8]"},
         {"return redis.sha1hex('')", "da39a3ee5e6b4b0d3255bfef95601890afd80709"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -44,7 +49,10 @@ Test(script, errors_name_their_cause_and_line)
         {"return redis.call('frob')", "Unknown Redis command"},
         {"return redis.call('save')", "not allowed from script"},
         {"return io", "nonexistent global variable 'io'"},
-        {"return os.time()", "nonexistent global variable 'os'"},
+        {"return os.time()", "attempt to call field 'time'"},
+        {"rawset(_G, 'x', 1)", "readonly table"},
+        {"table.insert(math, 1)", "readonly table"},
+        {"redis.set_repl(4)", "Invalid replication flags"},
         {"x = 1", "readonly table"},
         {"redis.call = nil", "readonly table"},
         {"getmetatable('').__index.rep = nil", "attempt to index"},
@@ -80,6 +88,32 @@ Test(script, is_replicated_as_its_effects)
     cr_assert(rig_same_data(A, B));
     assert_contains(info(B, "db2"), "keys=1,expires=1");
     expect_info(B, "cmdstat_eval", "(missing)");
+}
+
+Test(script, set_repl_chooses_who_gets_each_write_but_all_hear_of_reaping)
+{
+    rig_kill(A, SIM_KILL);
+    rig_start(A, "--appendonly yes");
+    rig_start(B, "--replicaof " AT_A);
+    rig_sync(B, A);
+    expect(on(A), "DEBUG SET-ACTIVE-EXPIRE 0", "OK");
+    expect(on(A), "SET dead v PX 1", "OK");
+    rig_pass(5 * MILLISECOND);
+    eval("redis.call('set', 'all', 1) redis.call('select', 1) "
+         "redis.set_repl(redis.REPL_AOF) redis.call('set', 'aof', 1) "
+         "redis.set_repl(redis.REPL_REPLICA) redis.call('set', 'replica', 1) redis.call('select', "
+         "0) "
+         "redis.set_repl(redis.REPL_NONE) redis.call('set', 'none', 1) redis.call('get', 'dead')");
+    expect(on(A), "SET later 1", "OK");
+    rig_sync(B, A);
+    rig_kill(A, SIM_KILL);
+    expect(on(B), "DBSIZE", "2");
+    expect(on(B), "SELECT 1", "OK");
+    expect(on(B), "KEYS *", "[replica]");
+    rig_restart(A, SIM_KILL);
+    expect(on(A), "MGET all later none", "[1, 1, nil]");
+    expect(on(A), "SELECT 1", "OK");
+    expect(on(A), "KEYS *", "[aof]");
 }
 
 Test(script, a_busy_one_can_be_killed_unless_it_has_written)
