@@ -165,9 +165,9 @@ const struct directive directives[] = {
     /* Scripts and diagnostics */
     {"busy-reply-threshold", "5000", "Milliseconds of a script after which others get BUSY",
      FIELD(integer, busy_threshold_ms), ANY_COUNT, .alias = "lua-time-limit"},
-    {"script-time-limit", "60000", "Milliseconds after which a script is ended with an error",
+    {"script-time-limit", "60000", "Milliseconds after which a script is ended and undone",
      FIELD(integer, script_max_ms), RANGE(1, INT64_MAX), .flags = DIRECTIVE_OWN},
-    {"script-memory-limit", "1gb", "Most memory for Lua", FIELD(memory, script_max_bytes),
+    {"script-memory-limit", "1gb", "Memory past which a script is ended and undone", FIELD(memory, script_max_bytes),
      RANGE(MIB, INT64_MAX), .flags = DIRECTIVE_OWN},
     {"slowlog-log-slower-than", "10000", "Microseconds that make a command slow, or -1",
      FIELD(integer, slowlog_threshold_us), RANGE(-1, INT64_MAX)},
