@@ -200,7 +200,8 @@ static size_t pick_batch(struct view view, struct random *random, size_t left, m
 }
 
 /* It draws twice, so that a reply that is too long is refused before it takes any memory. */
-static void reply_with_repeats(struct call *call, struct view view, size_t count, bool is_paired)
+static void reply_with_repeats(struct call *call, enum value_type type, struct view view,
+                               size_t count, bool is_paired)
 {
     struct random trial = call->node->random;
     member_array picked = {0};
@@ -216,7 +217,7 @@ static void reply_with_repeats(struct call *call, struct view view, size_t count
     for (size_t left = reply_has_room(call, length) ? count : 0; left > 0;) {
         left -= pick_batch(view, &call->node->random, left, &picked);
         ARRAY_EACH(member, &picked) {
-            collection_reply_member(call, view.value->ops->type, member, is_paired);
+            collection_reply_member(call, type, member, is_paired);
         }
     }
     ARRAY_FREE(&picked);
@@ -241,7 +242,7 @@ void collection_pick(struct call *call, enum value_type type, const char *pairin
         return;
     }
     if (count < 0) {
-        reply_with_repeats(call, view, (size_t)-count, is_paired);
+        reply_with_repeats(call, type, view, (size_t)-count, is_paired);
         return;
     }
     member_array picked = {0};

@@ -16,7 +16,7 @@ union double_bits {
 /* Of a signed number that has `width` bytes, from 1 to 8. */
 static inline int64_t sign_extend(uint64_t bits, size_t width)
 {
-    uint64_t sign = UINT64_C(1) << (8 * width - 1);
+    uint64_t sign = UINT64_C(1) << (8 * width - 1) % 64;
     return (int64_t)((bits ^ sign) - sign);
 }
 

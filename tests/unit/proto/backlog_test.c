@@ -25,7 +25,7 @@ Test(backlog, holds_the_same_bytes_whether_they_are_copied_or_taken_over)
             struct slice held = backlog_read(&backlog, offset);
             cr_assert(held.data[0] == byte_at(offset) &&
                       held.data[held.length - 1] == byte_at(offset + held.length - 1));
-            offset += held.length;
+            offset += (int64_t)held.length;
         }
     }
     backlog_reset(&backlog, 0);
