@@ -75,3 +75,22 @@ struct slice slice_last_lines(struct slice text, size_t count)
     }
     return slice_skip(text, start);
 }
+
+struct slice slice_without_mark(struct slice text)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    return slice_skip(text, slice_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0);
+}
+
+/* A lone CR ends a line too. Otherwise a comment would swallow the rest of the file. */
+struct slice slice_take_line(struct slice *text)
+{
+    struct slice line = slice_head(*text, 0);
+    while (line.length < text->length && line.data[line.length] != '\n' &&
+           line.data[line.length] != '\r') {
+        line.length++;
+    }
+    *text = slice_skip(*text, line.length);
+    *text = slice_skip(*text, slice_starts_with(*text, "\r\n") ? 2 : text->length > 0);
+    return line;
+}

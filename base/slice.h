@@ -66,6 +66,10 @@ bool slice_starts_with(struct slice slice, const char *prefix);
 struct slice slice_trim(struct slice slice);
 /* Returns what precedes the first `separator`, or everything, and leaves `rest` after it. */
 struct slice slice_take_until(struct slice *rest, char separator);
+/* The next line of a text file, without its LF, CRLF or CR. */
+struct slice slice_take_line(struct slice *text);
+/* A file's text without its byte order mark. */
+struct slice slice_without_mark(struct slice text);
 /* The last `count` lines, each with its line feed. */
 struct slice slice_last_lines(struct slice text, size_t count);
 /* A NUL-terminated copy, which the caller frees. */

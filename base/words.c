@@ -87,6 +87,16 @@ bool words_split(struct words *words, struct slice line)
     return true;
 }
 
+bool words_split_directive(struct words *words, struct slice line, struct error *error)
+{
+    if (memchr(line.data, '\0', line.length) != NULL) {
+        return error_set(error, "a NUL byte; save the file as UTF-8");
+    }
+    line = slice_trim(line);
+    return words_split(words, slice_starts_with(line, "#") ? SLICE("") : line) ||
+           error_set(error, "a quote is not closed, or has text right after it");
+}
+
 void words_free(struct words *words)
 {
     ARRAY_FREE(&words->list);

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/buffer.h"
+#include "base/error.h"
 
 struct words {
     ARRAY(struct slice) list; /* each is followed by a NUL, so `data` is also a C string */
@@ -11,6 +12,8 @@ struct words {
 
 /* Replaces the contents of `words`. False when a quote is not closed, or text follows one. */
 bool words_split(struct words *words, struct slice line);
+/* The same for a line of a config file. A comment has no words. */
+bool words_split_directive(struct words *words, struct slice line, struct error *error);
 void words_free(struct words *words);
 
 /* Appends `word` in double quotes, with escapes for all but printable ASCII. */

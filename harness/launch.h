@@ -3,6 +3,7 @@
 
 #include "harness/cluster/process/cluster.h"
 #include "harness/cluster/sim/sim.h"
+#include "harness/driver/needs.h"
 #include "harness/run/run.h"
 
 struct plant;
@@ -26,6 +27,8 @@ struct launch {
     void (*on_simulated)(struct sim *sim, void *context);
 };
 
+/* Whether the scenario needs something that one of its servers lacks. */
+bool launch_lacks(const struct launch *launch, struct need *need);
 /* Refuses what would only fail later, such as a misspelt directive, with its file and line. */
 bool launch_check(const struct launch *launch, struct error *error);
 

@@ -9,12 +9,15 @@
 #include "server/config/foreign.h"
 
 /* Another server may take values and directives that ours refuses, so there only typos count. */
-static bool check_setting(const struct setting *setting, bool is_ours, struct error *error)
+static bool check_setting(const struct setting *setting, const struct server *server,
+                          struct error *error)
 {
     struct slice words[] = {slice_of(setting->name), slice_of(setting->value)};
-    if (!is_ours && (directive_find(words[0]) != NULL ||
-                     foreign_directive_judge(words[0], words[1], error) != FOREIGN_UNKNOWN ||
-                     config_suggest(words[0]).nearest == NULL)) {
+    if (server->driver->has_own_directives ||
+        (!server_has(server, FEATURE_LAPSE) &&
+         (directive_find(words[0]) != NULL ||
+          foreign_directive_judge(words[0], words[1], error) != FOREIGN_UNKNOWN ||
+          config_suggest(words[0]).nearest == NULL))) {
         return true;
     }
     struct config *config = config_new();
@@ -23,47 +26,70 @@ static bool check_setting(const struct setting *setting, bool is_ours, struct er
     return ok;
 }
 
-static bool check_settings(const struct scenario *scenario, struct settings settings, bool is_ours,
-                           struct error *error)
+static bool check_settings(const struct scenario *scenario, struct settings settings,
+                           const struct server *server, struct error *error)
 {
     for (size_t i = 0; i < settings.count; i++) {
-        if (!check_setting(&settings.items[i], is_ours, error)) {
+        if (!check_setting(&settings.items[i], server, error)) {
             return scenario_locate(scenario, settings.items[i].line, error);
         }
     }
     return true;
 }
 
+static const struct server *find_server(const struct launch *launch,
+                                        const struct scenario_node *node, struct error *error)
+{
+    const char *name = node->server != NULL ? node->server : launch->options.server;
+    return name == NULL ? &simulated_server : programs_find_server(name, error);
+}
+
+/* A server that cannot be found is left to launch_check. */
+bool launch_lacks(const struct launch *launch, struct need *need)
+{
+    const struct scenario *scenario = launch->request.scenario;
+    struct error ignored;
+    const struct server *server = find_server(launch, &(struct scenario_node){0}, &ignored);
+    if (server != NULL && server_lacks_feature(server, scenario, need)) {
+        return true;
+    }
+    for (size_t node = 0; node < scenario->nodes.count; node++) {
+        server = find_server(launch, &scenario->nodes.items[node], &ignored);
+        if (server != NULL && server_lacks_for_node(server, scenario, node, need)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_node(const struct launch *launch, const struct scenario_node *node,
                        struct error *error)
 {
     const struct scenario *scenario = launch->request.scenario;
-    const char *server = node->server != NULL ? node->server : launch->options.server;
-    struct server_identity identity = {0};
-    if (server != NULL) {
-        char *path = programs_find_server(server, &identity, error);
-        bool is_found = path != NULL;
-        free(path);
-        if (!is_found) {
-            return node->server != NULL && scenario_locate(scenario, node->line, error);
-        }
+    const struct server *server = find_server(launch, node, error);
+    if (server == NULL) {
+        return node->server != NULL && scenario_locate(scenario, node->line, error);
     }
     if (node->rdb != NULL && access(node->rdb, R_OK) != 0) {
         error_format(error, errno, "cannot read %s", node->rdb);
         return scenario_locate(scenario, node->line, error);
     }
-    bool is_ours = identity.family == SERVER_LAPSE;
     ARRAY_EACH(variant, &scenario->variants) {
-        if (!check_settings(scenario, variant->config, is_ours, error)) {
+        if (!check_settings(scenario, variant->config, server, error)) {
             return false;
         }
     }
-    return check_settings(scenario, scenario->config, is_ours, error) &&
-           check_settings(scenario, node->config, is_ours, error);
+    return check_settings(scenario, scenario->config, server, error) &&
+           check_settings(scenario, node->config, server, error);
 }
 
 bool launch_check(const struct launch *launch, struct error *error)
 {
+    struct need need;
+    if (launch_lacks(launch, &need)) {
+        error_format(error, 0, "it needs %s, which its server lacks", need.what);
+        return scenario_locate(launch->request.scenario, need.line, error);
+    }
     ARRAY_EACH(node, &launch->request.scenario->nodes) {
         if (!check_node(launch, node, error)) {
             return false;

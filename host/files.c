@@ -1,8 +1,10 @@
 #include "host/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,6 +39,20 @@ bool file_save(const char *path, struct slice contents, struct error *error)
         return error_set_system(error, errno, "cannot write %s", path);
     }
     return true;
+}
+
+bool file_copy(const char *source, const char *target, struct error *error)
+{
+    int from = open(source, O_RDONLY | O_CLOEXEC);
+    int to = from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    ssize_t copied = to < 0 ? -1 : 1;
+    while (copied > 0) {
+        copied = sendfile(to, from, NULL, GIB);
+    }
+    bool ok = copied == 0 || error_set_system(error, errno, "cannot copy %s", source);
+    close(from);
+    close(to);
+    return ok;
 }
 
 bool folder_make(const char *path, struct error *error)

@@ -7,6 +7,8 @@
 /* Appends the contents. A file of more than `limit` bytes is refused. */
 bool file_load(const char *path, size_t limit, struct buffer *contents, struct error *error);
 bool file_save(const char *path, struct slice contents, struct error *error);
+/* The target must not exist. Only this user can read it. */
+bool file_copy(const char *source, const char *target, struct error *error);
 
 /* With its parents. It may exist already. */
 bool folder_make(const char *path, struct error *error);

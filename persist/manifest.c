@@ -6,7 +6,6 @@
 #include "base/words.h"
 #include "persist/files.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 /* Leaves room to count on. */
 #define MAX_SEQUENCE (INT64_MAX / 2)
 
@@ -117,9 +116,7 @@ static bool parse_line(struct manifest *manifest, struct slice line, struct erro
 
 bool manifest_parse(struct manifest *manifest, struct slice text, struct error *error)
 {
-    if (slice_starts_with(text, BYTE_ORDER_MARK)) {
-        text = slice_skip(text, strlen(BYTE_ORDER_MARK));
-    }
+    text = slice_without_mark(text);
     for (size_t line = 1; text.length > 0; line++) {
         if (!parse_line(manifest, slice_trim(slice_take_until(&text, '\n')), error)) {
             return error_wrap(error, "line %zu", line);

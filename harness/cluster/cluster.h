@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/socket.h"
-#include "harness/driver/servers.h"
+#include "harness/driver/server.h"
 #include "harness/scenario/scenario.h"
 
 enum {
@@ -39,7 +39,7 @@ struct cluster;
 struct cluster_ops {
     /* Starts a node that is not running, on the files that it left. The cluster adds the
      * directives that place it (bind, port, dir), and before a node's first start gives it the
-     * scenario's `rdb` file as dump.rdb. It may begin to listen some time later. */
+     * scenario's `rdb` file. It may begin to listen some time later. */
     bool (*start)(struct cluster *cluster, size_t node, struct settings config,
                   struct error *error);
     /* The node must be running or paused. */
@@ -54,6 +54,10 @@ struct cluster_ops {
     struct address (*address)(struct cluster *cluster, size_t node);
     /* Appends the last few lines of the node's log, each ending in a line feed. */
     void (*log_tail)(struct cluster *cluster, size_t node, struct buffer *out);
+    /* These two may be NULL. The first appends the command line of the node's last start. */
+    void (*command_line)(struct cluster *cluster, size_t node, struct buffer *out);
+    /* For a node that has begun to answer: false if it started without its `rdb` file. */
+    bool (*has_read_dump)(struct cluster *cluster, size_t node);
 };
 
 struct cluster {
@@ -61,7 +65,7 @@ struct cluster {
     struct host *host; /* the runner's. Nodes can reach what listens on its 127.0.0.1 */
     bool is_simulated; /* only then are the disk's operations and NODE_POWER_LOSS used */
     bool uses_tls;
-    struct server_identity servers[SCENARIO_MAX_NODES]; /* zeroes for lapse-server */
+    const struct server *servers[SCENARIO_MAX_NODES];
 
     /* Set by the runner, and may be NULL. Called once for each start, however the node ends.
      * `how` completes "the node ...", as in "exited with status 1". */

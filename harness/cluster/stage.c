@@ -2,6 +2,27 @@
 
 #include "base/number.h"
 
+bool stage_has_replicas(const struct stage *stage, size_t node)
+{
+    for (size_t other = 0; other < stage->scenario->nodes.count; other++) {
+        if (stage->nodes[other].upstream == node) {
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t stage_root_of(const struct stage *stage, size_t node)
+{
+    for (size_t hops = 0; hops < SCENARIO_MAX_NODES; hops++) {
+        if (stage->nodes[node].upstream == NODE_NONE) {
+            return node;
+        }
+        node = stage->nodes[node].upstream;
+    }
+    return NODE_NONE;
+}
+
 int stage_new_client(struct stage *stage)
 {
     char name[NUMBER_TEXT_SIZE];

@@ -46,12 +46,21 @@ static inline const char *stage_node_name(const struct stage *stage, size_t node
     return scenario_member_name(stage->scenario, node);
 }
 
+static inline const struct server *stage_server(const struct stage *stage, size_t node)
+{
+    return stage->cluster->servers[node];
+}
+
 /* What a node or Sentinel asks for now, or NULL. */
 static inline const char *stage_password(const struct stage *stage, size_t node)
 {
     const char *own = stage->nodes[node].password;
     return own == NULL ? stage->password : own[0] != '\0' ? own : NULL;
 }
+
+bool stage_has_replicas(const struct stage *stage, size_t node);
+/* The primary at the top of the node's chain, or NODE_NONE if the chain is a circle. */
+size_t stage_root_of(const struct stage *stage, size_t node);
 
 /* Adds a client to the history, named by its number, and returns its index there. */
 int stage_new_client(struct stage *stage);

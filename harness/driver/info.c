@@ -69,8 +69,10 @@ static void read_replication(struct node_info *info, struct slice name, struct s
         memcpy(sample->id, value.data, value.length);
     } else if (slice_is(name, sample->is_replica ? "slave_repl_offset" : "master_repl_offset")) {
         sample->offset = number_or(value, -1);
-    } else if (slice_starts_with(name, "slave") && find_part(value, "state", &part)) {
-        info->online_replicas += slice_is(part, "online");
+    } else if (slice_is(name, "unexpected_error_replies")) {
+        info->stream_errors = number_or(value, 0);
+    } else if (slice_starts_with(name, "slave") && find_part(value, "port", &part)) {
+        info->online_replicas += !find_part(value, "state", &part) || slice_is(part, "online");
     }
 }
 
@@ -90,9 +92,21 @@ static void read_field(struct node_info *info, struct slice name, struct slice v
     read_replication(info, name, value);
 }
 
-struct node_info node_info_asked(size_t node, int64_t time_us)
+static struct slice usual_name(const struct server *server, struct slice name)
 {
-    return (struct node_info){.sample = {
+    const struct settings *names = &server->driver->info;
+    for (size_t i = 0; i < names->count; i++) {
+        if (slice_is(name, names->items[i].value)) {
+            return slice_of(names->items[i].name);
+        }
+    }
+    return name;
+}
+
+struct node_info node_info_asked(const struct server *server, size_t node, int64_t time_us)
+{
+    return (struct node_info){.server = server,
+                              .sample = {
                                   .node = (int)node,
                                   .start = time_us,
                                   .offset = -1,
@@ -114,7 +128,13 @@ void node_info_read(struct node_info *info, const struct resp_value *reply, int6
     struct slice name;
     struct slice value;
     while (take_field(&text, &name, &value)) {
-        read_field(info, name, value);
+        read_field(info, usual_name(info->server, name), value);
+    }
+    if (info->server->driver->has_no_offsets) {
+        info->sample.offset = -1;
+    }
+    if (server_lacks(info->server, LACK_COMMAND, "dbsize")) {
+        info->sample.keys = -1;
     }
 }
 
@@ -136,12 +156,14 @@ static bool suggest_field(struct slice text, struct slice typed, struct error *e
     return false;
 }
 
-bool info_find(struct slice text, const char *name, struct slice *value, struct error *error)
+bool info_find(const struct server *server, struct slice text, const char *name,
+               struct slice *value, struct error *error)
 {
     size_t field_length = strcspn(name, ".:");
     struct slice rest = text;
     struct slice field;
     while (take_field(&rest, &field, value)) {
+        field = usual_name(server, field);
         if (slice_is(field, name)) {
             return true;
         }

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "harness/cli/terminal.h"
+#include "harness/cluster/process/programs.h"
 #include "harness/explore/case.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
@@ -31,6 +32,10 @@ static struct scenario plan_at(const struct exploration *search, uint64_t index)
 {
     struct scenario plan =
         plan_draw(seed_at(search, index), subject_venue(&search->subject), search->workload);
+    if (search->subject.server != NULL) {
+        server_fit_scenario(programs_find_server(search->subject.server, &(struct error){0}),
+                            &plan);
+    }
     rules_add(&plan.rules, &search->rules);
     return plan;
 }

@@ -66,6 +66,8 @@ static const char *draw_value(const struct choice *choice, struct random *random
 
 void draw_settings(struct scenario *plan, uint64_t seed, enum venue venue)
 {
+    scenario_set(plan, &plan->config, "save", "");
+    scenario_set(plan, &plan->config, "repl-diskless-sync-delay", "0");
     for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
         struct random random = random_stream(seed, choice->directive);
         if (random_chance(&random, choice->chance) && venue >= choice->needs &&

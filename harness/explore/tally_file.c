@@ -162,8 +162,7 @@ static bool read_tally(struct tally *tally, const json_t *root, struct error *er
 
 static bool tally_parse(struct tally *tally, struct slice text, struct error *error)
 {
-    const char *byte_order_mark = "\xef\xbb\xbf";
-    text = slice_skip(text, slice_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0);
+    text = slice_without_mark(text);
     json_error_t flaw;
     json_t *root = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES, &flaw);
     bool ok = root != NULL ? read_tally(tally, root, error)

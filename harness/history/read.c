@@ -59,14 +59,11 @@ static bool refuse_json(struct slice line, bool is_last, struct error *error)
 
 static bool read_line(struct record_reader *reader, struct lines *lines, struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     struct slice line;
     if (!take_line(lines, &line, error)) {
         return false;
     }
-    if (slice_starts_with(line, byte_order_mark)) {
-        line = slice_skip(line, strlen(byte_order_mark));
-    }
+    line = slice_without_mark(line);
     if (slice_trim(line).length == 0) {
         return true;
     }

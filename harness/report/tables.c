@@ -58,7 +58,9 @@ static void write_settings(struct buffer *out, const struct history_node *node)
         markup_text(out, setting->value);
         buffer_append_byte(out, '\n');
     }
-    buffer_append_text(out, "</pre></details>\n");
+    buffer_append_text(
+        out, "</pre><p>Lapse also sets its addresses, its folder, its log and its password, and "
+             "keeps it in the foreground. All else is the server's default.</p></details>\n");
 }
 
 static void write_figure(struct buffer *out, const struct history *history,

@@ -1,5 +1,4 @@
 /* What a run does, in order: set the cluster up, take the steps, and gather the last evidence. */
-#include "harness/driver/servers.h"
 #include "harness/run/steps/steps.h"
 
 static void add(struct run *run, const char *title, task_action *begin, size_t node)
@@ -14,28 +13,35 @@ static size_t depth_of(const struct stage *stage, size_t node)
     return upstream == NODE_NONE ? 0 : 1 + depth_of(stage, upstream);
 }
 
-static void ignore_reply(struct task *task, const struct resp_value *reply)
-{
-    (void)reply;
-    task_succeed(task);
-}
-
 /* Puts something harmless in the stream: a replica that has received it is sure to get more. */
 static void prime_stream(struct task *task)
 {
     task_try(task, task_connection(task, task->step.node),
-             COMMAND(SLICE("PUBLISH"), SLICE("lapse"), SLICE("ready")), ignore_reply);
+             COMMAND(SLICE("PUBLISH"), SLICE("lapse"), SLICE("ready")), task_ignore_reply);
 }
 
 static void announce_ready(struct task *task)
 {
     struct run *run = task->run;
     run->is_ready = true;
+    run_note_omissions(run);
     run->sampler = sampler_new(run);
     if (run->request.on_ready != NULL) {
         run->request.on_ready(run->request.context);
     }
     task_succeed(task);
+}
+
+static void add_start(struct run *run, size_t node)
+{
+    add(run, "starting the nodes", step_start, node);
+    add(run, "starting the nodes", record_save_points, node);
+    if (!run->stage.cluster->is_simulated && run_may_drift(run, node)) {
+        add(run, "starting the nodes", probe_clock, node);
+    }
+    if (stage_has_replicas(&run->stage, node)) {
+        add(run, "starting the nodes", lift_sync_delay, node);
+    }
 }
 
 /* A replica that comes before its primary is ready would wait a second to try again. */
@@ -44,7 +50,7 @@ static bool add_starts(struct run *run, size_t depth)
     size_t before = run->agenda.count;
     for (size_t node = 0; node < run->stage.scenario->nodes.count; node++) {
         if (depth_of(&run->stage, node) == depth) {
-            add(run, "starting the nodes", step_start, node);
+            add_start(run, node);
         }
     }
     return run->agenda.count > before;
@@ -59,9 +65,10 @@ static void add_setup(struct run *run)
     }
     bool may_hold_stream = false;
     for (size_t node = 0; node < scenario->nodes.count; node++) {
-        size_t upstream = run->stage.nodes[node].upstream;
-        may_hold_stream |= upstream != NODE_NONE &&
-                           server_holds_stream_after_sync(&run->stage.cluster->servers[upstream]);
+        if (stage_has_replicas(&run->stage, node)) {
+            add(run, "the first sync", restore_sync_delay, node);
+            may_hold_stream |= !stage_server(&run->stage, node)->driver->streams_at_once;
+        }
     }
     for (size_t node = 0; may_hold_stream && node < scenario->nodes.count; node++) {
         if (run->stage.nodes[node].upstream == NODE_NONE) {
@@ -79,17 +86,19 @@ static void add_setup(struct run *run)
     add(run, "starting", announce_ready, 0);
 }
 
-/* Dumps can be compared only at equal offsets, so reaping has to stop moving them. */
+/* Dumps can be compared only at equal offsets, so reaping has to stop moving them. Without offsets,
+ * the last sync has a key to write. */
 static void freeze_primary(struct task *task)
 {
     const struct stage_node *node = &task->run->stage.nodes[task->step.node];
-    if (node->state != NODE_RUNNING || node->upstream != NODE_NONE) {
+    if (node->state != NODE_RUNNING || node->upstream != NODE_NONE ||
+        !task->run->nodes[task->step.node].has_offsets) {
         task_succeed(task);
         return;
     }
     task_try(task, task_connection(task, task->step.node),
              COMMAND(SLICE("CLIENT"), SLICE("PAUSE"), SLICE("600000"), SLICE("WRITE")),
-             ignore_reply);
+             task_ignore_reply);
 }
 
 static void record_samples(struct task *task)

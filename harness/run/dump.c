@@ -1,4 +1,6 @@
 /* Copies a node's keys into the history, so that the checks can compare nodes. */
+#include <stdio.h>
+
 #include "base/number.h"
 #include "harness/run/steps/steps.h"
 #include "harness/wire/listing.h"
@@ -24,10 +26,19 @@ static void free_dumping(void *state)
     free(dumping);
 }
 
+/* Where a server has no replication IDs, a primary's name stands for one, and is shared by the
+ * replicas that have just caught up with it. */
 static struct node_info read_info(struct task *task, const struct resp_value *reply)
 {
-    struct node_info info = node_info_asked(task->step.node, task->started_us);
+    const struct stage *stage = &task->run->stage;
+    size_t node = task->step.node;
+    struct node_info info = node_info_asked(stage_server(stage, node), node, task->started_us);
     node_info_read(&info, reply, task_now_us(task));
+    size_t root = stage_root_of(stage, node);
+    if (info.sample.id[0] == '\0' && root != NODE_NONE &&
+        (root == node || task->run->nodes[node].is_in_step)) {
+        snprintf(info.sample.id, sizeof info.sample.id, "%s", stage_node_name(stage, root));
+    }
     return info;
 }
 

@@ -3,14 +3,9 @@
 
 #include "harness/run/runner.h"
 
-static const struct setting *find(const struct node_config *config, const char *name)
+static const char *find(const struct node_config *config, const char *name)
 {
-    ARRAY_EACH(setting, &config->passed) {
-        if (strcmp(setting->name, name) == 0) {
-            return setting;
-        }
-    }
-    return NULL;
+    return settings_value(node_config_settings(config), name, NULL);
 }
 
 /* What the first node that has this directive sets it to, or NULL. */
@@ -20,19 +15,28 @@ static const char *first_value(const struct run *run, const char *name)
     const char *value = NULL;
     for (size_t node = 0; value == NULL && node < stage->scenario->nodes.count; node++) {
         struct node_config config = node_config_make(stage->scenario, run->request.variant, node,
-                                                     &stage->cluster->servers[node]);
-        const struct setting *setting = find(&config, name);
-        value = setting != NULL ? setting->value : NULL;
+                                                     stage_server(stage, node));
+        value = find(&config, name);
         node_config_free(&config);
     }
     return value;
+}
+
+static bool can_ask_for_one(const struct stage *stage)
+{
+    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+        if (server_lacks(stage_server(stage, node), LACK_DIRECTIVE, "requirepass")) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void run_choose_password(struct run *run)
 {
     struct stage *stage = &run->stage;
     const char *own = first_value(run, "requirepass");
-    bool may_choose = own == NULL && !run->request.has_no_auth;
+    bool may_choose = own == NULL && !run->request.has_no_auth && can_ask_for_one(stage);
     /* A replica's settings alone, from production, work if its primary asks for that password. */
     own = may_choose ? first_value(run, "masterauth") : own;
     if (own != NULL && own[0] != '\0') {
@@ -70,7 +74,7 @@ void run_add_passwords(struct run *run, size_t node, struct node_config *config)
     if (find(config, "requirepass") == NULL) {
         ARRAY_PUSH(&config->passed, (struct setting){"requirepass", stage->password, 0});
     }
-    set_password(run, node, slice_of(find(config, "requirepass")->value));
+    set_password(run, node, slice_of(find(config, "requirepass")));
     size_t upstream = stage->nodes[node].upstream;
     const char *theirs = upstream != NODE_NONE ? stage_password(stage, upstream) : stage->password;
     if (theirs != NULL && find(config, "masterauth") == NULL) {

@@ -1,5 +1,4 @@
 /* A run's life: it works through its agenda, and keeps the timeline. */
-#include "harness/driver/servers.h"
 #include "harness/run/steps/steps.h"
 
 #define DEFAULT_SAMPLE_US (100 * MILLISECOND)
@@ -264,11 +263,8 @@ static void introduce_node(struct run *run, size_t node)
 {
     struct stage *stage = &run->stage;
     const struct scenario_node *plan = &stage->scenario->nodes.items[node];
-    const struct server_identity *server = &stage->cluster->servers[node];
-    struct buffer name = {0};
-    server_describe(&name, server);
-    history_add_node(stage->history, slice_of(plan->name), buffer_text(&name));
-    buffer_free(&name);
+    const struct server *server = stage_server(stage, node);
+    history_add_node(stage->history, slice_of(plan->name), server->title);
 
     struct node_config config =
         node_config_make(stage->scenario, run->request.variant, node, server);

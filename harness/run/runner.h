@@ -3,6 +3,7 @@
 
 #include "base/list.h"
 #include "harness/driver/info.h"
+#include "harness/driver/node_config.h"
 #include "harness/run/run.h"
 #include "harness/wire/connection.h"
 #include "harness/wire/proxy.h"
@@ -24,6 +25,11 @@ struct run_node {
      * is changing it. */
     int64_t role_known_at_us;
     int64_t seen_alive_us;
+    bool ignores_clock;         /* as found at its first start, if it may be given a drift */
+    bool has_offsets;           /* in its INFO */
+    bool is_in_step;            /* it caught up in the wait that ends the run */
+    int64_t sync_delay_seconds; /* its own, which is lifted for the first sync */
+    int64_t stream_errors;      /* as last seen */
     char replication_id[HISTORY_ID_SIZE]; /* as last seen */
     size_t ending;                        /* the event that awaits its exit */
     char *last_exit;                      /* how it last ended */
@@ -73,6 +79,10 @@ void run_end_event(struct run *run, size_t event);
 /* Adds an event that took place between `since_us` and now. */
 void run_record(struct run *run, enum event_kind kind, size_t node, size_t peer, int64_t since_us);
 
+/* setup.c */
+/* Says which directives are not passed on, and which streams are not recorded. */
+void run_note_omissions(struct run *run);
+
 /* steps/node.c */
 void run_on_exit(void *context, size_t node, const char *how);
 void run_append_log_tail(const struct run *run, size_t node, struct buffer *out);
@@ -88,6 +98,7 @@ void run_describe_role(struct buffer *out, const struct run *run, size_t node);
 
 /* steps/clock.c */
 int64_t run_clock_offset(const struct run *run, size_t node, int64_t time_us);
+bool run_may_drift(const struct run *run, size_t node);
 /* Returns the event, which has not ended. */
 size_t run_set_clock(struct run *run, size_t node, struct clock_change change);
 

@@ -54,7 +54,7 @@ static void take_samples(void *context)
         struct probe *probe = &sampler->probes[node];
         if (stage->nodes[node].state == NODE_RUNNING &&
             connection_waiting(probe->connection) == 0) {
-            probe->info = node_info_asked(node, sampler->last_us);
+            probe->info = node_info_asked(stage_server(stage, node), node, sampler->last_us);
             CONNECTION_SEND(probe->connection, on_info, probe, SLICE("INFO"));
         }
     }

@@ -115,6 +115,12 @@ void task_try(struct task *task, struct connection *connection, struct command_l
     connection_send(connection, command.args, command.count, on_reply, task);
 }
 
+void task_ignore_reply(struct task *task, const struct resp_value *reply)
+{
+    (void)reply;
+    task_succeed(task);
+}
+
 bool task_accept(struct task *task, const char *command, const struct resp_value *reply)
 {
     if (reply != NULL && reply->type != RESP_ERROR) {
@@ -143,6 +149,11 @@ void task_take_step(struct task *task, const struct step *step, task_action *the
     task_new(task->run, step, step_begin, on_part_done)->context = task;
 }
 
+struct node_info task_info_asked(const struct task *task, size_t node)
+{
+    return node_info_asked(stage_server(&task->run->stage, node), node, task_now_us(task));
+}
+
 static void survey_next(struct task *task);
 
 static void on_surveyed(struct task *task, const struct resp_value *reply)
@@ -158,7 +169,7 @@ static void survey_next(struct task *task)
     const struct stage *stage = &task->run->stage;
     for (; task->surveyed < stage->scenario->nodes.count; task->surveyed++) {
         size_t node = task->surveyed;
-        task->infos[node] = node_info_asked(node, task_now_us(task));
+        task->infos[node] = task_info_asked(task, node);
         if (stage->nodes[node].state == NODE_RUNNING) {
             task_try(task, task_connection(task, node), COMMAND(SLICE("INFO")), on_surveyed);
             return;

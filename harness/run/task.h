@@ -65,12 +65,16 @@ void task_try(struct task *task, struct connection *connection, struct command_l
     ((struct command_line){(const struct slice[]){__VA_ARGS__},                                    \
                            COUNT_OF(((const struct slice[]){__VA_ARGS__}))})
 
+/* For task_try: succeeds whatever comes. */
+task_reply_action task_ignore_reply;
 /* False, having failed the task, if `reply` is missing or is an error. */
 bool task_accept(struct task *task, const char *command, const struct resp_value *reply);
 
 /* Takes another step as a part of this one, which fails if that does. */
 void task_take_step(struct task *task, const struct step *step, task_action *then);
 
+/* What is known of a node whose INFO is asked for now. */
+struct node_info task_info_asked(const struct task *task, size_t node);
 /* Fills `infos` from the INFO of every running node. */
 void task_survey(struct task *task, task_action *then);
 

@@ -96,6 +96,7 @@ bool field_write(struct writer *writer, const struct field *field, const char *p
 size_t fields_write(struct writer *writer, const struct field *fields, size_t written,
                     const void *record);
 
+bool is_directive_name(struct slice name);
 /* Refuses what is no name of a directive, and the directives that the harness sets itself. */
 bool setting_check_name(struct slice name, struct error *error);
 

@@ -2,6 +2,18 @@
 
 #include "base/words.h"
 
+const char *const feature_names[FEATURE_COUNT + 1] = {
+    [FEATURE_NONE] = "nothing",
+    [FEATURE_REDIS_7] = "redis-7",
+    [FEATURE_FIELD_TTLS] = "field-ttls",
+    [FEATURE_HSETEX] = "hsetex",
+    [FEATURE_IFEQ] = "ifeq",
+    [FEATURE_TRACKING] = "client-tracking",
+    [FEATURE_RDB] = "rdb",
+    [FEATURE_LAPSE] = "lapse-server",
+    [FEATURE_SIMULATOR] = "simulator",
+};
+
 void *scenario_allocate(struct scenario *scenario, size_t count, size_t size)
 {
     void *block = allocate_zeroed(count, size);
@@ -29,6 +41,24 @@ void scenario_set(struct scenario *scenario, struct settings *settings, const ch
     items[count++] = (struct setting){scenario_keep(scenario, slice_of(name)),
                                       scenario_keep(scenario, slice_of(value)), 0};
     *settings = (struct settings){items, count};
+}
+
+const char *settings_value(struct settings settings, const char *name, const char *otherwise)
+{
+    for (size_t i = settings.count; i > 0; i--) {
+        if (strcmp(settings.items[i - 1].name, name) == 0) {
+            return settings.items[i - 1].value;
+        }
+    }
+    return otherwise;
+}
+
+const char *path_beside(struct scenario *scenario, const char *file, const char *path)
+{
+    const char *slash = strrchr(file, '/');
+    int length = path[0] != '/' && slash != NULL ? (int)(slash + 1 - file) : 0;
+    char *joined = text_format("%.*s%s", length, file, path);
+    return ARRAY_PUSH(&scenario->owned, joined);
 }
 
 bool scenario_split_command(struct scenario *scenario, struct slice line,

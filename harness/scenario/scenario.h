@@ -49,6 +49,12 @@ struct settings {
     size_t count;
 };
 
+/* A user's redis.conf. config_files_load fills in its settings. */
+struct config_file {
+    const char *path;
+    struct settings settings;
+};
+
 struct clock_change {
     struct optional offset_us; /* from true time */
     struct optional drift_ppm;
@@ -59,6 +65,7 @@ struct scenario_node {
     struct optional replicaof; /* a node */
     struct clock_change clock;
     struct settings config;
+    struct config_file config_file;
     const char *server; /* a program to run in place of the run's own */
     const char *rdb;    /* a file to start from */
     int line;
@@ -204,10 +211,14 @@ enum feature {
     FEATURE_HSETEX,
     FEATURE_IFEQ,
     FEATURE_TRACKING,
+    FEATURE_RDB,
     FEATURE_LAPSE,
     FEATURE_SIMULATOR,
     FEATURE_COUNT,
 };
+
+/* As `needs` takes them. Ends with NULL. */
+extern const char *const feature_names[FEATURE_COUNT + 1];
 
 struct variant {
     const char *name;
@@ -225,6 +236,7 @@ struct scenario {
     const char *path; /* for messages; NULL for one that was made in memory */
     const char *about;
     struct settings config; /* of every node */
+    struct config_file config_file;
     enum feature needs;
     int64_t sentinels;
     struct optional seed;    /* for a run that is given none */
@@ -246,6 +258,12 @@ const char *scenario_keep(struct scenario *scenario, struct slice text);
 /* Adds or replaces a directive. Earlier copies of `settings` do not change. */
 void scenario_set(struct scenario *scenario, struct settings *settings, const char *name,
                   const char *value);
+
+/* The value of the last directive of that name. */
+const char *settings_value(struct settings settings, const char *name, const char *otherwise);
+
+/* Where `path` leads from the folder of `file`. The scenario owns the result. */
+const char *path_beside(struct scenario *scenario, const char *file, const char *path);
 
 /* Splits a command as redis-cli does. False if it is empty or its quotes do not match. */
 bool scenario_split_command(struct scenario *scenario, struct slice line,

@@ -17,12 +17,12 @@ static const struct {
     {"dir", "each node gets a folder of its own"},
     {"logfile", "the harness keeps each node's log"},
     {"daemonize", "the harness must be able to end the node"},
-    {"include", "a scenario stands alone"},
+    {"include", "use 'config_file'"},
     {"replicaof", "the harness links the nodes; in a scenario, put 'replicaof' beside 'config'"},
     {"slaveof", "the harness links the nodes; in a scenario, put 'replicaof' beside 'config'"},
 };
 
-static bool is_directive_name(struct slice name)
+bool is_directive_name(struct slice name)
 {
     for (size_t i = 0; i < name.length; i++) {
         if (!isalnum((unsigned char)name.data[i]) && name.data[i] != '-' && name.data[i] != '_') {

@@ -2,6 +2,7 @@ about: When writes overflow the replica's buffer during every full sync, it neve
 nodes:
   a: {config: {client-output-buffer-limit: replica 32kb 0 0, repl-backlog-size: 16kb}}
   b: {}
+config: {repl-diskless-sync-delay: 0}
 steps:
   - fill: {at: a, keys: 150000, size: 100, fixed: true}
   - link: {from: a, to: b, rate: 100kb}

@@ -77,11 +77,7 @@ static bool read_subject(const struct invocation *invocation, struct subject *su
     if (plant != NULL) {
         return error_set(error, "a bug can be planted only in the simulator; leave out --server");
     }
-    struct server_identity identity;
-    char *path = programs_find_server(subject->server, &identity, error);
-    bool is_found = path != NULL;
-    free(path);
-    return is_found;
+    return programs_find_server(subject->server, error) != NULL;
 }
 
 static void choose_time(struct subject *subject)

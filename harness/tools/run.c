@@ -7,6 +7,7 @@
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/plant.h"
 #include "harness/scenario/units.h"
+#include "harness/tools/run/config_option.h"
 #include "harness/tools/run/matrix.h"
 #include "harness/tools/run/start_date.h"
 
@@ -29,6 +30,7 @@ static bool read_common(const struct invocation *invocation, struct scenario_run
     struct launch *launch = &common->launch;
     const char *plant = option_text(invocation, "plant");
     int64_t seed = 0;
+    common->config_file = option_text(invocation, "config-file");
     common->scale = option_text(invocation, "scale");
     common->date = option_text(invocation, "date");
     common->has_seed = option_given(invocation, "seed");
@@ -56,16 +58,16 @@ static bool read_matrix(const struct invocation *invocation, struct matrix *matr
     }
     ARRAY_EACH(entry, &matrix->entries) {
         rules_add(&entry->scenario.rules, &matrix->common.rules);
+        ok = ok && config_option_apply(&entry->scenario, invocation, error);
         ok = ok && start_date_choose(&entry->scenario, invocation,
                                      matrix->common.launch.is_simulated, error);
     }
     for (size_t i = 0; ok && (i == 0 || option_text_at(invocation, "server", i) != NULL); i++) {
         struct matrix_column column = {.server = option_text_at(invocation, "server", i)};
-        if (column.server != NULL) {
-            char *path = programs_find_server(column.server, &column.identity, error);
-            ok = path != NULL;
-            free(path);
-        }
+        const struct server *server =
+            column.server != NULL ? programs_find_server(column.server, error) : &simulated_server;
+        ok = server != NULL;
+        column.title = ok ? server->title : NULL;
         ARRAY_PUSH(&matrix->columns, column);
     }
     matrix->writes_markdown = option_given(invocation, "markdown");
@@ -105,9 +107,10 @@ const struct cli_command cli_run = {
         (const struct cli_option[]){
             {"sim", NULL, "Run in the simulator, on virtual time", false},
             {"seed", "N", "Seed the workloads and the simulator (default 1)", false},
-            {"server", "PATH", "Run this server, such as redis-server, in place of lapse-server",
-             true},
+            {"server", "PATH",
+             "Run this server, such as redis-server, or the one that a YAML file describes", true},
             {"out", "DIR", "Leave the files there, instead of in a new temporary folder", false},
+            CONFIG_FILE_OPTION,
             RULE_OPTIONS,
             {"scale", "FACTOR", "Multiply the sizes of fills, as in 0.01", false},
             {"plant", "BUG", "Simulate nodes with a bug from 'lapse explore --list-plants'", false},

@@ -11,6 +11,7 @@
 #include "harness/launch.h"
 #include "harness/scenario/field.h"
 #include "harness/tools/narration.h"
+#include "harness/tools/run/config_option.h"
 #include "harness/tools/run/scenario_run.h"
 #include "harness/tools/run/start_date.h"
 
@@ -98,6 +99,7 @@ static bool read_request(const struct invocation *invocation, struct request *re
     if (!option_integer(invocation, "replicas", 0, MOST_REPLICAS, &replicas, error) ||
         !option_integer(invocation, "port", 1, UINT16_MAX - replicas, &port, error) ||
         !add_settings(invocation, scenario, error) ||
+        !config_option_apply(scenario, invocation, error) ||
         !start_date_choose(scenario, invocation, false, error)) {
         return false;
     }
@@ -199,6 +201,7 @@ const struct cli_command cli_up = {
             {"tls", NULL, "Use TLS for clients and replication, with throwaway certificates",
              false},
             {"config", "NAME=VALUE", "Give every node a directive", true},
+            CONFIG_FILE_OPTION,
             DATE_OPTION,
             {"no-auth", NULL, "Give the nodes no password, so that any local user can use them",
              false},

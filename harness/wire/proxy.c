@@ -107,7 +107,9 @@ static void on_accept(void *context, struct socket *socket, const struct error *
     }
     struct call *call = NEW(struct call);
     call->proxy = proxy;
-    call->tap = tap_make(proxy->stage, route->to, route->from, proxy->records);
+    call->tap = tap_make(proxy->stage, route->to, route->from,
+                         proxy->records &&
+                             !stage_server(proxy->stage, route->to)->driver->has_own_replication);
     list_append(&proxy->calls, &call->link);
     call->relay = relay_open(proxy->links, &(struct relay_request){
                                                .socket = socket,

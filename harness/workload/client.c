@@ -136,7 +136,8 @@ static void send_command(struct workload_client *client, struct connection *conn
 static void send_select(struct workload_client *client, struct connection *connection)
 {
     int databases = client->shared->pool.definition->databases;
-    if (databases > 1) {
+    if (databases > 1 &&
+        !server_lacks(stage_server(client->shared->stage, 0), LACK_COMMAND, "select")) {
         char text[NUMBER_TEXT_SIZE];
         int64_t db = client->turn.target.number % databases;
         struct slice args[] = {SLICE("SELECT"), format_int64(text, db)};

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "harness/driver/servers.h"
+#include "harness/driver/server.h"
 #include "proto/value.h"
 
 enum move_flag {

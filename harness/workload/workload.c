@@ -40,7 +40,7 @@ static struct workload_plan complete_plan(struct workload_plan plan)
 static bool every_node_has(const struct stage *stage, enum feature feature)
 {
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
-        if (!server_has(&stage->cluster->servers[node], feature)) {
+        if (!server_has(stage_server(stage, node), feature)) {
             return false;
         }
     }

@@ -138,7 +138,3 @@ struct config *config_load(struct host *host, const char *const *arguments, size
                            struct error *error);
 
 #define CONFIG_MAX_FILE_SIZE (4 * MIB)
-
-/* A file's text without its byte order mark, and its next line without the ending. */
-struct slice config_without_mark(struct slice text);
-struct slice config_take_line(struct slice *text);

@@ -32,46 +32,20 @@ static bool take_words(struct reading *reading, const struct slice *words, size_
 
 static bool read_line(struct reading *reading, struct slice line, struct error *error)
 {
-    if (memchr(line.data, '\0', line.length) != NULL) {
-        return error_set(error, "a NUL byte; save the file as UTF-8");
-    }
-    line = slice_trim(line);
-    if (line.length == 0 || line.data[0] == '#') {
-        return true;
-    }
     struct words words = {0};
-    bool ok = words_split(&words, line)
-                  ? take_words(reading, words.list.items, words.list.count, error)
-                  : error_set(error, "a quote is not closed, or has text right after it");
+    bool ok =
+        words_split_directive(&words, line, error) &&
+        (words.list.count == 0 || take_words(reading, words.list.items, words.list.count, error));
     words_free(&words);
     return ok;
-}
-
-struct slice config_without_mark(struct slice text)
-{
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    return slice_skip(text, slice_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0);
-}
-
-/* A lone CR ends a line too. Otherwise a comment would swallow the rest of the file. */
-struct slice config_take_line(struct slice *text)
-{
-    struct slice line = slice_head(*text, 0);
-    while (line.length < text->length && line.data[line.length] != '\n' &&
-           line.data[line.length] != '\r') {
-        line.length++;
-    }
-    *text = slice_skip(*text, line.length);
-    *text = slice_skip(*text, slice_starts_with(*text, "\r\n") ? 2 : text->length > 0);
-    return line;
 }
 
 static bool read_text(struct reading *reading, const char *path, struct slice text,
                       struct error *error)
 {
-    text = config_without_mark(text);
+    text = slice_without_mark(text);
     for (size_t number = 1; text.length > 0; number++) {
-        if (!read_line(reading, config_take_line(&text), error)) {
+        if (!read_line(reading, slice_take_line(&text), error)) {
             /* A chain of includes that is too long would bury its cause. */
             return reading->includes > MAX_INCLUDES ? false
                                                     : error_wrap(error, "%s:%zu", path, number);

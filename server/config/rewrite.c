@@ -35,8 +35,8 @@ static void rewrite_text(struct buffer *out, struct slice text, const struct con
 {
     bool *is_written = allocate_zeroed(directive_count, sizeof *is_written);
     struct words words = {0};
-    for (text = config_without_mark(text); text.length > 0;) {
-        struct slice line = config_take_line(&text);
+    for (text = slice_without_mark(text); text.length > 0;) {
+        struct slice line = slice_take_line(&text);
         const struct directive *directive = words_split(&words, line) && words.list.count > 0
                                                 ? directive_find(words.list.items[0])
                                                 : NULL;

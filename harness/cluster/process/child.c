@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "harness/cluster/process/listener.h"
 #include "host/system_host.h"
 
 #define DISMISSAL SIGUSR1
@@ -224,6 +225,12 @@ void child_signal(const struct child *child, int signal_number)
 {
     kill(child->has_group && signal_number != SIGTERM ? -child->process : child->process,
          signal_number);
+}
+
+void child_stop_listener(const struct child *child, uint16_t port)
+{
+    pid_t listener = listener_find(child->process, port);
+    kill(listener > 0 ? listener : child->process, SIGTERM);
 }
 
 void child_free(struct child *child)

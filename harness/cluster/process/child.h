@@ -40,6 +40,9 @@ pid_t child_process(const struct child *child);
 
 /* SIGTERM goes to the program alone, and other signals to all that it has started too. */
 void child_signal(const struct child *child, int signal_number);
+/* Sends SIGTERM to whichever of its processes listens on that port, or else to the program. A
+ * wrapper script that got the signal would end at once, and its server would be killed. */
+void child_stop_listener(const struct child *child, uint16_t port);
 /* Kills it if need be, and waits until it is gone. Accepts NULL. */
 void child_free(struct child *child);
 

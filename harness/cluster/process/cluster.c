@@ -4,14 +4,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "harness/cluster/process/child.h"
 #include "harness/cluster/process/clock_page.h"
-#include "harness/cluster/process/conf.h"
 #include "harness/cluster/process/programs.h"
+#include "harness/driver/start.h"
 #include "host/certificates.h"
 #include "host/cleanup.h"
 #include "host/files.h"
@@ -27,11 +27,12 @@ enum {
 struct member {
     struct process_cluster *cluster;
     size_t index;
-    char *program;
+    struct server_command command; /* of its last start */
     char *folder;
     uint16_t port;
     int reservation; /* a bound socket, which keeps the port from being given to others */
     int log;
+    int dump_watch; /* hears when its `rdb` file is opened */
     int clock_file;
     struct clock_page *clock;
     struct child *child;
@@ -60,51 +61,61 @@ static bool is_sentinel(const struct member *member)
     return member->index >= member->cluster->scenario->nodes.count;
 }
 
-static void append_file_directive(struct buffer *out, const char *name, const char *folder,
-                                  const char *file)
+static void close_if_open(int descriptor)
 {
-    char *path = text_format("%s/%s", folder, file);
-    conf_append(out, name, path);
+    if (descriptor > 0) {
+        close(descriptor);
+    }
+}
+
+/* No server says in one way whether it has loaded a file, but each must open it. */
+static bool install_dump(struct member *member, const char *source, const char *name,
+                         struct error *error)
+{
+    if (strchr(name, '/') != NULL) {
+        return error_set(error, "'%s' cannot name a node's data file, as it is a path", name);
+    }
+    char *copy = text_format("%s/%s", member->folder, name);
+    member->dump_watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    bool ok = file_copy(source, copy, error) &&
+              (inotify_add_watch(member->dump_watch, copy, IN_OPEN | IN_ONESHOT) >= 0 ||
+               error_set_system(error, errno, "cannot watch %s", copy));
+    free(copy);
+    return ok;
+}
+
+static bool prepare(struct member *member, struct settings config, struct error *error)
+{
+    const struct process_cluster *self = member->cluster;
+    const struct server *server = self->cluster.servers[member->index];
+    struct placement placement = {
+        .folder = member->folder,
+        .port = member->port,
+        .tls_folder = self->cluster.uses_tls ? self->folder : NULL,
+        .is_sentinel = is_sentinel(member),
+    };
+    const char *dump = member->has_started || is_sentinel(member)
+                           ? NULL
+                           : self->scenario->nodes.items[member->index].rdb;
+    char *path = text_format("%s/" NODE_CONFIG_FILE, member->folder);
+    member->has_started = true;
+    server_command_free(&member->command);
+    member->command = server_command_make(server, &placement, config);
+    bool ok = file_save(path, buffer_slice(&member->command.config), error) &&
+              (dump == NULL || install_dump(member, dump, server_dump_name(server, config), error));
     free(path);
-}
-
-static bool write_conf(const struct member *member, struct settings config, const char *path,
-                       struct error *error)
-{
-    const char *folder = member->cluster->folder;
-    struct buffer text = {0};
-    for (size_t i = 0; i < config.count; i++) {
-        conf_append(&text, config.items[i].name, config.items[i].value);
-    }
-    conf_append(&text, "bind", "127.0.0.1");
-    conf_append(&text, "dir", member->folder);
-    if (member->cluster->options.uses_tls) {
-        buffer_append_text(&text, "port 0\ntls-replication yes\ntls-auth-clients optional\n");
-        append_file_directive(&text, "tls-cert-file", folder, CERTIFICATES_CERT_FILE);
-        append_file_directive(&text, "tls-key-file", folder, CERTIFICATES_KEY_FILE);
-        append_file_directive(&text, "tls-ca-cert-file", folder, CERTIFICATES_CA_FILE);
-    }
-    buffer_printf(&text, "%sport %u\n", member->cluster->options.uses_tls ? "tls-" : "",
-                  member->port);
-    bool ok = file_save(path, buffer_slice(&text), error);
-    buffer_free(&text);
     return ok;
 }
 
-static bool install_dump(const struct member *member, const char *source, struct error *error)
+static bool has_read_dump(struct cluster *cluster, size_t node)
 {
-    char *target = text_format("%s/dump.rdb", member->folder);
-    int from = open(source, O_RDONLY | O_CLOEXEC);
-    int to = from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    ssize_t copied = to < 0 ? -1 : 1;
-    while (copied > 0) {
-        copied = sendfile(to, from, NULL, GIB);
-    }
-    bool ok = copied == 0 || error_set_system(error, errno, "cannot copy %s", source);
-    close(from);
-    close(to);
-    free(target);
-    return ok;
+    struct member *member = member_of(cluster, node);
+    struct inotify_event event;
+    bool has_read = member->dump_watch == 0 ||
+                    (read(member->dump_watch, &event, sizeof event) > 0 && (event.mask & IN_OPEN));
+    close_if_open(member->dump_watch);
+    member->dump_watch = 0;
+    return has_read;
 }
 
 static void on_exit_of(void *context, int status)
@@ -123,15 +134,14 @@ static void on_exit_of(void *context, int status)
 static bool start(struct cluster *cluster, size_t node, struct settings config, struct error *error)
 {
     struct member *member = member_of(cluster, node);
-    const char *dump =
-        is_sentinel(member) ? NULL : member->cluster->scenario->nodes.items[node].rdb;
-    char *conf = text_format("%s/redis.conf", member->folder);
+    if (!prepare(member, config, error)) {
+        return false;
+    }
     /* LD_PRELOAD cannot name a path that has a space or a colon, so the library goes by descriptor.
      */
     struct child_request request = {
-        .program = member->program,
-        .arguments = (const char *const[]){is_sentinel(member) ? "redis-sentinel" : member->program,
-                                           conf, NULL},
+        .program = cluster->servers[node]->program,
+        .arguments = (const char *const *)member->command.arguments.items,
         .environment =
             (const char *const[]){"LD_PRELOAD=/proc/self/fd/3", CLOCK_PAGE_VARIABLE "=4", NULL},
         .output = member->log,
@@ -139,23 +149,18 @@ static bool start(struct cluster *cluster, size_t node, struct settings config, 
         .on_exit = on_exit_of,
         .context = member,
     };
-    if ((member->has_started || dump == NULL || install_dump(member, dump, error)) &&
-        write_conf(member, config, conf, error)) {
-        member->child = child_start(cluster->host, &request, error);
-    }
-    member->has_started = true;
-    free(conf);
+    member->child = child_start(cluster->host, &request, error);
     return member->child != NULL;
 }
 
 static void signal_node(struct cluster *cluster, size_t node, enum node_signal signal)
 {
-    static const int numbers[] = {[NODE_KILL] = SIGKILL,
-                                  [NODE_STOP] = SIGTERM,
-                                  [NODE_PAUSE] = SIGSTOP,
-                                  [NODE_RESUME] = SIGCONT};
+    static const int numbers[] = {
+        [NODE_KILL] = SIGKILL, [NODE_PAUSE] = SIGSTOP, [NODE_RESUME] = SIGCONT};
     const struct member *member = member_of(cluster, node);
-    if (member->child != NULL) {
+    if (member->child != NULL && signal == NODE_STOP) {
+        child_stop_listener(member->child, member->port);
+    } else if (member->child != NULL) {
         child_signal(member->child, numbers[signal]);
     }
 }
@@ -173,7 +178,7 @@ static void set_clock(struct cluster *cluster, size_t node, struct clock_skew sk
 
 static struct address address_of_node(struct cluster *cluster, size_t node)
 {
-    return (struct address){"127.0.0.1", member_of(cluster, node)->port};
+    return (struct address){NODE_HOST, member_of(cluster, node)->port};
 }
 
 static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
@@ -186,12 +191,19 @@ static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
                   slice_last_lines((struct slice){text, (size_t)MAX(length, 0)}, LOG_TAIL_LINES));
 }
 
+static void command_line(struct cluster *cluster, size_t node, struct buffer *out)
+{
+    server_command_append(out, cluster->servers[node], &member_of(cluster, node)->command);
+}
+
 static const struct cluster_ops process_cluster_ops = {
     .start = start,
     .signal = signal_node,
     .set_clock = set_clock,
     .address = address_of_node,
     .log_tail = log_tail,
+    .command_line = command_line,
+    .has_read_dump = has_read_dump,
 };
 
 /* A server that also sets SO_REUSEADDR can listen on a port that is bound and not listening. */
@@ -246,14 +258,13 @@ static bool add_member(struct process_cluster *self, struct error *error)
         .cluster = self, .index = index, .folder = text_format("%s/%s", self->folder, name)};
     const char *server = self->options.server;
     if (is_sentinel(member)) {
-        member->program = programs_find_sentinel(server, &self->cluster.servers[index], error);
+        self->cluster.servers[index] = programs_find_sentinel(server, error);
     } else {
         const char *own = self->scenario->nodes.items[index].server;
-        member->program =
-            programs_find_server(own != NULL ? own : server, &self->cluster.servers[index], error);
+        self->cluster.servers[index] = programs_find_server(own != NULL ? own : server, error);
     }
     size_t first_port = self->options.first_port;
-    return member->program != NULL && folder_make(member->folder, error) &&
+    return self->cluster.servers[index] != NULL && folder_make(member->folder, error) &&
            reserve_port(member, first_port == 0 ? 0 : first_port + index, error) &&
            open_clock(member, error) && open_log(member, name, error);
 }
@@ -315,13 +326,6 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
     return &self->cluster;
 }
 
-static void close_if_open(int descriptor)
-{
-    if (descriptor > 0) {
-        close(descriptor);
-    }
-}
-
 void process_cluster_free(struct cluster *cluster)
 {
     if (cluster == NULL) {
@@ -336,7 +340,8 @@ void process_cluster_free(struct cluster *cluster)
         if (member->clock != NULL) {
             munmap(member->clock, sizeof *member->clock);
         }
-        free(member->program);
+        close_if_open(member->dump_watch);
+        server_command_free(&member->command);
         free(member->folder);
     }
     close_if_open(self->clock_library);

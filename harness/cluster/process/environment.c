@@ -22,7 +22,10 @@ void environment_append_url(struct buffer *out, const struct stage *stage, size_
     buffer_append_text(out, cluster->uses_tls ? "rediss://" : "redis://");
     if (shows_password && password != NULL) {
         /* redis-cli takes a missing user's name for an empty one. */
-        buffer_append_text(out, "default:");
+        const struct slice with_name[] = {SLICE("auth"), SLICE("default")};
+        bool takes_name =
+            !server_lacks_command(stage_server(stage, node), (struct command_line){with_name, 2});
+        buffer_append_text(out, takes_name ? "default:" : ":");
         append_percent_encoded(out, password);
         buffer_append_byte(out, '@');
     }

@@ -5,7 +5,16 @@
 #include <unistd.h>
 
 #include "harness/cluster/process/child.h"
-#include "harness/driver/servers.h"
+#include "harness/driver/description.h"
+#include "host/files.h"
+
+struct known_server {
+    struct known_server *next;
+    char *name;
+    struct description description; /* of a program, only `server` is used */
+};
+
+static struct known_server *known_servers;
 
 char *programs_companion(const char *name, struct error *error)
 {
@@ -20,34 +29,67 @@ char *programs_companion(const char *name, struct error *error)
     return path;
 }
 
-char *programs_find_server(const char *server, struct server_identity *identity,
-                           struct error *error)
+static bool ask_version(struct known_server *known, struct error *error)
 {
-    *identity = (struct server_identity){0};
-    if (server == NULL) {
-        return programs_companion("lapse-server", error);
-    }
-    struct buffer version = {0};
-    bool ok = child_capture((const char *const[]){server, "--version", NULL}, &version, error);
-    server_identify(buffer_slice(&version), identity);
-    buffer_free(&version);
-    return ok ? text_copy(server) : NULL;
+    struct buffer output = {0};
+    bool ok = child_capture((const char *const[]){known->name, "--version", NULL}, &output, error);
+    known->description.server = server_identify(buffer_slice(&output));
+    known->description.server.program = known->name;
+    buffer_free(&output);
+    return ok;
 }
 
-char *programs_find_sentinel(const char *server, struct server_identity *identity,
-                             struct error *error)
+static bool read_description(struct known_server *known, struct error *error)
 {
-    /* Debian's redis-check-rdb is the server under another name. */
-    const char *const candidates[] = {server, "redis-server", "valkey-server", "redis-check-rdb"};
-    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        char *path = programs_find_server(candidates[i], identity, error);
-        if (path != NULL && (identity->family == SERVER_REDIS ||
-                             identity->family == SERVER_VALKEY || i == COUNT_OF(candidates) - 1)) {
-            return path;
-        }
-        free(path);
+    struct buffer yaml = {0};
+    bool ok = file_load(known->name, SCENARIO_MAX_BYTES, &yaml, error) &&
+              description_parse(&known->description, known->name, buffer_slice(&yaml), error);
+    buffer_free(&yaml);
+    return ok;
+}
+
+static const struct server *find_own_server(struct error *error)
+{
+    static struct server own;
+    if (own.program == NULL) {
+        own = simulated_server;
+        own.program = programs_companion("lapse-server", error);
     }
-    error_format(error, 0,
-                 "'sentinels' needs redis-server or valkey-server on the PATH, or as --server");
+    return own.program != NULL ? &own : NULL;
+}
+
+const struct server *programs_find_server(const char *name, struct error *error)
+{
+    if (name == NULL) {
+        return find_own_server(error);
+    }
+    for (struct known_server *known = known_servers; known != NULL; known = known->next) {
+        if (strcmp(known->name, name) == 0) {
+            return &known->description.server;
+        }
+    }
+    struct known_server *known = NEW(struct known_server);
+    *known = (struct known_server){.next = known_servers, .name = text_copy(name)};
+    if (!(is_description(name) ? read_description : ask_version)(known, error)) {
+        description_free(&known->description);
+        free(known->name);
+        free(known);
+        return NULL;
+    }
+    known_servers = known;
+    return &known->description.server;
+}
+
+const struct server *programs_find_sentinel(const char *name, struct error *error)
+{
+    for (size_t i = 0; i == 0 || sentinel_programs[i - 1] != NULL; i++) {
+        const struct server *server =
+            programs_find_server(i == 0 ? name : sentinel_programs[i - 1], error);
+        if (server != NULL && server->driver->can_be_sentinel) {
+            return server;
+        }
+    }
+    error_format(error, 0, "'sentinels' needs %s or %s on the PATH, or as --server",
+                 sentinel_programs[0], sentinel_programs[1]);
     return NULL;
 }

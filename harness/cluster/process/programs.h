@@ -6,9 +6,8 @@
 /* A file that is installed beside this program. The caller frees the path. */
 char *programs_companion(const char *name, struct error *error);
 
-/* Asks it for its version. NULL stands for lapse-server. The caller frees the path it returns. */
-char *programs_find_server(const char *server, struct server_identity *identity,
-                           struct error *error);
-/* A Redis or Valkey to run as a Sentinel: `server` if it is one, or else one on the PATH. */
-char *programs_find_sentinel(const char *server, struct server_identity *identity,
-                             struct error *error);
+/* By the name or path of its program, or of a file that describes it. NULL stands for
+ * lapse-server. Each is looked at only once, and the result lasts as long as this process. */
+const struct server *programs_find_server(const char *name, struct error *error);
+/* A server that can run as a Sentinel: the one named if it can, or else one on the PATH. */
+const struct server *programs_find_sentinel(const char *name, struct error *error);

@@ -2,9 +2,9 @@
 
 #include "base/contract.h"
 #include "harness/cluster/lockstep/lockstep.h"
-#include "harness/cluster/process/conf.h"
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/audit.h"
+#include "harness/driver/start.h"
 #include "host/files.h"
 #include "server/node.h"
 
@@ -19,8 +19,7 @@ struct resident {
     size_t index;
     struct sim_machine *machine;
     bool has_started;
-    char *program; /* to run in lockstep, or NULL for lapse-server's own code */
-    struct guest *guest;
+    struct guest *guest; /* while a server that has a program runs */
     struct node *node;
     struct planting *planting;
     struct timer *obituary;
@@ -53,6 +52,11 @@ static const struct scenario_node *plan_of(const struct resident *resident)
 {
     const struct scenario *scenario = resident->cluster->scenario;
     return resident->index < scenario->nodes.count ? &scenario->nodes.items[resident->index] : NULL;
+}
+
+static const struct server *server_of(const struct resident *resident)
+{
+    return resident->cluster->cluster.servers[resident->index];
 }
 
 static void after_turn(void *context)
@@ -102,11 +106,14 @@ static void announce_exit(void *context)
     }
 }
 
-static bool install_dump(struct resident *resident, const char *path, struct error *error)
+static bool install_dump(struct resident *resident, const char *path, struct settings config,
+                         struct error *error)
 {
     struct buffer bytes = {0};
+    char *copy = text_format(DATA_FOLDER "/%s", server_dump_name(server_of(resident), config));
     bool ok = file_load(path, SIZE_MAX, &bytes, error);
-    sim_put_file(resident->machine, DATA_FOLDER "/dump.rdb", buffer_slice(&bytes));
+    sim_put_file(resident->machine, copy, buffer_slice(&bytes));
+    free(copy);
     buffer_free(&bytes);
     return ok;
 }
@@ -159,26 +166,23 @@ static void boot(struct resident *resident, struct settings settings)
 
 static bool boot_guest(struct resident *resident, struct settings settings, struct error *error)
 {
-    struct buffer text = {0};
-    for (size_t i = 0; i < settings.count; i++) {
-        conf_append(&text, settings.items[i].name, settings.items[i].value);
-    }
-    buffer_printf(&text, "bind 127.0.0.1\ndir " SHARED_FOLDER "\nport %u\n",
-                  address_of_node(NULL, resident->index).port);
-    if (resident->cluster->cluster.servers[resident->index].family != SERVER_LAPSE) {
-        conf_append(&text, "jemalloc-bg-thread", "no");
-    }
-    sim_put_file(resident->machine, DATA_FOLDER "/redis.conf", buffer_slice(&text));
-    buffer_free(&text);
+    struct placement placement = {
+        .folder = SHARED_FOLDER,
+        .port = address_of_node(NULL, resident->index).port,
+        .is_sentinel = plan_of(resident) == NULL,
+        .is_virtual = true,
+    };
+    struct server_command command = server_command_make(server_of(resident), &placement, settings);
+    sim_put_file(resident->machine, DATA_FOLDER "/" NODE_CONFIG_FILE,
+                 buffer_slice(&command.config));
     struct guest_request request = {
         .machine = resident->machine,
         .folder = DATA_FOLDER,
-        .program = resident->program,
-        .arguments =
-            (const char *const[]){plan_of(resident) == NULL ? "redis-sentinel" : resident->program,
-                                  SHARED_FOLDER "/redis.conf", NULL},
+        .program = server_of(resident)->program,
+        .arguments = (const char *const *)command.arguments.items,
     };
     resident->guest = guest_start(resident->cluster->lockstep, &request, error);
+    server_command_free(&command);
     return resident->guest != NULL;
 }
 
@@ -186,11 +190,11 @@ static bool start(struct cluster *cluster, size_t node, struct settings config, 
 {
     struct resident *resident = resident_of(cluster, node);
     const char *dump = plan_of(resident) != NULL ? plan_of(resident)->rdb : NULL;
-    if (!resident->has_started && dump != NULL && !install_dump(resident, dump, error)) {
+    if (!resident->has_started && dump != NULL && !install_dump(resident, dump, config, error)) {
         return false;
     }
     resident->has_started = true;
-    if (resident->program != NULL) {
+    if (server_of(resident)->program != NULL) {
         return boot_guest(resident, config, error);
     }
     boot(resident, config);
@@ -279,14 +283,14 @@ static bool find_program(struct resident *resident, const char *server, struct e
 {
     struct sim_cluster *self = resident->cluster;
     const struct scenario_node *plan = plan_of(resident);
-    struct server_identity *identity = &self->cluster.servers[resident->index];
+    const struct server **found = &self->cluster.servers[resident->index];
     server = plan != NULL && plan->server != NULL ? plan->server : server;
     if (plan != NULL && server == NULL) {
+        *found = &simulated_server;
         return true;
     }
-    resident->program = plan == NULL ? programs_find_sentinel(server, identity, error)
-                                     : programs_find_server(server, identity, error);
-    return resident->program != NULL &&
+    *found = (plan == NULL ? programs_find_sentinel : programs_find_server)(server, error);
+    return *found != NULL &&
            (self->lockstep != NULL || (self->lockstep = lockstep_new(error)) != NULL);
 }
 
@@ -341,7 +345,6 @@ void sim_cluster_free(struct cluster *cluster)
     sim_cluster_stop(cluster);
     for (struct resident *each = self->residents; each < self->residents + self->count; each++) {
         timer_free(each->obituary);
-        free(each->program);
         free(each->last_exit);
     }
     lockstep_free(self->lockstep);

@@ -134,7 +134,7 @@ static void on_info(struct task *task, const struct resp_value *reply)
 
     struct resp_value field = {.type = RESP_STATUS};
     struct error error;
-    if (info_find(reply->text, task->step.text, &field.text, &error)) {
+    if (info_find(info->server, reply->text, task->step.text, &field.text, &error)) {
         task_conclude(task, &field, ask_info);
         return;
     }
@@ -148,9 +148,10 @@ static void on_info(struct task *task, const struct resp_value *reply)
 static void ask_info(struct task *task)
 {
     size_t node = task->step.node;
-    task->infos[node] = node_info_asked(node, task_now_us(task));
-    task_try(task, task_connection(task, node), COMMAND(SLICE("INFO"), SLICE("everything")),
-             on_info);
+    task->infos[node] = task_info_asked(task, node);
+    struct command_line command = COMMAND(SLICE("INFO"), SLICE("everything"));
+    command.count -= server_lacks_command(task->infos[node].server, command);
+    task_try(task, task_connection(task, node), command, on_info);
 }
 
 void step_info(struct task *task)

@@ -6,6 +6,8 @@
 
 #define CONFIRM_WITHIN_US (5 * SECOND)
 #define TOLERANCE_US (2 * MILLISECOND)
+#define PROBE_STEP_US (500 * MILLISECOND)
+#define PROBE_WITHIN_US (300 * MILLISECOND)
 
 int64_t run_clock_offset(const struct run *run, size_t node, int64_t time_us)
 {
@@ -74,6 +76,12 @@ struct clock_check {
     task_action *then;
 };
 
+static void refuse_fixed_clock(struct task *task)
+{
+    task_fail(task, "%s's clock did not move; only a dynamically linked server's can be set",
+              task_name_of(task, task->step.node));
+}
+
 static void ask_time(struct task *task);
 
 static void on_time(struct task *task, const struct resp_value *reply)
@@ -87,8 +95,7 @@ static void on_time(struct task *task, const struct resp_value *reply)
                                         time_us <= expected_time(task) + tolerance_us)) {
         check->then(task);
     } else if (!task_retry(task, ask_time)) {
-        task_fail(task, "%s's clock did not move; only a dynamically linked server's can be set",
-                  task_name_of(task, task->step.node));
+        refuse_fixed_clock(task);
     }
 }
 
@@ -101,11 +108,63 @@ static void ask_time(struct task *task)
 
 void task_confirm_clock(struct task *task, task_action *then)
 {
+    const struct run_node *node = &task->run->nodes[task->step.node];
+    if (node->ignores_clock && node->skew.drift_ppm != 0) {
+        refuse_fixed_clock(task);
+        return;
+    }
     struct clock_check *check = NEW(struct clock_check);
     check->then = then;
     task->state = check;
     task_allow(task, CONFIRM_WITHIN_US);
     ask_time(task);
+}
+
+bool run_may_drift(const struct run *run, size_t node)
+{
+    ARRAY_EACH(step, &run->stage.scenario->steps) {
+        if (step->kind == STEP_EXEC || (step->kind == STEP_CLOCK && step->clock.drift_ppm.given)) {
+            return true;
+        }
+    }
+    return run->request.stays_up || run->nodes[node].skew.drift_ppm != 0;
+}
+
+static void shift_unrecorded(struct task *task, int64_t shift_us)
+{
+    struct run *run = task->run;
+    size_t node = task->step.node;
+    struct clock_skew skew = {run_clock_offset(run, node, task_now_us(task)) + shift_us,
+                              run->nodes[node].skew.drift_ppm};
+    run->stage.cluster->ops->set_clock(run->stage.cluster, node, skew);
+}
+
+static void on_probed(struct task *task, const struct resp_value *reply);
+
+static void ask_probe(struct task *task)
+{
+    task_try(task, task_connection(task, task->step.node), COMMAND(SLICE("TIME")), on_probed);
+}
+
+static void on_probed(struct task *task, const struct resp_value *reply)
+{
+    int64_t time_us;
+    bool is_unmoved =
+        read_time(reply, &time_us) && time_us > expected_time(task) - PROBE_STEP_US / 2;
+    if (!is_unmoved || !task_retry(task, ask_probe)) {
+        task->run->nodes[task->step.node].ignores_clock = is_unmoved;
+        shift_unrecorded(task, 0);
+        task_confirm_clock(task, task_succeed);
+    }
+}
+
+/* A drift takes too long to show. So the clock is set back for a moment, before any client comes,
+ * to see whether the server follows. */
+void probe_clock(struct task *task)
+{
+    shift_unrecorded(task, -PROBE_STEP_US);
+    task_allow(task, PROBE_WITHIN_US);
+    ask_probe(task);
 }
 
 static void finish(struct task *task)

@@ -16,18 +16,6 @@ struct succession {
     size_t next; /* the node to repoint */
 };
 
-/* The primary at the top of the node's chain, or NODE_NONE if the chain is a circle. */
-static size_t root_of(const struct stage *stage, size_t node)
-{
-    for (size_t hops = 0; hops < SCENARIO_MAX_NODES; hops++) {
-        if (stage->nodes[node].upstream == NODE_NONE) {
-            return node;
-        }
-        node = stage->nodes[node].upstream;
-    }
-    return NODE_NONE;
-}
-
 static bool is_candidate(const struct task *task, size_t node)
 {
     const struct stage *stage = &task->run->stage;
@@ -35,7 +23,7 @@ static bool is_candidate(const struct task *task, size_t node)
     size_t upstream = stage->nodes[node].upstream;
     return (task->step.nodes == 0 || (task->step.nodes & NODE_BIT(node))) &&
            stage->nodes[node].state == NODE_RUNNING && upstream != NODE_NONE &&
-           (task->step.is_planned ? upstream : root_of(stage, node)) == succession->old;
+           (task->step.is_planned ? upstream : stage_root_of(stage, node)) == succession->old;
 }
 
 /* An offset in another history says nothing of how much of this one a replica has. */
@@ -176,7 +164,8 @@ static void begin(struct task *task)
     const struct stage *stage = &task->run->stage;
     struct succession *succession = task->state = NEW(struct succession);
     uint32_t named = task->step.nodes;
-    succession->old = root_of(stage, named != 0 ? (size_t)__builtin_ctz(named) : stage->primary);
+    succession->old =
+        stage_root_of(stage, named != 0 ? (size_t)__builtin_ctz(named) : stage->primary);
     if (succession->old == NODE_NONE) {
         task_fail(task, "there is no primary to replace: the nodes follow each other in a circle");
     } else if (!choose_heir(task)) {

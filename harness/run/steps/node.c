@@ -1,5 +1,4 @@
 /* The steps that start, end and freeze nodes, and what follows when one exits. */
-#include "harness/driver/servers.h"
 #include "harness/run/steps/steps.h"
 #include "harness/scenario/format.h"
 
@@ -57,6 +56,16 @@ static void fail_with_log(struct task *task, const char *what, const char *cause
     run_append_log_tail(task->run, task->step.node, &task->details);
 }
 
+static void fail_to_start(struct task *task, const char *what, const char *cause)
+{
+    struct cluster *cluster = task->run->stage.cluster;
+    if (cluster->ops->command_line != NULL) {
+        buffer_append_text(&task->details, "\n  It was started as: ");
+        cluster->ops->command_line(cluster, task->step.node, &task->details);
+    }
+    fail_with_log(task, what, cause);
+}
+
 static void ping(struct task *task);
 
 static void on_pong(struct task *task, const struct resp_value *reply)
@@ -68,7 +77,7 @@ static void on_pong(struct task *task, const struct resp_value *reply)
         task_allow(task, START_WITHIN_US);
     }
     if (state->state == NODE_DOWN) {
-        fail_with_log(task, "did not start: it", task->run->nodes[node].last_exit);
+        fail_to_start(task, "did not start: it", task->run->nodes[node].last_exit);
     } else if (reply != NULL && slice_starts_with(reply->text, "NOAUTH")) {
         state->state = NODE_RUNNING;
         task_fail(task, "%s refuses the harness; set 'requirepass' to its default user's password",
@@ -79,7 +88,7 @@ static void on_pong(struct task *task, const struct resp_value *reply)
         task->launched(task);
     } else if (!task_retry(task, ping)) {
         state->state = NODE_RUNNING;
-        fail_with_log(task, "does not answer:", task->last_error.message);
+        fail_to_start(task, "does not answer:", task->last_error.message);
     }
 }
 
@@ -105,11 +114,15 @@ void task_launch(struct task *task, struct settings config, task_action *then)
 static void on_started(struct task *task)
 {
     struct run *run = task->run;
+    struct cluster *cluster = run->stage.cluster;
     size_t node = task->step.node;
     run_end_event(run, task->event);
     run->nodes[node].role_known_at_us = task_now_us(task);
     run_describe_role(&task->result, run, node);
-    if (run_clock_offset(run, node, task_now_us(task)) != 0 || run->stage.scenario->date_us.given) {
+    if (cluster->ops->has_read_dump != NULL && !cluster->ops->has_read_dump(cluster, node)) {
+        fail_to_start(task, "started without loading", run->stage.scenario->nodes.items[node].rdb);
+    } else if (run_clock_offset(run, node, task_now_us(task)) != 0 ||
+               run->nodes[node].skew.drift_ppm != 0 || run->stage.scenario->date_us.given) {
         task_confirm_clock(task, task_succeed);
     } else {
         task_succeed(task);
@@ -145,15 +158,16 @@ void step_start(struct task *task)
     size_t node = task->step.node;
     run_drop_clients(run, node);
     run->nodes[node].role_known_at_us = TIME_NEVER;
+    run->nodes[node].stream_errors = 0;
     task->event = run_begin_event(run, EVENT_START, node, stage->nodes[node].upstream, SLICE(""));
 
-    struct node_config config = node_config_make(stage->scenario, run->request.variant, node,
-                                                 &stage->cluster->servers[node]);
+    struct node_config config =
+        node_config_make(stage->scenario, run->request.variant, node, stage_server(stage, node));
     run_add_passwords(run, node, &config);
     struct buffer values[2] = {0};
     struct error error;
     if (add_addresses(run, node, &config, values, &error)) {
-        task_launch(task, (struct settings){config.passed.items, config.passed.count}, on_started);
+        task_launch(task, node_config_settings(&config), on_started);
     } else {
         task_fail(task, "%s", error.message);
     }

@@ -24,6 +24,20 @@ static void set_role(struct run *run, size_t node, size_t upstream, int64_t sinc
     }
 }
 
+static void hear_alarm(struct run *run, const struct node_info *info)
+{
+    size_t node = (size_t)info->sample.node;
+    struct run_node *state = &run->nodes[node];
+    /* A primary counts the errors that it sends to a replica there too. */
+    if (info->stream_errors > state->stream_errors && info->sample.is_replica) {
+        size_t event = run_begin_event(run, EVENT_DIVERGED, node, NODE_NONE,
+                                       SLICE("a command from its primary failed there"));
+        run->stage.history->events.items[event].start = state->seen_alive_us;
+        run_end_event(run, event);
+    }
+    state->stream_errors = info->stream_errors;
+}
+
 void run_observe(struct run *run, const struct node_info *info)
 {
     size_t node = (size_t)info->sample.node;
@@ -31,6 +45,8 @@ void run_observe(struct run *run, const struct node_info *info)
     if (!info->is_known || info->sample.start < state->role_known_at_us) {
         return;
     }
+    hear_alarm(run, info);
+    state->has_offsets = info->sample.offset >= 0;
     state->seen_alive_us = MAX(state->seen_alive_us, info->sample.start);
     memcpy(state->replication_id, info->sample.id, sizeof state->replication_id);
     size_t upstream =

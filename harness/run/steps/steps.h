@@ -20,7 +20,7 @@ task_action step_send, step_info;
 /* Ends the task, unless the expectation is unmet and there is time to try `again`. */
 void task_conclude(struct task *task, const struct resp_value *reply, task_action *again);
 /* clock.c */
-task_action step_clock;
+task_action step_clock, probe_clock;
 /* Waits until the step's node shows the time that it should. */
 void task_confirm_clock(struct task *task, task_action *then);
 /* failover.c */
@@ -43,5 +43,7 @@ task_action step_sync, first_sync, last_sync;
 task_action dump_node;
 /* ../sentinel.c */
 task_action start_sentinel, await_sentinel;
+/* ../setup.c */
+task_action record_save_points, lift_sync_delay, restore_sync_delay;
 /* ../status.c */
 task_action report_status;

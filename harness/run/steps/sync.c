@@ -1,6 +1,7 @@
 /* Waits for replicas to catch up: the sync step, and the same at each end of a run. */
 #include <inttypes.h>
 
+#include "harness/run/steps/marker.h"
 #include "harness/run/steps/steps.h"
 
 /* Without any progress. The longer wait outlasts the default repl-timeout. */
@@ -15,6 +16,10 @@ struct sync_wait {
     /* For each replica: what its source had when the wait began, and what it had itself. */
     struct history_sample goals[SCENARIO_MAX_NODES];
     int64_t progress[SCENARIO_MAX_NODES];
+    uint32_t with_goal;
+    uint32_t with_marker; /* instead */
+    struct marker markers[SCENARIO_MAX_NODES];
+    size_t next_marker;
 };
 
 /* Whether bytes can come from the node's primary. */
@@ -35,6 +40,21 @@ static size_t source_of(const struct run *run, size_t node)
     return source;
 }
 
+static bool lacks_offsets(const struct node_info *info)
+{
+    return info->is_known && info->sample.offset < 0;
+}
+
+static void begin_marker(struct task *task, size_t node)
+{
+    struct run *run = task->run;
+    struct sync_wait *wait = task->state;
+    run_end_event(
+        run, run_begin_event(run, EVENT_UNRECORDED, NODE_NONE, NODE_NONE, SLICE(MARKER_PREFIX)));
+    wait->with_marker |= NODE_BIT(node);
+    wait->markers[node] = (struct marker){source_of(run, node), node, .token = task_now_us(task)};
+}
+
 static bool has_caught_up(struct task *task, size_t node)
 {
     struct sync_wait *wait = task->state;
@@ -45,8 +65,17 @@ static bool has_caught_up(struct task *task, size_t node)
     const struct node_info *source = &task->infos[source_of(task->run, node)];
     const struct history_sample *replica = &task->infos[node].sample;
     struct history_sample *goal = &wait->goals[node];
-    if (source->is_known && strcmp(goal->id, source->sample.id) != 0) {
+    if (!(wait->with_marker & NODE_BIT(node)) &&
+        (lacks_offsets(source) || lacks_offsets(&task->infos[node]))) {
+        begin_marker(task, node);
+    }
+    if (wait->with_marker & NODE_BIT(node)) {
+        return marker_has_passed(&wait->markers[node]);
+    }
+    if (source->is_known &&
+        (!(wait->with_goal & NODE_BIT(node)) || strcmp(goal->id, source->sample.id) != 0)) {
         *goal = source->sample;
+        wait->with_goal |= NODE_BIT(node);
     }
     return source->is_known && task->infos[upstream].online_replicas > 0 && replica->link_up &&
            strcmp(replica->id, goal->id) == 0 && replica->offset >= goal->offset;
@@ -67,6 +96,10 @@ static void explain(struct task *task, size_t node)
     } else if (!is_fed(run, node)) {
         task_fail(task, "%s cannot catch up, as its link to %s is stalled", name,
                   task_name_of(task, upstream));
+    } else if (wait->with_marker & NODE_BIT(node)) {
+        task_fail(task, "%s did not catch up: a write on %s has not reached it", name,
+                  task_name_of(task, wait->markers[node].source));
+        run_append_log_tail(run, node, &task->details);
     } else if (!replica->link_up) {
         task_fail(task, "%s did not catch up: its link to %s is down", name,
                   task_name_of(task, upstream));
@@ -107,7 +140,7 @@ static bool is_hopeless(const struct task *task, size_t node)
            task_now_us(task) - task->started_us > IN_FLIGHT_US;
 }
 
-static void survey(struct task *task);
+static void advance_markers(struct task *task);
 
 static void check(struct task *task)
 {
@@ -119,6 +152,7 @@ static void check(struct task *task)
         const struct history_sample *replica = &task->infos[node].sample;
         if (has_caught_up(task, node)) {
             wait->behind &= ~NODE_BIT(node);
+            task->run->nodes[node].is_in_step = wait->may_stay_behind;
             if (wait->is_judged) {
                 run_record(task->run, EVENT_CAUGHT_UP, node, NODE_NONE, task->started_us);
             }
@@ -134,13 +168,31 @@ static void check(struct task *task)
     if (wait->behind == 0) {
         buffer_append_text(&task->result, "caught up");
         task_succeed(task);
-    } else if (!task_retry(task, survey)) {
+    } else if (!task_retry(task, advance_markers)) {
         give_up(task);
     }
 }
 
-static void survey(struct task *task)
+static void on_marker_reply(struct task *task, const struct resp_value *reply)
 {
+    struct sync_wait *wait = task->state;
+    wait->next_marker += !marker_take_reply(&wait->markers[wait->next_marker], reply);
+    advance_markers(task);
+}
+
+/* Takes each as far as it will go now. */
+static void advance_markers(struct task *task)
+{
+    struct sync_wait *wait = task->state;
+    for (; wait->next_marker < SCENARIO_MAX_NODES; wait->next_marker++) {
+        struct marker *marker = &wait->markers[wait->next_marker];
+        if ((wait->with_marker & NODE_BIT(wait->next_marker)) && !marker_has_passed(marker) &&
+            task->run->stage.nodes[marker->source].state == NODE_RUNNING) {
+            marker_ask(task, marker, on_marker_reply);
+            return;
+        }
+    }
+    wait->next_marker = 0;
     task_survey(task, check);
 }
 

@@ -84,7 +84,7 @@ void output_nodes(const struct survey *survey)
         const struct side *side = &survey->sides[i];
         terminal_print(STYLE_BOLD, "%c", side_letter(i));
         terminal_print(STYLE_PLAIN, "  %s  %s, %s%s, offset %" PRId64 ", %" PRId64 " %s stored\n",
-                       side->endpoint.name, side->server, role_of(side),
+                       side->endpoint.name, side->server.title, role_of(side),
                        side->status.is_replica && !side->status.link_up ? " (link down)" : "",
                        side->status.offset, side->status.keys, keys_word(side->status.keys));
     }
@@ -163,11 +163,11 @@ static json_t *json_of_side(const struct survey *survey, size_t index)
     const struct side *side = &survey->sides[index];
     int64_t hidden = survey->hidden[index];
     return json_pack("{so so ss so sI sI so sb sb}", "address", json_of_text(side->endpoint.name),
-                     "server", json_of_text(side->server), "role", role_of(side), "replication_id",
-                     json_of_text(side->status.id), "offset", (json_int_t)side->status.offset,
-                     "keys", (json_int_t)side->status.keys, "hidden_keys",
-                     hidden < 0 ? json_null() : json_integer(hidden), "may_reap", may_reap(side),
-                     "exact_deadlines", side->tells_deadlines);
+                     "server", json_of_text(side->server.title), "role", role_of(side),
+                     "replication_id", json_of_text(side->status.id), "offset",
+                     (json_int_t)side->status.offset, "keys", (json_int_t)side->status.keys,
+                     "hidden_keys", hidden < 0 ? json_null() : json_integer(hidden), "may_reap",
+                     may_reap(side), "exact_deadlines", side->tells_deadlines);
 }
 
 void output_json(const struct survey *survey, size_t limit)

@@ -1,7 +1,5 @@
 #include "harness/tools/diff/side.h"
 
-#include <stdio.h>
-
 #include "base/number.h"
 
 enum {
@@ -48,21 +46,6 @@ static bool read_clock(struct side *side, struct error *error)
     return true;
 }
 
-/* Other servers give a redis_version too, so that comes last. */
-static void name_server(struct side *side, struct slice info)
-{
-    static const char *const fields[][2] = {{"lapse_version", "lapse-server"},
-                                            {"valkey_version", "Valkey"},
-                                            {"redis_version", "Redis"}};
-    for (size_t i = 0; i < COUNT_OF(fields) && side->server[0] == '\0'; i++) {
-        struct slice version;
-        if (info_find(info, fields[i][0], &version, &(struct error){0})) {
-            snprintf(side->server, sizeof side->server, "%s %.*s", fields[i][1],
-                     SLICE_ARGS(version));
-        }
-    }
-}
-
 static void list_databases(struct side *side, struct slice info)
 {
     side->databases.count = 0;
@@ -84,10 +67,10 @@ bool side_refresh(struct side *side, struct error *error)
     if (reply == NULL) {
         return side_blame(side, error);
     }
-    struct node_info info = node_info_asked(0, 0);
+    side->server = server_identify(reply->text);
+    struct node_info info = node_info_asked(&side->server, 0, 0);
     node_info_read(&info, reply, 0);
     side->status = info.sample;
-    name_server(side, reply->text);
     list_databases(side, reply->text);
     return true;
 }
@@ -111,7 +94,7 @@ static bool tread_lightly(struct side *side, struct error *error)
 /* No other server is sent DEBUG, which operators are right to raise alarms on. */
 static bool probe_listing(struct side *side, struct error *error)
 {
-    if (!slice_starts_with(slice_of(side->server), "lapse-server")) {
+    if (!side->server.driver->lists_stored_keys) {
         return true;
     }
     REMOTE_SEND(&side->remote, SLICE("DEBUG"), SLICE("STORED-KEYS"), SLICE("0"), SLICE("COUNT"),

@@ -7,7 +7,7 @@
 struct side {
     struct endpoint endpoint;
     struct remote remote;
-    char server[64];         /* "Redis 7.0.15" */
+    struct server server;
     int64_t clock_offset_us; /* from this machine's clock */
     bool tells_deadlines;    /* it has PEXPIRETIME */
     bool has_field_ttls;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/suggest.h"
+#include "harness/driver/description.h"
 #include "host/files.h"
 
 static bool add_text(catalog *entries, const char *operand, const char *path, struct slice yaml,
@@ -27,12 +28,8 @@ static bool add_builtin(catalog *entries, const struct builtin_scenario *builtin
 /* A file that a scenario names lies beside it, wherever the command is run from. */
 static void anchor(struct scenario *scenario, const char **path)
 {
-    const char *slash = strrchr(scenario->path, '/');
-    if (*path != NULL && (*path)[0] != '/' && slash != NULL) {
-        char *anchored =
-            text_format("%.*s/%s", (int)(slash - scenario->path), scenario->path, *path);
-        *path = scenario_keep(scenario, slice_of(anchored));
-        free(anchored);
+    if (*path != NULL) {
+        *path = path_beside(scenario, scenario->path, *path);
     }
 }
 
@@ -46,9 +43,12 @@ static bool add_file(catalog *entries, const char *path, struct error *error)
         return false;
     }
     struct scenario *scenario = &ARRAY_LAST(entries)->scenario;
+    anchor(scenario, &scenario->config_file.path);
     ARRAY_EACH(node, &scenario->nodes) {
         anchor(scenario, &node->rdb);
-        if (node->server != NULL && strchr(node->server, '/') != NULL) {
+        anchor(scenario, &node->config_file.path);
+        if (node->server != NULL &&
+            (strchr(node->server, '/') != NULL || is_description(node->server))) {
             anchor(scenario, &node->server);
         }
     }

@@ -3,7 +3,6 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/terminal.h"
 #include "harness/cli/text_table.h"
-#include "harness/driver/servers.h"
 #include "harness/report/index.h"
 
 static struct scenario_run run_of(const struct matrix *matrix, const struct catalog_entry *entry,
@@ -16,11 +15,14 @@ static struct scenario_run run_of(const struct matrix *matrix, const struct cata
     return run;
 }
 
-static bool can_run(const struct matrix *matrix, const struct catalog_entry *entry,
-                    const struct matrix_column *column, struct error *error)
+/* `need` stays empty where it takes the other kind of cluster. */
+static bool can_run(const struct launch *launch, struct need *need, struct error *error)
 {
-    return run_supports(&entry->scenario, matrix->common.launch.is_simulated, error) &&
-           server_meets_needs(&column->identity, &entry->scenario, error);
+    *need = (struct need){0};
+    if (!run_supports(launch->request.scenario, launch->is_simulated, error)) {
+        return false;
+    }
+    return !launch_lacks(launch, need) || launch_check(launch, error);
 }
 
 bool matrix_check(const struct matrix *matrix, struct error *error)
@@ -30,7 +32,7 @@ bool matrix_check(const struct matrix *matrix, struct error *error)
         struct error obstacle = {0};
         ARRAY_EACH(column, &matrix->columns) {
             struct scenario_run run = run_of(matrix, entry, column);
-            if (!can_run(matrix, entry, column, &obstacle)) {
+            if (!can_run(&run.launch, &(struct need){0}, &obstacle)) {
                 continue;
             }
             if (!launch_check(&run.launch, error)) {
@@ -57,15 +59,12 @@ static int run_alone(const struct matrix *matrix)
 {
     const struct catalog_entry *entry = matrix->entries.items;
     struct scenario_run run = run_of(matrix, entry, matrix->columns.items);
-    struct buffer server = {0};
-    server_describe(&server, &matrix->columns.items[0].identity);
     terminal_print(STYLE_BOLD, "%s", entry->scenario.name);
-    terminal_print(STYLE_DIM, " on %s%s\n", buffer_text(&server),
+    terminal_print(STYLE_DIM, " on %s%s\n", matrix->columns.items[0].title,
                    run.launch.is_simulated ? ", simulated" : "");
     if (entry->scenario.about != NULL) {
         terminal_print(STYLE_PLAIN, "%s\n", entry->scenario.about);
     }
-    buffer_free(&server);
     run.folder = matrix->folder;
     scenario_run_execute(&run);
 
@@ -139,8 +138,10 @@ static int run_in_table(const struct matrix *matrix, const struct catalog_entry 
 {
     struct scenario_run run = run_of(matrix, entry, column);
     struct error obstacle;
-    if (!can_run(matrix, entry, column, &obstacle)) {
-        buffer_append_text(text_table_cell(&overview->table), "n/a");
+    struct need need;
+    if (!can_run(&run.launch, &need, &obstacle)) {
+        buffer_printf(text_table_cell(&overview->table), "n/a%s%s",
+                      need.what[0] != '\0' ? ": needs " : "", need.what);
         index_add(&overview->index,
                   &(struct index_cell){.text = "Not run", .note = obstacle.message});
         return EXIT_AS_EXPECTED;
@@ -153,12 +154,9 @@ static int run_in_table(const struct matrix *matrix, const struct catalog_entry 
     add_run(overview, &run, folder + strlen(matrix->folder) + 1);
     int status = run.status;
     if (status != EXIT_AS_EXPECTED && !matrix->writes_markdown) {
-        struct buffer server = {0};
-        server_describe(&server, &column->identity);
-        terminal_print(style_of(status), "%s on %s: %s\n", entry->scenario.name,
-                       buffer_text(&server), buffer_text(&run.summary));
+        terminal_print(style_of(status), "%s on %s: %s\n", entry->scenario.name, column->title,
+                       buffer_text(&run.summary));
         terminal_print(STYLE_PLAIN, "%s\n", buffer_text(&run.details));
-        buffer_free(&server);
     }
     scenario_run_free(&run);
     free(folder);
@@ -189,9 +187,7 @@ static int run_all(const struct matrix *matrix)
     index_begin_table(&overview.index, "Runs", INDEX_COMPARISON, columns);
     add_text(&overview, "Scenario");
     ARRAY_EACH(column, &matrix->columns) {
-        server_describe(&text, &column->identity);
-        add_text(&overview, buffer_text(&text));
-        buffer_clear(&text);
+        add_text(&overview, column->title);
     }
     ARRAY_EACH(entry, &matrix->entries) {
         add_text(&overview, entry->scenario.name);

@@ -5,7 +5,7 @@
 
 struct matrix_column {
     const char *server; /* NULL for lapse-server */
-    struct server_identity identity;
+    const char *title;
 };
 
 struct matrix {

@@ -3,9 +3,7 @@
 #include <inttypes.h>
 
 #include "harness/cli/cli.h"
-#include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/plant.h"
-#include "harness/driver/servers.h"
 #include "harness/history/file.h"
 #include "harness/tools/narration.h"
 #include "host/files.h"
@@ -43,6 +41,7 @@ static void append_command(struct buffer *out, const struct scenario_run *run)
                   launch->request.seed);
     append_option(out, "server", launch->options.server);
     append_option(out, "plant", launch->plant != NULL ? launch->plant->name : NULL);
+    append_option(out, "config-file", run->config_file);
     append_option(out, "scale", run->scale);
     if (run->rules.forbidden != 0) {
         buffer_append_text(out, " --forbid ");
@@ -53,25 +52,6 @@ static void append_command(struct buffer *out, const struct scenario_run *run)
     }
     append_option(out, "date", run->date);
     buffer_append_text(out, launch->request.has_no_auth ? " --no-auth" : "");
-}
-
-static void tell_withheld(const struct launch *launch)
-{
-    const struct scenario *scenario = launch->request.scenario;
-    for (size_t node = 0; node < scenario->nodes.count; node++) {
-        const char *own = scenario->nodes.items[node].server;
-        struct server_identity server;
-        struct error ignored;
-        free(programs_find_server(own != NULL ? own : launch->options.server, &server, &ignored));
-        struct node_config config =
-            node_config_make(scenario, launch->request.variant, node, &server);
-        ARRAY_EACH(setting, &config.withheld) {
-            terminal_print(STYLE_WARNING,
-                           "'%s' is not passed to %s, whose server does not know it\n",
-                           setting->name, scenario->nodes.items[node].name);
-        }
-        node_config_free(&config);
-    }
 }
 
 static struct report report_of(const struct scenario_run *run, struct variant_run *one,
@@ -161,9 +141,6 @@ static void run_variant(struct scenario_run *run, struct variant_run *one, size_
     launch.request.variant = variant;
     launch.options.log_folder = folder;
     append_command(&one->command, run);
-    if (!run->is_quiet) {
-        tell_withheld(&launch);
-    }
     bool ok = folder_make(folder, &error);
     if (ok) {
         launch_run(&launch, &one->result);

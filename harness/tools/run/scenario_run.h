@@ -10,8 +10,9 @@ struct scenario_run {
     struct launch launch; /* all but the scenario, the variant and the folder */
     bool has_seed;        /* or the scenario's own is used, or 1 */
     const char *scale;    /* as it was typed, or NULL */
-    const char *date;     /* likewise */
-    struct rules rules;   /* those of the command line, which the scenario has taken in */
+    const char *config_file;
+    const char *date;   /* likewise */
+    struct rules rules; /* those of the command line, which the scenario has taken in */
     const char *folder;
     const char *index_folder; /* as in struct report */
     bool is_quiet;

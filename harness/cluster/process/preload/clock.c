@@ -4,6 +4,8 @@
  * then the system call answers directly.
  */
 #include <dlfcn.h>
+#include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -14,6 +16,8 @@
 #include "harness/cluster/process/clock_page.h"
 
 #define BILLION INT64_C(1000000000)
+/* A later deadline stands for never, and would overflow in nanoseconds. */
+#define LATEST_SECOND (INT64_MAX / BILLION / 2)
 
 static int ask_kernel(clockid_t clock, struct timespec *now)
 {
@@ -21,12 +25,14 @@ static int ask_kernel(clockid_t clock, struct timespec *now)
 }
 
 static int (*true_clock)(clockid_t, struct timespec *) = ask_kernel;
+static void *true_clockwait;
 static struct clock_page *page;
 
 __attribute__((constructor)) static void attach(void)
 {
     const char *descriptor = getenv(CLOCK_PAGE_VARIABLE);
     *(void **)&true_clock = dlsym(RTLD_NEXT, "clock_gettime");
+    true_clockwait = dlsym(RTLD_NEXT, "pthread_cond_clockwait");
     if (descriptor != NULL) {
         void *mapped =
             mmap(NULL, sizeof *page, PROT_READ, MAP_SHARED, (int)strtol(descriptor, NULL, 10), 0);
@@ -80,5 +86,41 @@ time_t time(time_t *copy)
         *copy = exact.tv_sec;
     }
     return exact.tv_sec;
+}
+
+/* A deadline on the shifted clock, as the kernel must be given it. */
+static struct timespec true_deadline(clockid_t clock, const struct timespec *deadline)
+{
+    if (page == NULL || clock != CLOCK_REALTIME || deadline->tv_sec > LATEST_SECOND) {
+        return *deadline;
+    }
+    struct timespec now;
+    true_clock(CLOCK_REALTIME, &now);
+    int64_t now_ns = now.tv_sec * BILLION + now.tv_nsec;
+    int64_t wait_ns = deadline->tv_sec * BILLION + deadline->tv_nsec - now_ns - shift_ns(now_ns);
+    int64_t ns = now_ns + (wait_ns > 0 ? wait_ns : 0);
+    return (struct timespec){ns / BILLION, ns % BILLION};
+}
+
+int pthread_cond_clockwait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex,
+                           clockid_t clock, const struct timespec *restrict deadline)
+{
+    int (*wait)(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *);
+    *(void **)&wait = true_clockwait != NULL ? true_clockwait : dlsym(RTLD_NEXT, __func__);
+    struct timespec limit = true_deadline(clock, deadline);
+    return wait(condition, mutex, clock, &limit);
+}
+
+/* No call tells which clock a condition was made for, but its deadline is near that one's time. */
+int pthread_cond_timedwait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex,
+                           const struct timespec *restrict deadline)
+{
+    struct timespec wall;
+    struct timespec steady;
+    clock_gettime(CLOCK_REALTIME, &wall);
+    clock_gettime(CLOCK_MONOTONIC, &steady);
+    bool is_wall = labs(deadline->tv_sec - wall.tv_sec) < labs(deadline->tv_sec - steady.tv_sec);
+    return pthread_cond_clockwait(condition, mutex, is_wall ? CLOCK_REALTIME : CLOCK_MONOTONIC,
+                                  deadline);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

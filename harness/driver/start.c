@@ -1,0 +1,185 @@
+#include "harness/driver/start.h"
+
+#include "base/words.h"
+#include "harness/scenario/config_file.h"
+#include "host/certificates.h"
+#include "host/files.h"
+
+/* The directives in the server's own words, and the text that was made for them. */
+struct directives {
+    const struct server *server;
+    ARRAY(struct setting) list;
+    ARRAY(char *) texts;
+};
+
+static void add(struct directives *directives, const char *name, const char *value)
+{
+    if (!server_lacks(directives->server, LACK_DIRECTIVE, name) &&
+        !server_lacks(directives->server, LACK_TUNING, name)) {
+        ARRAY_PUSH(&directives->list, (struct setting){name, value, 0});
+    }
+}
+
+static void add_all(struct directives *directives, struct settings settings)
+{
+    for (size_t i = 0; i < settings.count; i++) {
+        add(directives, settings.items[i].name, settings.items[i].value);
+    }
+}
+
+static const char *keep(struct directives *directives, char *text)
+{
+    return ARRAY_PUSH(&directives->texts, text);
+}
+
+static void add_placement(struct directives *directives, const struct placement *placement,
+                          const char *port)
+{
+    const char *tls = placement->tls_folder;
+    add(directives, "bind", NODE_HOST);
+    add(directives, "dir", placement->folder);
+    add(directives, "port", tls != NULL ? "0" : port);
+    if (placement->is_virtual) {
+        add(directives, "jemalloc-bg-thread", "no");
+    }
+    if (tls != NULL) {
+        add(directives, "tls-port", port);
+        add(directives, "tls-replication", "yes");
+        add(directives, "tls-auth-clients", "optional");
+        add(directives, "tls-cert-file",
+            keep(directives, text_format("%s/" CERTIFICATES_CERT_FILE, tls)));
+        add(directives, "tls-key-file",
+            keep(directives, text_format("%s/" CERTIFICATES_KEY_FILE, tls)));
+        add(directives, "tls-ca-cert-file",
+            keep(directives, text_format("%s/" CERTIFICATES_CA_FILE, tls)));
+    }
+}
+
+static const char *own_name(const struct directives *directives, const char *name)
+{
+    return settings_value(directives->server->driver->renamed, name, name);
+}
+
+/* Whatever a value holds, it stays the value of its one directive. */
+static struct buffer config_text(const struct directives *directives)
+{
+    struct buffer text = {0};
+    struct words words = {0};
+    ARRAY_EACH(setting, &directives->list) {
+        struct slice value = slice_of(setting->value);
+        if (!setting_has_many_words(setting->name) || !words_split(&words, value) ||
+            words.list.count == 0) {
+            words.list.count = 0;
+            ARRAY_PUSH(&words.list, value);
+        }
+        buffer_append_text(&text, own_name(directives, setting->name));
+        ARRAY_EACH(word, &words.list) {
+            buffer_append_byte(&text, ' ');
+            append_word(&text, *word);
+        }
+        buffer_append_byte(&text, '\n');
+    }
+    words_free(&words);
+    return text;
+}
+
+char *placeholders_fill(struct slice text, struct settings values)
+{
+    struct buffer out = {0};
+    while (text.length > 0) {
+        struct slice rest = slice_skip(text, 1);
+        char *name = slice_to_text(slice_take_until(&rest, '}'));
+        const char *value = *text.data == '{' ? settings_value(values, name, NULL) : NULL;
+        buffer_append(&out, value != NULL ? slice_of(value) : slice_head(text, 1));
+        text = value != NULL ? rest : slice_skip(text, 1);
+        free(name);
+    }
+    char *filled = slice_to_text(buffer_slice(&out));
+    buffer_free(&out);
+    return filled;
+}
+
+static void push_flags(struct server_command *command, const struct directives *directives)
+{
+    const char *format = directives->server->driver->flag_format;
+    ARRAY_EACH(setting, &directives->list) {
+        const struct setting values[] = {{"name", own_name(directives, setting->name), 0},
+                                         {"value", setting->value, 0}};
+        struct slice words = slice_of(format != NULL ? format : "--{name} {value}");
+        while (words.length > 0) {
+            char *word = placeholders_fill(slice_take_until(&words, ' '),
+                                           (struct settings){values, COUNT_OF(values)});
+            ARRAY_PUSH(&command->arguments, word);
+        }
+    }
+}
+
+const char *server_dump_name(const struct server *server, struct settings config)
+{
+    /* An AOF may begin with an RDB, and so may be nothing else. */
+    bool reads_only_aof = slice_is(slice_of(settings_value(config, "appendonly", "no")), "yes") &&
+                          !server->driver->loads_dump_without_aof;
+    return reads_only_aof ? settings_value(config, "appendfilename", "appendonly.aof")
+                          : settings_value(config, "dbfilename", "dump.rdb");
+}
+
+struct server_command server_command_make(const struct server *server,
+                                          const struct placement *placement, struct settings config)
+{
+    struct directives directives = {.server = server};
+    const char *port = keep(&directives, text_format("%u", placement->port));
+    const char *path = keep(&directives, text_format("%s/" NODE_CONFIG_FILE, placement->folder));
+    add_all(&directives, config);
+    add_all(&directives, server->driver->config);
+    add_placement(&directives, placement, port);
+
+    const struct setting values[] = {{"config", path, 0},
+                                     {"host", NODE_HOST, 0},
+                                     {"port", port, 0},
+                                     {"dir", placement->folder, 0}};
+    static const char *const usual[] = {"{config}", NULL};
+    const char *const *words = server->driver->arguments;
+    struct server_command command = {.config = config_text(&directives)};
+    /* redis-check-rdb heeds the name, and a wrapper script passes on only the flag. */
+    ARRAY_PUSH(&command.arguments,
+               text_copy(placement->is_sentinel ? "redis-sentinel" : server->program));
+    for (words = words != NULL ? words : usual; *words != NULL; words++) {
+        if (strcmp(*words, "{flags}") == 0) {
+            push_flags(&command, &directives);
+        } else {
+            char *word =
+                placeholders_fill(slice_of(*words), (struct settings){values, COUNT_OF(values)});
+            ARRAY_PUSH(&command.arguments, word);
+        }
+    }
+    if (placement->is_sentinel) {
+        ARRAY_PUSH(&command.arguments, text_copy("--sentinel"));
+    }
+    ARRAY_PUSH(&command.arguments, NULL);
+
+    ARRAY_EACH(text, &directives.texts) {
+        free(*text);
+    }
+    ARRAY_FREE(&directives.texts);
+    ARRAY_FREE(&directives.list);
+    return command;
+}
+
+void server_command_free(struct server_command *command)
+{
+    ARRAY_EACH(argument, &command->arguments) {
+        free(*argument);
+    }
+    ARRAY_FREE(&command->arguments);
+    buffer_free(&command->config);
+}
+
+void server_command_append(struct buffer *out, const struct server *server,
+                           const struct server_command *command)
+{
+    append_shell_word(out, server->program);
+    for (size_t i = 1; i + 1 < command->arguments.count; i++) {
+        buffer_append_byte(out, ' ');
+        append_shell_word(out, command->arguments.items[i]);
+    }
+}
