@@ -1,5 +1,6 @@
 #include "persist/aof_save.h"
 
+#include "persist/payload.h"
 #include "persist/snapshot_walk.h"
 #include "proto/encode.h"
 
@@ -61,12 +62,24 @@ static void put_field_deadlines(struct output *output, struct visible_entry visi
     }
 }
 
+/* No other command can make an entry pending once it has been deleted. */
+static void put_stream(struct output *output, struct visible_entry visible)
+{
+    struct buffer payload = {0};
+    payload_write(&payload, visible, false);
+    RESP_APPEND_COMMAND(&output->pending, SLICE("RESTORE"), entry_key(visible.entry), SLICE("0"),
+                        buffer_slice(&payload));
+    buffer_free(&payload);
+}
+
 static void put_entry(struct output *output, struct visible_entry visible)
 {
     const struct entry *entry = visible.entry;
     char text[NUMBER_TEXT_SIZE];
     if (entry_type(entry) == VALUE_STRING) {
         RESP_APPEND_COMMAND(&output->pending, SLICE("SET"), entry_key(entry), entry_string(entry));
+    } else if (entry_type(entry) == VALUE_STREAM) {
+        put_stream(output, visible);
     } else {
         put_members(output, visible);
     }

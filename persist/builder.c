@@ -5,10 +5,17 @@
 #include "store/list_value.h"
 #include "store/set.h"
 #include "store/sorted_set.h"
+#include "store/stream_value.h"
 
 void builder_begin(struct builder *builder, enum rdb_kind kind)
 {
     REQUIRE(builder_supports(kind));
+    if (kind == RDB_STREAM) {
+        builder->visitor->stream = stream_value_new();
+        builder->visitor->limits = builder->limits;
+        builder->value = &builder->visitor->stream->value;
+        return;
+    }
     builder->value = kind == RDB_LIST   ? list_value_new()
                      : kind == RDB_SET  ? set_new(builder->hash_seed)
                      : kind == RDB_ZSET ? sorted_set_new(builder->hash_seed)
@@ -45,7 +52,8 @@ struct entry *builder_finish(struct builder *builder, struct slice key)
 {
     struct value *value = builder->value;
     builder->value = NULL;
-    if (value_count(value) == 0) {
+    builder->visitor->stream = NULL;
+    if (value_is_void(value)) {
         value_free(value);
         return NULL;
     }

@@ -16,11 +16,10 @@ void payload_write(struct buffer *out, struct visible_entry visible, bool compre
     struct buffer_sink sink = buffer_sink(out);
     struct output output = {.sink = &sink.sink};
     struct rdb_encoder encoder = {.output = &output, .compresses = compresses};
-    rdb_put_type(&encoder, visible.entry, RDB_DIALECT_REDIS);
-    rdb_put_value(&encoder, visible, RDB_DIALECT_REDIS);
-    rdb_put_fixed(&encoder,
-                  rdb_version_for(entry_has_field_deadlines(visible.entry), RDB_DIALECT_REDIS),
-                  RDB_PAYLOAD_VERSION_SIZE);
+    enum rdb_version version = rdb_version_for(visible.entry);
+    rdb_put_type(&encoder, visible.entry, version);
+    rdb_put_value(&encoder, visible, version);
+    rdb_put_fixed(&encoder, version, RDB_PAYLOAD_VERSION_SIZE);
     rdb_put_checksum(&encoder);
     rdb_encoder_free(&encoder);
     struct error error;
@@ -66,7 +65,7 @@ struct entry *payload_read(struct slice payload, struct slice key,
     struct restorer restorer = {
         .visitor = {.begin_key = on_begin_key, .element = on_element, .end_key = on_end_key},
         .key = key,
-        .builder = {.limits = limits, .hash_seed = hash_seed}};
+        .builder = {.visitor = &restorer.visitor, .limits = limits, .hash_seed = hash_seed}};
     bool ok = rdb_read_payload(payload, &restorer.visitor, error);
     value_free(restorer.builder.value);
     return ok ? restorer.entry : NULL;

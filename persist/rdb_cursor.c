@@ -10,7 +10,7 @@ enum {
     LZF_MAX_EXPANSION = 88
 };
 
-static bool rdb_take_big_endian(struct rdb_cursor *cursor, size_t size, uint64_t *number)
+bool rdb_take_big_endian(struct rdb_cursor *cursor, size_t size, uint64_t *number)
 {
     if (!rdb_take_unsigned(cursor, size, number)) {
         return false;

@@ -66,6 +66,7 @@ static inline bool rdb_take_signed(struct rdb_cursor *cursor, size_t size, int64
     return true;
 }
 
+bool rdb_take_big_endian(struct rdb_cursor *cursor, size_t size, uint64_t *number);
 bool rdb_take_length(struct rdb_cursor *cursor, uint64_t *length);
 
 /* The string points into the input or, if it had to be decoded, into `scratch`. */

@@ -11,6 +11,7 @@
 struct rdb_encoder {
     struct output *output;
     bool compresses;
+    bool is_for_old_redis; /* may be set: see struct listpack */
     struct compressor *compressor;
     struct buffer compressed;
 };

@@ -1,5 +1,6 @@
 #include "persist/rdb_entry.h"
 
+#include "persist/rdb_stream_writer.h"
 #include "store/hash.h"
 
 bool entry_has_field_deadlines(const struct entry *entry)
@@ -7,30 +8,33 @@ bool entry_has_field_deadlines(const struct entry *entry)
     return entry_type(entry) == VALUE_HASH && hash_deadline_count(entry_collection(entry)) > 0;
 }
 
-enum rdb_version rdb_version_for(bool has_field_deadlines, enum rdb_dialect dialect)
+enum rdb_version rdb_version_for(const struct entry *entry)
 {
-    if (!has_field_deadlines) {
-        return RDB_VERSION_PORTABLE;
+    if (entry_type(entry) == VALUE_STREAM) {
+        return rdb_stream_version(stream_value_of(entry));
     }
-    return dialect == RDB_DIALECT_VALKEY ? RDB_VERSION_VALKEY : RDB_VERSION_FIELD_TTLS;
+    return entry_has_field_deadlines(entry) ? RDB_VERSION_FIELD_TTLS : RDB_VERSION_PORTABLE;
 }
 
-static enum rdb_type type_of(const struct entry *entry, enum rdb_dialect dialect)
+static enum rdb_type type_of(const struct entry *entry, enum rdb_version version)
 {
     static const enum rdb_type plain_types[] = {
         [VALUE_STRING] = RDB_TYPE_STRING, [VALUE_LIST] = RDB_TYPE_LIST,
         [VALUE_SET] = RDB_TYPE_SET,       [VALUE_SORTED_SET] = RDB_TYPE_ZSET,
         [VALUE_HASH] = RDB_TYPE_HASH,
     };
+    if (entry_type(entry) == VALUE_STREAM) {
+        return rdb_stream_type(version);
+    }
     if (!entry_has_field_deadlines(entry)) {
         return plain_types[entry_type(entry)];
     }
-    return dialect == RDB_DIALECT_VALKEY ? RDB_TYPE_VALKEY_HASH_TTLS : RDB_TYPE_HASH_TTLS;
+    return version == RDB_VERSION_VALKEY ? RDB_TYPE_VALKEY_HASH_TTLS : RDB_TYPE_HASH_TTLS;
 }
 
-void rdb_put_type(struct rdb_encoder *encoder, const struct entry *entry, enum rdb_dialect dialect)
+void rdb_put_type(struct rdb_encoder *encoder, const struct entry *entry, enum rdb_version version)
 {
-    rdb_put_byte(encoder, type_of(entry, dialect));
+    rdb_put_byte(encoder, type_of(entry, version));
 }
 
 /* Not the hash's own next_deadline, which may be early: equal data should give equal bytes. */
@@ -65,13 +69,17 @@ static void put_member(struct rdb_encoder *encoder, enum rdb_type type, const st
 }
 
 void rdb_put_value(struct rdb_encoder *encoder, struct visible_entry visible,
-                   enum rdb_dialect dialect)
+                   enum rdb_version version)
 {
     if (entry_type(visible.entry) == VALUE_STRING) {
         rdb_put_string(encoder, entry_string(visible.entry));
         return;
     }
-    enum rdb_type type = type_of(visible.entry, dialect);
+    if (entry_type(visible.entry) == VALUE_STREAM) {
+        rdb_put_stream(encoder, stream_value_of(visible.entry), version);
+        return;
+    }
+    enum rdb_type type = type_of(visible.entry, version);
     uint64_t earliest = 0;
     if (type == RDB_TYPE_HASH_TTLS) {
         earliest = earliest_deadline(visible.members);

@@ -20,9 +20,9 @@ static inline struct visible_entry visible_entry(const struct entry *entry,
 
 bool entry_has_field_deadlines(const struct entry *entry);
 
-/* The oldest version that can hold data with or without field deadlines. */
-enum rdb_version rdb_version_for(bool has_field_deadlines, enum rdb_dialect dialect);
+/* The oldest of Redis's versions that can hold it. */
+enum rdb_version rdb_version_for(const struct entry *entry);
 
-void rdb_put_type(struct rdb_encoder *encoder, const struct entry *entry, enum rdb_dialect dialect);
+void rdb_put_type(struct rdb_encoder *encoder, const struct entry *entry, enum rdb_version version);
 void rdb_put_value(struct rdb_encoder *encoder, struct visible_entry visible,
-                   enum rdb_dialect dialect);
+                   enum rdb_version version);

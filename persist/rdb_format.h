@@ -9,6 +9,7 @@
 enum rdb_version {
     RDB_VERSION_FIRST_CHECKSUM = 5,
     RDB_VERSION_PORTABLE = 9,
+    RDB_VERSION_STREAM_COUNTERS = 10,
     RDB_VERSION_FIELD_TTLS = 12,
     RDB_VERSION_NEWEST_REDIS = 14,
     RDB_VERSION_VALKEY = 80,
@@ -77,6 +78,15 @@ enum rdb_prefix {
     RDB_STRING_INT32 = 0xc2,
     RDB_STRING_LZF = 0xc3,
 };
+
+/* The flags of an entry in a node of a stream. */
+enum {
+    RDB_ENTRY_IS_DELETED = 1,
+    RDB_ENTRY_SHARES_NAMES = 2,
+};
+
+/* Lapse's own property, which belongs to the stream that follows it. */
+#define RDB_STREAM_EXTRAS "lapse-stream"
 
 enum {
     RDB_HEADER_SIZE = 9,

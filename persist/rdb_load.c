@@ -7,11 +7,13 @@
 #include "persist/builder.h"
 #include "persist/deadline_queue.h"
 #include "persist/rdb_reader.h"
+#include "persist/rdb_stream_reader.h"
 
 enum {
     /* Entries wait in batches, so that the cache misses of their buckets overlap. */
     BATCH_SIZE = 32,
     ITEM_COST_NS = 250,
+    TYPICAL_ENTRY_SIZE = 64, /* in a stream */
     MAX_SKIPS_LOGGED = 100,
     MAX_QUOTED_KEY = 64,
 };
@@ -34,6 +36,7 @@ struct rdb_loader {
     struct builder builder;
     const struct rdb_key *key; /* the one being built */
     bool dropped_fields;
+    struct buffer stream_extras; /* for the next key */
     size_t unbilled_items;
     struct arrival batch[BATCH_SIZE];
     size_t batch_count;
@@ -126,6 +129,9 @@ static bool on_property(struct rdb_visitor *visitor, struct slice name, struct s
                         struct error *error)
 {
     struct rdb_loader *loader = loader_of(visitor);
+    if (slice_is(name, RDB_STREAM_EXTRAS)) {
+        buffer_append(&loader->stream_extras, value);
+    }
     return rdb_position_read(&loader->summary.position, name, value, error) &&
            check_database(loader, loader->summary.position.at.db, error);
 }
@@ -177,9 +183,15 @@ static bool on_element(struct rdb_visitor *visitor, const struct rdb_element *el
 static bool on_end_key(struct rdb_visitor *visitor, const struct rdb_key *key, uint64_t size,
                        struct error *error)
 {
-    (void)size;
-    (void)error;
     struct rdb_loader *loader = loader_of(visitor);
+    struct slice extras = buffer_slice(&loader->stream_extras);
+    if (visitor->stream != NULL) {
+        loader->unbilled_items += size / TYPICAL_ENTRY_SIZE;
+        if (extras.length > 0 && !rdb_stream_read_extras(visitor->stream, extras, error)) {
+            return false;
+        }
+    }
+    buffer_clear(&loader->stream_extras);
     struct entry *entry =
         loader->builder.value == NULL ? NULL : builder_finish(&loader->builder, key->name);
     if (entry != NULL) {
@@ -199,7 +211,8 @@ struct rdb_loader *rdb_loader_new(const struct rdb_load_options *options)
                                            .begin_key = on_begin_key,
                                            .element = on_element,
                                            .end_key = on_end_key};
-    loader->builder = (struct builder){.limits = options->limits != NULL ? options->limits
+    loader->builder = (struct builder){.visitor = &loader->visitor,
+                                       .limits = options->limits != NULL ? options->limits
                                                                          : &default_encoding_limits,
                                        .hash_seed = options->hash_seed};
     loader->options = *options;
@@ -212,6 +225,7 @@ void rdb_loader_free(struct rdb_loader *loader)
 {
     if (loader != NULL) {
         value_free(loader->builder.value);
+        buffer_free(&loader->stream_extras);
         deadline_queue_free(&loader->deadlines);
         entry_free(loader->duplicate);
         dataset_free(loader->dataset);

@@ -1,26 +1,35 @@
 #include "persist/rdb_save.h"
 
 #include "base/version.h"
+#include "persist/rdb_stream_writer.h"
 #include "persist/snapshot_walk.h"
 
-static bool has_field_deadlines(const struct dataset *dataset)
+static enum rdb_version choose_version(const struct dataset *dataset,
+                                       const struct rdb_save_options *options)
 {
+    enum rdb_version version = RDB_VERSION_PORTABLE;
     for (unsigned i = 0; i < dataset->count; i++) {
-        struct table_walk walk = {.table = &dataset->databases[i]->keys};
-        bool may_have = dataset->databases[i]->alarms.count > 0;
-        for (const struct entry *entry; may_have && (entry = table_walk_next(&walk)) != NULL;) {
-            if (entry_has_field_deadlines(entry)) {
-                return true;
-            }
+        const struct database *database = dataset->databases[i];
+        struct table_walk walk = {.table = &database->keys};
+        for (const struct entry *entry;
+             (database->stream_count > 0 ||
+              (database->alarms.count > 0 && version < RDB_VERSION_FIELD_TTLS)) &&
+             (entry = table_walk_next(&walk)) != NULL;) {
+            enum rdb_version needed = rdb_version_for(entry);
+            version = MAX(version, needed);
         }
     }
-    return false;
+    if (version == RDB_VERSION_STREAM_COUNTERS && !options->shows_stream_counters) {
+        return RDB_VERSION_PORTABLE;
+    }
+    bool is_for_valkey = options->dialect == RDB_DIALECT_VALKEY;
+    return version == RDB_VERSION_FIELD_TTLS && is_for_valkey ? RDB_VERSION_VALKEY : version;
 }
 
-static void put_preamble(struct rdb_encoder *encoder, const struct dataset *dataset,
+static void put_preamble(struct rdb_encoder *encoder, enum rdb_version version,
                          const struct rdb_save_options *options)
 {
-    rdb_put_header(encoder, rdb_version_for(has_field_deadlines(dataset), options->dialect));
+    rdb_put_header(encoder, version);
     rdb_put_property(encoder, "lapse-ver", SLICE(LAPSE_VERSION));
     rdb_put_integer_property(encoder, "ctime", options->now.ms / 1000);
     rdb_put_position(encoder, &options->position);
@@ -28,18 +37,21 @@ static void put_preamble(struct rdb_encoder *encoder, const struct dataset *data
 }
 
 static void put_entry(struct rdb_encoder *encoder, struct visible_entry visible,
-                      enum rdb_dialect dialect)
+                      enum rdb_version version)
 {
+    if (entry_type(visible.entry) == VALUE_STREAM) {
+        rdb_put_stream_extras(encoder, stream_value_of(visible.entry), version);
+    }
     if (entry_has_deadline(visible.entry)) {
         rdb_put_byte(encoder, RDB_OPCODE_DEADLINE_MS);
         rdb_put_fixed(encoder, rdb_stored_deadline(visible.entry->deadline), 8);
     }
-    rdb_put_type(encoder, visible.entry, dialect);
+    rdb_put_type(encoder, visible.entry, version);
     rdb_put_string(encoder, entry_key(visible.entry));
-    rdb_put_value(encoder, visible, dialect);
+    rdb_put_value(encoder, visible, version);
 }
 
-static void put_database(struct rdb_encoder *encoder, unsigned index,
+static void put_database(struct rdb_encoder *encoder, enum rdb_version version, unsigned index,
                          const struct database *database, const struct rdb_save_options *options)
 {
     rdb_put_byte(encoder, RDB_OPCODE_DATABASE);
@@ -51,7 +63,7 @@ static void put_database(struct rdb_encoder *encoder, unsigned index,
     struct snapshot_walk walk = snapshot_walk(database, options);
     struct visible_entry visible;
     while (!encoder->output->failed && snapshot_walk_next(&walk, &visible)) {
-        put_entry(encoder, visible, options->dialect);
+        put_entry(encoder, visible, version);
     }
 }
 
@@ -59,11 +71,14 @@ bool rdb_save(const struct dataset *dataset, const struct rdb_save_options *opti
               struct sink *sink, struct error *error)
 {
     struct output output = {.sink = sink};
-    struct rdb_encoder encoder = {.output = &output, .compresses = options->compresses};
-    put_preamble(&encoder, dataset, options);
+    struct rdb_encoder encoder = {.output = &output,
+                                  .compresses = options->compresses,
+                                  .is_for_old_redis = options->is_for_old_redis};
+    enum rdb_version version = choose_version(dataset, options);
+    put_preamble(&encoder, version, options);
     for (unsigned i = 0; i < dataset->count; i++) {
         if (database_count(dataset->databases[i]) > 0) {
-            put_database(&encoder, i, dataset->databases[i], options);
+            put_database(&encoder, version, i, dataset->databases[i], options);
         }
     }
     rdb_put_byte(&encoder, RDB_OPCODE_END);

@@ -11,8 +11,11 @@ struct rdb_save_options {
     const struct expiry_policy *policy;
     struct wall_time now;
     struct replication_position position;
-    /* Whose version to write if hash fields have deadlines. Otherwise it is 9, which all read. */
-    enum rdb_dialect dialect;
+    enum rdb_dialect dialect; /* whose version to write if hash fields have deadlines */
+    /* Whether the counters of streams are worth version 10, which Redis 6.2 cannot load. Otherwise
+     * they go where only Lapse looks. */
+    bool shows_stream_counters;
+    bool is_for_old_redis; /* 7.0 or earlier */
     bool compresses;
     bool omits_checksum;
     bool is_aof_base;

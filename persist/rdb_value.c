@@ -32,6 +32,7 @@ struct rdb_encoding {
     bool opens_with_earliest_deadline;
     bool has_text_scores;
     const char *pattern; /* for a value that is walked over */
+    enum stream_layout layout;
 };
 
 /* Nodes, length and last ID; groups with their pending entries and consumers; producers. */
@@ -69,11 +70,11 @@ static const struct rdb_encoding redis_encodings[] = {
     [RDB_TYPE_HASH_LISTPACK_TTLS] = {RDB_HASH, RDB_LISTPACK, .deadlines = DEADLINES_AFTER,
                                      .opens_with_earliest_deadline = true},
 
-    [RDB_TYPE_STREAM_1] = {RDB_STREAM, .pattern = STREAM_1},
-    [RDB_TYPE_STREAM_2] = {RDB_STREAM, .pattern = STREAM_2},
-    [RDB_TYPE_STREAM_3] = {RDB_STREAM, .pattern = STREAM_3},
-    [RDB_TYPE_STREAM_4] = {RDB_STREAM, .pattern = STREAM_4},
-    [RDB_TYPE_STREAM_5] = {RDB_STREAM, .pattern = STREAM_5},
+    [RDB_TYPE_STREAM_1] = {RDB_STREAM, .pattern = STREAM_1, .layout = STREAM_LAYOUT_PLAIN},
+    [RDB_TYPE_STREAM_2] = {RDB_STREAM, .pattern = STREAM_2, .layout = STREAM_LAYOUT_COUNTERS},
+    [RDB_TYPE_STREAM_3] = {RDB_STREAM, .pattern = STREAM_3, .layout = STREAM_LAYOUT_ACTIVE_TIMES},
+    [RDB_TYPE_STREAM_4] = {RDB_STREAM, .pattern = STREAM_4, .layout = STREAM_LAYOUT_PRODUCERS},
+    [RDB_TYPE_STREAM_5] = {RDB_STREAM, .pattern = STREAM_5, .layout = STREAM_LAYOUT_UNOWNED},
     [RDB_TYPE_ARRAY] = {RDB_ARRAY, .pattern = "[a]"},
     [RDB_TYPE_MODULE] = {RDB_MODULE, .pattern = "nm"},
 };
@@ -276,6 +277,7 @@ bool rdb_value_begin(struct rdb_value *value, const struct rdb_encoding *encodin
                      struct rdb_cursor *cursor)
 {
     value->encoding = encoding;
+    value->fills_stream = false;
     if (encoding->pattern != NULL) {
         value->walk = (struct rdb_walk){.next = encoding->pattern};
         return true;
@@ -289,6 +291,14 @@ bool rdb_value_begin(struct rdb_value *value, const struct rdb_encoding *encodin
 
 bool rdb_value_step(struct rdb_value *value, struct rdb_cursor *cursor, struct rdb_visitor *visitor)
 {
+    if (visitor->stream != NULL) {
+        if (!value->fills_stream) {
+            rdb_stream_begin(&value->stream, value->encoding->layout, visitor->stream,
+                             visitor->limits);
+            value->fills_stream = true;
+        }
+        return value->stream.step(&value->stream, cursor);
+    }
     if (value->encoding->pattern != NULL) {
         return rdb_walk_step(&value->walk, cursor, &value->scratch.value);
     }
@@ -299,12 +309,16 @@ bool rdb_value_step(struct rdb_value *value, struct rdb_cursor *cursor, struct r
 
 bool rdb_value_is_over(const struct rdb_value *value)
 {
+    if (value->fills_stream) {
+        return value->stream.step == NULL;
+    }
     return value->encoding->pattern != NULL ? rdb_walk_is_over(&value->walk)
                                             : value->parts_left == 0;
 }
 
 void rdb_value_free(struct rdb_value *value)
 {
+    rdb_stream_reader_free(&value->stream);
     buffer_free(&value->scratch.container);
     buffer_free(&value->scratch.member);
     buffer_free(&value->scratch.value);

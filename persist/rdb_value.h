@@ -1,6 +1,7 @@
 /* Reads the value of one key that is not a string, in steps that each need few bytes. */
 #pragma once
 
+#include "persist/rdb_stream_reader.h"
 #include "persist/rdb_visitor.h"
 #include "persist/rdb_walk.h"
 
@@ -12,6 +13,8 @@ struct rdb_value {
     uint64_t parts_left;
     int64_t earliest_deadline_ms;
     struct rdb_walk walk;
+    bool fills_stream;
+    struct rdb_stream_reader stream;
     struct {
         struct buffer container, member, value, number;
     } scratch;

@@ -13,7 +13,7 @@ enum rdb_kind {
     RDB_SET,
     RDB_ZSET,
     RDB_HASH,
-    /* The values of the remaining kinds are walked over, and yield no elements. */
+    /* The values of the remaining kinds yield no elements. */
     RDB_STREAM,
     RDB_ARRAY,
     RDB_MODULE,
@@ -60,6 +60,10 @@ struct rdb_visitor {
     /* `size` is what the key took in the file. */
     bool (*end_key)(struct rdb_visitor *visitor, const struct rdb_key *key, uint64_t size,
                     struct error *error);
+
+    /* A stream is walked over, unless begin_key puts a new one here for the reader to fill. */
+    struct stream_value *stream;
+    const struct encoding_limits *limits; /* for that stream */
 };
 
 /* As the TYPE command spells it. */

@@ -1,5 +1,5 @@
 /*
- * Walks over data that Lapse does not keep, such as a stream, one item at a time.
+ * Walks over data that is not to be kept, one item at a time.
  * A pattern describes the data with a letter for each item:
  *
  *     n    a number, encoded as a length       s    a string

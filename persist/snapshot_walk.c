@@ -18,7 +18,8 @@ bool snapshot_walk_next(struct snapshot_walk *walk, struct visible_entry *visibl
     for (const struct entry *entry; (entry = table_walk_next(&walk->keys)) != NULL;) {
         *visible = visible_entry(entry, walk->horizon);
         size_t items = visible->members.value == NULL ? 1 : view_count(visible->members);
-        if (items > 0 && !entry_is_expired(entry, walk->horizon)) {
+        bool may_be_empty = entry_type(entry) == VALUE_STREAM;
+        if ((items > 0 || may_be_empty) && !entry_is_expired(entry, walk->horizon)) {
             walk->items += items;
             return true;
         }

@@ -12,7 +12,7 @@ struct replica_profile {
     struct address announced; /* empty parts are taken from the socket */
     bool knows_psync2;
     bool knows_end_marker;
-    bool knows_rdb_channel; /* unused, but it tells that the replica is Redis 8 */
+    bool knows_rdb_channel; /* it tells that the replica is Redis 8 */
     unsigned valkey_major;  /* 0 for any other server */
     bool wants_only_snapshot;
     uint64_t client_id;

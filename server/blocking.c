@@ -7,9 +7,10 @@
 
 struct key_wait {
     struct wait wait;
-    enum value_type type;
     struct list keys;
+    struct key_demand demand; /* its arguments lie in the next two */
     struct buffer request;
+    struct request_parser parser;
 };
 
 struct changed_key {
@@ -29,31 +30,55 @@ static void time_out(struct wait *wait, struct call *call)
     reply_null_array(call);
 }
 
+static void forget_request(struct key_wait *waiter)
+{
+    request_parser_reset(&waiter->parser);
+    buffer_free(&waiter->request);
+}
+
 static void release(struct wait *wait)
 {
     struct key_wait *waiter = key_wait_of(wait);
     registry_remove_all(&waiter->keys);
-    buffer_free(&waiter->request);
+    forget_request(waiter);
     free(waiter);
 }
 
 static const struct wait_ops ops = {.time_out = time_out, .release = release};
 
-void blocking_await(struct call *call, size_t first, size_t count, enum value_type type,
-                    int64_t timeout_ms)
+void blocking_await_demand(struct call *call, const struct key_demand *demand, int64_t timeout_ms)
 {
     if (!call->may_wait) {
         reply_null_array(call);
         return;
     }
     struct key_wait *waiter = NEW(struct key_wait);
-    waiter->type = type;
-    resp_append_command(&waiter->request, call->args, call->count);
-    for (size_t i = first; i < first + count; i++) {
-        registry_add(&call->node->blocking.keys, call->args[i], call->client, call->access->db,
-                     &waiter->keys);
+    struct request copy;
+    struct error error;
+    waiter->parser = REQUEST_PARSER_UNLIMITED;
+    resp_append_command(&waiter->request, demand->args, demand->count);
+    REQUIRE(request_parse(&waiter->parser, buffer_slice(&waiter->request), &copy, &error) ==
+            PARSE_DONE);
+    waiter->demand = *demand;
+    waiter->demand.args = copy.args;
+    for (size_t i = 0; i < demand->key_count; i++) {
+        registry_add(&call->node->blocking.keys, demand->args[demand->first_key + i], call->client,
+                     call->access->db, &waiter->keys);
     }
     wait_begin(call, &waiter->wait, &ops, timeout_ms);
+}
+
+static bool is_filled(const struct key_demand *demand, size_t key_at, const struct entry *entry)
+{
+    (void)key_at;
+    return entry != NULL && entry_type(entry) == demand->type;
+}
+
+void blocking_await(struct call *call, size_t first, size_t count, enum value_type type,
+                    int64_t timeout_ms)
+{
+    const struct key_demand demand = {call->args, call->count, first, count, type, is_filled};
+    blocking_await_demand(call, &demand, timeout_ms);
 }
 
 void blocking_key_changed(struct node *node, unsigned db, struct slice key)
@@ -78,46 +103,59 @@ void blocking_database_changed(struct node *node, unsigned db)
     }
 }
 
+static bool can_go_on(const struct key_wait *waiter, struct slice key, const struct entry *entry)
+{
+    const struct key_demand *demand = &waiter->demand;
+    for (size_t at = demand->first_key; at < demand->first_key + demand->key_count; at++) {
+        if (slice_equal(demand->args[at], key) && demand->is_met(demand, at, entry)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static struct key_wait *first_servable(struct node *node, const struct changed_key *changed)
 {
     struct slice key = buffer_slice(&changed->name);
     const struct topic *topic = registry_find(&node->blocking.keys, key);
     const struct entry *entry = table_find(&node->dataset->databases[changed->db]->keys, key);
-    if (topic == NULL || entry == NULL) {
+    if (topic == NULL) {
         return NULL;
     }
     LIST_EACH(interest, &topic->interests, struct interest, in_topic) {
         struct key_wait *waiter = key_wait_of(interest->client->wait);
-        if (interest->db == changed->db && waiter->type == entry_type(entry)) {
+        if (interest->db == changed->db && can_go_on(waiter, key, entry)) {
             return waiter;
         }
     }
     return NULL;
 }
 
-/* The key may have expired since it changed. Then it is reaped, and the client waits on. */
-static void try_again(struct key_wait *waiter, struct slice key)
+/* False if the key has expired since it changed, so that the client waits on. */
+static bool try_again(struct key_wait *waiter, struct slice key)
 {
     struct client *client = waiter->wait.client;
-    struct request_parser parser = REQUEST_PARSER_UNLIMITED;
-    struct request request;
-    struct error error;
+    const struct request request = {.args = waiter->demand.args,
+                                    .count = waiter->demand.count,
+                                    .raw = buffer_slice(&waiter->request)};
     struct call call;
-    bool is_valid =
-        request_parse(&parser, buffer_slice(&waiter->request), &request, &error) == PARSE_DONE &&
-        dispatch_prepare(&call, client, &request);
-    REQUIRE(is_valid);
+    REQUIRE(dispatch_prepare(&call, client, &request));
 
     struct access *access = dispatch_begin_unit(client);
-    bool is_served = keyspace_peek(access, key) != NULL;
+    bool is_served = can_go_on(waiter, key, keyspace_peek(access, key));
     if (is_served) {
+        /* Its arguments must outlast the wait, which ends if the client is closed meanwhile. */
+        struct key_wait kept = *waiter;
+        waiter->request = (struct buffer){0};
+        waiter->parser = (struct request_parser){0};
         dispatch_run(&call);
+        forget_request(&kept);
     }
     dispatch_end_unit(client);
-    request_parser_reset(&parser);
     if (is_served && client->wait != NULL) {
         wait_finish(client->wait);
     }
+    return is_served;
 }
 
 static void forget(struct blocking *blocking, struct changed_key *changed)
@@ -130,13 +168,11 @@ static void forget(struct blocking *blocking, struct changed_key *changed)
 void blocking_serve(struct node *node)
 {
     struct blocking *blocking = &node->blocking;
-    while (blocking->changed.first != NULL && node_may_write(node)) {
+    while (blocking->changed.first != NULL && !node_is_busy(node) && !pause_is_on(&node->pause)) {
         struct changed_key *changed =
             LIST_ITEM(blocking->changed.first, struct changed_key, in_changed);
         struct key_wait *waiter = first_servable(node, changed);
-        if (waiter != NULL) {
-            try_again(waiter, buffer_slice(&changed->name));
-        } else {
+        if (waiter == NULL || !try_again(waiter, buffer_slice(&changed->name))) {
             forget(blocking, changed);
         }
     }

@@ -36,6 +36,12 @@ static inline const struct encoding_limits *call_limits(const struct call *call)
     return &call->node->config->encoding;
 }
 
+/* Whether it comes from the stream or the AOF, so that a primary has already accepted it. */
+static inline bool call_is_replayed(const struct call *call)
+{
+    return call->access->policy->on_expired == EXPIRED_LIVE;
+}
+
 /* For logs and monitors, which must not show passwords. */
 static inline struct slice call_shown_argument(const struct call *call, size_t index)
 {

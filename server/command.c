@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/contract.h"
+#include "base/number.h"
 
 enum {
     SLOT_COUNT = 1024,
@@ -85,6 +86,34 @@ struct command_slot *command_resolve(const struct command_index *index, const st
     name[args[0].length] = '|';
     memcpy(name + args[0].length + 1, sub.data, sub.length);
     return command_find(index, (struct slice){name, args[0].length + 1 + sub.length});
+}
+
+static bool find_stream_keys(const struct slice *args, size_t count, struct key_places *places)
+{
+    size_t at = 1;
+    while (at < count && !slice_is(args[at], "streams")) {
+        at += slice_is(args[at], "group") ? 3 : 1;
+    }
+    places->first_counted = at + 1;
+    places->counted = at < count ? (count - at - 1) / 2 : 0;
+    return places->counted > 0 && (count - at - 1) % 2 == 0;
+}
+
+bool command_find_keys(const struct command *command, const struct slice *args, size_t count,
+                       struct key_places *places)
+{
+    const struct key_range *keys = &command->keys;
+    *places = (struct key_places){.first_fixed = (size_t)keys->first, .step = (size_t)keys->step};
+    if (keys->first != 0) {
+        size_t last = keys->last < 0 ? count - (size_t)-keys->last : (size_t)keys->last;
+        places->fixed = (last - places->first_fixed) / places->step + 1;
+    }
+    if (keys->count_at <= 0) {
+        return keys->count_at == 0 || find_stream_keys(args, count, places);
+    }
+    places->first_counted = (size_t)keys->count_at + 1;
+    return parse_uint64(args[keys->count_at], &places->counted) &&
+           places->counted <= (count - places->first_counted) / places->step;
 }
 
 bool command_is_under(const struct command *command, const struct command *parent)

@@ -59,6 +59,10 @@ struct key_range {
     {                                                                                              \
         1, 1, 1, 0                                                                                 \
     }
+#define SECOND_IS_KEY                                                                              \
+    {                                                                                              \
+        2, 2, 1, 0                                                                                 \
+    }
 #define TWO_KEYS                                                                                   \
     {                                                                                              \
         1, 2, 1, 0                                                                                 \
@@ -71,6 +75,8 @@ struct key_range {
     {                                                                                              \
         0, 0, 1, at                                                                                \
     }
+/* The first half of what follows the word STREAMS. */
+#define STREAM_KEYS COUNTED_KEYS(-1)
 
 struct command {
     const char *name; /* in lower case; "config|get" for a subcommand */
@@ -127,6 +133,26 @@ struct command_slot *command_resolve(const struct command_index *index, const st
 static inline bool command_accepts_count(const struct command *command, size_t count)
 {
     return command->arity >= 0 ? count == (size_t)command->arity : count >= (size_t)-command->arity;
+}
+
+/* Where the keys of one request are: some at fixed places, and then some that it counts itself. */
+struct key_places {
+    size_t first_fixed;
+    size_t fixed;
+    size_t first_counted;
+    size_t counted;
+    size_t step;
+};
+
+/* For a request of the right arity. False if its other arguments leave that unclear. */
+bool command_find_keys(const struct command *command, const struct slice *args, size_t count,
+                       struct key_places *places);
+
+/* The index among the arguments of key number `i`, from 0 to `fixed + counted`. */
+static inline size_t key_place(const struct key_places *places, size_t i)
+{
+    return i < places->fixed ? places->first_fixed + i * places->step
+                             : places->first_counted + (i - places->fixed) * places->step;
 }
 
 /* Whether `command` is "parent|something". */

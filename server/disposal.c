@@ -56,6 +56,8 @@ static size_t block_count(const struct entry *entry)
         return value_count(value);
     case ENCODING_QUICKLIST:
         return entry_footprint(entry) / (8 * KIB);
+    case ENCODING_STREAM:
+        return entry_footprint(entry) / KIB;
     default:
         return 1;
     }

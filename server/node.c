@@ -144,6 +144,7 @@ void node_replace_dataset(struct node *node, struct dataset *dataset)
     for (unsigned db = 0; db < node->dataset->count; db++) {
         node_flush_database(node, db, node->config->lazy_replica_flush);
         watch_database_changing(node, db, dataset->databases[db]);
+        blocking_database_changed(node, db);
     }
     dataset_free(node->dataset);
     node->dataset = node->unit.access.dataset = dataset;
@@ -158,6 +159,7 @@ void node_flush_database(struct node *node, unsigned db, bool lazily)
         node->changes += count;
         node->stats.flushed_keys += count;
         watch_database_changing(node, db, node->dataset->databases[db]);
+        blocking_database_changed(node, db);
         dispose_database(node, dataset_detach(node->dataset, db), lazily);
     }
 }

@@ -15,7 +15,8 @@ enum event_class {
     EVENT_SORTED_SET = 1 << 5,
     EVENT_EXPIRED = 1 << 6,
     EVENT_EVICTED = 1 << 7,
-    EVENT_ALL = (1 << 11) - 1, /* "A": those, and three for types that we lack */
+    EVENT_STREAM = 1 << 8,
+    EVENT_ALL = (1 << 11) - 1, /* "A": those, and two for types that we lack */
     EVENT_NEW_KEY = 1 << 11,
     EVENT_ON_KEY_CHANNEL = 1 << 12,
     EVENT_ON_EVENT_CHANNEL = 1 << 13,

@@ -20,6 +20,8 @@ static bool write_snapshot(void *context, const struct replica_profile *reader, 
     struct node *node = context;
     struct rdb_save_options options = persistence_save_options(node);
     options.dialect = reader->valkey_major > 0 ? RDB_DIALECT_VALKEY : RDB_DIALECT_REDIS;
+    options.shows_stream_counters = node->config->syncs_stream_counters;
+    options.is_for_old_redis = reader->valkey_major == 0 && !reader->knows_rdb_channel;
     return rdb_save(node->dataset, &options, sink, error);
 }
 

@@ -14,18 +14,24 @@ void unit_add_deletion(const struct access *access, struct slice key, bool lazil
     }
 }
 
-static void on_changed(const struct access *access, struct slice key)
+static void on_revised(const struct access *access, struct slice key)
 {
     struct node *node = access->context;
     node->changes++;
     if (node->scripts.run != NULL) {
         script_note_change(access, key);
     }
-    if (!registry_is_empty(&node->watched_keys)) {
-        watch_key_changed(node, access->db, key);
-    }
     if (!registry_is_empty(&node->blocking.keys)) {
         blocking_key_changed(node, access->db, key);
+    }
+}
+
+static void on_changed(const struct access *access, struct slice key)
+{
+    struct node *node = access->context;
+    on_revised(access, key);
+    if (!registry_is_empty(&node->watched_keys)) {
+        watch_key_changed(node, access->db, key);
     }
 }
 
@@ -91,6 +97,7 @@ static const struct keyspace_observer observer = {
     .changed = on_changed,
     .reaped = on_reaped,
     .fields_reaped = on_fields_reaped,
+    .revised = on_revised,
     .created = on_created,
     .missed = on_missed,
     .dispose = on_dispose,

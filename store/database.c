@@ -27,6 +27,7 @@ size_t database_footprint(const struct database *database)
 static void track(struct database *database, struct entry *entry)
 {
     database->entry_bytes += entry_footprint(entry);
+    database->stream_count += entry_type(entry) == VALUE_STREAM;
     if (entry_has_deadline(entry)) {
         deadline_index_add(&database->deadlines, entry);
         database->next_deadline.ms = MIN(database->next_deadline.ms, entry->deadline.ms);
@@ -36,6 +37,7 @@ static void track(struct database *database, struct entry *entry)
 static void untrack(struct database *database, const struct entry *entry)
 {
     database->entry_bytes -= entry_footprint(entry);
+    database->stream_count -= entry_type(entry) == VALUE_STREAM;
     if (entry_has_deadline(entry)) {
         deadline_index_remove(&database->deadlines, entry);
     }

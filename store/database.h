@@ -12,6 +12,7 @@ struct database {
     /* An entry for each hash that has field deadlines, with its key and its next_deadline. */
     struct deadline_index alarms;
     size_t entry_bytes;
+    size_t stream_count;
     /* No key or field has an earlier deadline. Removals leave it early until it is refreshed. */
     struct wall_time next_deadline;
 };

@@ -19,7 +19,8 @@ enum {
     DIGEST_TEXT_SIZE = 41
 };
 
-/* The type and the value, with a hash's field deadlines. The key and its deadline play no part. */
+/* The type and the value, with a hash's field deadlines or a stream's groups. The key and its
+ * deadline play no part. */
 struct digest digest_of_value(const struct entry *entry, enum digest_scope scope);
 /* Every database. All zeroes when they are empty. */
 struct digest digest_of_dataset(const struct dataset *dataset, enum digest_scope scope);

@@ -12,6 +12,8 @@ struct encoding_limits {
     int64_t set_max_listpack_value;
     int64_t zset_max_listpack_entries;
     int64_t zset_max_listpack_value;
+    int64_t stream_node_max_entries; /* for these two, 0 means no limit */
+    int64_t stream_node_max_bytes;
 };
 
 extern const struct encoding_limits default_encoding_limits;
@@ -24,6 +26,7 @@ enum encoding {
     ENCODING_HASHTABLE,
     ENCODING_SKIPLIST,
     ENCODING_QUICKLIST,
+    ENCODING_STREAM,
 };
 
 /* As OBJECT ENCODING spells it. */

@@ -183,12 +183,20 @@ char *keyspace_edit_string(const struct access *access, struct entry *entry, siz
 bool keyspace_collection_changed(const struct access *access, struct entry *entry)
 {
     database_recount(access_database(access), entry);
-    if (value_count(entry_collection(entry)) == 0) {
+    if (value_is_void(entry_collection(entry))) {
         keyspace_delete(access, entry, REMOVAL_SIDE_EFFECT);
         return true;
     }
     access->observer->changed(access, entry_key(entry));
     return false;
+}
+
+void keyspace_revised(const struct access *access, struct entry *entry)
+{
+    database_recount(access_database(access), entry);
+    if (access->observer->revised != NULL) {
+        access->observer->revised(access, entry_key(entry));
+    }
 }
 
 struct entry *keyspace_random(const struct access *access, struct random *random)

@@ -31,7 +31,9 @@ struct keyspace_observer {
     /* The policy reaped these fields of a hash. If that left it empty, it is deleted next. */
     void (*fields_reaped)(const struct access *access, const struct entry *entry,
                           const struct slice *names, size_t count);
-    /* These two may be NULL: a key was stored under a free name, and a read found no key. */
+    /* These three may be NULL: see keyspace_revised; a key was stored under a free name; and a read
+     * found no key. */
+    void (*revised)(const struct access *access, struct slice key);
     void (*created)(const struct access *access, struct slice key);
     void (*missed)(const struct access *access, struct slice key);
     /* Takes ownership. */
@@ -104,8 +106,10 @@ void keyspace_clear_deadline(const struct access *access, struct entry *entry);
 /* Makes a string `length` bytes long, keeping its deadline, and returns its bytes for writing. */
 char *keyspace_edit_string(const struct access *access, struct entry *entry, size_t length);
 
-/* Call after changing a collection. Deletes an empty one, and then returns true. */
+/* Call after changing a collection. Deletes a void one, and then returns true. */
 bool keyspace_collection_changed(const struct access *access, struct entry *entry);
+/* Call after changing only the groups or counters of a stream, which WATCH does not notice. */
+void keyspace_revised(const struct access *access, struct entry *entry);
 
 /* A visible entry, or NULL when there is none. */
 struct entry *keyspace_random(const struct access *access, struct random *random);

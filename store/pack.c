@@ -71,10 +71,11 @@ size_t pack_offset_of(const struct pack *pack, size_t index)
     return offset;
 }
 
-static void write_item(char *start, struct slice item)
+/* Writes the lengths on both sides of an item, and returns the place between them. */
+static char *frame_item(char *start, size_t item_length)
 {
-    REQUIRE(item.length <= UINT32_MAX);
-    uint32_t length = (uint32_t)item.length;
+    REQUIRE(item_length <= UINT32_MAX);
+    uint32_t length = (uint32_t)item_length;
     char *last = start + pack_item_size(length) - 1;
     *start++ = *last = (char)MIN(length, PACK_LONG_MARKER);
     if (length >= PACK_LONG_MARKER) {
@@ -82,9 +83,23 @@ static void write_item(char *start, struct slice item)
         memcpy(last - sizeof length, &length, sizeof length);
         start += sizeof length;
     }
-    if (length > 0) {
-        memcpy(start, item.data, length);
+    return start;
+}
+
+static void write_item(char *start, struct slice item)
+{
+    start = frame_item(start, item.length);
+    if (item.length > 0) {
+        memcpy(start, item.data, item.length);
     }
+}
+
+char *pack_extend(struct pack *pack, size_t length)
+{
+    size_t end = pack->size;
+    resize(pack, end + pack_item_size(length));
+    pack->count++;
+    return frame_item(pack->bytes + end, length);
 }
 
 void pack_insert(struct pack *pack, size_t offset, const struct slice *items, size_t count)

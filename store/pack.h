@@ -55,6 +55,8 @@ size_t pack_offset_of(const struct pack *pack, size_t index);
 
 /* The items must not point into the pack. */
 void pack_insert(struct pack *pack, size_t offset, const struct slice *items, size_t count);
+/* Adds an item at the end, and returns its bytes for writing. */
+char *pack_extend(struct pack *pack, size_t length);
 void pack_remove(struct pack *pack, size_t offset, size_t count);
 
 /* Moves the items from `index` on to the end of `to`. */

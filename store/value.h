@@ -14,6 +14,7 @@ enum value_type {
     VALUE_SET,
     VALUE_SORTED_SET,
     VALUE_HASH,
+    VALUE_STREAM,
     VALUE_TYPE_COUNT,
 };
 
@@ -35,7 +36,7 @@ struct value_ops {
     size_t (*count)(const struct value *value);
     /* In constant time. */
     size_t (*footprint)(const struct value *value);
-    /* The next stored member, whether or not it has expired. */
+    /* The next stored member, whether or not it has expired. NULL for a stream. */
     bool (*next)(struct member_walk *walk, struct member *member);
     struct value *(*copy)(const struct value *value);
     /* May run off the loop. */
@@ -45,6 +46,12 @@ struct value_ops {
 static inline size_t value_count(const struct value *value)
 {
     return value->ops->count(value);
+}
+
+/* Whether it is empty, and so cannot be stored. A stream outlives its entries. */
+static inline bool value_is_void(const struct value *value)
+{
+    return value->ops->type != VALUE_STREAM && value_count(value) == 0;
 }
 
 /* For a value that no entry owns. Accepts NULL. */
@@ -60,7 +67,7 @@ static inline const char *value_type_name(enum value_type type)
 {
     static const char *const names[] = {
         [VALUE_STRING] = "string",   [VALUE_LIST] = "list", [VALUE_SET] = "set",
-        [VALUE_SORTED_SET] = "zset", [VALUE_HASH] = "hash",
+        [VALUE_SORTED_SET] = "zset", [VALUE_HASH] = "hash", [VALUE_STREAM] = "stream",
     };
     return names[type];
 }

@@ -1,5 +1,5 @@
 /*
- * Reads a collection of any type, less the hash fields that the reader must not see.
+ * Reads a collection of any type but a stream, less the hash fields that the reader must not see.
  *
  *     struct member_walk walk = view_walk(view_of_stored(value));
  *     for (struct member member; member_walk_next(&walk, &member);) { ... }

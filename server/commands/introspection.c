@@ -1,6 +1,5 @@
 /* COMMAND: the table, as clients read it. */
 #include "base/glob.h"
-#include "base/number.h"
 #include "server/commands/groups.h"
 
 static void reply_flags(struct call *call, const struct command *command)
@@ -140,24 +139,17 @@ static void command_list(struct call *call)
     reply_insert_header(call, mark, reply_array, count);
 }
 
-static void reply_keys(struct call *call, const struct key_range *keys, const struct slice *args,
+static void reply_keys(struct call *call, const struct command *command, const struct slice *args,
                        size_t count)
 {
-    size_t step = (size_t)keys->step;
-    size_t counted_from = (size_t)keys->count_at + 1;
-    uint64_t counted = 0;
-    if (keys->count_at != 0 && (!parse_uint64(args[keys->count_at], &counted) ||
-                                counted > (count - counted_from) / step)) {
+    struct key_places places;
+    if (!command_find_keys(command, args, count, &places)) {
         reply_error(call, "ERR Invalid arguments specified for command");
         return;
     }
-    size_t last = keys->last < 0 ? count - (size_t)-keys->last : (size_t)keys->last;
-    size_t fixed = keys->first == 0 ? 0 : (last - (size_t)keys->first) / step + 1;
-    reply_array(call, fixed + counted);
-    for (size_t i = 0; i < fixed + counted; i++) {
-        reply_bulk(
-            call,
-            args[i < fixed ? (size_t)keys->first + i * step : counted_from + (i - fixed) * step]);
+    reply_array(call, places.fixed + places.counted);
+    for (size_t i = 0; i < places.fixed + places.counted; i++) {
+        reply_bulk(call, args[key_place(&places, i)]);
     }
 }
 
@@ -173,7 +165,7 @@ static void command_getkeys(struct call *call)
     } else if (!command_accepts_count(slot->command, count)) {
         reply_error(call, "ERR Invalid number of arguments specified for command");
     } else {
-        reply_keys(call, &slot->command->keys, args, count);
+        reply_keys(call, slot->command, args, count);
     }
 }
 

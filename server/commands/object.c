@@ -114,11 +114,6 @@ static void command_memory_stats(struct call *call)
     }
 }
 
-#define SECOND_IS_KEY                                                                              \
-    {                                                                                              \
-        2, 2, 1, 0                                                                                 \
-    }
-
 static const struct command rows[] = {
     CONTAINER_ROWS("object"),
     {"object|encoding", command_encoding, 3, READS, SECOND_IS_KEY, "key",

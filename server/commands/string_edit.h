@@ -23,6 +23,5 @@ static inline struct slice string_or_empty(const struct entry *entry)
 /* What the primary accepted, a replica with a smaller limit must still apply. */
 static inline uint64_t string_max_length(const struct call *call)
 {
-    bool is_replayed = call->access->policy->on_expired == EXPIRED_LIVE;
-    return is_replayed ? ENTRY_MAX_LENGTH : (uint64_t)call->node->config->max_bulk_bytes;
+    return call_is_replayed(call) ? ENTRY_MAX_LENGTH : (uint64_t)call->node->config->max_bulk_bytes;
 }

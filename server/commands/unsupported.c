@@ -5,8 +5,6 @@ static const struct {
     const char *feature;
     const char *commands;
 } unsupported[] = {
-    {"streams", "xack xackdel xadd xautoclaim xcfgset xclaim xdel xdelex xgroup xidmprecord xinfo "
-                "xlen xnack xpending xrange xread xreadgroup xrevrange xsetid xtrim"},
     {"geo indexes", "geoadd geodist geohash geopos georadius georadius_ro georadiusbymember "
                     "georadiusbymember_ro geosearch geosearchstore"},
     {"HyperLogLog", "pfadd pfcount pfdebug pfmerge pfselftest"},

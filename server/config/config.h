@@ -121,6 +121,7 @@ struct config {
     int64_t min_replicas_max_lag_seconds;
     int64_t replica_priority;
     bool serves_stale_data;
+    bool syncs_stream_counters;
 };
 
 /* With every default. */

@@ -133,6 +133,11 @@ const struct directive directives[] = {
      .alias = "zset-max-ziplist-entries"},
     {"zset-max-listpack-value", "64", "Longest member in one",
      FIELD(memory, encoding.zset_max_listpack_value), ANY_COUNT, .alias = "zset-max-ziplist-value"},
+    {"stream-node-max-entries", "100",
+     "Most entries in a chunk of a stream, which is the unit of trimming with ~, or 0",
+     FIELD(integer, encoding.stream_node_max_entries), ANY_COUNT},
+    {"stream-node-max-bytes", "4096", "Most bytes in one, or 0",
+     FIELD(memory, encoding.stream_node_max_bytes), ANY_COUNT},
 
     /* Persistence */
     {"save", "3600 1 300 100 60 10000", "Pairs of seconds and changes after which the RDB is saved",
@@ -199,6 +204,10 @@ const struct directive directives[] = {
     {"repl-ping-replica-period", "10", "Seconds between PINGs on the stream",
      FIELD(integer, feed.ping_period_seconds), RANGE(1, INT32_MAX),
      .alias = "repl-ping-slave-period"},
+    {"repl-stream-counters", "yes",
+     "Whether a full sync gives real servers the counters of streams. Redis 6.2 needs no. Not in "
+     "Redis",
+     FIELD(boolean, syncs_stream_counters)},
     {"repl-timeout", "60", "Seconds of silence that end a link",
      FIELD(integer, replication_timeout_seconds), RANGE(1, INT32_MAX)},
     {"min-replicas-to-write", "0", "Healthy replicas that a primary needs to accept writes",

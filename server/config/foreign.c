@@ -121,7 +121,7 @@ static const char *const inessential[] = {
 
 /* Each tunes a feature that we lack, and grows with every release. */
 static const char *const inessential_families[] = {
-    "active-defrag-", "array-", "cluster-", "commandlog-", "rdma-", "stream-",
+    "active-defrag-", "array-", "cluster-", "commandlog-", "rdma-", "stream-idmp-",
 };
 
 static bool is_inessential(struct slice name)

@@ -10,6 +10,7 @@ static bool write_base(void *context, struct sink *sink, struct error *error)
     /* The increments go on from here with no offsets, so a position would soon be wrong. */
     options.position = (struct replication_position){0};
     options.is_aof_base = true;
+    options.shows_stream_counters = true; /* Redis 6.2 cannot load this layout of AOF anyway */
     return (node->persistence.rewriter.writes_rdb ? rdb_save : aof_save)(node->dataset, &options,
                                                                          sink, error);
 }

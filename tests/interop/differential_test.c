@@ -31,6 +31,7 @@ static const struct {
     {"hsetex * [NX]X*", "*", "-ERR unknown argument: ?X", false},
     {"set * IF[EN][QE] *", "-ERR syntax error", "*", false},
     {"l[si][en][td]* 4294967296*", "*", "*", false},
+    {"x* MINID ~ *", "[^-]*", "[^-]*", false},
     {"z*lex*", "[^-]*", "[^-]*", false},
 
     {"set * IF[EN][QE] *", "*", "-ERR syntax error", true},
@@ -40,6 +41,12 @@ static const struct {
     {"b*", "*timeout is out of range*", "*timeout is negative*", true},
     {"lrem * -9223372036854775808 *", "-ERR value is out of range*", "*", true},
     {"z*", "*92233720368547760*", "*9.2233720368547758e+18*", true},
+    {"x* *REF*", "*", "*", true},
+    {"x* ACKED*", "*", "*", true},
+    {"xadd * IDMP*", "*", "*", true},
+    {"xinfo *", "[^-]*", "[^-]*", true},
+    {"xread* +*", "*", "*-ERR Invalid stream ID*", true},
+    {"xread*", "*-ERR Unbalanced*", "*-ERR Unbalanced*", true},
     {"dbsize*", "*", "*", true},
 };
 
@@ -58,6 +65,21 @@ static int compare_texts(const void *a, const void *b)
                          ((const struct resp_value *)b)->text);
 }
 
+/* Times, and the shape of the storage. */
+static void normalize_stream(struct resp_value *reply, struct slice name)
+{
+    for (size_t i = 0; i < reply->count; i++) {
+        struct resp_value *item = &reply->items[i];
+        bool is_idle_time = slice_is(name, "xpending") && i == 2;
+        if (item->type == RESP_INTEGER && item->integer >= 0 &&
+            (is_idle_time || item->integer / 1000 > started - 1000000 ||
+             (i > 0 &&
+              slice_is_among(item[-1].text, "idle inactive radix-tree-keys radix-tree-nodes")))) {
+            item->text = SLICE("some");
+        }
+    }
+}
+
 /* Takes out what may rightly differ. */
 static void normalize(struct resp_value *reply, struct slice name)
 {
@@ -74,6 +96,8 @@ static void normalize(struct resp_value *reply, struct slice name)
     } else if (slice_is_among(name, BY_CHANCE) && reply->type != RESP_ERROR &&
                reply->type != RESP_NULL) {
         reply->text = SLICE("some");
+    } else if (name.data[0] == 'x') {
+        normalize_stream(reply, name);
     }
     for (size_t i = 0; i < reply->count && !slice_is_among(name, UNORDERED); i++) {
         normalize(&reply->items[i], name);
@@ -85,7 +109,8 @@ static const char *put_to(struct process *process, const char *name, const char 
 {
     struct resp_value replies[3];
     struct buffer text = {0};
-    bool is_wrapped = name[0] == 'b' && strcmp(name, "bitcount") != 0;
+    bool is_wrapped =
+        (name[0] == 'b' && name[1] != 'i') || slice_starts_with(slice_of(name), "xread");
     const char *lines[] = {"MULTI", line, "EXEC"};
     for (size_t i = !is_wrapped; i < 2U + is_wrapped; i++) {
         process_tell(process, lines[i]);
@@ -120,6 +145,10 @@ static void start_afresh(struct duel *duel)
 {
     process_ask(&duel->ours, "FLUSHALL");
     process_ask(&duel->theirs, "FLUSHALL");
+    for (const char *const *setup = generator_stream_setup; *setup != NULL; setup++) {
+        process_ask(&duel->ours, *setup);
+        process_ask(&duel->theirs, *setup);
+    }
 }
 
 static void compare(struct duel *duel, const char *name, const char *line)
@@ -145,6 +174,8 @@ static void compare_data(struct duel *duel)
         {"smembers", ""},
         {"zrange", "0 -1 WITHSCORES"},
         {"ttl", ""},
+        {"xrange", "- +"},
+        {"xpending", "g - + 99"},
     };
     compare(duel, "dbsize", "DBSIZE");
     for (struct slice keys = SLICE(GENERATOR_KEYS); keys.length > 0;) {
@@ -160,7 +191,7 @@ static void run_duel(const char *server, int protocol)
 {
     static const char small[] =
         "--hash-max-ziplist-entries 4 --zset-max-ziplist-entries 4 --set-max-intset-entries 3 "
-        "--list-max-ziplist-size 3 --proto-max-bulk-len 1mb";
+        "--list-max-ziplist-size 3 --stream-node-max-entries 3 --proto-max-bulk-len 1mb";
     struct duel duel = {0};
     started = time(NULL);
     process_start(&duel.ours, "lapse-server", "ours", small);

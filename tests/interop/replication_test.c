@@ -5,26 +5,38 @@
 
 SHELL_SUITE(peers);
 
+static bool is_redis_6(const char *program)
+{
+    return strstr(shell(textf("%s --version", program)).output, "v=6") != NULL;
+}
+
 static void write_mixed_scenario(const char *primary, const char *replica)
 {
     write_file("mixed.yaml",
-               textf("nodes:\n  a: {server: %s}\n  b: {server: %s}\n"
+               textf("nodes:\n  a: {server: %s%s}\n  b: {server: %s}\n"
                      "config: {repl-backlog-size: 10mb}\nsteps:\n"
                      "  - {at: a, send: SET k v PXAT 4102444800000}\n"
                      "  - {at: a, send: HSET h f 1.5}\n  - {at: a, send: RPUSH l a 1}\n"
                      "  - {at: a, send: SADD s 1 2}\n  - {at: a, send: ZADD z 1.5 m}\n"
                      "  - {at: a, send: SETRANGE long 500 x}\n"
+                     "  - {at: a, send: XADD x 1 f v}\n  - {at: a, send: XGROUP CREATE x g $}\n"
+                     /* In a listpack it takes 2^14 - 1 bytes, on whose form servers disagree. */
+                     "  - {at: a, send: XADD wide 1 f %016378d}\n"
                      "  - follow: {b: a}\n  - sync: [b]\n"
                      "  - {at: a, send: HINCRBYFLOAT h f 1}\n  - {at: a, send: SPOP s}\n"
+                     "  - {at: a, send: XADD x 2-1 f w}\n  - {at: a, send: XADD x MAXLEN 2 * f x}\n"
+                     "  - {at: a, send: XREADGROUP GROUP g ann COUNT 1 STREAMS x >}\n"
                      "  - {at: a, send: SET brief v PX 1}\n"
                      "  - {at: a, send: EVAL \"redis.call('lpop'\\x2c 'l')\" 0}\n"
                      "  - sync: [b]\n  - link: {from: a, to: b, reset: true}\n"
                      "  - {at: a, send: APPEND k w}\n"
                      "  - {at: b, send: GET k, expect: vw, within: 60s}\n"
-                     "  - {at: b, send: DBSIZE, expect: 6, within: 60s}\n"
+                     "  - {at: b, send: XPENDING x g, expect: [1, 2-1, 2-1, [[ann, 1]]]}\n"
+                     "  - {at: b, send: DBSIZE, expect: 8, within: 60s}\n"
                      "  - {at: a, info: sync_full, expect: 1}\n"
                      "  - {at: a, info: sync_partial_ok, expect: 1}\n",
-                     primary, replica));
+                     primary, is_redis_6(replica) ? ", config: {repl-stream-counters: \"no\"}" : "",
+                     replica, 0));
 }
 
 Test(peers, follow_us_and_are_followed_through_a_full_and_a_partial_sync)
@@ -41,7 +53,7 @@ Test(peers, follow_us_and_are_followed_through_a_full_and_a_partial_sync)
 Test(peers, show_the_double_lock_and_its_clock_as_we_do)
 {
     for (size_t i = 0; real_server(i) != NULL; i++) {
-        if (strstr(shell(textf("%s --version", real_server(i))).output, "v=6") == NULL) {
+        if (!is_redis_6(real_server(i))) {
             assert_contains(
                 shell_expecting(0, textf("lapse run lock-fast-clock --server %s", real_server(i))),
                 "because b's clock was set 5 s fast");
@@ -56,20 +68,35 @@ Test(peers, a_sentinel_fails_us_over)
 
 static const char *read_sample(struct process *server)
 {
-    return textf("%s %s %s %s %s %s", process_ask(server, "MGET k long"),
-                 process_ask(server, "HGETALL h"), process_ask(server, "LRANGE l 0 -1"),
-                 process_ask(server, "SMEMBERS s"), process_ask(server, "ZRANGE z 0 -1 WITHSCORES"),
+    return textf("%s %s %s %s %s %s %s %s %s", process_ask(server, "MGET k long"),
+                 process_ask(server, "XRANGE x - +"), process_ask(server, "XPENDING x g"),
+                 process_ask(server, "TYPE empty"), process_ask(server, "HGETALL h"),
+                 process_ask(server, "LRANGE l 0 -1"), process_ask(server, "SMEMBERS s"),
+                 process_ask(server, "ZRANGE z 0 -1 WITHSCORES"),
                  strtol(process_ask(server, "TTL k"), NULL, 10) > 1000 ? "mortal" : "immortal");
 }
 
 /* Leaves an RDB, and an AOF with a base and an increment. */
 static const char *write_files(const char *program, const char *dir, const char *flags)
 {
-    static const char *const commands[] = {"SET k v EX 100000", "HSET h f v", "RPUSH l a 1",
-                                           "BGREWRITEAOF",      "SADD s 7",   "ZADD z 1.5 m"};
+    static const char *const commands[] = {"SET k v EX 100000",
+                                           "HSET h f v",
+                                           "RPUSH l a 1",
+                                           "XADD x 1-5 f 1",
+                                           "XADD x 2-1 f -70000 e ''",
+                                           "XADD x 9000000000000-0 f v",
+                                           "XGROUP CREATE x g 0",
+                                           "XREADGROUP GROUP g ann COUNT 2 STREAMS x >",
+                                           "XDEL x 1-5",
+                                           "XGROUP CREATE empty g $ MKSTREAM",
+                                           "BGREWRITEAOF",
+                                           "SADD s 7",
+                                           "ZADD z 1.5 m",
+                                           "XREADGROUP GROUP g bob STREAMS x >"};
     struct process server = {0};
     process_start(&server, program, dir, textf("--appendonly yes %s", flags));
     process_ask(&server, textf("SET long %0500d", 0));
+    process_ask(&server, textf("XADD x 1-1 a %0100d b %020000d", 0, 0));
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         process_ask(&server, commands[i]);
         process_await_info(&server, "aof_rewrite_in_progress", "0");

@@ -10,6 +10,7 @@
 #define EXTREME "9223372036854775807 -9223372036854775808 4294967296 -100 100 1.5 abc '' inf 007 +1"
 #define WORDS "a b c d 1 2 3 10 -5 2.5 '' 'x y' \"\\xff\""
 #define SCORES "0 1 2 2 3 -1 1.5 -2.25 inf -inf 100"
+#define IDS "0 1 1 2 2 2-1 3 3 3-1 3-2 4 4 4-1"
 #define BOUNDS "-inf +inf 0 1 2 3 (1 (3 -1 - + [a [c (b (d"
 
 /* What each word of a syntax line stands for. */
@@ -22,12 +23,33 @@ static const struct {
     {"amount", SMALL " 0.5 -1.25"},
     {"score weight", SCORES},
     {"min max", BOUNDS},
+    {"id", IDS},
+    {"first-id", IDS " - - - - - - (2 (4-0 +"},
+    {"last-id", IDS " + + + + + + (3 (4-0 -"},
+    {"after-id", IDS " $ + 0 0"},
+    {"from-id", "> > > > > > 0 0 3"},
+    {"length", "0 2 3 4 5 6 8 8 12 20"},
+    {"group", "g g g h"},
+    {"consumer producer message", "ann bob cy"},
+    {"idle-ms", "0 0 0 0 100000000"},
+    {"delivery-ms", "1 1000000000000 -1 9000000000000"},
     {"db", "0 0 1 1 16"},
     {"timeout", "0.01 0"},
     {"cursor", "0"},
     {"pattern", "* s* ?1 [a-c] [^s]*"},
-    {"type", "string list hash"},
+    {"type", "string list hash stream"},
     {"payload", "\"\\x00\\x01v\\t\\x00\\x41\\xfa\\x9f\\x7e\\x4d\\xbe\\xe9\\x7f\" junk"},
+};
+
+const char *const generator_stream_setup[] = {
+    "DEL x1",
+    "XADD x1 1 a 1",
+    "XADD x1 2 a 2",
+    "XADD x1 2-1 b 3",
+    "XADD x1 3 a 4",
+    "XGROUP CREATE x1 g 0",
+    "XREADGROUP GROUP g ann COUNT 3 STREAMS x1 >",
+    NULL,
 };
 
 struct drawing {
@@ -56,9 +78,10 @@ static const char *pick(struct random *random, const char *values)
 static const char *draw_key(const struct drawing *drawing)
 {
     static const char *const by_group[][2] = {
-        {"Strings", "s1 s2 s3"}, {"Lists", "l1 l2"},
-        {"Hashes", "h1 h2"},     {"Deadlines of hash fields", "h1 h2"},
-        {"Sets", "t1 t2"},       {"Sorted sets", "z1 z2"},
+        {"Strings", "s1 s2 s3"},    {"Lists", "l1 l2"},
+        {"Hashes", "h1 h2"},        {"Deadlines of hash fields", "h1 h2"},
+        {"Sets", "t1 t2"},          {"Sorted sets", "z1 z2"},
+        {"Streams", "x1 x1 x1 x2"},
     };
     const char *keys = GENERATOR_KEYS;
     for (size_t group = 0; group < command_group_count; group++) {
@@ -93,10 +116,17 @@ static const char *draw_word(struct drawing *drawing, struct slice name)
     if (!islower((unsigned char)name.data[0])) {
         return textf("%.*s", SLICE_ARGS(name));
     }
-    if (slice_is_among(name, "numkeys numfields")) {
+    if (slice_is_among(name, "numkeys numfields numids")) {
         drawing->counter_at = drawing->words.count;
-        drawing->counted = slice_is(name, "numkeys") ? "key" : "field";
+        drawing->counted = slice_is(name, "numkeys")  ? "key"
+                           : slice_is(name, "numids") ? "id"
+                                                      : "field";
         return "";
+    }
+    if (slice_is(name, "new-id")) {
+        /* Only the replay of effects can be compared when the clock gives the ID. */
+        bool is_timed = drawing->short_ttls && strcmp(drawing->words.items[1], "x2") == 0;
+        return is_timed ? "*" : pick(drawing->random, IDS " 1-* 1-* 2-* 2-* 3-* 3-* 4-* 4-*");
     }
     if (slice_is_among(name, "key new-key source target")) {
         return draw_key(drawing);
@@ -201,9 +231,10 @@ const struct command *generator_pick(struct random *random)
     uint64_t total = 0;
     for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
         struct slice name = slice_of(command->name);
-        uint64_t weight = fills ? slice_is_among(name, "set hset rpush sadd zadd")
-                          : slice_is_among(name, "flushdb flushall swapdb") ? 1
-                                                                            : 8;
+        uint64_t weight =
+            fills ? slice_is_among(name, "set hset rpush sadd zadd xadd xgroup|create xreadgroup")
+            : slice_is_among(name, "flushdb flushall swapdb") ? 1
+                                                              : 8;
         total += generator_covers(command) ? weight : 0;
         picked = generator_covers(command) && weight > 0 && random_below(random, total) < weight
                      ? command

@@ -13,4 +13,7 @@ const struct command *generator_pick(struct random *random);
 const char *generator_draw(const struct command *command, struct random *random, bool short_ttls);
 
 /* Every key that it names. */
-#define GENERATOR_KEYS "s1 s2 s3 l1 l2 h1 h2 t1 t2 z1 z2"
+#define GENERATOR_KEYS "s1 s2 s3 l1 l2 h1 h2 t1 t2 z1 z2 x1 x2"
+
+/* Commands that make a stream with pending entries, which chance seldom does. NULL ends them. */
+extern const char *const generator_stream_setup[];

@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "persist/builder.h"
 #include "store/digest.h"
+#include "store/stream_group.h"
 
 /* Short and long, numbers and not, compressible and not. */
 static struct slice random_text(struct random *random, struct buffer *text)
@@ -24,15 +25,43 @@ static struct slice random_text(struct random *random, struct buffer *text)
     return buffer_slice(text);
 }
 
+static struct value *random_stream_value(struct random *random, struct buffer *name,
+                                         struct buffer *value)
+{
+    struct stream_value *stream = stream_value_new();
+    struct stream_group *group = stream_group_add(stream, SLICE("group"));
+    struct stream_consumer *consumer =
+        stream_consumer_add(stream, group, SLICE("consumer"), (struct wall_time){7});
+    for (uint64_t left = random_below(random, random_chance(random, 0.1) ? 200 : 4); left > 0;
+         left--) {
+        struct stream_id id = {stream->last_id.ms + 1 + random_below(random, 70000),
+                               random_next(random) >> random_below(random, 64)};
+        struct slice words[] = {SLICE("usual"), random_text(random, value)};
+        words[0] = random_chance(random, 0.2) ? random_text(random, name) : words[0];
+        stream_value_append(stream, id, (struct stream_fields){words, 1}, &default_encoding_limits);
+        if (random_chance(random, 0.5)) {
+            stream_group_advance(stream, group, id);
+            pending_assign(stream, group, consumer, id)->deliveries = (int64_t)left;
+        }
+        if (random_chance(random, 0.2)) {
+            stream_value_delete(stream, id);
+        }
+    }
+    return &stream->value;
+}
+
 static struct entry *random_entry(struct random *random, struct slice key, bool field_deadlines)
 {
     struct buffer member = {0};
     struct buffer value = {0};
-    struct builder builder = {&default_encoding_limits, random_next(random), NULL};
-    enum rdb_kind kind = random_below(random, RDB_HASH + 1);
+    struct builder builder = {&(struct rdb_visitor){0}, &default_encoding_limits,
+                              random_next(random), NULL};
+    enum rdb_kind kind = random_below(random, RDB_STREAM + 1);
     struct entry *entry;
     if (kind == RDB_STRING) {
         entry = entry_new_string(key, random_text(random, &value));
+    } else if (kind == RDB_STREAM) {
+        entry = entry_new_collection(key, random_stream_value(random, &member, &value));
     } else {
         builder_begin(&builder, kind);
         for (int64_t left = random_between(random, 1, random_chance(random, 0.1) ? 200 : 4);

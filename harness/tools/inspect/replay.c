@@ -102,7 +102,7 @@ static void take_over_from_base(struct census *census, struct census *base)
     census->has_creation_time = base->has_creation_time;
     census->created = base->created;
     memcpy(census->extras, base->extras, sizeof census->extras);
-    for (enum rdb_kind kind = RDB_STREAM; kind < RDB_KIND_COUNT; kind++) {
+    for (enum rdb_kind kind = RDB_ARRAY; kind < RDB_KIND_COUNT; kind++) {
         census->kinds[kind] = base->kinds[kind];
         census->all.keys += base->kinds[kind].keys;
         census->all.with_ttl += base->kinds[kind].with_ttl;

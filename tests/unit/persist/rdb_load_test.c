@@ -71,15 +71,14 @@ Test(rdb_load, refuses_unsupported_data_by_name_or_walks_over_it)
         const char *path = found.gl_pathv[i];
         bool is_old = strstr(path, "6.2") != NULL;
         struct loaded loaded = load_file(path, (struct rdb_load_options){0});
-        cr_assert_null(loaded.dataset);
-        cr_assert_not_null(strstr(loaded.error.message,
-                                  is_old ? "key \"stream\": Lapse does not support stream data"
-                                         : "Lapse does not support function data"));
+        cr_assert_eq(loaded.dataset != NULL, is_old);
+        cr_assert(is_old || strstr(loaded.error.message, "Lapse does not support function data"));
+        dataset_free(loaded.dataset);
 
         loaded = load_file(path, (struct rdb_load_options){.skips_unsupported = true});
         cr_assert_not_null(loaded.dataset, "%s: %s", path, loaded.error.message);
-        cr_assert_eq(loaded.summary.keys_loaded, 1);
-        cr_assert_geq(loaded.summary.skipped, is_old ? 1 : strstr(path, "8.8") ? 4 : 2);
+        cr_assert_eq(loaded.summary.keys_loaded, 2);
+        cr_assert_geq(loaded.summary.skipped, is_old ? 0 : strstr(path, "8.8") ? 3 : 1);
         dataset_free(loaded.dataset);
     }
     globfree(&found);

@@ -46,6 +46,10 @@ Test(effects, of_every_write_give_the_same_data_and_deadlines_on_a_replica_and_f
             rig_sync(replica, A);
             cr_assert(rig_same_data(A, replica), "a replica differs after %s", line);
         }
+        for (const char *const *setup = generator_stream_setup; i % 200 == 0 && *setup != NULL;
+             setup++) {
+            ask(on(A), *setup);
+        }
         if (i % 50 == 0) {
             ask(on(A), textf("DEBUG SET-ACTIVE-EXPIRE %d", random_chance(&random, 0.5)));
             rig_pass(random_between(&random, 0, 2 * SECOND));

@@ -39,8 +39,8 @@ Test(session, a_malformed_request_gets_a_protocol_error_and_loses_only_its_conne
 Test(session, unknown_and_unsupported_commands_are_refused_by_name)
 {
     expect(on(A), "FROB a", "-ERR unknown command 'FROB', with args beginning with: 'a' ");
-    expect(on(A), "XADD s * f v",
-           "-ERR unknown command 'XADD': lapse-server does not support streams");
+    expect(on(A), "PFADD s v",
+           "-ERR unknown command 'PFADD': lapse-server does not support HyperLogLog");
     expect(on(A), "CONFIG FROB", "-ERR unknown subcommand 'FROB'. Try CONFIG HELP.");
     expect(on(A), "CONFIG", "-ERR wrong number of arguments for 'config' command");
     expect(on(A), "\"a\\r\\n+OK\"", "-ERR unknown command 'a  +OK'");
