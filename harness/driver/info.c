@@ -183,7 +183,8 @@ struct database_list info_list_databases(struct slice text)
     struct slice value;
     int64_t number;
     while (take_field(&text, &name, &value)) {
-        if (slice_starts_with(name, "db") && parse_int64(slice_skip(name, strlen("db")), &number)) {
+        if (slice_starts_with(name, "db") && parse_int64(slice_skip(name, strlen("db")), &number) &&
+            number >= 0 && number <= INT32_MAX) {
             ARRAY_PUSH(&databases.numbers, (int)number);
         }
     }

@@ -125,6 +125,8 @@ const struct member entry_members[] = {
     {OPTIONAL(history_entry, type, MEMBER_BYTES, 0)},
     {OPTIONAL(history_entry, deadline_ms, MEMBER_WIDE, -1)},
     {OPTIONAL(history_entry, digest, MEMBER_BYTES, 0)},
+    {OPTIONAL(history_entry, estimate_ms, MEMBER_WIDE, 0)},
+    {OPTIONAL(history_entry, estimate_error_ms, MEMBER_WIDE, 0)},
     {0},
 };
 

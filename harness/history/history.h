@@ -199,6 +199,10 @@ struct history_entry {
     struct slice type;
     int64_t deadline_ms; /* Unix time; -1 for none, -2 if the server cannot tell */
     struct slice digest; /* of the value, or the value itself */
+    /* Where it cannot tell: the deadline as worked out from the TTL, or 0, and how far out that
+     * may be. */
+    int64_t estimate_ms;
+    int64_t estimate_error_ms;
 };
 
 /*
@@ -207,7 +211,8 @@ struct history_entry {
  *
  * A `stored` dump comes from DEBUG STORED-KEYS. Any other is what a client sees (SCAN, TYPE,
  * PEXPIRETIME and the value), and gives a hash an empty digest and then a row for each field, with
- * that field's value and deadline. Digests are compared only between dumps of the same sort.
+ * that field's value and deadline. A stream has a row for each fact about its groups, whose digest
+ * is empty if the server does not tell. Digests are compared only between dumps of the same sort.
  */
 struct history_dump {
     int node;

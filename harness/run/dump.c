@@ -2,8 +2,9 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "harness/run/dump_rows.h"
 #include "harness/run/steps/steps.h"
-#include "harness/wire/listing.h"
+#include "harness/wire/key_reader.h"
 
 enum {
     /* Past this, reading them would take longer than most runs. */
@@ -13,15 +14,22 @@ enum {
 struct dumping {
     struct task *task;
     struct history_dump dump;
-    struct listing listing;
     struct database_list databases;
     size_t next_database;
+    int db;
+    char cursor[NUMBER_TEXT_SIZE]; /* "0" once the database is read */
+    struct key_reader reader;
+    struct batch batch;
+    dump_rows rows;
+    struct arena arena;
 };
 
 static void free_dumping(void *state)
 {
     struct dumping *dumping = state;
-    listing_free(&dumping->listing);
+    batch_free(&dumping->batch);
+    ARRAY_FREE(&dumping->rows);
+    arena_free(&dumping->arena);
     ARRAY_FREE(&dumping->databases.numbers);
     free(dumping);
 }
@@ -51,36 +59,69 @@ static void record_dump(struct task *task, const struct resp_value *reply)
         dumping->dump.end = info.sample.end;
         dumping->dump.offset_after = info.sample.offset;
         size_t dump = history_add_dump(history, &dumping->dump);
-        ARRAY_EACH(entry, &dumping->listing.entries) {
+        ARRAY_EACH(entry, &dumping->rows) {
             history_add_entry(history, dump, entry);
         }
     }
     task_succeed(task);
 }
 
-static void on_selected(struct task *task, const struct resp_value *reply)
+static void on_keys(struct task *task, const struct resp_value *reply)
 {
     struct dumping *dumping = task->state;
-    if (reply == NULL || reply->type == RESP_ERROR) {
+    if (reply == NULL || reply->count != 2) {
+        task_succeed(task);
+        return;
+    }
+    snprintf(dumping->cursor, sizeof dumping->cursor, "%.*s", SLICE_ARGS(reply->items[0].text));
+    ARRAY(struct slice) keys = {0};
+    for (size_t i = 0; i < reply->items[1].count; i++) {
+        if (!history_is_bulk_key(task->run->stage.history, reply->items[1].items[i].text)) {
+            ARRAY_PUSH(&keys, reply->items[1].items[i].text);
+        }
+    }
+    key_reader_read(&dumping->reader, keys.items, keys.count, &dumping->batch);
+    ARRAY_FREE(&keys);
+}
+
+static void scan(struct task *task)
+{
+    const struct dumping *dumping = task->state;
+    task_try(task, dumping->reader.connection,
+             COMMAND(SLICE("SCAN"), slice_of(dumping->cursor), SLICE("COUNT"), SLICE("1000")),
+             on_keys);
+}
+
+static void on_selected(struct task *task, const struct resp_value *reply)
+{
+    const struct dumping *dumping = task->state;
+    /* A server with one database need not have SELECT. */
+    if (reply == NULL || (reply->type == RESP_ERROR && dumping->db != 0)) {
         task_succeed(task);
     } else {
-        listing_scan(&dumping->listing);
+        scan(task);
     }
 }
 
-static void list_next_database(struct listing *listing)
+static void on_read(struct key_reader *reader)
 {
-    struct dumping *dumping = CONTAINER_OF(listing, struct dumping, listing);
+    struct dumping *dumping = CONTAINER_OF(reader, struct dumping, reader);
     struct task *task = dumping->task;
-    if (listing->is_broken) {
+    for (size_t i = 0; i < dumping->batch.count; i++) {
+        dump_rows_add(&dumping->rows, &dumping->arena, dumping->db, &dumping->batch.states[i]);
+    }
+    batch_free(&dumping->batch);
+    if (reader->has_failed) {
         task_succeed(task);
+    } else if (strcmp(dumping->cursor, "0") != 0) {
+        scan(task);
     } else if (dumping->next_database == dumping->databases.numbers.count) {
-        task_try(task, listing->connection, COMMAND(SLICE("INFO")), record_dump);
+        task_try(task, reader->connection, COMMAND(SLICE("INFO")), record_dump);
     } else {
         char number[NUMBER_TEXT_SIZE];
-        listing->db = dumping->databases.numbers.items[dumping->next_database++];
-        task_try(task, listing->connection,
-                 COMMAND(SLICE("SELECT"), format_int64(number, listing->db)), on_selected);
+        dumping->db = dumping->databases.numbers.items[dumping->next_database++];
+        task_try(task, reader->connection,
+                 COMMAND(SLICE("SELECT"), format_int64(number, dumping->db)), on_selected);
     }
 }
 
@@ -97,15 +138,18 @@ static void begin_dump(struct task *task, const struct resp_value *reply)
         .dump = {.node = info.sample.node,
                  .start = info.sample.start,
                  .offset = info.sample.offset},
-        .listing = {.connection = task_connection(task, task->step.node),
-                    .history = task->run->stage.history,
-                    .on_done = list_next_database},
+        .cursor = "0",
+        .reader = {task_connection(task, task->step.node), on_read, .keeps_texts = true},
         .databases = info_list_databases(reply->text),
     };
     memcpy(dumping->dump.id, info.sample.id, sizeof info.sample.id);
     task->state = dumping;
     task->free_state = free_dumping;
-    list_next_database(&dumping->listing);
+    /* Without a keyspace section, INFO does not show that the first database is empty. */
+    if (dumping->databases.numbers.count == 0) {
+        ARRAY_PUSH(&dumping->databases.numbers, 0);
+    }
+    key_reader_probe(&dumping->reader);
 }
 
 /* It never fails: without a dump, the checks that need one are not exercised, and say so. */

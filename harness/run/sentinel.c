@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "harness/run/steps/steps.h"
+#include "harness/wire/reply.h"
 
 /* Sentinels ask a primary for its replicas every ten seconds. */
 #define MEET_WITHIN_US (60 * SECOND)
@@ -36,15 +37,10 @@ void start_sentinel(struct task *task)
     free(monitor);
 }
 
-/* In a reply that lists names and values in turn. */
 static int64_t count_named(const struct resp_value *reply, const char *name)
 {
     int64_t count = 0;
-    for (size_t i = 0; reply != NULL && i + 1 < reply->count; i += 2) {
-        if (slice_is(reply->items[i].text, name)) {
-            parse_int64(reply->items[i + 1].text, &count);
-        }
-    }
+    parse_int64(reply_text_named(reply, name), &count);
     return count;
 }
 

@@ -33,8 +33,9 @@ static bool ask_version(struct known_server *known, struct error *error)
 {
     struct buffer output = {0};
     bool ok = child_capture((const char *const[]){known->name, "--version", NULL}, &output, error);
-    known->description.server = server_identify(buffer_slice(&output));
-    known->description.server.program = known->name;
+    struct server server = server_identify(buffer_slice(&output));
+    server.program = known->name;
+    known->description.server = server;
     buffer_free(&output);
     return ok;
 }

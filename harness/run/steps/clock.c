@@ -1,8 +1,8 @@
 /* The clock step. */
-#include "base/number.h"
 #include "harness/history/describe.h"
 #include "harness/run/steps/steps.h"
 #include "harness/scenario/units.h"
+#include "harness/wire/reply.h"
 
 #define CONFIRM_WITHIN_US (5 * SECOND)
 #define TOLERANCE_US (2 * MILLISECOND)
@@ -61,16 +61,6 @@ static int64_t expected_time(const struct task *task)
            run_clock_offset(task->run, task->step.node, task_now_us(task));
 }
 
-static bool read_time(const struct resp_value *reply, int64_t *time_us)
-{
-    int64_t seconds;
-    int64_t micros;
-    return reply != NULL && reply->count == 2 && parse_int64(reply->items[0].text, &seconds) &&
-           parse_int64(reply->items[1].text, &micros) &&
-           !__builtin_mul_overflow(seconds, SECOND, time_us) &&
-           !__builtin_add_overflow(*time_us, micros, time_us);
-}
-
 struct clock_check {
     int64_t earliest_us;
     task_action *then;
@@ -91,8 +81,8 @@ static void on_time(struct task *task, const struct resp_value *reply)
     int64_t tolerance_us = TOLERANCE_US + TOLERANCE_US * MAX(drift_ppm, 0) / MILLION;
     int64_t time_us;
     /* A node that cannot tell the time now, being busy or out of sync, gets the benefit. */
-    if (!read_time(reply, &time_us) || (time_us >= check->earliest_us - tolerance_us &&
-                                        time_us <= expected_time(task) + tolerance_us)) {
+    if (!reply_read_time(reply, &time_us) || (time_us >= check->earliest_us - tolerance_us &&
+                                              time_us <= expected_time(task) + tolerance_us)) {
         check->then(task);
     } else if (!task_retry(task, ask_time)) {
         refuse_fixed_clock(task);
@@ -150,7 +140,7 @@ static void on_probed(struct task *task, const struct resp_value *reply)
 {
     int64_t time_us;
     bool is_unmoved =
-        read_time(reply, &time_us) && time_us > expected_time(task) - PROBE_STEP_US / 2;
+        reply_read_time(reply, &time_us) && time_us > expected_time(task) - PROBE_STEP_US / 2;
     if (!is_unmoved || !task_retry(task, ask_probe)) {
         task->run->nodes[task->step.node].ignores_clock = is_unmoved;
         shift_unrecorded(task, 0);

@@ -1,20 +1,19 @@
-/* Reads keys as a client sees them, many at a time and large values a page at a time. */
+/* Reads keys, or function libraries, from one of the two nodes. */
 #pragma once
 
 #include "harness/tools/diff/listing.h"
 #include "harness/tools/diff/state.h"
 
-/* A state for each key of a list. All zeroes is an empty one. */
-struct batch {
-    struct key_state *states;
-    size_t count;
-    struct arena arena;
+/* The `db` of a list whose names are those of function libraries. */
+enum {
+    LIBRARIES = -2
 };
 
 /* Free the batch even on failure. */
 bool side_read(struct side *side, const struct key_list *keys, struct batch *batch,
                struct error *error);
-void batch_free(struct batch *batch);
 
-/* Whether values of this type are compared, and not only their presence and deadlines. */
-bool type_is_readable(const char *type);
+/* Adds the names of the node's libraries. `is_refused` is set if it has some way to list them, and
+ * does not allow that. */
+bool side_list_libraries(struct side *side, struct key_list *names, bool *is_refused,
+                         struct error *error);

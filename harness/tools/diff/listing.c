@@ -21,7 +21,7 @@ static const struct resp_value *receive_page(struct side *side, const char *comm
 {
     const struct resp_value *reply = remote_expect(&side->remote, command, RESP_ARRAY, error);
     if (reply != NULL && (reply->count != 2 || !parse_uint64(reply->items[0].text, cursor))) {
-        remote_reject(reply, command, error);
+        reply_reject(reply, command, error);
         return NULL;
     }
     return reply != NULL ? &reply->items[1] : NULL;
@@ -66,7 +66,7 @@ static bool scan_stored(struct side *side, const char *pattern, struct slice fro
     for (size_t i = 0; page != NULL && i < page->count; i++) {
         const struct resp_value *row = &page->items[i];
         if (row->count < 3) {
-            return remote_reject(row, "DEBUG STORED-KEYS", error);
+            return reply_reject(row, "DEBUG STORED-KEYS", error);
         }
         if (glob_match(slice_of(pattern), row->items[0].text)) {
             take_stored(keys, row, now_us / MILLISECOND);

@@ -41,7 +41,9 @@ int output_exit_status(const struct survey *survey)
         return EXIT_FAILED;
     }
     size_t undecided = survey->counts[DIFFERENCE_BEHIND] + survey->counts[DIFFERENCE_CHANGING];
-    return undecided > 0 ? EXIT_INCONCLUSIVE : EXIT_AS_EXPECTED;
+    return undecided > 0 || survey->unreadable > 0 || survey->are_libraries_refused
+               ? EXIT_INCONCLUSIVE
+               : EXIT_AS_EXPECTED;
 }
 
 static const char *role_of(const struct side *side)
@@ -71,7 +73,7 @@ static void print_cautions(const struct side *side, char letter)
                        "Reading %c may reap its expired keys, as any client's reads would.\n",
                        letter);
     }
-    if (!side->tells_deadlines) {
+    if (!side->reader.tells_deadlines) {
         terminal_print(STYLE_DIM,
                        "%c has no PEXPIRETIME, so deadlines are compared to within %d ms.\n",
                        letter, ESTIMATE_ERROR_MS);
@@ -103,7 +105,9 @@ static void print_suspect(const struct suspect *suspect)
 {
     struct buffer key = {0};
     describe_bytes(&key, suspect->key);
-    terminal_print(STYLE_PLAIN, "  db%d  %s%s%s\n", suspect->db, buffer_text(&key),
+    terminal_print(STYLE_PLAIN, suspect->db == LIBRARIES ? "  function library" : "  db%d",
+                   suspect->db);
+    terminal_print(STYLE_PLAIN, "  %s%s%s\n", buffer_text(&key),
                    *suspect->detail != '\0' ? "  " : "", suspect->detail);
     buffer_free(&key);
 }
@@ -134,8 +138,12 @@ static void print_notes(const struct survey *survey)
     }
     if (survey->unreadable > 0) {
         terminal_print(STYLE_WARNING,
-                       "The values of %" PRId64 " %s of a module's type were not compared.\n",
+                       "The values of %" PRId64 " %s of an unknown type could not be compared.\n",
                        survey->unreadable, keys_word(survey->unreadable));
+    }
+    if (survey->are_libraries_refused) {
+        terminal_print(STYLE_WARNING,
+                       "FUNCTION LIST was refused, so function libraries were not compared.\n");
     }
     if (!survey->share_history) {
         terminal_print(STYLE_PLAIN, "The nodes have different replication IDs, so their offsets "
@@ -167,7 +175,7 @@ static json_t *json_of_side(const struct survey *survey, size_t index)
                      "replication_id", json_of_text(side->status.id), "offset",
                      (json_int_t)side->status.offset, "keys", (json_int_t)side->status.keys,
                      "hidden_keys", hidden < 0 ? json_null() : json_integer(hidden), "may_reap",
-                     may_reap(side), "exact_deadlines", side->tells_deadlines);
+                     may_reap(side), "exact_deadlines", side->reader.tells_deadlines);
 }
 
 void output_json(const struct survey *survey, size_t limit)
@@ -180,9 +188,11 @@ void output_json(const struct survey *survey, size_t limit)
                             json_integer((json_int_t)survey->counts[kind]));
         for (size_t i = first; i < first + MIN(survey->counts[kind], limit); i++) {
             const struct suspect *suspect = &survey->suspects.items[i];
-            json_array_append_new(keys, json_pack("{ss si so so}", "kind", kinds[kind].name, "db",
-                                                  suspect->db, "key", json_of_word(suspect->key),
-                                                  "detail", json_of_text(suspect->detail)));
+            json_array_append_new(
+                keys,
+                json_pack("{ss so so so}", "kind", kinds[kind].name, "db",
+                          suspect->db == LIBRARIES ? json_null() : json_integer(suspect->db), "key",
+                          json_of_word(suspect->key), "detail", json_of_text(suspect->detail)));
         }
     }
     struct buffer text = {0};

@@ -6,7 +6,7 @@
 
 #define SILENCE_LIMIT (30 * SECOND)
 
-static bool turn(struct remote *remote, struct error *error)
+bool remote_turn(struct remote *remote, struct error *error)
 {
     return system_host_turn(remote->host) || error_set(error, "interrupted");
 }
@@ -19,27 +19,19 @@ void remote_send(struct remote *remote, const struct slice *args, size_t count)
 const struct resp_value *remote_receive(struct remote *remote, struct error *error)
 {
     while (inbox_is_empty(&remote->inbox)) {
-        if (!turn(remote, error)) {
+        if (!remote_turn(remote, error)) {
             return NULL;
         }
     }
     return inbox_take(&remote->inbox, error);
 }
 
-bool remote_reject(const struct resp_value *reply, const char *command, struct error *error)
-{
-    if (reply->type == RESP_ERROR) {
-        return error_set(error, "it refused %s: %.*s", command, SLICE_ARGS(reply->text));
-    }
-    return error_set(error, "its reply to %s is not as Redis would give it", command);
-}
-
 const struct resp_value *remote_expect(struct remote *remote, const char *command,
                                        enum resp_type type, struct error *error)
 {
     const struct resp_value *reply = remote_receive(remote, error);
-    return reply != NULL && (reply->type == type || remote_reject(reply, command, error)) ? reply
-                                                                                          : NULL;
+    return reply != NULL && (reply->type == type || reply_reject(reply, command, error)) ? reply
+                                                                                         : NULL;
 }
 
 static void set_flag(void *flag)
@@ -52,7 +44,7 @@ bool remote_pause(struct remote *remote, int64_t duration_us, struct error *erro
     bool is_over = false;
     struct timer *timer = timer_new(remote->host, set_flag, &is_over);
     timer_start(timer, duration_us);
-    while (!is_over && turn(remote, error)) {
+    while (!is_over && remote_turn(remote, error)) {
     }
     timer_free(timer);
     return is_over;

@@ -3,6 +3,7 @@
 
 #include "harness/tools/diff/endpoint.h"
 #include "harness/wire/inbox.h"
+#include "harness/wire/reply.h"
 
 struct remote {
     struct host *host;
@@ -25,7 +26,7 @@ const struct resp_value *remote_receive(struct remote *remote, struct error *err
 /* The same, but a reply of another type is an error that names `command`. */
 const struct resp_value *remote_expect(struct remote *remote, const char *command,
                                        enum resp_type type, struct error *error);
-/* Sets the error for such a reply, and returns false. */
-bool remote_reject(const struct resp_value *reply, const char *command, struct error *error);
 
+/* Lets something happen. False if the user interrupts. */
+bool remote_turn(struct remote *remote, struct error *error);
 bool remote_pause(struct remote *remote, int64_t duration_us, struct error *error);

@@ -2,13 +2,6 @@
 
 #include "base/number.h"
 
-enum {
-    MAX_DATABASES = 100000
-};
-
-/* The year 10000. It keeps sums of times from overflowing. */
-#define LATEST_SECOND INT64_C(253402300800)
-
 bool side_blame(const struct side *side, struct error *error)
 {
     if (strstr(error->message, side->endpoint.name) == NULL) {
@@ -20,18 +13,23 @@ bool side_blame(const struct side *side, struct error *error)
 bool side_receive_time(struct side *side, int64_t *now_us, struct error *error)
 {
     const struct resp_value *reply = remote_expect(&side->remote, "TIME", RESP_ARRAY, error);
-    if (reply == NULL) {
-        return false;
+    return reply != NULL && (reply_read_time(reply, now_us) || reply_reject(reply, "TIME", error));
+}
+
+static void on_read(struct key_reader *reader)
+{
+    CONTAINER_OF(reader, struct side, reader)->is_reading = false;
+}
+
+bool side_await_reader(struct side *side, struct error *error)
+{
+    for (side->is_reading = true; side->is_reading;) {
+        if (!remote_turn(&side->remote, error)) {
+            return false;
+        }
     }
-    int64_t seconds;
-    int64_t micros;
-    if (reply->count != 2 || !parse_int64(reply->items[0].text, &seconds) ||
-        !parse_int64(reply->items[1].text, &micros) || seconds < 0 || seconds > LATEST_SECOND ||
-        micros < 0 || micros >= SECOND) {
-        return remote_reject(reply, "TIME", error);
-    }
-    *now_us = seconds * SECOND + micros;
-    return true;
+    *error = side->reader.error;
+    return !side->reader.has_failed;
 }
 
 static bool read_clock(struct side *side, struct error *error)
@@ -46,20 +44,6 @@ static bool read_clock(struct side *side, struct error *error)
     return true;
 }
 
-static void list_databases(struct side *side, struct slice info)
-{
-    side->databases.count = 0;
-    while (info.length > 0) {
-        struct slice line = slice_take_until(&info, '\n');
-        struct slice name = slice_take_until(&line, ':');
-        int64_t db;
-        if (slice_starts_with(name, "db") && parse_int64(slice_skip(name, 2), &db) && db >= 0 &&
-            db < MAX_DATABASES) {
-            ARRAY_PUSH(&side->databases, (int)db);
-        }
-    }
-}
-
 bool side_refresh(struct side *side, struct error *error)
 {
     REMOTE_SEND(&side->remote, SLICE("INFO"));
@@ -71,17 +55,16 @@ bool side_refresh(struct side *side, struct error *error)
     struct node_info info = node_info_asked(&side->server, 0, 0);
     node_info_read(&info, reply, 0);
     side->status = info.sample;
-    list_databases(side, reply->text);
+    ARRAY_FREE(&side->databases.numbers);
+    side->databases = info_list_databases(reply->text);
     return true;
 }
 
-/* Asking with no arguments reads no key, and works on servers whose versions mean nothing here. */
-static bool probe(struct side *side, const char *command, bool *is_known, struct error *error)
+static bool probe_commands(struct side *side, struct error *error)
 {
-    REMOTE_SEND(&side->remote, slice_of(command));
-    const struct resp_value *reply = remote_receive(&side->remote, error);
-    *is_known = reply != NULL && !slice_starts_with(reply->text, "ERR unknown command");
-    return reply != NULL;
+    side->reader = (struct key_reader){.connection = side->remote.connection, .on_done = on_read};
+    key_reader_probe(&side->reader);
+    return side_await_reader(side, error);
 }
 
 /* Where the server has this, the reads leave its record of recently used keys alone. */
@@ -107,8 +90,7 @@ static bool probe_listing(struct side *side, struct error *error)
 bool side_open(struct side *side, struct host *host, struct error *error)
 {
     if (!remote_open(&side->remote, host, &side->endpoint, error) || !tread_lightly(side, error) ||
-        !probe(side, "PEXPIRETIME", &side->tells_deadlines, error) ||
-        !probe(side, "HPEXPIRETIME", &side->has_field_ttls, error) || !read_clock(side, error)) {
+        !probe_commands(side, error) || !read_clock(side, error)) {
         return side_blame(side, error);
     }
     return side_refresh(side, error) && probe_listing(side, error);
@@ -118,7 +100,7 @@ void side_close(struct side *side)
 {
     remote_close(&side->remote);
     endpoint_free(&side->endpoint);
-    ARRAY_FREE(&side->databases);
+    ARRAY_FREE(&side->databases.numbers);
 }
 
 bool side_select(struct side *side, int db, struct error *error)

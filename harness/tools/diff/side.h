@@ -3,20 +3,21 @@
 
 #include "harness/driver/info.h"
 #include "harness/tools/diff/remote.h"
+#include "harness/wire/key_reader.h"
 
 struct side {
     struct endpoint endpoint;
     struct remote remote;
     struct server server;
     int64_t clock_offset_us; /* from this machine's clock */
-    bool tells_deadlines;    /* it has PEXPIRETIME */
-    bool has_field_ttls;
+    struct key_reader reader;
+    bool is_reading;
     bool lists_stored; /* it answers DEBUG STORED-KEYS */
     int db;            /* the one selected */
 
     /* As of the last side_refresh. */
     struct history_sample status;
-    ARRAY(int) databases; /* those that hold keys */
+    struct database_list databases; /* those that hold keys */
 };
 
 /* Errors from all of these name the node's address. */
@@ -28,6 +29,8 @@ void side_close(struct side *side);
 bool side_refresh(struct side *side, struct error *error);
 bool side_select(struct side *side, int db, struct error *error);
 
+/* Waits for what the reader was just given to do. Its error does not name the address. */
+bool side_await_reader(struct side *side, struct error *error);
 /* Takes the reply to a TIME that was sent earlier. */
 bool side_receive_time(struct side *side, int64_t *now_us, struct error *error);
 

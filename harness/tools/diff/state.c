@@ -61,8 +61,9 @@ static enum difference judge_deadlines(struct view view, int64_t mine_ms, int64_
         buffer_printf(view.detail, "has a TTL on %c, and none on %c", view.name, view.other_name);
         return DIFFERENCE_DIVERGED;
     }
-    bool is_estimated = view.state->is_estimated || view.other->is_estimated;
-    if (is_estimated && mine_ms - other_ms <= ESTIMATE_ERROR_MS) {
+    bool is_estimated = view.state->error_ms + view.other->error_ms > 0;
+    int64_t error_ms = MAX(view.state->error_ms + view.other->error_ms, ESTIMATE_ERROR_MS);
+    if (is_estimated && mine_ms - other_ms <= error_ms) {
         return DIFFERENCE_NONE;
     }
     buffer_append_text(view.detail, "expires ");
@@ -70,7 +71,7 @@ static enum difference judge_deadlines(struct view view, int64_t mine_ms, int64_
     buffer_printf(view.detail, " later on %c than on %c", view.name, view.other_name);
     /* A server too old to tell a deadline also sends its replicas TTLs in place of deadlines. */
     int64_t skew_ms = view.state->after_ms - view.other->after_ms;
-    if (is_estimated && llabs(mine_ms - other_ms - MAX(skew_ms, 0)) <= ESTIMATE_ERROR_MS) {
+    if (is_estimated && llabs(mine_ms - other_ms - MAX(skew_ms, 0)) <= error_ms) {
         buffer_append_text(view.detail, ", as their clocks differ by that much");
         return DIFFERENCE_SKEW;
     }
@@ -91,6 +92,9 @@ static enum difference judge_element(struct view view, const struct element *min
         return mine != NULL ? judge_absence(view, mine->deadline_ms)
                             : judge_absence(reversed(view), other->deadline_ms);
     }
+    if (mine->is_unknown || other->is_unknown) {
+        return DIFFERENCE_NONE;
+    }
     enum difference difference = judge_digests(view, mine->digest, other->digest);
     return difference != DIFFERENCE_NONE
                ? difference
@@ -104,9 +108,11 @@ static const struct element *element_at(const struct key_state *state, size_t in
 
 static void blame_element(struct view view, const struct element *element, struct buffer *why)
 {
-    bool is_hash = strcmp(view.state->type, "hash") == 0;
+    struct slice type = slice_of(view.state->type);
     buffer_clear(view.detail);
-    buffer_append_text(view.detail, is_hash ? "field " : "member ");
+    buffer_append_text(view.detail, slice_is(type, "hash")             ? "field "
+                                    : slice_is_among(type, "set zset") ? "member "
+                                                                       : "");
     describe_bytes(view.detail, element->name);
     buffer_printf(view.detail, ": %s", buffer_text(why));
 }
@@ -167,6 +173,9 @@ static enum difference judge(struct view view)
                       view.other_name);
         return DIFFERENCE_DIVERGED;
     }
+    if (mine->is_opaque || other->is_opaque) {
+        return judge_deadlines(view, mine->deadline_ms, other->deadline_ms);
+    }
     enum difference difference = judge_digests(view, mine->digest, other->digest);
     if (difference == DIFFERENCE_NONE) {
         difference = judge_deadlines(view, mine->deadline_ms, other->deadline_ms);
@@ -189,7 +198,7 @@ enum difference states_compare(const struct key_state *a, const struct key_state
 uint64_t state_fingerprint(const struct key_state *state)
 {
     /* An estimate wavers from one reading to the next. */
-    int64_t deadline = state->is_estimated ? state->deadline_ms != NO_DEADLINE : state->deadline_ms;
+    int64_t deadline = state->error_ms > 0 ? state->deadline_ms != NO_DEADLINE : state->deadline_ms;
     uint64_t hash = XXH3_64bits_withSeed(state->type, strlen(state->type), state->digest);
     hash = XXH3_64bits_withSeed(&deadline, sizeof deadline, hash);
     ARRAY_EACH(element, &state->elements) {
@@ -200,23 +209,8 @@ uint64_t state_fingerprint(const struct key_state *state)
     return hash;
 }
 
-static int by_name(const void *a, const void *b)
+bool states_hide_values(const struct key_state *a, const struct key_state *b)
 {
-    return slice_compare(((const struct element *)a)->name, ((const struct element *)b)->name);
-}
-
-void state_settle(struct key_state *state)
-{
-    if (state->elements.count < 2) {
-        return;
-    }
-    struct element *items = state->elements.items;
-    qsort(items, state->elements.count, sizeof *items, by_name);
-    size_t kept = 1;
-    for (size_t i = 1; i < state->elements.count; i++) {
-        if (by_name(&items[i], &items[kept - 1]) != 0) {
-            items[kept++] = items[i];
-        }
-    }
-    state->elements.count = kept;
+    return exists(a) && exists(b) && (a->is_opaque || b->is_opaque) &&
+           (a->digest != b->digest || a->digest == 0);
 }

@@ -1,33 +1,12 @@
-/* One key as one node has it, and what a difference between two such states amounts to. */
+/* What a difference between the states of a key on two nodes amounts to. */
 #pragma once
 
-#include <stdint.h>
-
-#include "base/array.h"
 #include "base/buffer.h"
+#include "harness/wire/key_state.h"
 
+/* A server too old to tell a deadline also sends its replicas TTLs, which arrive a little later. */
 enum {
-    NO_DEADLINE = -1,
-    TYPE_NAME_SIZE = 24,
-    ESTIMATE_ERROR_MS = 50, /* of a deadline that was worked out from a TTL */
-};
-
-/* A field of a hash, or a member of a set or sorted set. */
-struct element {
-    struct slice name;
-    uint64_t digest; /* of its value or score */
-    int64_t deadline_ms;
-};
-
-struct key_state {
-    char type[TYPE_NAME_SIZE]; /* "" if the key is missing */
-    int64_t deadline_ms;
-    bool is_estimated;              /* the deadline was worked out from a TTL */
-    uint64_t digest;                /* of a value that is not held as elements */
-    ARRAY(struct element) elements; /* by name */
-    /* The node's clock before and after the key was read. */
-    int64_t before_ms;
-    int64_t after_ms;
+    ESTIMATE_ERROR_MS = 50
 };
 
 /* From worst to best. */
@@ -52,5 +31,5 @@ void append_gap(struct buffer *out, int64_t from_ms, int64_t to_ms);
 /* Equal for two readings between which the key did not change. */
 uint64_t state_fingerprint(const struct key_state *state);
 
-/* Sorts the elements, and drops those that a scan returned twice. */
-void state_settle(struct key_state *state);
+/* Whether both nodes have the key, and nothing shows whether its values are equal. */
+bool states_hide_values(const struct key_state *a, const struct key_state *b);

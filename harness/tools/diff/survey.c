@@ -19,8 +19,8 @@ static void consider(struct pass *pass, size_t index)
     struct survey *survey = pass->survey;
     const struct key_state *a = &pass->batches[0].states[index];
     const struct key_state *b = &pass->batches[1].states[index];
-    survey->compared += a->type[0] != '\0' || b->type[0] != '\0';
-    survey->unreadable += a->type[0] != '\0' && !type_is_readable(a->type);
+    survey->compared += pass->keys.db != LIBRARIES && (a->type[0] != '\0' || b->type[0] != '\0');
+    survey->unreadable += states_hide_values(a, b);
     enum difference difference = states_compare(a, b, NULL);
     if (difference != DIFFERENCE_NONE) {
         struct suspect suspect = {
@@ -94,6 +94,23 @@ static bool scan_database(struct pass *pass, int db, struct error *error)
     return is_going;
 }
 
+static bool is_whole(const struct survey *survey)
+{
+    return survey->db == EVERY_DB && strcmp(survey->pattern, "*") == 0;
+}
+
+/* A name that both nodes list is compared twice, and later counted once. */
+static bool compare_libraries(struct survey *survey, struct error *error)
+{
+    struct pass pass = {.survey = survey, .keys.db = LIBRARIES};
+    bool *is_refused = &survey->are_libraries_refused;
+    bool ok = side_list_libraries(&survey->sides[0], &pass.keys, is_refused, error) &&
+              side_list_libraries(&survey->sides[1], &pass.keys, is_refused, error) &&
+              (*is_refused || pass.keys.names.count == 0 || compare_keys(&pass, error));
+    key_list_clear(&pass.keys);
+    return ok;
+}
+
 /* What a node stores beyond what it shows is hidden, provided that its count stood still. */
 static bool scan_side(struct survey *survey, size_t index, struct error *error)
 {
@@ -103,7 +120,7 @@ static bool scan_side(struct survey *survey, size_t index, struct error *error)
         return false;
     }
     int64_t stored = side->status.keys;
-    ARRAY_EACH(db, &side->databases) {
+    ARRAY_EACH(db, &side->databases.numbers) {
         if ((survey->db == EVERY_DB || survey->db == *db) && !scan_database(&pass, *db, error)) {
             return false;
         }
@@ -111,8 +128,7 @@ static bool scan_side(struct survey *survey, size_t index, struct error *error)
     if (!side_refresh(side, error)) {
         return false;
     }
-    bool is_whole = survey->db == EVERY_DB && strcmp(survey->pattern, "*") == 0;
-    bool is_known = is_whole && stored == side->status.keys && pass.shown <= stored;
+    bool is_known = is_whole(survey) && stored == side->status.keys && pass.shown <= stored;
     survey->hidden[index] = side->lists_stored ? pass.hidden : is_known ? stored - pass.shown : -1;
     return true;
 }
@@ -166,7 +182,8 @@ bool survey_run(struct survey *survey, struct error *error)
 {
     progress_begin();
     int64_t offsets[SIDES] = {survey->sides[0].status.offset, survey->sides[1].status.offset};
-    if (!scan_side(survey, 0, error) || !scan_side(survey, 1, error)) {
+    if (!scan_side(survey, 0, error) || !scan_side(survey, 1, error) ||
+        (is_whole(survey) && !compare_libraries(survey, error))) {
         return false;
     }
     drop_repeats(survey);

@@ -33,9 +33,10 @@ struct survey {
     int db;          /* or EVERY_DB */
     int64_t wait_us; /* for a replica to catch up */
 
-    bool share_history;    /* the nodes have one replication ID */
-    int64_t compared;      /* keys that either node showed */
-    int64_t unreadable;    /* of those, how many have a type whose values cannot be read */
+    bool share_history; /* the nodes have one replication ID */
+    int64_t compared;   /* keys that either node showed */
+    int64_t unreadable; /* of those, how many have values that could not be compared */
+    bool are_libraries_refused;
     int64_t hidden[SIDES]; /* stored and not shown, or -1 if that is not known */
     size_t counts[DIFFERENCE_NONE];
     ARRAY(struct suspect) suspects; /* worst first, once the survey is over */

@@ -1,0 +1,125 @@
+/*
+ * Reads a stream: its entries, its last ID, and each group's position and pending entries. Idle
+ * times, delivery counts and idle consumers are left out, as servers do not replicate all of those.
+ */
+#include <stdio.h>
+
+#include "harness/wire/key_reading.h"
+#include "harness/wire/reply.h"
+
+static struct element *add_fact(struct key_reading *reading, const char *what, struct slice group,
+                                const struct resp_value *value)
+{
+    struct buffer name = {0};
+    buffer_append_text(&name, what);
+    buffer_append_text(&name, group.data != NULL ? " of " : "");
+    buffer_append(&name, group);
+    bool is_nil = value != NULL && value->type == RESP_NULL;
+    struct element *element = reading_add_element(reading, buffer_slice(&name),
+                                                  value == NULL ? SLICE("")
+                                                  : is_nil      ? SLICE("nil")
+                                                                : value->text);
+    element->is_unknown = value == NULL;
+    buffer_free(&name);
+    return element;
+}
+
+/* The key has gone, or the server lacks the command. */
+static bool is_cut_short(struct key_reading *reading, const struct resp_value *reply)
+{
+    if (reply->type == RESP_ERROR) {
+        reading->state->is_opaque = true;
+        reading->state->digest = 0;
+        reading->state->elements.count = 0;
+    }
+    return reply->type == RESP_ERROR;
+}
+
+/* After a full page, the next starts behind its last ID. */
+static bool turn_page(struct key_reading *reading, const struct resp_value *page)
+{
+    bool has_more = page->count == PAGE_SIZE && page->items[PAGE_SIZE - 1].count > 0;
+    if (has_more) {
+        snprintf(reading->cursor, sizeof reading->cursor, "(%.*s",
+                 SLICE_ARGS(page->items[PAGE_SIZE - 1].items[0].text));
+    } else {
+        snprintf(reading->cursor, sizeof reading->cursor, "-");
+    }
+    return has_more;
+}
+
+static void read_pending(struct key_reading *reading);
+
+static void take_pending(struct key_reading *reading, const struct resp_value *reply)
+{
+    if (is_cut_short(reading, reply)) {
+        return;
+    }
+    /* Each starts with an ID and its consumer. */
+    struct element *pending = ARRAY_LAST(&reading->state->elements);
+    for (size_t i = 0; i < reply->count; i++) {
+        for (size_t part = 0; part < MIN(reply->items[i].count, 2); part++) {
+            pending->digest = digest_of_reply(&reply->items[i].items[part], pending->digest);
+        }
+    }
+    reading->index += !turn_page(reading, reply);
+    read_pending(reading);
+}
+
+static void read_pending(struct key_reading *reading)
+{
+    if (reading->index == reading->group_count) {
+        reading_sort_elements(reading);
+        return;
+    }
+    struct slice group = reading->groups[reading->index];
+    if (strcmp(reading->cursor, "-") == 0) {
+        struct element *pending = add_fact(reading, "pending entries", group, NULL);
+        *pending = (struct element){.name = pending->name, .deadline_ms = NO_DEADLINE};
+    }
+    READING_ASK(reading, take_pending, SLICE("XPENDING"), reading->key, group,
+                slice_of(reading->cursor), SLICE("+"), SLICE(PAGE));
+}
+
+static void take_groups(struct key_reading *reading, const struct resp_value *reply)
+{
+    if (is_cut_short(reading, reply)) {
+        return;
+    }
+    struct arena *arena = &reading->reader->batch->arena;
+    reading->groups = ARENA_NEW(arena, struct slice, reply->count);
+    for (const struct resp_value *group = reply->items; reading->group_count < reply->count;
+         group++) {
+        struct slice name = arena_copy(arena, reply_text_named(group, "name"));
+        reading->groups[reading->group_count++] = name;
+        add_fact(reading, "last-delivered-id", name, reply_value_named(group, "last-delivered-id"));
+        add_fact(reading, "entries-read", name, reply_value_named(group, "entries-read"));
+    }
+    read_pending(reading);
+}
+
+static void take_summary(struct key_reading *reading, const struct resp_value *reply)
+{
+    if (!is_cut_short(reading, reply)) {
+        add_fact(reading, "last-generated-id", (struct slice){0},
+                 reply_value_named(reply, "last-generated-id"));
+        READING_ASK(reading, take_groups, SLICE("XINFO"), SLICE("GROUPS"), reading->key);
+    }
+}
+
+static void take_entries(struct key_reading *reading, const struct resp_value *reply)
+{
+    reading->state->digest = digest_of_reply(reply, reading->state->digest);
+    if (turn_page(reading, reply)) {
+        read_stream(reading);
+        return;
+    }
+    reading->takes_errors = true;
+    READING_ASK(reading, take_summary, SLICE("XINFO"), SLICE("STREAM"), reading->key);
+}
+
+void read_stream(struct key_reading *reading)
+{
+    READING_ASK(reading, take_entries, SLICE("XRANGE"), reading->key, slice_of(reading->cursor),
+                SLICE("+"), SLICE("COUNT"), SLICE(PAGE));
+}
