@@ -3,8 +3,8 @@
 FILES ?= $(sort $(shell find $(LAYERS) tests -name '*.[ch]' 2>/dev/null))
 SHELL_SCRIPTS := $(shell grep -rlE '^.!/bin/(ba)?sh' .ci scripts tests)
 
-.PHONY: lint format lint-format lint-tidy lint-warnings lint-layers lint-shell lint-python
-lint: lint-format lint-tidy lint-warnings lint-layers lint-shell lint-python ## Run every static check
+.PHONY: lint format lint-format lint-tidy lint-warnings lint-layers lint-shell lint-python lint-script
+lint: lint-format lint-tidy lint-warnings lint-layers lint-shell lint-python lint-script ## Run every static check
 
 format: ## Format the C code in place
 	$(Q)clang-format -i $(FILES)
@@ -28,7 +28,13 @@ lint-layers: $(LIBRARY)
 lint-shell:
 	$(Q)shellcheck $(SHELL_SCRIPTS)
 
+# Only Debian's own Node.js looks in Debian's folder by itself.
+lint-script:
+	$(Q)NODE_PATH=/usr/share/nodejs eslint --format unix harness/report/assets
+	$(Q)tsc --project harness/report/assets/jsconfig.json
+
 lint-python:
+	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports tests/browser
 	$(Q)flake8 tests docs
 	$(Q)mypy --strict --cache-dir=$(BUILD)/mypy tests/bench tests/mutants
 	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports docs/examples

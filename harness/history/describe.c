@@ -118,6 +118,15 @@ static void describe_node(struct buffer *out, const struct history *history, int
     append_printable(out, slice_of(history_party_name(history, node)));
 }
 
+void describe_outcome(struct buffer *out, const struct history_operation *operation)
+{
+    if (operation->reply != NULL) {
+        describe_reply(out, operation->reply);
+    } else {
+        buffer_append_text(out, operation->end == TIME_NEVER ? "(no reply)" : "(done)");
+    }
+}
+
 void describe_operation(struct buffer *out, const struct history *history, size_t operation)
 {
     const struct history_operation *record = &history->operations.items[operation];
@@ -127,11 +136,7 @@ void describe_operation(struct buffer *out, const struct history *history, size_
     buffer_append_text(out, ": ");
     describe_command(out, record->args, record->count);
     buffer_append_text(out, " -> ");
-    if (record->reply != NULL) {
-        describe_reply(out, record->reply);
-    } else {
-        buffer_append_text(out, record->end == TIME_NEVER ? "(no reply)" : "(done)");
-    }
+    describe_outcome(out, record);
 }
 
 static void describe_clock(struct buffer *out, const struct history_event *event)

@@ -21,6 +21,8 @@ bool describe_cuts(struct slice bytes);
 void describe_command(struct buffer *out, const struct slice *args, size_t count);
 /* "OK", "nil", "[1, -2]" */
 void describe_reply(struct buffer *out, const struct resp_value *reply);
+/* Its reply, or "(no reply)". */
+void describe_outcome(struct buffer *out, const struct history_operation *operation);
 /* "c1 at b: GET lock -> nil" */
 void describe_operation(struct buffer *out, const struct history *history, size_t operation);
 /* "b was promoted", "b's clock was set 5 s fast" */

@@ -4,17 +4,11 @@
 
 #include "harness/report/quantity.h"
 
-struct axis axis_over(int64_t start, int64_t end, double margin)
+struct axis axis_over(int64_t start, int64_t end)
 {
     /* Far from zero, a double cannot tell microseconds apart. */
     double length = fmax((double)end - (double)start, fmax(10, fabs((double)end) * 1e-12));
-    return (struct axis){fmax((double)start - length * margin, fmin((double)start, 0)),
-                         (double)start + length * (1 + margin)};
-}
-
-bool axis_meets(const struct axis *axis, int64_t start, int64_t end)
-{
-    return (double)start <= axis->end && (double)end >= axis->start;
+    return (struct axis){(double)start, (double)start + length};
 }
 
 static double percent_of(const struct axis *axis, double time)

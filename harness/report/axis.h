@@ -18,9 +18,7 @@ struct axis {
     double end;
 };
 
-/* `margin` is a fraction of the length, added at both ends though never before time 0. */
-struct axis axis_over(int64_t start, int64_t end, double margin);
-bool axis_meets(const struct axis *axis, int64_t start, int64_t end);
+struct axis axis_over(int64_t start, int64_t end);
 
 /* Both hold times outside the axis to its ends. */
 double axis_percent(const struct axis *axis, int64_t time);

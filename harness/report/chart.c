@@ -175,7 +175,7 @@ static struct axis axis_of(const struct curve *curves, size_t count, bool is_ali
         start = MIN(start, curves[i].story->start - curves[i].origin);
         end = MAX(end, curves[i].story->end - curves[i].origin);
     }
-    return axis_over(is_aligned ? MAX(start, -end / 8) : start, end, 0);
+    return axis_over(is_aligned ? MAX(start, -end / 8) : start, end);
 }
 
 void charts_write(struct buffer *out, const struct curve *curves, size_t count,

@@ -1,147 +1,99 @@
-/* A close view of each finding: the nodes concerned, and a lane for each operation of the proof. */
-#include "base/clock.h"
-#include "base/number.h"
+/* The findings in words. assets/findings.js turns the proof of each into a drawing. */
 #include "harness/history/describe.h"
 #include "harness/report/frame.h"
-#include "harness/report/lanes.h"
 #include "harness/report/markup.h"
-#include "harness/report/outcome.h"
+#include "harness/report/quantity.h"
 #include "harness/report/sections.h"
 
-#define MARGIN 0.08
-
-/* Words that a relative TTL follows: as an option, or as the command, after its key. */
-static const struct {
-    const char *word;
-    bool is_command;
-    int64_t unit_us;
-} ttl_words[] = {
-    {"px", false, MILLISECOND},      {"ex", false, SECOND},         {"pexpire", true, MILLISECOND},
-    {"expire", true, SECOND},        {"psetex", true, MILLISECOND}, {"setex", true, SECOND},
-    {"hpexpire", true, MILLISECOND}, {"hexpire", true, SECOND},
+enum {
+    MOST_LONG_VALUES = 32
 };
 
-static bool was_declined(const struct resp_value *reply)
-{
-    return reply != NULL && (reply->type == RESP_ERROR || reply->type == RESP_NULL ||
-                             (reply->type == RESP_INTEGER && reply->integer == 0));
-}
+struct long_values {
+    struct slice items[MOST_LONG_VALUES];
+    size_t count;
+};
 
-/* The TTL that the operation asked for, or 0. */
-static int64_t ttl_of(const struct history_operation *operation)
+static void note_value(struct long_values *values, struct slice bytes)
 {
-    for (size_t i = 0; i < COUNT_OF(ttl_words) && !was_declined(operation->reply); i++) {
-        for (size_t at = 2; at < operation->count; at++) {
-            size_t word = ttl_words[i].is_command ? 0 : at - 1;
-            int64_t amount;
-            if ((ttl_words[i].is_command ? at == 2 : at > 2) &&
-                slice_is(operation->args[word], ttl_words[i].word) &&
-                parse_int64(operation->args[at], &amount) && amount > 0 && amount < INT32_MAX) {
-                return amount * ttl_words[i].unit_us;
-            }
-        }
+    if (describe_cuts(bytes) && values->count < MOST_LONG_VALUES) {
+        values->items[values->count++] = bytes;
     }
-    return 0;
 }
 
-static void append_exchange(struct buffer *out, const struct history_operation *operation)
+static void note_reply(struct long_values *values, const struct resp_value *reply)
 {
-    buffer_append_text(out, "<code>");
+    note_value(values, reply->text);
+    for (size_t i = 0; i < reply->count; i++) {
+        note_reply(values, &reply->items[i]);
+    }
+}
+
+static bool look_alike(struct slice a, struct slice b)
+{
+    struct buffer first = {0};
+    struct buffer second = {0};
+    describe_bytes(&first, a);
+    describe_bytes(&second, b);
+    bool alike = slice_equal(buffer_slice(&first), buffer_slice(&second));
+    buffer_free(&first);
+    buffer_free(&second);
+    return alike;
+}
+
+static void write_side(struct buffer *out, struct slice bytes, struct slice other)
+{
+    buffer_append_text(out, "<br><code>");
     size_t mark = out->length;
-    describe_command(out, operation->args, operation->count);
-    buffer_append_text(out, " → ");
-    if (operation->reply != NULL) {
-        describe_reply(out, operation->reply);
-    } else {
-        buffer_append_text(out, operation->end == TIME_NEVER ? "(no reply)" : "(done)");
-    }
+    describe_bytes_unlike(out, bytes, other);
     markup_escape_from(out, mark);
     buffer_append_text(out, "</code>");
 }
 
-/* The caption starts where the operation does, unless it would then run past the right edge. */
-static void draw_caption(const struct lanes *lanes, const struct history_operation *operation)
+/* For each value, against the last earlier one that is shortened to the same text. */
+static void write_differences(struct buffer *out, const struct long_values *values)
 {
-    struct buffer *out = lanes->out;
-    buffer_printf(out, "<p><i style=\"width:%.2f%%\"></i><span>",
-                  axis_percent(&lanes->axis, operation->start));
-    append_exchange(out, operation);
-    buffer_append_text(out, " <time>");
-    describe_time(out, operation->start);
-    buffer_append_text(out, "</time></span></p>");
-}
-
-static void draw_bar(const struct lanes *lanes, const char *class, int64_t start, int64_t end)
-{
-    buffer_printf(lanes->out, "<rect class=\"%s\"", class);
-    lane_place(lanes, start, end);
-    buffer_append_text(lanes->out, "/>");
-}
-
-static void draw_operation(const struct lanes *lanes, const struct history_operation *operation)
-{
-    const struct history *history = lanes->story->history;
-    char *name = text_format("%s at %s", history->clients.items[operation->client].name,
-                             history->nodes.items[operation->node].name);
-    lane_open(lanes, "operation", name);
-    free(name);
-    buffer_append_text(lanes->out, "<div>");
-    draw_caption(lanes, operation);
-    buffer_append_text(lanes->out, "<svg>");
-    int64_t deadline;
-    int64_t ttl_us = ttl_of(operation);
-    if (ttl_us > 0 && !__builtin_add_overflow(operation->start, ttl_us, &deadline)) {
-        draw_bar(lanes, "ttl", operation->start, deadline);
-    }
-    draw_bar(lanes, operation->end == TIME_NEVER ? "pending" : "call", operation->start,
-             operation->end);
-    buffer_append_text(lanes->out, "</svg></div>");
-    lane_close(lanes);
-}
-
-static const struct history_operation *proof(const struct history *history,
-                                             const struct finding *finding, size_t index)
-{
-    return &history->operations.items[finding->operations[index]];
-}
-
-static struct axis axis_around(const struct story *story, const struct finding *finding)
-{
-    int64_t start = finding->operation_count > 0 ? TIME_NEVER : MIN(finding->start, story->end);
-    int64_t end = finding->operation_count > 0 ? 0 : MIN(finding->end, story->end);
-    for (size_t i = 0; i < finding->operation_count; i++) {
-        const struct history_operation *operation = proof(story->history, finding, i);
-        start = MIN(start, operation->start);
-        end = MAX(end, operation->end == TIME_NEVER ? operation->start : operation->end);
-    }
-    return axis_over(MIN(start, finding->start), MAX(end, MIN(finding->end, story->end)), MARGIN);
-}
-
-static bool concerns(const struct history *history, const struct finding *finding, int node)
-{
-    for (size_t i = 0; i < finding->operation_count; i++) {
-        if (proof(history, finding, i)->node == node) {
-            return true;
+    for (size_t i = 1; i < values->count; i++) {
+        size_t earlier = i;
+        while (earlier > 0 && !look_alike(values->items[earlier - 1], values->items[i])) {
+            earlier--;
+        }
+        if (earlier > 0 && !slice_equal(values->items[earlier - 1], values->items[i])) {
+            struct slice other = values->items[earlier - 1];
+            buffer_printf(out,
+                          "<p class=\"cause\">Two values that look alike here differ at byte %zu:",
+                          describe_common_length(other, values->items[i]) + 1);
+            write_side(out, other, values->items[i]);
+            write_side(out, values->items[i], other);
+            buffer_append_text(out, "</p>");
         }
     }
-    return node == NO_NODE || node == finding->node ||
-           (finding->cause != NO_EVENT && history->events.items[finding->cause].node == node);
 }
 
-static void draw_close_view(struct buffer *out, const struct story *story,
-                            const struct finding *finding)
+static void write_proof(struct buffer *out, const struct history *history,
+                        const struct finding *finding)
 {
-    struct lanes lanes = {out, story, axis_around(story, finding)};
-    lanes_open(&lanes);
-    for (int node = NO_NODE; node < (int)story->history->nodes.count; node++) {
-        if (concerns(story->history, finding, node)) {
-            lanes_draw_node(&lanes, node);
+    struct long_values values = {0};
+    buffer_append_text(out, "<div class=\"lanes\">");
+    for (size_t i = 0; i < finding->operation_count; i++) {
+        const struct history_operation *operation =
+            &history->operations.items[finding->operations[i]];
+        buffer_append_text(out, "<p><code>");
+        size_t mark = out->length;
+        describe_time(out, operation->start);
+        buffer_append_text(out, "  ");
+        describe_operation(out, history, finding->operations[i]);
+        markup_escape_from(out, mark);
+        buffer_append_text(out, "</code></p>");
+        for (size_t word = 0; word < operation->count; word++) {
+            note_value(&values, operation->args[word]);
+        }
+        if (operation->reply != NULL) {
+            note_reply(&values, operation->reply);
         }
     }
-    for (size_t i = 0; i < finding->operation_count; i++) {
-        draw_operation(&lanes, proof(story->history, finding, i));
-    }
-    lanes_close(&lanes);
+    buffer_append_text(out, "</div>");
+    write_differences(out, &values);
 }
 
 static void write_cause(struct buffer *out, const struct story *story,
@@ -149,7 +101,13 @@ static void write_cause(struct buffer *out, const struct story *story,
 {
     if (finding->cause != NO_EVENT) {
         buffer_append_text(out, "<p class=\"cause\"><b>Cause</b> ");
-        lanes_mention_fault(out, story, finding->cause);
+        size_t number = story_number(story, finding->cause);
+        if (number > 0) {
+            buffer_printf(out, "<span class=\"badge\">%zu</span> ", number);
+        }
+        size_t mark = out->length;
+        describe_event(out, story->history, finding->cause);
+        markup_escape_from(out, mark);
         buffer_append_text(out, ", at ");
         describe_time(out, story->history->events.items[finding->cause].start);
         buffer_append_text(out, ".</p>");
@@ -159,7 +117,7 @@ static void write_cause(struct buffer *out, const struct story *story,
 }
 
 static void write_check(struct buffer *out, const struct report *report, const struct story *story,
-                        enum check_id check)
+                        enum check_id check, bool is_first)
 {
     const struct check_result *result = &report->judgement->checks[check];
     const char *name = check_info(check)->name;
@@ -168,18 +126,20 @@ static void write_check(struct buffer *out, const struct report *report, const s
     for (size_t i = 0; i < result->findings.count; i++) {
         const struct finding *finding = &result->findings.items[i];
         const struct outcome *outcome = outcome_of_verdict(report, check, finding->verdict);
-        buffer_printf(out, "<details class=\"finding\"%s><summary>", i == 0 ? " open" : "");
+        buffer_printf(out, "<details class=\"finding\"%s><summary>",
+                      is_first && i == 0 ? " open" : "");
         frame_pill(out, outcome);
         markup_element(out, "span", finding->sentence);
         /* A link to something inside a closed <details> opens it. */
         buffer_printf(out, "</summary><div id=\"%s-%zu\">\n", name, i + 1);
-        draw_close_view(out, story, finding);
+        write_proof(out, story->history, finding);
         write_cause(out, story, finding);
         buffer_append_text(out, "</div></details>\n");
     }
     if (outcome_count_findings(result) > result->findings.count) {
-        buffer_printf(out, "<p class=\"note\">And %zu more, none larger than these.</p>\n",
-                      outcome_count_findings(result) - result->findings.count);
+        buffer_append_text(out, "<p class=\"note\">The timeline shows all ");
+        quantity_describe(out, UNIT_COUNT, (double)outcome_count_findings(result));
+        buffer_append_text(out, " findings. None of the others is larger than these.</p>\n");
     }
 }
 
@@ -188,14 +148,12 @@ void section_findings(struct buffer *out, const struct report *report, const str
     if (report->judgement->verdict <= VERDICT_PASS) {
         return;
     }
-    buffer_append_text(out, "<section id=\"findings\"><h2>Findings</h2><p class=\"legend\">"
-                            "<span><i class=\"call\"></i>a command, until its reply</span> "
-                            "<span><i class=\"ttl\"></i>the TTL that it set</span></p>\n");
+    buffer_append_text(out, "<section id=\"findings\"><h2>Findings</h2>\n");
     enum check_id order[CHECK_COUNT] = {0};
     outcome_order_checks(report, order);
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         if (report->judgement->checks[order[i]].findings.count > 0) {
-            write_check(out, report, story, order[i]);
+            write_check(out, report, story, order[i], i == 0);
         }
     }
     buffer_append_text(out, "</section>\n");

@@ -1,6 +1,7 @@
 #include "harness/report/json.h"
 
 #include "base/contract.h"
+#include "base/number.h"
 #include "base/words.h"
 
 json_t *json_of_text(const char *text)
@@ -47,4 +48,35 @@ void json_append_document(struct buffer *out, json_t *value)
     REQUIRE(status == 0);
     buffer_append_byte(out, '\n');
     json_decref(value);
+}
+
+void json_append_number(struct buffer *out, int64_t number)
+{
+    char text[NUMBER_TEXT_SIZE];
+    buffer_append(out, format_int64(text, number));
+    buffer_append_byte(out, ',');
+}
+
+void json_append_string(struct buffer *out, struct slice bytes)
+{
+    struct buffer printable = {0};
+    append_printable(&printable, bytes);
+    buffer_append_byte(out, '"');
+    for (size_t i = 0; i < printable.length; i++) {
+        char byte = printable.data[i];
+        if (byte == '"' || byte == '\\' || byte == '<') {
+            buffer_printf(out, "\\u%04x", byte);
+        } else {
+            buffer_append_byte(out, byte);
+        }
+    }
+    buffer_append_text(out, "\",");
+    buffer_free(&printable);
+}
+
+void json_close(struct buffer *out, char bracket)
+{
+    buffer_truncate(out, out->length - (out->data[out->length - 1] == ','));
+    buffer_append_byte(out, bracket);
+    buffer_append_byte(out, ',');
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "base/buffer.h"
 
@@ -15,3 +16,9 @@ json_t *json_of_buffer(struct buffer *text);
 
 /* Appends the value, indented and with a final line feed, and frees it. */
 void json_append_document(struct buffer *out, json_t *value);
+
+/* For JSON that is too large to build first. Each of these ends with a comma, and json_close takes
+ * back the one before it. Strings are made printable, and are safe inside a <script>. */
+void json_append_number(struct buffer *out, int64_t number);
+void json_append_string(struct buffer *out, struct slice bytes);
+void json_close(struct buffer *out, char bracket);

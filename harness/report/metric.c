@@ -1,5 +1,7 @@
 #include "harness/report/metric.h"
 
+#include "harness/model/commands.h"
+
 const struct metric_info metric_infos[METRIC_COUNT] = {
     [METRIC_KEYS] = {"Keys stored", "In all databases, expired or not.", "no node was sampled",
                      UNIT_COUNT},
@@ -48,12 +50,18 @@ static void read_lag(struct readings *readings, const struct history *history, i
     }
 }
 
+static bool may_block(const struct history_operation *operation)
+{
+    const struct model_command *command = model_command_find(operation->args, operation->count);
+    return slice_is_among(operation->args[0], "wait waitaof") ||
+           (command != NULL && (command->flags & MODEL_BLOCKS) != 0);
+}
+
 /* The recorder's own INFO counts too: it sees a stall while no client is sending. */
 static void read_latency(struct readings *readings, const struct history *history, int node)
 {
     ARRAY_EACH(operation, &history->operations) {
-        if (operation->node == node && operation->end != TIME_NEVER &&
-            !slice_is(operation->args[0], "wait")) {
+        if (operation->node == node && operation->end != TIME_NEVER && !may_block(operation)) {
             add(readings, operation->start, operation->end, operation->end - operation->start);
         }
     }

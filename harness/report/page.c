@@ -1,6 +1,7 @@
-/* report.html: one file, with no script, that loads nothing. */
+/* report.html: one file, that loads nothing. */
 #include <inttypes.h>
 
+#include "harness/report/assets.h"
 #include "harness/report/chart.h"
 #include "harness/report/formats.h"
 #include "harness/report/frame.h"
@@ -120,13 +121,18 @@ static void write_charts(struct buffer *out, const struct story *story)
 void page_write(struct buffer *out, const struct report *report)
 {
     struct story *story = story_new(report->history);
+    struct rows rows = {.most_bytes = ROWS_MOST_BYTES};
+    rows_choose(&rows, report);
     write_verdict(out, report, story);
-    section_timeline(out, report, story);
     section_findings(out, report, story);
+    section_timeline(out, &rows);
     section_checks(out, report);
     write_charts(out, story);
     section_nodes(out, report);
     section_steps(out, report);
+    section_data(out, report, story, &rows);
+    buffer_printf(out, "<script>%s</script>\n", report_script);
     frame_close(out);
+    rows_free(&rows);
     story_free(story);
 }

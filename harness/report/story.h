@@ -1,6 +1,7 @@
 /* A history's events, retold for drawing: numbered faults, and each node's state over time. */
 #pragma once
 
+#include "base/buffer.h"
 #include "harness/history/history.h"
 
 enum strip {
@@ -44,3 +45,10 @@ void story_free(struct story *story);
 
 /* The event's number, or 0 for a routine one. */
 size_t story_number(const struct story *story, size_t event);
+
+const char *story_strip_name(enum strip strip);
+/* A class of the style sheet. */
+const char *story_class(enum strip strip, const struct span *span);
+/* "replica of a", "5 s fast" */
+void story_label(struct buffer *out, const struct story *story, enum strip strip,
+                 const struct span *span);

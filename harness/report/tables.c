@@ -19,7 +19,7 @@ static void write_check(struct buffer *out, const struct report *report, enum ch
     } else {
         buffer_printf(out, "<tr><th>%s</th>", info->name);
     }
-    buffer_append_text(out, "<td class=\"tight\">");
+    buffer_append_text(out, "<td>");
     frame_pill(out, outcome);
     if (outcome_count_findings(result) > 1) {
         buffer_append_text(out, "×");
@@ -117,7 +117,7 @@ void section_nodes(struct buffer *out, const struct report *report)
 
 static void write_step(struct buffer *out, const struct report_step *step)
 {
-    buffer_printf(out, "<tr%s><td class=\"number\">", step->failed ? " class=\"failed\"" : "");
+    buffer_printf(out, "<tr%s><td class=\"tight\">", step->failed ? " class=\"failed\"" : "");
     describe_time(out, step->start);
     buffer_append_text(out, "</td><td class=\"number wide\">");
     if (step->line > 0) {
@@ -146,9 +146,8 @@ void section_steps(struct buffer *out, const struct report *report)
         return;
     }
     frame_open_table(out, "steps", "Steps");
-    buffer_append_text(
-        out, "<thead><tr><th class=\"number\">Time</th><th class=\"number wide\">Line</th>"
-             "<th>Step</th><th>Result</th></tr></thead>\n");
+    buffer_append_text(out, "<thead><tr><th>Time</th><th class=\"number wide\">Line</th>"
+                            "<th>Step</th><th>Result</th></tr></thead>\n");
     /* The last ones, as a run ends at the step that fails. */
     size_t first = report->step_count > MOST_STEPS ? report->step_count - MOST_STEPS : 0;
     if (first > 0) {
