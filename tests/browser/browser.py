@@ -67,8 +67,8 @@ class Browser:
 
     def call(self, function: str, *arguments: Any) -> Any:
         """Calls a JavaScript function. What goes in and comes out must be JSON."""
-        result = self.send("script.evaluate", target={"context": self.tab}, awaitPromise=True,
-                           expression=f"(async () => JSON.stringify([await ({function})(...{json.dumps(arguments)})]))()")
+        expression = f"(async () => JSON.stringify([await ({function})(...{json.dumps(arguments)})]))()"
+        result = self.send("script.evaluate", target={"context": self.tab}, awaitPromise=True, expression=expression)
         if result["type"] != "success":
             raise RuntimeError(result["exceptionDetails"]["text"])
         return json.loads(result["result"]["value"])[0]
