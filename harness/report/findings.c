@@ -126,6 +126,10 @@ static void write_check(struct buffer *out, const struct report *report, const s
     for (size_t i = 0; i < result->findings.count; i++) {
         const struct finding *finding = &result->findings.items[i];
         const struct outcome *outcome = outcome_of_verdict(report, check, finding->verdict);
+        if (i == 1) {
+            buffer_printf(out, "<details><summary>%zu more</summary>",
+                          outcome_count_findings(result) - 1);
+        }
         buffer_printf(out, "<details class=\"finding\"%s><summary>",
                       is_first && i == 0 ? " open" : "");
         frame_pill(out, outcome);
@@ -141,6 +145,7 @@ static void write_check(struct buffer *out, const struct report *report, const s
         quantity_describe(out, UNIT_COUNT, (double)outcome_count_findings(result));
         buffer_append_text(out, " findings. None of the others is larger than these.</p>\n");
     }
+    buffer_append_text(out, result->findings.count > 1 ? "</details>\n" : "");
 }
 
 void section_findings(struct buffer *out, const struct report *report, const struct story *story)

@@ -10,8 +10,7 @@ const struct metric_info metric_infos[METRIC_COUNT] = {
     [METRIC_MEMORY] = {"Memory", "As used_memory in INFO.", "no node was sampled", UNIT_BYTES},
     [METRIC_LAG] = {"Replication lag", "Bytes of the stream that a replica has yet to apply.",
                     "no replica was sampled", UNIT_BYTES},
-    [METRIC_LATENCY] = {"Latency",
-                        "The slowest reply at each moment, of commands that do not block.",
+    [METRIC_LATENCY] = {"Latency", "The slowest reply, blocking commands aside.",
                         "nothing was answered", UNIT_MICROSECONDS},
 };
 

@@ -16,7 +16,7 @@ enum {
     SOURCE_DUMP = -2,
 };
 
-enum answer {
+enum row_answer {
     ANSWER_REPLY,
     ANSWER_ERROR,
     ANSWER_MISSING,
@@ -256,7 +256,7 @@ void rows_free(struct rows *rows)
     json_decref(rows->key_indexes);
 }
 
-static enum answer answer_of(const struct row *row)
+static enum row_answer answer_of(const struct row *row)
 {
     const struct history_operation *operation = row->record;
     if (row->end == TIME_NEVER) {

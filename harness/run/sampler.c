@@ -79,7 +79,12 @@ struct sampler *sampler_new(struct run *run)
 void sampler_hurry(struct sampler *sampler)
 {
     sampler->quiet_since_us = stage_time_us(&sampler->run->stage);
-    schedule(sampler);
+    /* A comparison is about what a step does, so it needs the state on both sides of each. */
+    if (sampler->run->stage.scenario->variants.count > 0) {
+        take_samples(sampler);
+    } else {
+        schedule(sampler);
+    }
 }
 
 void sampler_free(struct sampler *sampler)

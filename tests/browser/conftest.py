@@ -24,6 +24,7 @@ RUNS = {
     "variants": (0, "run night-batch --sim --scale 0.02"),
     "several": (1, "run lock-fast-clock sparse-expiry life.yaml --sim --scale 0.01 --forbid double-lock"),
     "servers": (1, "run engine.yaml plain.yaml --server lapse-server --server {folder}/redis-server"),
+    "search": (1, "explore --plant replica-shows-expired --seeds 1..20 --jobs 1"),
     "wrong": (1, "check {folder}/wrong.jsonl"),
     "million": (0, "check {folder}/million.jsonl"),
 }

@@ -11,7 +11,7 @@ from browser import DESKTOP, PHONE, Browser, launch
 
 Report = Callable[[str], Path]
 
-PAGES = ["forbidden", "life", "busy", "wrong", "variants", "servers"]
+PAGES = ["forbidden", "life", "busy", "wrong", "variants", "servers", "search"]
 
 # Each piece of text that is shown, with its element.
 TEXTS = """
@@ -39,7 +39,8 @@ CUT_OFF = "() => {" + TEXTS + """
 # Text with less contrast than WCAG's level AA asks for.
 FAINT = "() => {" + TEXTS + """
     const canvas = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
-    const luminance = colour => {
+    const known = {}, luminance = colour => known[colour] ??= measure(colour);
+    const measure = colour => {
         canvas.fillStyle = colour;
         canvas.fillRect(0, 0, 1, 1);
         const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map(v => ((v / 255 + 0.055) / 1.055) ** 2.4);

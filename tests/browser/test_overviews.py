@@ -30,6 +30,18 @@ def test_an_index_marks_where_servers_differ(browser: Browser, report: Report) -
     assert browser.text("h1") == "Fail 2 scenarios"
 
 
+def test_a_search_leads_to_its_shrunk_failure_which_shows_the_key_on_each_node(browser: Browser,
+                                                                               report: Report) -> None:
+    browser.open(report("search"))
+    heading = browser.text("h1")
+    browser.follow("a[href*=shrunk]")
+    assert heading.startswith("Fail") and browser.text("h1").startswith("Fail")
+    assert browser.texts(".finding[open] .proof code") and len(browser.texts(".finding[open] .life")) >= 2
+    assert "(stream)" in browser.text("#rows") and browser.texts("#steps tbody tr")
+    browser.follow("nav a")
+    assert browser.text("h1") == heading
+
+
 def test_junit_tells_servers_apart_and_keeps_line_feeds(report: Report) -> None:
     files = [ElementTree.parse(path) for path in report("servers").parent.rglob("junit.xml")]
     names = [(case.get("classname"), case.get("name")) for file in files for case in file.iter("testcase")]
@@ -43,7 +55,7 @@ def test_a_comparison_gives_what_decides_and_says_what_not_to_quote(browser: Bro
     titles = browser.texts("#variants thead th")
     exact, sampling = (dict(zip(titles, browser.texts(f"#variants tbody tr:nth-child({row}) > *"))) for row in (1, 2))
     assert exact["Memory freed after"].startswith("0 us to ") and sampling["Memory freed after"].endswith(" ms")
-    assert exact["Dead keys, peak"].endswith(" to 60,000") and sampling["Dead keys, peak"].endswith("60,000")
+    assert exact["Dead keys, peak"].endswith("60,000") and sampling["Dead keys, peak"] == "60,000"
     assert {"Latency, p99", "Latency, worst"} <= set(titles)
     assert sampling["Latency, worst"] in browser.texts("#variants mark")
     assert "simulated costs" in browser.text("caption") and "--scale made the fills 0.02" in browser.text("caption")

@@ -23,7 +23,7 @@
 const THINNEST_BAR = 3;
 const LABEL_PADDING = 5;
 const BADGE_ROOM = 30;
-const TICK_ROOM = 95;
+const TICK_ROOM = 60;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (
     document.createElement("canvas").getContext("2d"));
@@ -73,13 +73,18 @@ class Drawing {
         const step = power * ([1, 2, 5].find(factor => factor * power * unit.size >= least) || 10);
         const decimals = Math.max(Math.ceil(-Math.log10(step) - 1e-9), 0);
         const first = Math.ceil(from / unit.size / step);
+        let freeFrom = 0;
         for (let i = 0; i * TICK_ROOM <= this.width && (first + i) * step * unit.size <= to; i++) {
             const amount = (first + i) * step;
             const text = amount === 0 ? "0" : `${amount.toFixed(decimals)} ${unit.name}`;
             const x = this.place(amount * unit.size);
             const width = ruler.measureText(text).width;
             const left = Math.min(Math.max(x - width / 2, 0), this.width - width);
-            this.axis.append(placed(element("i", ""), x), placed(element("span", "", text), left));
+            this.axis.append(placed(element("i", ""), x));
+            if (left >= freeFrom) {
+                this.axis.append(placed(element("span", "", text), left));
+                freeFrom = left + width + 2 * LABEL_PADDING;
+            }
         }
     }
 

@@ -1,4 +1,5 @@
-/* Times are in milliseconds, from a Unix time of 1,000,000 ms. Node 0 is a, and 1 is its replica. */
+/* Times are in milliseconds, from a Unix time of 1,000,000 ms. Node 0 is a, and 1 is its replica.
+ */
 #include <criterion/criterion.h>
 #include <inttypes.h>
 
@@ -42,9 +43,10 @@ TestSuite(life, .init = begin, .fini = forget);
 static void send_at(int64_t time, const char *command, const struct resp_value *reply)
 {
     cr_assert(words_split(&words, slice_of(command)));
-    size_t index = history_invoke(&history, &(struct history_operation){.args = words.list.items,
-                                                                       .count = words.list.count,
-                                                                       .start = time * MILLISECOND});
+    size_t index =
+        history_invoke(&history, &(struct history_operation){.args = words.list.items,
+                                                             .count = words.list.count,
+                                                             .start = time * MILLISECOND});
     if (reply != NULL) {
         history_complete(&history, index, time * MILLISECOND, reply);
     }
@@ -52,13 +54,16 @@ static void send_at(int64_t time, const char *command, const struct resp_value *
 
 static void sync_at(int64_t time)
 {
-    history_add_link(&history, &(struct history_link){.replica = 1, .full = true, .start = time * MILLISECOND});
+    history_add_link(
+        &history, &(struct history_link){.replica = 1, .full = true, .start = time * MILLISECOND});
 }
 
 static void stream(int64_t seen, int64_t delivered, const char *command)
 {
     cr_assert(words_split(&words, slice_of(command)));
-    history_stream(&history, 0, &(struct history_command){words.list.items, words.list.count, seen, seen * MILLISECOND, 0});
+    history_stream(
+        &history, 0,
+        &(struct history_command){words.list.items, words.list.count, seen, seen * MILLISECOND, 0});
     history_deliver(&history, 0, seen, delivered * MILLISECOND);
 }
 
@@ -111,7 +116,8 @@ Test(life, a_late_extension_brings_a_key_back_on_the_replica)
     send_at(100, "PEXPIRE k 5000", ONE);
     stream(101, 200, "PEXPIREAT k 1005100");
     cr_expect_str_eq(life_of(0, 0, "k"), "stored 10 due 5100");
-    cr_expect_str_eq(life_of(1, 0, "k"), "stored 20-110 due 110, hidden 110-200, stored 200 due 5100");
+    cr_expect_str_eq(life_of(1, 0, "k"),
+                     "stored 20-110 due 110, hidden 110-200, stored 200 due 5100");
 }
 
 Test(life, each_node_goes_by_its_own_clock)
@@ -120,7 +126,8 @@ Test(life, each_node_goes_by_its_own_clock)
     sync_at(20);
     happen(100, (struct history_event){.kind = EVENT_CLOCK, .node = 1, .offset_us = SECOND});
     happen(200, (struct history_event){.kind = EVENT_CLOCK, .node = 1, .drift_ppm = 1000000});
-    cr_expect_str_eq(life_of(1, 0, "k"), "stored 20-100 due 510, hidden 100-200, stored 200-355 due 355, hidden 355");
+    cr_expect_str_eq(life_of(1, 0, "k"),
+                     "stored 20-100 due 510, hidden 100-200, stored 200-355 due 355, hidden 355");
 }
 
 Test(life, follows_databases_transactions_and_flushes)
