@@ -158,7 +158,15 @@ static void summarize_pass(struct buffer *out, const struct report *report, enum
         passes += report->judgement->checks[check].verdict == VERDICT_PASS;
         anomalies += report->judgement->checks[check].anomalies;
     }
-    buffer_append_text(out, count_expectations(report) > 0 ? "Every expectation held. " : "");
+    size_t excused = 0;
+    for (size_t i = 0; i < report->step_count; i++) {
+        excused += report->steps[i].was_excused;
+    }
+    if (excused > 0) {
+        buffer_append_text(out, "No step failed but those that may. ");
+    } else if (count_expectations(report) > 0) {
+        buffer_append_text(out, "Every expectation held. ");
+    }
     if (anomalies == 1) {
         buffer_printf(out, "A fault caused an anomaly, which is not forbidden: %s",
                       leading_sentence(report, leading));

@@ -6,7 +6,7 @@
 
 #include "harness/report/report.h"
 
-#define ROWS_MOST_BYTES (48 * MIB)
+#define ROWS_MOST_BYTES (24 * MIB)
 
 struct row;
 

@@ -47,6 +47,7 @@ def test_a_finding_leads_to_all_that_happened_to_its_key(browser: Browser, repor
 def test_steps_that_may_fail_are_marked(browser: Browser, report: Report) -> None:
     browser.open(report("life"))
     assert browser.texts("#steps .pill") == ["Failed, as it may", "May fail"]
+    assert "No step failed but those that may." in browser.text("header")
 
 
 def test_the_text_of_users_stays_text(browser: Browser, report: Report) -> None:
