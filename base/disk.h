@@ -46,6 +46,8 @@ typedef void directory_visitor(void *context, const char *name);
 struct disk_ops {
     struct file *(*open)(struct host *host, const char *path, enum file_mode mode,
                          struct error *error);
+    struct file *(*create_like)(struct host *host, const char *path, const char *model,
+                                struct error *error);
     struct file *(*claim)(struct host *host, const char *directory, const char *name,
                           struct error *error);
     bool (*probe)(struct host *host, const char *path, enum path_kind *kind, struct error *error);
@@ -61,6 +63,14 @@ static inline struct file *disk_open(struct host *host, const char *path, enum f
                                      struct error *error)
 {
     return host->disk->open(host, path, mode, error);
+}
+
+/* As FILE_CREATE, but if there is a file at `model`, the new one gets no permission that it lacks.
+ */
+static inline struct file *disk_create_like(struct host *host, const char *path, const char *model,
+                                            struct error *error)
+{
+    return host->disk->create_like(host, path, model, error);
 }
 
 /* Reserves a name in a directory until the result is closed or the process ends. It changes nothing

@@ -101,6 +101,8 @@ struct host {
     void (*end_turn)(void *program);
     void (*on_terminate)(void *program); /* SIGTERM or SIGINT; without it, the host stops */
     void *program;
+
+    bool was_interrupted; /* for on_terminate: it is SIGINT */
 };
 
 static inline int64_t host_wall_micros(struct host *host)

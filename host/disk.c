@@ -115,18 +115,34 @@ struct file *system_file_new(int descriptor, const char *path)
     return &self->file;
 }
 
-static struct file *open_file(struct host *host, const char *path, enum file_mode mode,
+static struct file *open_with(const char *path, enum file_mode mode, mode_t permissions,
                               struct error *error)
 {
-    (void)host;
     static const int flags[] = {
         [FILE_READ] = O_RDONLY,
         [FILE_CREATE] = O_WRONLY | O_APPEND | O_CREAT | O_TRUNC,
         [FILE_APPEND] = O_WRONLY | O_APPEND | O_CREAT,
         [FILE_MEND] = O_RDWR,
     };
-    int descriptor = open(path, flags[mode] | O_CLOEXEC, 0666);
+    int descriptor = open(path, flags[mode] | O_CLOEXEC, permissions);
     return succeeded(descriptor, "open", path, error) ? system_file_new(descriptor, path) : NULL;
+}
+
+static struct file *open_file(struct host *host, const char *path, enum file_mode mode,
+                              struct error *error)
+{
+    (void)host;
+    return open_with(path, mode, DEFFILEMODE, error);
+}
+
+static struct file *create_like(struct host *host, const char *path, const char *model,
+                                struct error *error)
+{
+    (void)host;
+    struct stat status;
+    bool has_model = stat(model, &status) == 0;
+    return open_with(path, FILE_CREATE, has_model ? status.st_mode & DEFFILEMODE : DEFFILEMODE,
+                     error);
 }
 
 /* A lock on one byte of the directory, chosen by the name, leaves no file behind. A directory takes
@@ -227,6 +243,7 @@ static bool list_directory(struct host *host, const char *path, directory_visito
 
 const struct disk_ops system_disk_ops = {
     .open = open_file,
+    .create_like = create_like,
     .claim = claim,
     .probe = probe,
     .rename = rename_file,

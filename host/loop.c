@@ -66,6 +66,7 @@ static void on_signal(int number, short what, void *context)
 {
     (void)what;
     struct host *host = context;
+    host->was_interrupted = number == SIGINT;
     if (host->on_terminate != NULL) {
         host->on_terminate(host->program);
     } else {

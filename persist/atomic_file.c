@@ -27,7 +27,7 @@ bool atomic_file_open(struct atomic_file *atomic, struct host *host, const char 
                                    .path = path_join(directory, name),
                                    .temporary_path = path_join(directory, temporary_name)};
     free(temporary_name);
-    atomic->file = disk_open(host, atomic->temporary_path, FILE_CREATE, error);
+    atomic->file = disk_create_like(host, atomic->temporary_path, atomic->path, error);
     if (atomic->file == NULL) {
         forget(atomic);
         return false;

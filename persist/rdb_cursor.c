@@ -56,28 +56,53 @@ static bool check_string_length(struct rdb_cursor *cursor, uint64_t length)
                      length, RDB_MAX_STRING);
 }
 
-static bool take_compressed(struct rdb_cursor *cursor, struct buffer *scratch, struct slice *string)
+static bool take_compressed_head(struct rdb_cursor *cursor, struct rdb_string_head *head)
 {
-    uint64_t stored_length;
-    uint64_t length;
-    struct slice stored;
-    if (!rdb_take_length(cursor, &stored_length) || !check_string_length(cursor, stored_length) ||
-        !rdb_take_length(cursor, &length) || !check_string_length(cursor, length)) {
+    head->is_compressed = true;
+    if (!rdb_take_length(cursor, &head->stored_length) ||
+        !check_string_length(cursor, head->stored_length) ||
+        !rdb_take_length(cursor, &head->length) || !check_string_length(cursor, head->length)) {
         return false;
     }
-    if (length == 0 || length > stored_length * LZF_MAX_EXPANSION) {
-        return error_set(cursor->error, "%" PRIu64 " compressed bytes cannot stand for %" PRIu64,
-                         stored_length, length);
-    }
-    if (!rdb_take_bytes(cursor, stored_length, &stored)) {
+    return (head->length > 0 && head->length <= head->stored_length * LZF_MAX_EXPANSION) ||
+           error_set(cursor->error, "%" PRIu64 " compressed bytes cannot stand for %" PRIu64,
+                     head->stored_length, head->length);
+}
+
+bool rdb_decompress(struct slice stored, char *plain, size_t length, struct error *error)
+{
+    return lzf_decompress(stored.data, (unsigned)stored.length, plain, (unsigned)length) ==
+               length ||
+           error_set(error, "a compressed string is damaged");
+}
+
+static bool take_compressed(struct rdb_cursor *cursor, struct buffer *scratch, struct slice *string)
+{
+    struct rdb_string_head head;
+    struct slice stored;
+    if (!take_compressed_head(cursor, &head) ||
+        !rdb_take_bytes(cursor, head.stored_length, &stored)) {
         return false;
     }
     buffer_clear(scratch);
-    char *plain = buffer_reserve(scratch, length);
-    *string = (struct slice){plain, length};
-    return lzf_decompress(stored.data, (unsigned)stored_length, plain, (unsigned)length) ==
-               length ||
-           error_set(cursor->error, "a compressed string is damaged");
+    char *plain = buffer_reserve(scratch, head.length);
+    *string = (struct slice){plain, head.length};
+    return rdb_decompress(stored, plain, head.length, cursor->error);
+}
+
+bool rdb_take_long_head(struct rdb_cursor *cursor, struct rdb_string_head *head)
+{
+    struct rdb_cursor trial = *cursor;
+    uint64_t prefix;
+    *head = (struct rdb_string_head){0};
+    bool is_long =
+        rdb_take_unsigned(&trial, 1, &prefix) &&
+        (prefix == RDB_STRING_LZF ? take_compressed_head(&trial, head)
+                                  : prefix >= RDB_LENGTH_32_BITS && prefix <= RDB_LENGTH_64_BITS &&
+                                        finish_length(&trial, prefix, &head->length)) &&
+        head->length >= RDB_LONG_STRING && head->length <= RDB_MAX_STRING;
+    cursor->rest = is_long ? trial.rest : cursor->rest;
+    return is_long;
 }
 
 bool rdb_take_string(struct rdb_cursor *cursor, struct buffer *scratch, struct slice *string)

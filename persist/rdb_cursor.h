@@ -13,6 +13,7 @@
 #include "persist/rdb_format.h"
 
 #define RDB_MAX_STRING ((uint64_t)INT32_MAX)
+#define RDB_LONG_STRING MIB
 
 struct rdb_cursor {
     struct slice rest;
@@ -71,6 +72,16 @@ bool rdb_take_length(struct rdb_cursor *cursor, uint64_t *length);
 
 /* The string points into the input or, if it had to be decoded, into `scratch`. */
 bool rdb_take_string(struct rdb_cursor *cursor, struct buffer *scratch, struct slice *string);
+
+struct rdb_string_head {
+    uint64_t length;
+    bool is_compressed;
+    uint64_t stored_length; /* if it is */
+};
+
+/* Takes what precedes the bytes of a long string. Anything else is left for rdb_take_string. */
+bool rdb_take_long_head(struct rdb_cursor *cursor, struct rdb_string_head *head);
+bool rdb_decompress(struct slice stored, char *plain, size_t length, struct error *error);
 
 /* Replaces the contents of `scratch` with the number's digits. */
 struct slice rdb_spell_integer(struct buffer *scratch, int64_t number);

@@ -34,6 +34,7 @@ struct rdb_loader {
     struct rdb_load_summary summary;
 
     struct builder builder;
+    struct entry *placed;      /* the last long string, unless it has been admitted */
     const struct rdb_key *key; /* the one being built */
     bool dropped_fields;
     struct buffer stream_extras; /* for the next key */
@@ -142,6 +143,24 @@ static bool on_extra(struct rdb_visitor *visitor, enum rdb_extra extra, struct e
     return skip_unsupported(loader_of(visitor), what, NULL, error);
 }
 
+static char *place_string(struct rdb_visitor *visitor, const struct rdb_key *key, size_t length)
+{
+    struct rdb_loader *loader = loader_of(visitor);
+    entry_free(loader->placed);
+    loader->placed = entry_new_unfilled(key->name, length);
+    return entry_writable_string(loader->placed);
+}
+
+static struct entry *take_string(struct rdb_loader *loader, const struct rdb_key *key)
+{
+    struct entry *entry = loader->placed;
+    if (entry == NULL || entry_string(entry).data != key->string.data) {
+        return entry_new_string(key->name, key->string);
+    }
+    loader->placed = NULL;
+    return entry;
+}
+
 static bool on_begin_key(struct rdb_visitor *visitor, const struct rdb_key *key,
                          struct error *error)
 {
@@ -154,7 +173,7 @@ static bool on_begin_key(struct rdb_visitor *visitor, const struct rdb_key *key,
         loader->summary.keys_expired++;
         report_drop(loader, key, NULL);
     } else if (key->kind == RDB_STRING) {
-        admit(loader, key, entry_new_string(key->name, key->string));
+        admit(loader, key, take_string(loader, key));
     } else if (builder_supports(key->kind)) {
         builder_begin(&loader->builder, key->kind);
         loader->key = key;
@@ -208,6 +227,7 @@ struct rdb_loader *rdb_loader_new(const struct rdb_load_options *options)
     struct rdb_loader *loader = NEW(struct rdb_loader);
     loader->visitor = (struct rdb_visitor){.property = on_property,
                                            .extra = on_extra,
+                                           .place_string = place_string,
                                            .begin_key = on_begin_key,
                                            .element = on_element,
                                            .end_key = on_end_key};
@@ -230,6 +250,7 @@ void rdb_loader_free(struct rdb_loader *loader)
         entry_free(loader->duplicate);
         dataset_free(loader->dataset);
         rdb_reader_free(loader->reader);
+        entry_free(loader->placed);
         free(loader);
     }
 }

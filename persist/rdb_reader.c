@@ -8,12 +8,15 @@
 #include "persist/rdb_value.h"
 
 enum {
-    MAX_QUOTED_KEY = 64
+    MAX_QUOTED_KEY = 64,
+    /* Room is made for a long string once this share of it has come to bear its length out. */
+    TRUSTED_SHARE = 64,
 };
 
 enum reader_state {
     AT_HEADER,
     AT_RECORD,
+    IN_LONG_STRING,
     IN_VALUE,
     IN_EXTRA,
     AT_CHECKSUM,
@@ -31,6 +34,8 @@ struct rdb_reader {
 
     struct rdb_key key;
     uint64_t key_offset;
+    char *long_string; /* the visitor's */
+    size_t filled;
     struct buffer key_name;
     struct buffer scratch;
     struct rdb_value value;
@@ -134,6 +139,46 @@ static void keep_key_name(struct rdb_reader *reader)
     reader->key.name = buffer_slice(&reader->scratch);
 }
 
+static bool begin_long_string(struct rdb_reader *reader, const struct rdb_string_head *head,
+                              struct rdb_cursor *cursor)
+{
+    struct slice stored;
+    if (!rdb_take_bytes(cursor,
+                        head->is_compressed ? head->stored_length : head->length / TRUSTED_SHARE,
+                        &stored)) {
+        return false;
+    }
+    keep_key_name(reader);
+    reader->long_string =
+        reader->visitor->place_string(reader->visitor, &reader->key, head->length);
+    reader->key.kind = RDB_STRING;
+    reader->key.string = (struct slice){reader->long_string, head->length};
+    reader->key_offset = reader->offset;
+    reader->state = IN_LONG_STRING;
+    reader->filled = head->is_compressed ? head->length : stored.length;
+    if (head->is_compressed) {
+        return rdb_decompress(stored, reader->long_string, head->length, cursor->error);
+    }
+    memcpy(reader->long_string, stored.data, stored.length);
+    return true;
+}
+
+static bool read_long_string(struct rdb_reader *reader, struct rdb_cursor *cursor)
+{
+    size_t left = reader->key.string.length - reader->filled;
+    if (left == 0) {
+        return reader->visitor->begin_key(reader->visitor, &reader->key, cursor->error) &&
+               end_key(reader, reader->offset - reader->key_offset, cursor->error);
+    }
+    struct slice piece;
+    if (!rdb_take_bytes(cursor, MIN(left, MAX(cursor->rest.length, 1)), &piece)) {
+        return false;
+    }
+    memcpy(reader->long_string + reader->filled, piece.data, piece.length);
+    reader->filled += piece.length;
+    return true;
+}
+
 static bool read_key(struct rdb_reader *reader, uint64_t type, struct rdb_cursor *cursor)
 {
     size_t available = cursor->rest.length + 1;
@@ -144,6 +189,11 @@ static bool read_key(struct rdb_reader *reader, uint64_t type, struct rdb_cursor
         return false;
     }
     reader->key.name = name;
+    struct rdb_string_head head;
+    if (type == RDB_TYPE_STRING && reader->visitor->place_string != NULL &&
+        rdb_take_long_head(cursor, &head)) {
+        return begin_long_string(reader, &head, cursor);
+    }
     if (!begin_value(reader, encoding, cursor)) {
         return false;
     }
@@ -269,8 +319,8 @@ static bool read_checksum(struct rdb_reader *reader, struct rdb_cursor *cursor)
 
 /* A step either succeeds, or can be repeated from its first byte. */
 static bool (*const steps[])(struct rdb_reader *, struct rdb_cursor *) = {
-    [AT_HEADER] = read_header, [AT_RECORD] = read_record,     [IN_VALUE] = read_value,
-    [IN_EXTRA] = read_extra,   [AT_CHECKSUM] = read_checksum,
+    [AT_HEADER] = read_header, [AT_RECORD] = read_record, [IN_LONG_STRING] = read_long_string,
+    [IN_VALUE] = read_value,   [IN_EXTRA] = read_extra,   [AT_CHECKSUM] = read_checksum,
 };
 
 /* Consumes whole steps until it reaches the state `stop`, or one fails. */

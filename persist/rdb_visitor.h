@@ -54,6 +54,8 @@ struct rdb_visitor {
                      struct error *error);
     bool (*extra)(struct rdb_visitor *visitor, enum rdb_extra extra, struct error *error);
 
+    /* Gives the memory that a long string is read into, to save a copy. begin_key follows. */
+    char *(*place_string)(struct rdb_visitor *visitor, const struct rdb_key *key, size_t length);
     bool (*begin_key)(struct rdb_visitor *visitor, const struct rdb_key *key, struct error *error);
     bool (*element)(struct rdb_visitor *visitor, const struct rdb_element *element,
                     struct error *error);

@@ -151,12 +151,28 @@ bool client_is_permitted(const struct client *client, enum permission permission
            (permission == PERMISSION_LOCAL && client_is_local(client));
 }
 
+bool client_is_backed_up(const struct client *client)
+{
+    const struct config *config = client->node->config;
+    return client->output.length > (size_t)config->max_bulk_bytes &&
+           config->output_limits[client_class(client)].hard_bytes == 0;
+}
+
+/* A monitor's output comes from others, so holding its own commands back would not help. */
+static bool has_too_much_output(struct client *client)
+{
+    struct node *node = client->node;
+    size_t length = client->output.length + client->held_pushes.length;
+    return output_limit_exceeded(&node->config->output_limits[client_class(client)],
+                                 &client->output_watch, (int64_t)length, node->host) ||
+           (client_is_backed_up(client) &&
+            list_holds(&node->clients.monitors, &client->in_monitors));
+}
+
 static void enforce_output_limit(struct client *client)
 {
     struct node *node = client->node;
-    if (client->state != CLIENT_CLOSED &&
-        output_limit_exceeded(&node->config->output_limits[client_class(client)],
-                              &client->output_watch, (int64_t)client->output.length, node->host)) {
+    if (client->state != CLIENT_CLOSED && has_too_much_output(client)) {
         node->stats.output_overflows++;
         log_warning(&node->log, "Closing client %" PRIu64 ": it overran client-output-buffer-limit",
                     client->id);
@@ -207,6 +223,9 @@ static void flush(struct client *client)
     if (is_draining && client->output.length == 0) {
         client_free(client);
         return;
+    }
+    if (client->state == CLIENT_POSTPONED && before > 0 && client->output.length == 0) {
+        client_enter(client, CLIENT_READY);
     }
     buffer_shrink(&client->output, KEPT_OUTPUT_CAPACITY);
     socket_watch(client->socket, (is_draining ? 0U : SOCKET_READABLE) |

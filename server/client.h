@@ -123,6 +123,8 @@ static inline size_t client_subscription_count(const struct client *client)
            client->subscriptions[SUBSCRIPTION_PATTERN].count;
 }
 
+/* It has no output limit, and so much is unread that its next commands must wait. */
+bool client_is_backed_up(const struct client *client);
 size_t client_footprint(const struct client *client);
 /* As host:port. */
 void client_append_address(struct buffer *out, const struct client *client);

@@ -29,6 +29,8 @@ static void run_request(struct client *client, const struct request *request)
     if (request->count > 0 && looks_like_http(request)) {
         log_warning(&client->node->log, "Closing client %" PRIu64 ": it speaks HTTP", client->id);
         client_close(client);
+    } else if (client_is_backed_up(client)) {
+        client_enter(client, CLIENT_POSTPONED);
     } else if (request->count > 0) {
         dispatch_request(client, request);
         client_wrote(client);

@@ -30,7 +30,10 @@ static void end_turn(void *program)
 
 static void on_terminate(void *program)
 {
-    shutdown_begin(program, 0, NULL);
+    struct node *node = program;
+    const struct config *config = node->config;
+    shutdown_begin(node, node->host->was_interrupted ? config->sigint_flags : config->sigterm_flags,
+                   NULL);
 }
 
 static void on_next_turn(void *context)

@@ -8,6 +8,9 @@ static size_t deliver(const struct topic *topic, const struct slice *words, size
 {
     LIST_EACH(interest, &topic->interests, struct interest, in_topic) {
         struct client *client = interest->client;
+        if (client->state == CLIENT_CLOSED) {
+            continue;
+        }
         struct buffer *out = client_push_output(client);
         resp_append_number(out, client->protocol == 3 ? '>' : '*', (int64_t)count);
         for (size_t i = 0; i < count; i++) {

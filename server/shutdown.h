@@ -12,6 +12,9 @@ enum shutdown_flag {
     SHUTDOWN_FORCE = 1 << 3, /* even if saving fails */
 };
 
+/* In the order of the flags. */
+#define SHUTDOWN_WORDS "save nosave now force"
+
 struct shutdown {
     bool is_pending;
     unsigned flags;

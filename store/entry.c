@@ -61,6 +61,11 @@ struct entry *entry_new_string(struct slice key, struct slice string)
     return entry_new(key, string, string.length);
 }
 
+struct entry *entry_new_unfilled(struct slice key, size_t length)
+{
+    return entry_new(key, SLICE(""), length);
+}
+
 struct entry *entry_new_collection(struct slice key, struct value *value)
 {
     struct entry *entry = entry_new_string(key, (struct slice){(char *)&value, sizeof value});

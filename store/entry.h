@@ -29,6 +29,8 @@ struct entry {
 };
 
 struct entry *entry_new_string(struct slice key, struct slice string);
+/* The caller writes its bytes. */
+struct entry *entry_new_unfilled(struct slice key, size_t length);
 /* Owns `value`. */
 struct entry *entry_new_collection(struct slice key, struct value *value);
 /* A deep copy under another key, deadline included. */

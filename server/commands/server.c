@@ -69,11 +69,6 @@ static void command_lastsave(struct call *call)
     reply_integer(call, call->node->persistence.saver.saved_at_wall.ms / 1000);
 }
 
-static unsigned shutdown_flag_named(struct slice word)
-{
-    return slice_flag(word, "save nosave now force");
-}
-
 static void abort_shutdown(struct call *call)
 {
     if (!call->node->shutdown.is_pending) {
@@ -93,8 +88,8 @@ static void command_shutdown(struct call *call)
     unsigned flags = 0;
     bool is_valid = true;
     for (size_t i = 1; i < call->count; i++) {
-        flags |= shutdown_flag_named(call->args[i]);
-        is_valid &= shutdown_flag_named(call->args[i]) != 0;
+        flags |= slice_flag(call->args[i], SHUTDOWN_WORDS);
+        is_valid &= slice_flag(call->args[i], SHUTDOWN_WORDS) != 0;
     }
     if (!is_valid || ((flags & SHUTDOWN_SAVE) && (flags & SHUTDOWN_NO_SAVE))) {
         reply_syntax_error(call);

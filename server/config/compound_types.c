@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "server/config/directive.h"
 #include "server/notify.h"
+#include "server/shutdown.h"
 
 static bool parse_address(const struct directive *directive, void *field, const struct slice *words,
                           size_t count, struct error *error)
@@ -155,3 +156,40 @@ static void format_events(const struct directive *directive, const void *field, 
 }
 
 const struct directive_type events_directive = {.parse = parse_events, .format = format_events};
+
+static bool parse_shutdown_flags(const struct directive *directive, void *field,
+                                 const struct slice *words, size_t count, struct error *error)
+{
+    (void)directive;
+    unsigned flags = 0;
+    for (size_t i = 0; i < count; i++) {
+        flags |= slice_flag(words[i], SHUTDOWN_WORDS);
+        if (!slice_is_among(words[i], "default " SHUTDOWN_WORDS)) {
+            return error_set(
+                error,
+                "argument(s) must be one of the following: default, save, nosave, now, force");
+        }
+    }
+    if ((flags & SHUTDOWN_SAVE) && (flags & SHUTDOWN_NO_SAVE)) {
+        return error_set(error, "shutdown options SAVE and NOSAVE can't be used simultaneously");
+    }
+    *(unsigned *)field = flags;
+    return true;
+}
+
+static void format_shutdown_flags(const struct directive *directive, const void *field,
+                                  struct buffer *out)
+{
+    (void)directive;
+    unsigned flags = *(const unsigned *)field;
+    buffer_append_text(out, flags == 0 ? "default" : "");
+    for (struct slice words = SLICE(SHUTDOWN_WORDS); flags != 0; flags >>= 1) {
+        struct slice word = slice_take_until(&words, ' ');
+        if (flags & 1) {
+            buffer_printf(out, "%.*s%s", SLICE_ARGS(word), flags > 1 ? " " : "");
+        }
+    }
+}
+
+const struct directive_type shutdown_flags_directive = {
+    .takes_many_words = true, .parse = parse_shutdown_flags, .format = format_shutdown_flags};

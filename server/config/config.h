@@ -58,6 +58,8 @@ struct config {
     int log_level; /* enum log_level */
     int64_t databases;
     int64_t shutdown_timeout_seconds;
+    unsigned sigterm_flags; /* shutdown_flags */
+    unsigned sigint_flags;
     unsigned notified_events; /* event_classes */
 
     /* Access */

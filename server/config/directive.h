@@ -16,17 +16,18 @@ struct directive_type {
     void (*release)(void *field); /* may be NULL */
 };
 
-extern const struct directive_type boolean_directive;       /* bool */
-extern const struct directive_type integer_directive;       /* int64_t, from min to max */
-extern const struct directive_type memory_directive;        /* the same, with units such as mb */
-extern const struct directive_type choice_directive;        /* int, an index into choices */
-extern const struct directive_type text_directive;          /* char * */
-extern const struct directive_type file_name_directive;     /* the same, with no folder */
-extern const struct directive_type save_points_directive;   /* struct save_points */
-extern const struct directive_type events_directive;        /* unsigned, of event_classes */
-extern const struct directive_type words_directive;         /* struct words */
-extern const struct directive_type address_directive;       /* struct address */
-extern const struct directive_type output_limits_directive; /* struct output_limit[] */
+extern const struct directive_type boolean_directive;        /* bool */
+extern const struct directive_type integer_directive;        /* int64_t, from min to max */
+extern const struct directive_type memory_directive;         /* the same, with units such as mb */
+extern const struct directive_type choice_directive;         /* int, an index into choices */
+extern const struct directive_type text_directive;           /* char * */
+extern const struct directive_type file_name_directive;      /* the same, with no folder */
+extern const struct directive_type save_points_directive;    /* struct save_points */
+extern const struct directive_type events_directive;         /* unsigned, of event_classes */
+extern const struct directive_type shutdown_flags_directive; /* unsigned */
+extern const struct directive_type words_directive;          /* struct words */
+extern const struct directive_type address_directive;        /* struct address */
+extern const struct directive_type output_limits_directive;  /* struct output_limit[] */
 
 enum directive_flag {
     DIRECTIVE_IMMUTABLE = 1 << 0, /* CONFIG SET refuses it */

@@ -40,6 +40,9 @@ const struct directive directives[] = {
      .flags = DIRECTIVE_IMMUTABLE},
     {"shutdown-timeout", "10", "Seconds that a primary waits for its replicas before it exits",
      FIELD(integer, shutdown_timeout_seconds), RANGE(0, INT32_MAX)},
+    {"shutdown-on-sigterm", "default", "Words of SHUTDOWN that SIGTERM stands for",
+     FIELD(shutdown_flags, sigterm_flags)},
+    {"shutdown-on-sigint", "default", "The same for SIGINT", FIELD(shutdown_flags, sigint_flags)},
     {"notify-keyspace-events", "", "Which keyspace events are published, as in Redis",
      FIELD(events, notified_events)},
 

@@ -92,8 +92,6 @@ static const char *const inessential[] = {
     "server-cpulist",
     "server_cpulist",
     "set-proc-title",
-    "shutdown-on-sigint",
-    "shutdown-on-sigterm",
     "slot-migration-max-failover-repl-bytes",
     "slowlog-entry-max-argc",
     "slowlog-entry-max-string-len",

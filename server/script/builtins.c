@@ -4,7 +4,6 @@
 
 /* Lua's compiler counts the bytes of a token in an int. */
 #define LONGEST_CHUNK (512 * MIB)
-#define COMPILED_AT_ONCE (4 * KIB)
 
 /* Lua's own overflows in counting a huge range. */
 static int unpack(lua_State *lua)
@@ -39,22 +38,13 @@ static int protected_call(lua_State *lua)
     return lua_gettop(lua);
 }
 
-static const char *read_chunk(lua_State *lua, void *context, size_t *size)
-{
-    struct slice *rest = context;
-    struct slice piece = slice_head(*rest, COMPILED_AT_ONCE);
-    *rest = slice_skip(*rest, piece.length);
-    *size = limits_allow(interpreter_of(lua), piece.length) ? piece.length : 0;
-    return piece.data;
-}
-
 /* Lua does not check bytecode, which could therefore do anything. */
 static int load_text(lua_State *lua)
 {
     struct slice text = check_slice(lua, 1);
     luaL_argcheck(lua, text.data[0] != LUA_SIGNATURE[0], 1, "bytecode is not accepted");
     luaL_argcheck(lua, text.length <= LONGEST_CHUNK, 1, "the text is too long");
-    int status = lua_load(lua, read_chunk, &text, luaL_optstring(lua, 2, text.data));
+    int status = limits_compile(lua, text, luaL_optstring(lua, 2, text.data));
     limits_spend(lua, 0);
     if (status == 0) {
         return 1;

@@ -1,5 +1,5 @@
 /* The scripts that have been loaded, by name. */
-#include "server/script/interpreter.h"
+#include "server/script/limits.h"
 
 static bool read_flags(struct call *call, struct slice flags, bool *is_read_only)
 {
@@ -50,9 +50,20 @@ static bool compile(struct call *call, lua_State *lua, struct slice text)
     /* Lua does not check bytecode, which could therefore do anything. */
     if (slice_starts_with(text, "\033")) {
         reply_error(call, "%s: bytecode is not accepted", failure);
-    } else if (luaL_loadbuffer(lua, text.data, text.length, "@user_script") != 0) {
+        return false;
+    }
+    struct script_run run = {.interpreter = interpreter_of(lua), .thread = lua};
+    limits_begin(&run);
+    int status = limits_compile(lua, text, "@user_script");
+    limits_end(&run);
+    if (run.ending != NULL) {
+        reply_error(call, "%s while it was being compiled", run.ending);
+    } else if (status != 0) {
         reply_error(call, "%s: %s", failure, lua_tostring(lua, -1));
+    }
+    if (call->has_failed) {
         lua_pop(lua, 1);
+        lua_gc(lua, run.ending != NULL ? LUA_GCCOLLECT : LUA_GCSTEP, 0);
     }
     return !call->has_failed;
 }

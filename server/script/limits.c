@@ -10,6 +10,7 @@
 #define FINAL_ALLOWANCE GIB
 /* A single instruction on a value of this size, such as a comparison, takes a millisecond. */
 #define LARGE_VALUE (8 * MIB)
+#define COMPILED_AT_ONCE (4 * KIB)
 
 enum {
     WORK_PER_CHECK = 1000,
@@ -69,12 +70,9 @@ static size_t work_per_check(const struct interpreter *interpreter)
     return interpreter->has_large_value ? WORK_PER_CHECK_ON_LARGE_VALUES : WORK_PER_CHECK;
 }
 
-bool limits_allow(struct interpreter *interpreter, size_t work)
+static bool may_go_on(struct interpreter *interpreter, size_t work)
 {
     struct script_run *run = interpreter->run;
-    if (run == NULL) {
-        return true;
-    }
     run->work += work;
     if (run->work >= work_per_check(interpreter) && run->ending == NULL) {
         review(run);
@@ -85,7 +83,7 @@ bool limits_allow(struct interpreter *interpreter, size_t work)
 void limits_spend(lua_State *lua, size_t work)
 {
     struct interpreter *interpreter = interpreter_of(lua);
-    if (!limits_allow(interpreter, work)) {
+    if (!may_go_on(interpreter, work)) {
         longjmp(interpreter->run->way_out, 1);
     }
 }
@@ -126,16 +124,35 @@ static void on_instructions(lua_State *lua, lua_Debug *event)
 void limits_begin(struct script_run *run)
 {
     struct node *node = run->interpreter->node;
+    node->scripts.run = run->interpreter->run = run;
     run->began = host_now(node->host);
     run->bytes_before = run->interpreter->bytes;
-    busy_start_clock(node, run->began);
     set_hook(run->interpreter, run->thread);
+}
+
+void limits_end(const struct script_run *run)
+{
+    run->interpreter->node->scripts.run = run->interpreter->run = NULL;
+}
+
+static const char *read_chunk(lua_State *lua, void *context, size_t *size)
+{
+    struct slice *rest = context;
+    struct slice piece = slice_head(*rest, COMPILED_AT_ONCE);
+    *rest = slice_skip(*rest, piece.length);
+    *size = may_go_on(interpreter_of(lua), piece.length) ? piece.length : 0;
+    return piece.data;
+}
+
+int limits_compile(lua_State *lua, struct slice text, const char *name)
+{
+    return lua_load(lua, read_chunk, &text, name);
 }
 
 /* Lua may be between two steps of its own here, so this refuses, and a later check jumps. */
 static void *grow_for_run(struct script_run *run, void *block, size_t old_size, size_t size)
 {
-    if (!limits_allow(run->interpreter, ALLOCATION_WORK + MIN(size, GIB) / BYTES_PER_WORK)) {
+    if (!may_go_on(run->interpreter, ALLOCATION_WORK + MIN(size, GIB) / BYTES_PER_WORK)) {
         return NULL;
     }
     void *grown = has_room(run, size - old_size) ? realloc(block, size) : NULL;

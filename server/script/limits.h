@@ -8,6 +8,7 @@
 #include "server/script/interpreter.h"
 
 void limits_begin(struct script_run *run);
+void limits_end(const struct script_run *run);
 
 /* These three do not return if the script must end, so the caller may hold nothing to free. */
 void limits_check(lua_State *lua);
@@ -16,8 +17,8 @@ void limits_spend(lua_State *lua, size_t work);
 /* Before building something of this size bit by bit. */
 void limits_expect(lua_State *lua, size_t bytes);
 
-/* For where a jump would leak. False if the script must end. */
-bool limits_allow(struct interpreter *interpreter, size_t work);
+/* As luaL_loadbuffer. It returns even if the script must end, and then its result is worthless. */
+int limits_compile(lua_State *lua, struct slice text, const char *name);
 
 /* Lua's allocator, and its handler for an error that nothing catches. */
 void *limits_allocate(void *context, void *block, size_t old_size, size_t size);

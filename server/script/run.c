@@ -123,11 +123,11 @@ void script_run(struct call *call, const struct script_name *name, size_t key_co
     size_t mark = reply_mark(call);
     prepare_client(interpreter->client, call->client);
     prepare_thread(&run, call, key_count);
-    limits_begin(&run);
 
-    node->scripts.run = interpreter->run = &run;
+    limits_begin(&run);
+    busy_start_clock(node, run.began);
     execute(call, &run);
-    node->scripts.run = interpreter->run = NULL;
+    limits_end(&run);
 
     node->unit.withheld_from = 0;
     if (run.ending != NULL && !run.undo.is_final && !busy_is_abandoned(node)) {

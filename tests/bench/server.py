@@ -108,6 +108,9 @@ class Server:
     def resident_bytes(self) -> int:
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
 
+    def peak_bytes(self) -> int:
+        return 1024 * int(Path(f"/proc/{self.process.pid}/status").read_text().split("VmHWM:")[1].split()[0])
+
     def follow(self, primary: "Server") -> float:
         self.ask("REPLICAOF", "127.0.0.1", primary.port)
         return wait_until(lambda: self.info("master_link_status") == "up")

@@ -144,6 +144,17 @@ def files(program: str) -> Figures:
     return figures
 
 
+def big_value(program: str) -> Figures:
+    """Under the default output limit, which sends the replica into a full sync."""
+    flags = "--appendonly yes --client-output-buffer-limit replica 256mb 64mb 60"
+    with running(program, flags) as primary, running(program) as replica:
+        replica.follow(primary)
+        primary.ask("SET", "big", b"x" * 300 * 2**20)
+        wait_until(lambda: replica.ask("EXISTS", "big") == "1")
+        return {"A 300 MiB SET with an AOF: peak memory (MiB)": primary.peak_bytes() / 2**20,
+                "A 300 MiB SET: peak memory of its replica (MiB)": replica.peak_bytes() / 2**20}
+
+
 def growth(program: str) -> Figures:
     """Too slow on most peers to repeat, so it runs only when it is named."""
     figures = {}
@@ -158,5 +169,5 @@ def growth(program: str) -> Figures:
     return figures
 
 
-USUAL = [mass_expiry, sparse_expiry, replicated_expiry, big_hash, requests, files]
+USUAL = [mass_expiry, sparse_expiry, replicated_expiry, big_hash, requests, files, big_value]
 ALL = {trial.__name__: trial for trial in [*USUAL, growth]}

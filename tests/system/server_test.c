@@ -64,6 +64,35 @@ Test(server, writes_no_file_at_a_normal_start)
     process_stop(&server, SIGTERM);
 }
 
+Test(server, keeps_a_private_config_or_dump_private_when_it_replaces_it)
+{
+    struct process server = {0};
+    shell_expecting(0, "umask 077; echo 'masterauth secret' >my.conf");
+    process_start(&server, "lapse-server \"$PWD/my.conf\"", "data", "");
+    cr_assert_str_eq(process_ask(&server, "SAVE"), "OK");
+    shell_expecting(0, "chmod 600 data/dump.rdb");
+    cr_assert_str_eq(process_ask(&server, "SAVE"), "OK");
+    cr_assert_str_eq(process_ask(&server, "CONFIG REWRITE"), "OK");
+    cr_assert_str_eq(shell_expecting(0, "stat -c %a my.conf data/dump.rdb"), "600\n600\n");
+    process_stop(&server, SIGTERM);
+}
+
+Test(server, saves_on_a_signal_if_its_config_says_so)
+{
+    static const char flags[] = "--shutdown-on-sigterm save now";
+    struct process server = {0};
+    process_start(&server, "lapse-server", "data", flags);
+    assert_contains(process_ask(&server, "CONFIG GET shutdown-on-sigterm"), "save now]");
+    cr_assert_str_eq(process_ask(&server, "INCR n"), "1");
+    process_stop(&server, SIGTERM);
+    process_start(&server, "lapse-server", "data", flags);
+    cr_assert_str_eq(process_ask(&server, "INCR n"), "2");
+    process_stop(&server, SIGINT);
+    process_start(&server, "lapse-server", "data", flags);
+    cr_assert_str_eq(process_ask(&server, "GET n"), "1");
+    process_stop(&server, SIGTERM);
+}
+
 Test(server, says_so_when_it_runs_out_of_descriptors_and_recovers)
 {
     struct process server = {0};

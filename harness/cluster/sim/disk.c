@@ -71,6 +71,14 @@ static struct file *open_file(struct host *host, const char *path, enum file_mod
     return file;
 }
 
+/* Its files have no permissions. */
+static struct file *create_like(struct host *host, const char *path, const char *model,
+                                struct error *error)
+{
+    (void)model;
+    return disk_open(host, path, FILE_CREATE, error);
+}
+
 /* A machine runs one process, which has nobody to compete with. */
 static struct file *claim(struct host *host, const char *directory, const char *name,
                           struct error *error)
@@ -170,6 +178,7 @@ static bool list_directory(struct host *host, const char *path, directory_visito
 
 const struct disk_ops sim_disk_ops = {
     .open = open_file,
+    .create_like = create_like,
     .claim = claim,
     .probe = probe,
     .rename = rename_file,

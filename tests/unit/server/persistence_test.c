@@ -198,3 +198,28 @@ Test(persistence, a_long_load_answers_loading)
     await_info(A, "loading", "0");
     expect(on(A), "DBSIZE", "200000");
 }
+
+Test(persistence, long_strings_come_through_a_file_and_a_full_sync_compressed_or_not)
+{
+    static const char *const flags[] = {"--rdbcompression yes", "--rdbcompression no"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        rig_start(A, flags[i]);
+        expect(on(A), "SETRANGE long 3000000 end", "3000003");
+        expect(on(A), "SETRANGE long 0 start", "3000003");
+        expect(on(A), "COPY long dead", "1");
+        expect(on(A), "PEXPIRE dead 60000", "1");
+        expect(on(A), "SET short v", "OK");
+        expect(on(A), "SAVE", "OK");
+        rig_start(B, "--replicaof " AT_A);
+        rig_sync(B, A);
+        cr_assert(rig_same_data(A, B));
+        rig_kill(B, SIM_KILL);
+        rig_set_clock(A, 2 * MINUTE);
+        rig_restart(A, SIM_KILL);
+        expect(on(A), "DBSIZE", "2");
+        expect(on(A), "GETRANGE long 0 4", "start");
+        expect(on(A), "GETRANGE long -3 -1", "end");
+        rig_kill(A, SIM_KILL);
+        rig_set_clock(A, 0);
+    }
+}

@@ -219,3 +219,23 @@ Test(session, the_table_describes_itself)
     expect(on(A), "COMMAND GETKEYS MSET a 1 b 2", "[a, b]");
     assert_contains(ask(on(A), "CLIENT HELP"), "CLIENT KILL");
 }
+
+Test(session, a_client_that_does_not_read_is_held_back_and_loses_nothing)
+{
+    rig_start(A, "--proto-max-bulk-len 1mb");
+    expect(on(A), textf("SET large %0500000d", 1), "OK");
+    struct buffer pipeline = {0};
+    for (int i = 0; i < 40; i++) {
+        buffer_append_text(&pipeline, "GET large\nINCR n\n");
+    }
+    struct talker *talker = rig_connect(A);
+    talker_write(talker, buffer_slice(&pipeline));
+    for (int i = 1; i <= 40; i++) {
+        cr_assert_eq(strlen(hear(talker)), 500000);
+        expect_heard(talker, textf("%d", i));
+        LIST_EACH(client, &rig.nodes[A].node->clients.all, struct client, in_all) {
+            cr_assert_lt(client->output.length, 2 * MIB);
+        }
+    }
+    buffer_free(&pipeline);
+}

@@ -186,3 +186,16 @@ Test(limits, a_reply_that_only_repeats_the_data_is_refused)
                 "return #redis.call('lrange', 'list', 0, -1)"),
            "9");
 }
+
+Test(limits, they_hold_while_a_script_is_compiled)
+{
+    rig_start(A, "--script-memory-limit 1mb");
+    struct buffer script = {0};
+    for (int i = 0; i < 100000; i++) {
+        buffer_printf(&script, "%d,", i);
+    }
+    assert_contains(ask(on(A), textf("SCRIPT LOAD 'return {%s}'", buffer_text(&script))),
+                    "script-memory-limit while it was being compiled");
+    cr_assert_lt(script_memory(rig.nodes[A].node), 200 * KIB);
+    buffer_free(&script);
+}
