@@ -204,6 +204,7 @@ Test(persistence, long_strings_come_through_a_file_and_a_full_sync_compressed_or
     static const char *const flags[] = {"--rdbcompression yes", "--rdbcompression no"};
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         rig_start(A, flags[i]);
+        expect(on(A), "FLUSHALL", "OK");
         expect(on(A), "SETRANGE long 3000000 end", "3000003");
         expect(on(A), "SETRANGE long 0 start", "3000003");
         expect(on(A), "COPY long dead", "1");

@@ -222,7 +222,7 @@ Test(session, the_table_describes_itself)
 
 Test(session, a_client_that_does_not_read_is_held_back_and_loses_nothing)
 {
-    rig_start(A, "--proto-max-bulk-len 1mb");
+    expect(on(A), "CONFIG SET proto-max-bulk-len 1mb", "OK");
     expect(on(A), textf("SET large %0500000d", 1), "OK");
     struct buffer pipeline = {0};
     for (int i = 0; i < 40; i++) {
