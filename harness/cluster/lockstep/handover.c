@@ -145,7 +145,7 @@ static void look_at(struct guest *guest, const struct shared_thread *thread, str
     } else if (stall->looks_asleep >= LOOKS_FOR_BLOCKED) {
         guest_refuse(guest, "waits by other means than epoll, poll, select and POSIX threads");
     } else if (used_us >= SPINNING_CPU_US && keeps_another_waiting(shared, thread)) {
-        guest_refuse(guest, "has a thread that never rests, as with io-threads before Redis 8");
+        guest_refuse(guest, "has a thread that never rests, which io-threads can cause");
     } else if (used_us >= HANGING_CPU_US) {
         abort_hung(guest, process, id);
         stall->first_cpu_us = 0;

@@ -36,7 +36,6 @@ REPLACES int memcmp(const void *a, const void *b, size_t size)
 {
     if (is_billing && own_thread != NULL) {
         spend(COMPARISON_COST_NS);
-        note_progress();
     }
     return REAL(memcmp)(a, b, size);
 }
@@ -45,6 +44,13 @@ REPLACES int memcmp(const void *a, const void *b, size_t size)
 REPLACES int bcmp(const void *a, const void *b, size_t size)
 {
     return memcmp(a, b, size);
+}
+
+/* Every command copies something, if only its reply. An empty loop in a script does not. */
+REPLACES void *memcpy(void *restrict to, const void *restrict from, size_t size)
+{
+    note_progress();
+    return REAL(memcpy)(to, from, size);
 }
 
 /* A loop that only watches the clock, such as an endless script, pays more for each look, or it
