@@ -1,8 +1,10 @@
-"""Measures the harness: the checker on long histories, and the simulator."""
+"""Measures the harness: the checker on long histories, the simulator, and Redis on virtual time."""
 
 import json
 import os
 import random
+import resource
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -40,6 +42,27 @@ def write_history(path: Path, operations: int, keys: int, clients: int) -> Path:
     return path
 
 
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure_search_on_redis(folder: Path) -> str:
+    """Counts the processor time of Lapse and of every server that it starts."""
+    program = shutil.which("redis-check-rdb")
+    if program is None:
+        raise RuntimeError("Debian's redis-tools is not installed")
+    server, out = folder / "redis-server", folder / "redis"
+    server.symlink_to(program)  # It is the server under another name.
+    before = cpu_seconds_of_children()
+    subprocess.run([BUILD / "lapse", "explore", "--server", server, "--seeds", "1..100", "--jobs", "1",
+                    "--keep-going", "--no-shrink", "--out", out], stdout=subprocess.DEVNULL)
+    used = cpu_seconds_of_children() - before
+    search = json.loads((out / "explore.json").read_text())
+    return (f"{search['seeds'] / used:.1f} seeds a second, "
+            f"{search['duration_ms'] / 1000 / used:.0f} times real time")
+
+
 def main() -> None:
     print("| Work | Result |\n|---|---|")
     with TemporaryDirectory() as name:
@@ -50,6 +73,7 @@ def main() -> None:
                   f"| {seconds:.2f} s, {mebibytes:.0f} MiB |")
         seconds, _ = lapse("explore", "--seeds", "1..500", "--jobs", 1, "--out", folder)
         print(f"| Explore on one core | {500 / seconds:.0f} seeds a second |")
+        print(f"| Explore Debian's Redis on one core | {measure_search_on_redis(folder)} |")
         seconds, _ = lapse("run", "day-long-ttl", "--sim", "--out", folder)
         print(f"| Simulate 24 hours on three nodes | {seconds:.2f} s |")
 

@@ -1,6 +1,7 @@
 /* What a simulated disk keeps, loses and refuses. */
 #include <errno.h>
 
+#include "harness/cluster/sim/drive.h"
 #include "tests/support/host_rig.h"
 
 enum care {
@@ -90,6 +91,29 @@ SIM_HOST_TEST(an_unsynced_directory_takes_its_synced_files_with_it)
     cr_assert(sim_get_file(rig->machine, "d/f", &contents));
     sim_kill(rig->machine, SIM_POWER_LOSS_WORST);
     cr_assert_not(sim_get_file(rig->machine, "d/f", &contents));
+}
+
+SIM_HOST_TEST(a_sync_with_names_keeps_earlier_changes_of_names_and_no_later_ones)
+{
+    cr_assert(disk_make_directory(rig->host, "d", &rig->error));
+    struct file *file = disk_open(rig->host, "d/f", FILE_CREATE, &rig->error);
+    cr_assert(append(file, "kept", &rig->error) && sim_file_sync_with_names(file, &rig->error));
+    cr_assert(disk_rename(rig->host, "d/f", "g", &rig->error));
+    file_close(file);
+    sim_kill(rig->machine, SIM_POWER_LOSS_WORST);
+    expect_file(rig->machine, "d/f", SLICE("kept"));
+}
+
+SIM_HOST_TEST(a_write_at_an_offset_overwrites_and_then_extends)
+{
+    sim_put_file(rig->machine, "f", SLICE("abcd"));
+    struct file *file = disk_open(rig->host, "f", FILE_APPEND, &rig->error);
+    size_t count;
+    cr_assert(sim_file_write_at(file, 0, SLICE("A"), &count, &rig->error) && count == 1);
+    cr_assert(sim_file_write_at(file, 3, SLICE("DE"), &count, &rig->error) && count == 2);
+    cr_assert(sim_file_write_at(file, SIZE_MAX, SLICE("F"), &count, &rig->error) && count == 1);
+    file_close(file);
+    expect_file(rig->machine, "f", SLICE("AbcDEF"));
 }
 
 SIM_HOST_TEST(a_dead_program_cannot_touch_the_disk)
