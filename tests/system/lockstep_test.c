@@ -114,6 +114,27 @@ Test(lockstep, the_server_meets_a_full_disk_and_a_failed_sync)
     assert_contains(log, "Input/output error");
 }
 
+Test(lockstep, a_busy_script_reaches_its_limit_and_a_long_one_does_not)
+{
+    run(0, SINGLE "config: {lua-time-limit: 200}\n"
+        "steps:\n"
+        "  - {at: a, send: [EVAL, \"for i = 1, 20000 do redis.call('PING') end\", 0]}\n"
+        "  - {at: a, client: w, send: [EVAL, while true do end, 0], wait: false}\n"
+        "  - sleep: 250ms\n"
+        "  - {at: a, send: PING, expect: {error: BUSY}}\n"
+        "  - {at: a, send: SCRIPT KILL, expect: OK}\n", "--out out");
+    cr_assert_str_eq(shell_expecting(0, "grep -c 'Slow script' out/a.log"), "1\n");
+}
+
+Test(lockstep, the_library_gives_the_results_that_it_gives_in_real_time)
+{
+    /* The first fails as docs/servers.md says. The rest cover each kind of step and of sync. */
+    const char *command = textf("lapse run --sim --scale 0.01 --server %s", real_redis());
+    shell_expecting(1, textf("%s clock-step-keeps-link", command));
+    shell_expecting(0, textf("%s demo power-loss disk-full aof-on-replica rdb-on-replica "
+                             "cut-inside-transaction restart-resumes sentinel-failover", command));
+}
+
 Test(lockstep, a_cluster_may_mix_servers)
 {
     const char *output = shell_expecting(
@@ -159,18 +180,31 @@ Test(lockstep, a_wrapper_script_must_end_with_exec)
     assert_contains(run_on("./bad", 2, yaml, ""), "does not end with 'exec'");
 }
 
-static const char *refusal_of(const char *flags, const char *body)
+/* A program whose main function has that body, and which never answers. */
+static const char *run_odd_server(const char *flags, const char *body)
 {
     write_file("odd.c",
                textf("#include <fcntl.h>\n#include <poll.h>\n#include <pthread.h>\n"
                      "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n"
+"#include <stdlib.h>\n#include <sys/wait.h>\n"
                      "static void *spin(void *none) { for (;;) {} }\n"
                      "int main(int count, char **words) {\n"
                      "    if (!strcmp(words[1], \"--version\")) { return !puts(\"odd\"); }\n"
                      "    %s\n}\n",
                      body));
     shell_expecting(0, textf("cc -D_GNU_SOURCE -pthread %s odd.c -o odd", flags));
-    const char *output = run_on("./odd", 2, SINGLE "steps: [{sleep: 1s}]\n", "");
+    return run_on("./odd", 2, SINGLE "steps: [{sleep: 1s}]\n", "");
+}
+
+Test(lockstep, the_crash_of_a_child_is_reported)
+{
+    assert_contains(run_odd_server("", "if (!fork()) { abort(); } waitpid(-1, 0, 0); sleep(99);"),
+                    "had a child that was killed by SIGABRT");
+}
+
+static const char *refusal_of(const char *flags, const char *body)
+{
+    const char *output = run_odd_server(flags, body);
     assert_contains(output, "odd cannot run on virtual time: it ");
     return output;
 }
@@ -194,6 +228,7 @@ Test(lockstep, a_thread_that_never_rests_is_refused)
 Test(lockstep, a_write_that_the_simulated_disk_misses_is_refused)
 {
     assert_contains(refusal_of("", "openat(6, \"unseen\", O_CREAT, 0600);"), "wrote unseen");
+    assert_contains(refusal_of("", "chdir(\"/proc/self/fd/6\"); chdir(\"..\");"), "leaves its folder");
 }
 
 Test(lockstep, no_server_outlives_a_killed_run)

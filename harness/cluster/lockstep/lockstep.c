@@ -156,8 +156,13 @@ void guest_collect_log(struct guest *guest)
 
 char *guest_describe_exit(const struct guest *guest)
 {
-    return guest->has_hung ? text_copy("hung in an endless loop and was aborted")
-                           : child_describe_exit(guest->status);
+    int child_crash = guest->shared->child_crash;
+    char *how = guest->has_hung
+                    ? text_copy("hung in an endless loop and was aborted")
+                    : child_describe_exit(child_crash != 0 ? child_crash : guest->status);
+    char *whole = text_format("%s%s", child_crash != 0 ? "had a child that " : "", how);
+    free(how);
+    return whole;
 }
 
 void guest_free(struct guest *guest)

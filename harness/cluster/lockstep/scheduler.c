@@ -106,6 +106,10 @@ static void end_turn(void *program)
         thread->state = THREAD_READY;
         run_thread(guest, thread);
     }
+    /* The server would go on, and nobody would read its log. */
+    if (guest->shared->child_crash != 0) {
+        host_stop(guest->host, EXIT_FAILURE);
+    }
     if (may_go_on(guest)) {
         set_alarm(guest);
     }

@@ -33,13 +33,17 @@ static const char *within_folder(const char *path)
 REPLACES int chdir(const char *path)
 {
     int result = REAL(chdir)(path);
-    works_in_folder = result == 0 ? strcmp(path, SHARED_FOLDER) == 0 : works_in_folder;
+    bool is_folder = strcmp(path, SHARED_FOLDER) == 0;
+    if (result == 0 && works_in_folder && !is_folder) {
+        refuse("leaves its folder, which is all that the simulated disk holds");
+    }
+    works_in_folder = works_in_folder || (result == 0 && is_folder && is_held());
     return result;
 }
 
 REPLACES char *getcwd(char *path, size_t size)
 {
-    if (!is_held() || !works_in_folder) {
+    if (!works_in_folder) {
         return REAL(getcwd)(path, size);
     }
     if (path == NULL) {
@@ -173,12 +177,23 @@ REPLACES int sync_file_range(int number, off64_t offset, off64_t size, unsigned 
     return is_held() ? 0 : REAL(sync_file_range)(number, offset, size, flags);
 }
 
+/* ext4 writes a file out to the real disk when it takes another's place. */
+static void remove_target(const char *from, const char *to)
+{
+    struct stat source;
+    struct stat target;
+    if (stat(from, &source) == 0 && stat(to, &target) == 0 && source.st_ino != target.st_ino) {
+        REAL(unlink)(to);
+    }
+}
+
 REPLACES int rename(const char *from, const char *to)
 {
     if ((within_folder(from) == NULL) != (within_folder(to) == NULL)) {
         return fail_with(EXDEV);
     }
     if (within_folder(to) != NULL) {
+        remove_target(from, to);
         snprintf(shared->request.new_path, sizeof shared->request.new_path, "%s",
                  within_folder(to));
     }

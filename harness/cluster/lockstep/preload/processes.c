@@ -87,6 +87,13 @@ static struct shared_process *find_other(pid_t id, enum shared_process_state sta
     return NULL;
 }
 
+static bool is_crash(int status)
+{
+    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL ||
+           number == SIGFPE;
+}
+
 REPLACES pid_t waitpid(pid_t id, int *status, int options)
 {
     if (!is_held()) {
@@ -104,7 +111,17 @@ REPLACES pid_t waitpid(pid_t id, int *status, int options)
         await_event(NO_DEADLINE);
     }
     dead->state = SHARED_PROCESS_UNUSED;
-    return REAL(waitpid)(dead->real_id, status, 0) < 0 ? -1 : dead->id;
+    int ending = 0;
+    if (REAL(waitpid)(dead->real_id, &ending, 0) < 0) {
+        return -1;
+    }
+    if (is_crash(ending)) {
+        shared->child_crash = ending;
+    }
+    if (status != NULL) {
+        *status = ending;
+    }
+    return dead->id;
 }
 
 REPLACES int kill(pid_t id, int signal_number)
