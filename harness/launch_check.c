@@ -44,10 +44,25 @@ static const struct server *find_server(const struct launch *launch,
     return name == NULL ? &simulated_server : programs_find_server(name, error);
 }
 
+/* On virtual time, much of a real server's work is free. */
+static bool lacks_timings(const struct launch *launch)
+{
+    const struct scenario *scenario = launch->request.scenario;
+    bool has_program = launch->options.server != NULL;
+    ARRAY_EACH(node, &scenario->nodes) {
+        has_program = has_program || node->server != NULL;
+    }
+    return scenario->needs == FEATURE_TIMINGS && launch->is_simulated && has_program;
+}
+
 /* A server that cannot be found is left to launch_check. */
 bool launch_lacks(const struct launch *launch, struct need *need)
 {
     const struct scenario *scenario = launch->request.scenario;
+    if (lacks_timings(launch)) {
+        *need = (struct need){.what = "real time"};
+        return true;
+    }
     struct error ignored;
     const struct server *server = find_server(launch, &(struct scenario_node){0}, &ignored);
     if (server != NULL && server_lacks_feature(server, scenario, need)) {
@@ -87,7 +102,8 @@ bool launch_check(const struct launch *launch, struct error *error)
 {
     struct need need;
     if (launch_lacks(launch, &need)) {
-        error_format(error, 0, "it needs %s, which its server lacks", need.what);
+        error_format(error, 0, "it needs %s%s", need.what,
+                     lacks_timings(launch) ? "; leave out --sim" : ", which its server lacks");
         return scenario_locate(launch->request.scenario, need.line, error);
     }
     ARRAY_EACH(node, &launch->request.scenario->nodes) {

@@ -96,3 +96,10 @@ bool server_has(const struct server *server, enum feature feature)
 {
     return !server_lacks(server, LACK_FEATURE, feature_names[feature]);
 }
+
+bool server_reads_processor_clock(const char *log)
+{
+    static const char mark[] = "* monotonic clock: ";
+    const char *line = strstr(log, mark);
+    return line != NULL && !slice_starts_with(slice_of(line + strlen(mark)), "POSIX");
+}

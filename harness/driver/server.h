@@ -21,3 +21,6 @@ int server_parse_version(struct slice text);
 bool server_lacks(const struct server *server, enum lack_kind kind, const char *name);
 bool server_lacks_command(const struct server *server, struct command_line command);
 bool server_has(const struct server *server, enum feature feature);
+
+/* Whether its log says that it keeps time by the processor's counter, and so without any call. */
+bool server_reads_processor_clock(const char *log);

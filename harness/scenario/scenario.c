@@ -12,6 +12,7 @@ const char *const feature_names[FEATURE_COUNT + 1] = {
     [FEATURE_RDB] = "rdb",
     [FEATURE_LAPSE] = "lapse-server",
     [FEATURE_SIMULATOR] = "simulator",
+    [FEATURE_TIMINGS] = "timings",
 };
 
 void *scenario_allocate(struct scenario *scenario, size_t count, size_t size)

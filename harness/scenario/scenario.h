@@ -214,6 +214,7 @@ enum feature {
     FEATURE_RDB,
     FEATURE_LAPSE,
     FEATURE_SIMULATOR,
+    FEATURE_TIMINGS, /* which a real server on virtual time lacks */
     FEATURE_COUNT,
 };
 

@@ -1,4 +1,5 @@
 about: A huge hash stalls the server when it expires, unless lazyfree-lazy-expire is on, and SLOWLOG blames the read that met it.
+needs: timings
 nodes:
   a: {}
 config: {slowlog-log-slower-than: 100, latency-monitor-threshold: 1}

@@ -116,23 +116,38 @@ Test(lockstep, the_server_meets_a_full_disk_and_a_failed_sync)
 
 Test(lockstep, a_busy_script_reaches_its_limit_and_a_long_one_does_not)
 {
-    run(0, SINGLE "config: {lua-time-limit: 200}\n"
-        "steps:\n"
-        "  - {at: a, send: [EVAL, \"for i = 1, 20000 do redis.call('PING') end\", 0]}\n"
-        "  - {at: a, client: w, send: [EVAL, while true do end, 0], wait: false}\n"
-        "  - sleep: 250ms\n"
-        "  - {at: a, send: PING, expect: {error: BUSY}}\n"
-        "  - {at: a, send: SCRIPT KILL, expect: OK}\n", "--out out");
+    run(0,
+        SINGLE "config: {lua-time-limit: 200}\n"
+               "steps:\n"
+               "  - {at: a, send: [EVAL, \"for i = 1, 20000 do redis.call('PING') end\", 0]}\n"
+               "  - {at: a, client: w, send: [EVAL, while true do end, 0], wait: false}\n"
+               "  - sleep: 250ms\n"
+               "  - {at: a, send: PING, expect: {error: BUSY}}\n"
+               "  - {at: a, send: SCRIPT KILL, expect: OK}\n",
+        "--out out");
     cr_assert_str_eq(shell_expecting(0, "grep -c 'Slow script' out/a.log"), "1\n");
 }
 
-Test(lockstep, the_library_gives_the_results_that_it_gives_in_real_time)
+Test(lockstep, the_library_fails_only_where_the_manual_says_that_it_does_in_real_time)
 {
-    /* The first fails as docs/servers.md says. The rest cover each kind of step and of sync. */
-    const char *command = textf("lapse run --sim --scale 0.01 --server %s", real_redis());
-    shell_expecting(1, textf("%s clock-step-keeps-link", command));
-    shell_expecting(0, textf("%s demo power-loss disk-full aof-on-replica rdb-on-replica "
-                             "cut-inside-transaction restart-resumes sentinel-failover", command));
+    /* The two that are left out take as long as all the rest. */
+    struct slice rows = slice_of(shell_expecting(
+        0, "awk -F ' *[|] *' '!NF { at = 0 } at && $2 ~ /^[a-z]/ { print $2, $at } "
+           "$2 == \"Scenario\" { for (i = 3; i < NF; i++) if ($i ~ /^Redis 7.0/) at = i }' "
+           "\"$PROJECT\"/docs/servers.md | grep -ve ^day-long-ttl -e ^sync-loop"));
+    const char *server = real_redis();
+    int compared = 0;
+    while (rows.length > 0) {
+        struct slice row = slice_take_until(&rows, '\n');
+        struct slice name = slice_take_until(&row, ' ');
+        struct shell_result result =
+            shell(textf("lapse run %.*s --sim --scale 0.01 --server %s", SLICE_ARGS(name), server));
+        if (result.status != 2 || strstr(result.output, ": it needs ") == NULL) {
+            cr_expect_eq(result.status, slice_starts_with(row, "FAIL"), "%s", result.output);
+            compared++;
+        }
+    }
+    cr_assert_geq(compared, 45);
 }
 
 Test(lockstep, a_cluster_may_mix_servers)
@@ -186,7 +201,7 @@ static const char *run_odd_server(const char *flags, const char *body)
     write_file("odd.c",
                textf("#include <fcntl.h>\n#include <poll.h>\n#include <pthread.h>\n"
                      "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n"
-"#include <stdlib.h>\n#include <sys/wait.h>\n"
+                     "#include <stdlib.h>\n#include <sys/wait.h>\n"
                      "static void *spin(void *none) { for (;;) {} }\n"
                      "int main(int count, char **words) {\n"
                      "    if (!strcmp(words[1], \"--version\")) { return !puts(\"odd\"); }\n"
@@ -219,6 +234,12 @@ Test(lockstep, another_way_of_waiting_is_refused)
     assert_contains(refusal_of("", "ppoll(NULL, 0, NULL, NULL);"), "waits by other means");
 }
 
+Test(lockstep, a_clock_that_is_read_without_a_call_is_refused)
+{
+    assert_contains(refusal_of("", "puts(\"1:M * monotonic clock: ARM CNTVCT\");"),
+                    "reads the time from the processor");
+}
+
 Test(lockstep, a_thread_that_never_rests_is_refused)
 {
     assert_contains(refusal_of("", "pthread_t id; pthread_create(&id, 0, spin, 0); sleep(9);"),
@@ -228,7 +249,8 @@ Test(lockstep, a_thread_that_never_rests_is_refused)
 Test(lockstep, a_write_that_the_simulated_disk_misses_is_refused)
 {
     assert_contains(refusal_of("", "openat(6, \"unseen\", O_CREAT, 0600);"), "wrote unseen");
-    assert_contains(refusal_of("", "chdir(\"/proc/self/fd/6\"); chdir(\"..\");"), "leaves its folder");
+    assert_contains(refusal_of("", "chdir(\"/proc/self/fd/6\"); chdir(\"..\");"),
+                    "leaves its folder");
 }
 
 Test(lockstep, no_server_outlives_a_killed_run)

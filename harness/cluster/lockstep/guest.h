@@ -46,10 +46,6 @@ struct guest {
     ARRAY(struct backing *) backings; /* NULL where a handle is free */
 };
 
-/* lockstep.c */
-/* `what` completes "it ...". */
-void guest_refuse(struct guest *guest, const char *what);
-
 /* scheduler.c */
 void guest_begin_turns(struct guest *guest);
 

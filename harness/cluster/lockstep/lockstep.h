@@ -34,6 +34,8 @@ struct guest *guest_start(struct lockstep *lockstep, const struct guest_request 
 /* Once its machine has stopped. No process of it is left afterwards. Accepts NULL. */
 void guest_free(struct guest *guest);
 
+/* Sets the obstacle, unless there is one. `what` completes "it ...". */
+void guest_refuse(struct guest *guest, const char *what);
 /* Adds what it has printed since the last call to the machine's log. */
 void guest_collect_log(struct guest *guest);
 /* After a SIM_EXIT: "exited with status 1", "was killed by SIGSEGV". The caller frees it. */

@@ -144,7 +144,7 @@ struct shared {
     struct shared_clocks clocks;
     struct random entropy;
     uint64_t local_events; /* counts those that may have made a pipe ready */
-    int child_crash; /* as from waitpid, or 0 */
+    int child_crash;       /* as from waitpid, or 0 */
     pid_t last_process_id;
     int thread_count; /* none from here on has been used */
     struct shared_thread threads[SHARED_MAX_THREADS];

@@ -74,6 +74,10 @@ static void destroy_node(struct resident *resident)
     resident->node = NULL;
     planting_free(resident->planting);
     resident->planting = NULL;
+    if (resident->guest != NULL && server_reads_processor_clock(sim_cluster_log(
+                                       &resident->cluster->cluster, resident->index))) {
+        guest_refuse(resident->guest, "reads the time from the processor, without a call");
+    }
     guest_free(resident->guest);
     resident->guest = NULL;
 }
