@@ -274,6 +274,11 @@ static void save_while_ahead(struct planner *planner)
 static void break_disk(struct planner *planner)
 {
     static const enum disk_fault kinds[] = {DISK_FULL, DISK_SYNC_FAILS, DISK_SHORT_WRITES};
+    /* Redis and Valkey exit on purpose when such a write fails. */
+    if (planner->venue != VENUE_SIMULATOR &&
+        strcmp(plan_setting(planner->plan, "appendfsync"), "always") == 0) {
+        return;
+    }
     size_t node = pick_victim(planner);
     enum disk_fault kind = kinds[random_below(&planner->random, COUNT_OF(kinds))];
     planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = kind});

@@ -55,7 +55,7 @@ static bool parse_kind(struct slice line, struct kind *kind, struct error *error
 
 bool known_kinds_parse(known_kinds *known, struct slice text, struct error *error)
 {
-    text = slice_skip(text, slice_starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
+    text = slice_without_mark(text);
     for (size_t number = 1; text.length > 0; number++) {
         struct slice line = slice_trim(slice_take_until(&text, '\n'));
         struct kind kind;

@@ -9,14 +9,20 @@
 /* At the usual rate, sampling would cost more than all the rest. */
 #define SAMPLE_US (10 * SECOND)
 
-/* Drawn with equal chances, so a kind counts as often as it is listed. A turn of some kinds is
- * several commands, and the rates make each come to about 20 commands a second. */
-static const struct workload_plan workloads[] = {
-    {.kind = WORKLOAD_REGISTER, .rate = 20}, {.kind = WORKLOAD_REGISTER, .rate = 14, .wait = 1},
-    {.kind = WORKLOAD_COUNTER, .rate = 10},  {.kind = WORKLOAD_LOCK, .rate = 20},
-    {.kind = WORKLOAD_SESSION, .rate = 20},  {.kind = WORKLOAD_SESSION, .rate = 20},
-    {.kind = WORKLOAD_CACHE, .rate = 20},    {.kind = WORKLOAD_FIELDS, .rate = 14},
-    {.kind = WORKLOAD_MIXED, .rate = 12},    {.kind = WORKLOAD_MIXED, .rate = 12},
+/* A turn of some kinds is several commands, and the rates make each come to 20 or 30 commands a
+ * second. */
+static const struct workload_choice {
+    unsigned weight;
+    enum workload_kind kind;
+    int64_t rate;
+    int64_t most_keys;
+    int64_t wait;
+} workloads[] = {
+    {1, WORKLOAD_REGISTER, 20, 32, 0}, {1, WORKLOAD_REGISTER, 14, 32, 1},
+    {1, WORKLOAD_COUNTER, 10, 32, 0},  {1, WORKLOAD_LOCK, 20, 32, 0},
+    {1, WORKLOAD_SESSION, 20, 32, 0},  {1, WORKLOAD_CACHE, 20, 32, 0},
+    {1, WORKLOAD_FIELDS, 14, 32, 0},   {1, WORKLOAD_MIXED, 12, 32, 0},
+    {8, WORKLOAD_ANY, 10, 12, 0},
 };
 
 /* Real time is too dear to spend so thinly. */
@@ -41,21 +47,38 @@ static void draw_topology(struct planner *planner)
     planner->situation = situation_at_start(planner->plan);
 }
 
+/* Of that kind, if it is given and has a row. */
+static const struct workload_choice *draw_workload(struct planner *planner, struct optional kind)
+{
+    const struct workload_choice *drawn = &workloads[0];
+    uint64_t total = 0;
+    for (const struct workload_choice *row = workloads; row < workloads + COUNT_OF(workloads);
+         row++) {
+        if (!kind.given || kind.value == row->kind) {
+            total += row->weight;
+            drawn = random_below(&planner->random, total) < row->weight ? row : drawn;
+        }
+    }
+    return drawn;
+}
+
 static void draw_workloads(struct planner *planner, struct optional kind)
 {
     int64_t count = random_between(&planner->random, 1, 2);
     for (int64_t i = 0; i < count; i++) {
-        struct workload_plan load = workloads[random_below(&planner->random, COUNT_OF(workloads))];
+        const struct workload_choice *choice = draw_workload(planner, kind);
+        struct workload_plan load = {
+            .kind = choice->kind, .rate = choice->rate, .wait = choice->wait};
         load.kind = kind.given ? (enum workload_kind)kind.value : load.kind;
         load.duration_us = FAULTS_US;
         load.rate =
             load.rate * (planner->venue == VENUE_REAL_TIME ? REAL_TIME_RATE_FACTOR : 1) / count;
         load.clients = random_between(&planner->random, 2, 5);
-        load.keys = planner_size(planner, 2, 32);
+        load.keys = planner_size(planner, 2, choice->most_keys);
         load.ttl_us = planner_size(planner, 200, 12800) * MILLISECOND;
         planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
     }
-    if (plan_has_setting(planner->plan, "notify-keyspace-events")) {
+    if (*plan_setting(planner->plan, "notify-keyspace-events") != '\0') {
         struct workload_plan load = {.kind = WORKLOAD_EVENTS, .duration_us = FAULTS_US};
         planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
     }

@@ -1,6 +1,7 @@
 #include "harness/explore/plan_run.h"
 
 #include "harness/history/describe.h"
+#include "harness/model/commands.h"
 #include "harness/scenario/format.h"
 
 const struct failure *plan_run_find(const struct plan_run *run, const struct kind *kind)
@@ -23,11 +24,29 @@ const struct step *plan_run_step(const struct plan_run *run, const struct report
     return NULL;
 }
 
+static bool names(const struct history_operation *operation, struct slice key)
+{
+    return operation->count > 1 && slice_equal(operation->args[1], key);
+}
+
+/* By the commands that were sent to it, as it may be gone. Empty if they do not tell. */
 static struct slice type_of_key(const struct history *history, struct slice key)
 {
-    (void)history;
-    (void)key;
-    return SLICE("");
+    size_t uses[MODEL_STREAM + 1] = {0};
+    enum model_type commonest = MODEL_ANY_TYPE;
+    bool has_field_ttls = false;
+    ARRAY_EACH(operation, &history->operations) {
+        const struct model_command *command =
+            names(operation, key) ? model_command_find(operation->args, operation->count) : NULL;
+        if (command != NULL && command->type != MODEL_ANY_TYPE) {
+            commonest = ++uses[command->type] > uses[commonest] ? command->type : commonest;
+            has_field_ttls |= command->type == MODEL_HASH && (command->flags & MODEL_TIMED);
+        }
+    }
+    if (commonest == MODEL_HASH && has_field_ttls) {
+        return SLICE("hash with field TTLs");
+    }
+    return slice_of(commonest != MODEL_ANY_TYPE ? model_type_name(commonest) : "");
 }
 
 /* False if it has one of that kind already. The caller adds the sentence. */
@@ -35,7 +54,8 @@ static bool add_about_key(struct plan_run *run, enum check_id check, struct slic
                           enum verdict verdict)
 {
     struct failure failure = {
-        .kind = kind_of(check_info(check)->name, type_of_key(&run->result.history, key)),
+        .kind = kind_of(check_info(check)->name,
+                        key.data != NULL ? type_of_key(&run->result.history, key) : SLICE("")),
         .is_inconclusive = verdict == VERDICT_INCONCLUSIVE,
         .check = check_info(check),
         .key = key,

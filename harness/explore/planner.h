@@ -24,7 +24,8 @@ extern const struct fault faults[];
 extern const size_t fault_count;
 
 void draw_settings(struct scenario *plan, uint64_t seed, enum venue venue);
-bool plan_has_setting(const struct scenario *plan, const char *directive);
+/* Empty if it has none. */
+const char *plan_setting(const struct scenario *plan, const char *directive);
 
 /* Leaves out a step that cannot work, or is for NODE_NONE. */
 void planner_add(struct planner *planner, struct step step);

@@ -45,14 +45,14 @@ static const struct choice {
     {"maxmemory", 1, {"24kb", "48kb"}, .only_with = "maxmemory-policy"},
 };
 
-bool plan_has_setting(const struct scenario *plan, const char *directive)
+const char *plan_setting(const struct scenario *plan, const char *directive)
 {
     for (size_t i = 0; i < plan->config.count; i++) {
         if (strcmp(plan->config.items[i].name, directive) == 0) {
-            return true;
+            return plan->config.items[i].value;
         }
     }
-    return false;
+    return "";
 }
 
 static const char *draw_value(const struct choice *choice, struct random *random)
@@ -71,7 +71,7 @@ void draw_settings(struct scenario *plan, uint64_t seed, enum venue venue)
     for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
         struct random random = random_stream(seed, choice->directive);
         if (random_chance(&random, choice->chance) && venue >= choice->needs &&
-            (choice->only_with == NULL || plan_has_setting(plan, choice->only_with))) {
+            (choice->only_with == NULL || *plan_setting(plan, choice->only_with) != '\0')) {
             scenario_set(plan, &plan->config, choice->directive, draw_value(choice, &random));
         }
     }

@@ -10,7 +10,13 @@
 
 static void set_sentence(struct trial_failure *failure, const char *sentence)
 {
-    snprintf(failure->sentence, sizeof failure->sentence, "%s", sentence);
+    /* Of a server's log, the last line is enough here. */
+    struct slice rest = slice_trim(slice_of(sentence));
+    struct slice first = slice_take_until(&rest, '\n');
+    struct slice last =
+        slice_last_lines(rest, 2).length < rest.length ? slice_last_lines(rest, 1) : rest;
+    snprintf(failure->sentence, sizeof failure->sentence, "%.*s%s%.*s", SLICE_ARGS(first),
+             last.length > 0 ? ": " : "", SLICE_ARGS(slice_trim(last)));
     for (char *c = failure->sentence; (c = strchr(c, '\n')) != NULL;) {
         *c = ' ';
     }

@@ -134,6 +134,7 @@ enum workload_kind {
     WORKLOAD_FIELDS,
     WORKLOAD_MIXED,
     WORKLOAD_EVENTS,
+    WORKLOAD_ANY,
 };
 
 /* Each kind has its own defaults for the fields that are zero. */

@@ -35,9 +35,11 @@ const char *const disk_fault_names[] = {
 };
 
 const char *const workload_kind_names[] = {
-    [WORKLOAD_REGISTER] = "register", [WORKLOAD_COUNTER] = "counter", [WORKLOAD_LOCK] = "lock",
-    [WORKLOAD_SESSION] = "session",   [WORKLOAD_CACHE] = "cache",     [WORKLOAD_FIELDS] = "fields",
-    [WORKLOAD_MIXED] = "mixed",       [WORKLOAD_EVENTS] = "events",   NULL,
+    [WORKLOAD_REGISTER] = "register", [WORKLOAD_COUNTER] = "counter",
+    [WORKLOAD_LOCK] = "lock",         [WORKLOAD_SESSION] = "session",
+    [WORKLOAD_CACHE] = "cache",       [WORKLOAD_FIELDS] = "fields",
+    [WORKLOAD_MIXED] = "mixed",       [WORKLOAD_EVENTS] = "events",
+    [WORKLOAD_ANY] = "any",           NULL,
 };
 
 const struct field clock_fields[] = {

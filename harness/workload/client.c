@@ -2,8 +2,10 @@
 
 #include "base/number.h"
 #include "harness/wire/connection.h"
+#include "harness/workload/generator.h"
 
 #define REPLY_TIMEOUT (500 * MILLISECOND)
+#define BLOCKED_TIMEOUT (3 * SECOND)
 #define RETRY_PAUSE (50 * MILLISECOND)
 #define WAIT_TIMEOUT_MS "200"
 
@@ -19,16 +21,23 @@ struct workload_client {
     size_t primary; /* as far as it knows */
     struct turn turn;
     size_t waiting;
+    bool is_put_off; /* the turn has been chosen, and waits for its moment */
     bool has_failed; /* in this turn */
     bool holds_lease;
     struct buffer seen;
     struct buffer token;
 };
 
+/* Between two turns of one client, on average. */
+static int64_t interval_of(const struct workload_shared *shared)
+{
+    return shared->plan.clients * SECOND / shared->plan.rate;
+}
+
 static void rest(struct workload_client *client)
 {
     const struct workload_shared *shared = client->shared;
-    int64_t interval_us = shared->plan.clients * SECOND / shared->plan.rate;
+    int64_t interval_us = interval_of(shared);
     int64_t spent_us = stage_time_us(shared->stage) - client->turn.now;
     int64_t pause_us = random_between(&client->random, 0, 2 * interval_us) - spent_us;
     timer_start(client->timer, MAX(pause_us, client->has_failed ? RETRY_PAUSE : 0));
@@ -61,8 +70,10 @@ static void learn(struct workload_client *client, const struct resp_value *reply
 {
     const struct move *move = client->turn.move;
     if (reply != NULL && reply->type == RESP_BULK) {
-        buffer_clear(&client->seen);
-        buffer_append(&client->seen, reply->text);
+        struct buffer *kept =
+            move->keeps_payload ? &generator_group(&client->turn)->payload : &client->seen;
+        buffer_clear(kept);
+        buffer_append(kept, reply->text);
     }
     if (move->holds_after == NULL) {
         return;
@@ -104,6 +115,8 @@ static struct connection *choose_connection(struct workload_client *client)
     if (client->connections[node] == NULL) {
         client->connections[node] = connection_new(stage, node, client->turn.client, REPLY_TIMEOUT);
     }
+    bool blocks = client->turn.move->flags & MOVE_BLOCKS;
+    connection_set_timeout(client->connections[node], blocks ? BLOCKED_TIMEOUT : REPLY_TIMEOUT);
     return client->connections[node];
 }
 
@@ -115,6 +128,7 @@ static void choose_move(struct workload_client *client)
     turn->move = moves->tickets.items[random_below(&client->random, moves->tickets.count)];
     turn->now = stage_time_us(shared->stage);
     turn->serial++;
+    turn->values = 0;
     turn->seen = buffer_slice(&client->seen);
     turn->token = buffer_slice(&client->token);
     if (turn->move->flags & MOVE_AIMED) {
@@ -122,6 +136,20 @@ static void choose_move(struct workload_client *client)
     } else if (!(turn->move->flags & MOVE_SAME_KEY)) {
         turn->target = key_pool_draw(&shared->pool, &client->random);
     }
+}
+
+/* How long to wait, so as to arrive just before the target's deadline, on it, or before a sweep is
+ * likely to have come. */
+static int64_t draw_delay(struct workload_client *client)
+{
+    const struct turn *turn = &client->turn;
+    int64_t left_us = key_pool_due(turn->pool, turn->target) - turn->now;
+    if (!(turn->move->flags & MOVE_TIMED) || left_us <= 0 ||
+        left_us > 2 * interval_of(client->shared)) {
+        return 0;
+    }
+    int64_t latest_us = random_chance(&client->random, 0.5) ? 2 * MILLISECOND : 40 * MILLISECOND;
+    return MAX(left_us + random_between(&client->random, -latest_us / 2, latest_us), 0);
 }
 
 static void send_command(struct workload_client *client, struct connection *connection,
@@ -135,12 +163,14 @@ static void send_command(struct workload_client *client, struct connection *conn
 /* On every turn, as the connection may be a new one. */
 static void send_select(struct workload_client *client, struct connection *connection)
 {
+    struct turn *turn = &client->turn;
     int databases = client->shared->pool.definition->databases;
-    if (databases > 1 &&
+    if ((databases > 1 || turn->generator != NULL) &&
         !server_lacks(stage_server(client->shared->stage, 0), LACK_COMMAND, "select")) {
         char text[NUMBER_TEXT_SIZE];
-        int64_t db = client->turn.target.number % databases;
-        struct slice args[] = {SLICE("SELECT"), format_int64(text, db)};
+        turn->last.db = turn->generator != NULL ? generator_database(turn)
+                                                : (int)(turn->target.number % databases);
+        struct slice args[] = {SLICE("SELECT"), format_int64(text, turn->last.db)};
         send_command(client, connection, args, COUNT_OF(args), on_reply);
     }
 }
@@ -149,7 +179,12 @@ static void send_move(struct workload_client *client, struct connection *connect
 {
     struct turn_command *command = &client->shared->command;
     for (struct slice text = slice_of(client->turn.move->commands); text.length > 0;) {
-        turn_spell(&client->turn, slice_take_until(&text, ';'), command);
+        struct slice part = slice_trim(slice_take_until(&text, ';'));
+        if (part.data[0] == '@') {
+            generator_spell(&client->turn, part, command);
+        } else {
+            turn_spell(&client->turn, part, command);
+        }
         send_command(client, connection, command->args, command->count,
                      text.length == 0 ? on_last_reply : on_reply);
     }
@@ -171,7 +206,18 @@ static void take_turn(void *context)
     if (client->shared->is_ending) {
         return;
     }
-    choose_move(client);
+    if (!client->is_put_off) {
+        choose_move(client);
+        int64_t delay_us = draw_delay(client);
+        if (delay_us > 0) {
+            client->is_put_off = true;
+            timer_start(client->timer, delay_us);
+            return;
+        }
+    }
+    client->is_put_off = false;
+    client->turn.now = stage_time_us(client->shared->stage);
+    client->turn.last.number = client->turn.target.number;
     struct connection *connection = choose_connection(client);
     client->has_failed = false;
     send_select(client, connection);
@@ -190,6 +236,8 @@ struct workload_client *workload_client_start(struct workload_shared *shared, st
     client->turn = (struct turn){
         .pool = &shared->pool,
         .random = &client->random,
+        .generator = shared->generator,
+        .epoch_us = shared->stage->history->epoch_us,
         .now = stage_time_us(shared->stage),
         .ttl_us = shared->plan.ttl_us,
         .client = stage_new_client(shared->stage),

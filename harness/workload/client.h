@@ -14,6 +14,7 @@ struct workload_shared {
     struct stage *stage;
     struct workload_plan plan; /* with the defaults filled in */
     struct key_pool pool;
+    struct generator *generator; /* or NULL */
     struct repertoire moves;
     struct repertoire holder_moves;
     struct turn_command command; /* scratch space */

@@ -56,6 +56,11 @@ struct target key_pool_aim(const struct key_pool *pool, struct random *random, i
     return best;
 }
 
+int64_t key_pool_due(const struct key_pool *pool, struct target target)
+{
+    return *due_of(pool, target);
+}
+
 void key_pool_expect(struct key_pool *pool, struct target target, int64_t due)
 {
     *due_of(pool, target) = due;

@@ -32,6 +32,8 @@ void key_pool_free(struct key_pool *pool);
 struct target key_pool_draw(const struct key_pool *pool, struct random *random);
 /* The best of several draws: the one whose deadline is nearest to `now`. */
 struct target key_pool_aim(const struct key_pool *pool, struct random *random, int64_t now);
+/* 0 if it is not known. */
+int64_t key_pool_due(const struct key_pool *pool, struct target target);
 void key_pool_expect(struct key_pool *pool, struct target target, int64_t due);
 /* Counts a turn, after which the slot may hold a new key. */
 void key_pool_use(struct key_pool *pool, struct target target);

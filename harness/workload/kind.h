@@ -14,6 +14,8 @@ enum move_flag {
     MOVE_WRITES = 2,     /* WAIT follows, if the plan asks for it */
     MOVE_AIMED = 4,      /* at the key or field whose deadline is nearest, before or after */
     MOVE_SAME_KEY = 8,   /* as on the client's last turn */
+    MOVE_TIMED = 16,     /* if the target is due soon, the turn is put off until about then */
+    MOVE_BLOCKS = 32,    /* its replies may take seconds */
 };
 
 /*
@@ -26,8 +28,10 @@ enum move_flag {
  *   $small           a number from 1 to 9
  *   $ttl, $long      milliseconds: the plan's TTL give or take a half, and twenty times the TTL
  *   $lease           the plan's TTL exactly
- *   $script          `script`, as one word
+ *   $script, $digest `script`, as one word, and its SHA-1
+ *   $last            the key that the turn's last drawn command wrote to
  *
+ * A command that starts with @ is drawn by the generator.
  * A move is left out when some node lacks what it `needs`, or it names a TTL and there is none.
  */
 struct move {
@@ -36,19 +40,22 @@ struct move {
     const char *commands;
     enum feature needs;
     const char *script;
-    /* Given the reply to the last command, whether the client now holds a lease. May be NULL. */
+    bool keeps_payload; /* the reply to its last command, for RESTORE */
+    /* Given the reply to the last command, whether the client now holds a lease or watches a
+     * key. May be NULL. */
     bool (*holds_after)(const struct resp_value *reply);
 };
 
 struct workload_definition {
     struct workload_plan defaults;
-    int fields;    /* of each key, if it has any */
-    int databases; /* if more than one, each turn begins with SELECT */
+    int fields;        /* of each key, if it has any */
+    int databases;     /* if more than one, each turn begins with SELECT */
+    bool is_generated; /* the generator draws its commands and its databases */
     /* After this many turns a key is left alone and a new one takes its place, so that a wrong
      * state lasts until the nodes are compared. 0 keeps keys for good. */
     int turns_per_key;
     const struct move *moves;        /* ends with {0} */
-    const struct move *holder_moves; /* while the client holds a lease; may be NULL */
+    const struct move *holder_moves; /* while `holds_after` is true; may be NULL */
 };
 
 extern const struct workload_definition register_workload;
@@ -59,3 +66,4 @@ extern const struct workload_definition cache_workload;
 extern const struct workload_definition fields_workload;
 extern const struct workload_definition mixed_workload;
 extern const struct workload_definition events_workload;
+extern const struct workload_definition any_workload;

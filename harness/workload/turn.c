@@ -1,5 +1,7 @@
 #include "harness/workload/turn.h"
 
+#include <openssl/sha.h>
+
 #include "base/clock.h"
 #include "base/contract.h"
 #include "base/number.h"
@@ -14,7 +16,7 @@ static void append_integer(struct buffer *out, int64_t number)
     buffer_append(out, format_int64(text, number));
 }
 
-static void append_key_named(const struct turn *turn, struct buffer *out, int64_t number)
+void turn_append_key(const struct turn *turn, int64_t number, struct buffer *out)
 {
     buffer_append_text(out, turn->pool->prefix);
     buffer_append_byte(out, ':');
@@ -23,7 +25,12 @@ static void append_key_named(const struct turn *turn, struct buffer *out, int64_
 
 static void append_key(const struct turn *turn, struct buffer *out)
 {
-    append_key_named(turn, out, turn->target.number);
+    turn_append_key(turn, turn->target.number, out);
+}
+
+static void append_last(const struct turn *turn, struct buffer *out)
+{
+    turn_append_key(turn, turn->last.number, out);
 }
 
 /* Steps to a neighbour that stays the same throughout the turn. */
@@ -35,7 +42,7 @@ static size_t neighbour(const struct turn *turn, size_t index, size_t count)
 static void append_peer(const struct turn *turn, struct buffer *out)
 {
     size_t slot = neighbour(turn, turn->target.slot, turn->pool->count);
-    append_key_named(turn, out, turn->pool->slots[slot].number);
+    turn_append_key(turn, turn->pool->slots[slot].number, out);
 }
 
 static void append_field(const struct turn *turn, struct buffer *out)
@@ -100,17 +107,27 @@ static void append_script(const struct turn *turn, struct buffer *out)
     buffer_append_text(out, turn->move->script);
 }
 
+static void append_digest(const struct turn *turn, struct buffer *out)
+{
+    unsigned char digest[SHA_DIGEST_LENGTH];
+    SHA1((const unsigned char *)turn->move->script, strlen(turn->move->script), digest);
+    for (size_t i = 0; i < sizeof digest; i++) {
+        buffer_printf(out, "%02x", digest[i]);
+    }
+}
+
 static const struct placeholder {
     const char *name;
     void (*append)(const struct turn *turn, struct buffer *out);
     bool is_ttl;
 } placeholders[] = {
-    {"$key", append_key, false},     {"$value", turn_append_value, false},
-    {"$field", append_field, false}, {"$other", append_other, false},
-    {"$ttl", append_ttl, true},      {"$lease", append_lease, true},
-    {"$long", append_long, true},    {"$peer", append_peer, false},
-    {"$seen", append_seen, false},   {"$token", append_token, false},
-    {"$small", append_small, false}, {"$script", append_script, false},
+    {"$key", append_key, false},       {"$value", turn_append_value, false},
+    {"$field", append_field, false},   {"$other", append_other, false},
+    {"$ttl", append_ttl, true},        {"$lease", append_lease, true},
+    {"$long", append_long, true},      {"$peer", append_peer, false},
+    {"$seen", append_seen, false},     {"$token", append_token, false},
+    {"$small", append_small, false},   {"$script", append_script, false},
+    {"$digest", append_digest, false}, {"$last", append_last, false},
 };
 
 bool move_names_ttl(const struct move *move)
@@ -149,15 +166,36 @@ static void spell_word(const struct turn *turn, struct slice word, struct buffer
 
 void turn_spell(const struct turn *turn, struct slice text, struct turn_command *command)
 {
-    buffer_clear(&command->storage);
-    command->count = 0;
-    for (text = slice_trim(text); text.length > 0; command->count++) {
-        REQUIRE(command->count < TURN_MAX_WORDS);
-        size_t before = command->storage.length;
+    turn_command_begin(command);
+    while (text.length > 0) {
         spell_word(turn, slice_take_until(&text, ' '), &command->storage);
-        command->args[command->count].length = command->storage.length - before;
+        turn_command_end_word(command);
     }
-    /* The storage may have moved while it grew. */
+    turn_command_finish(command);
+}
+
+void turn_command_begin(struct turn_command *command)
+{
+    buffer_clear(&command->storage);
+    command->count = command->ended = command->keys = 0;
+}
+
+void turn_command_end_word(struct turn_command *command)
+{
+    REQUIRE(command->count < TURN_MAX_WORDS);
+    command->args[command->count++].length = command->storage.length - command->ended;
+    command->ended = command->storage.length;
+}
+
+void turn_command_add(struct turn_command *command, struct slice word)
+{
+    buffer_append(&command->storage, word);
+    turn_command_end_word(command);
+}
+
+/* The storage may have moved while it grew. */
+void turn_command_finish(struct turn_command *command)
+{
     const char *next = command->storage.data;
     for (size_t i = 0; i < command->count; i++) {
         command->args[i].data = next;

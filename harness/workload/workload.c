@@ -5,17 +5,21 @@
 #include "harness/scenario/format.h"
 #include "harness/workload/activity.h"
 #include "harness/workload/client.h"
+#include "harness/workload/generator.h"
 
 static const struct workload_definition *const definitions[] = {
     [WORKLOAD_REGISTER] = &register_workload, [WORKLOAD_COUNTER] = &counter_workload,
     [WORKLOAD_LOCK] = &lock_workload,         [WORKLOAD_SESSION] = &session_workload,
     [WORKLOAD_CACHE] = &cache_workload,       [WORKLOAD_FIELDS] = &fields_workload,
     [WORKLOAD_MIXED] = &mixed_workload,       [WORKLOAD_EVENTS] = &events_workload,
+    [WORKLOAD_ANY] = &any_workload,
 };
 
 struct workload {
     struct activity activity;
     struct workload_shared shared;
+    size_t ordinal;
+    struct availability *availability; /* only if its commands are generated */
     struct timer *end;
     ARRAY(struct workload_client *) clients;
     size_t moves_lacking; /* left out for want of a command */
@@ -106,9 +110,32 @@ static void free_workload(struct activity *activity)
     ARRAY_FREE(&workload->shared.moves.tickets);
     ARRAY_FREE(&workload->shared.holder_moves.tickets);
     buffer_free(&workload->shared.command.storage);
+    availability_free(workload->availability);
+    generator_free(workload->shared.generator);
     key_pool_free(&workload->shared.pool);
     timer_free(workload->end);
     free(workload);
+}
+
+static struct random stream_for(const struct workload *workload, const char *part, int64_t number)
+{
+    char purpose[64];
+    snprintf(purpose, sizeof purpose, "workload %zu %s %" PRId64, workload->ordinal, part, number);
+    return random_stream(workload->shared.stage->seed, purpose);
+}
+
+static void start_clients(void *context)
+{
+    struct workload *workload = context;
+    struct workload_shared *shared = &workload->shared;
+    if (workload->availability != NULL) {
+        shared->generator = generator_new(shared->pool.count, stream_for(workload, "generator", 0),
+                                          workload->availability);
+    }
+    for (int64_t i = 0; i < shared->plan.clients; i++) {
+        ARRAY_PUSH(&workload->clients,
+                   workload_client_start(shared, stream_for(workload, "client", i)));
+    }
 }
 
 struct activity *workload_start(struct stage *stage, const struct workload_plan *plan,
@@ -125,12 +152,11 @@ struct activity *workload_start(struct stage *stage, const struct workload_plan 
                   (size_t)shared->plan.keys);
     choose_moves(workload, definition->moves, &shared->moves);
     choose_moves(workload, definition->holder_moves, &shared->holder_moves);
-
-    for (int64_t i = 0; i < shared->plan.clients; i++) {
-        char purpose[64];
-        snprintf(purpose, sizeof purpose, "workload %zu client %" PRId64, ordinal, i);
-        ARRAY_PUSH(&workload->clients,
-                   workload_client_start(shared, random_stream(stage->seed, purpose)));
+    workload->ordinal = ordinal;
+    if (definition->is_generated) {
+        workload->availability = availability_ask(stage, start_clients, workload);
+    } else {
+        start_clients(workload);
     }
     workload->end = timer_new(stage->host, on_end, workload);
     timer_start(workload->end, shared->plan.duration_us);
