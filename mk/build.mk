@@ -23,7 +23,7 @@ VARIANT_FLAGS += -fsanitize=fuzzer-no-link
 endif
 
 LIBRARIES := libevent_core openssl libisal liblzf libxxhash yaml-0.1 jansson \
-             lua5.1 lua5.1-bitop
+             lua5.1 lua5.1-bitop lua5.1-cjson
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm
 

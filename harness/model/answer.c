@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "harness/model/rope.h"
+#include "harness/model/text.h"
 
 enum {
     MOST_BYTES = 48,
@@ -137,7 +138,7 @@ bool answer_agrees(struct pool *scratch, const struct answer *answer,
     case ANSWER_LIST:
         return items_agree(scratch, answer, reply, is_guess);
     default:
-        return shown_text(reply, &text) && slice_equal(text, answer->text);
+        return shown_text(reply, &text) && text_is_alike(text, answer->text);
     }
 }
 
@@ -158,7 +159,7 @@ uint64_t answer_hash(const struct answer *answer)
     switch (answer->kind) {
     case ANSWER_STATUS:
     case ANSWER_BULK:
-        return hash_mix_bytes(answer->kind, answer->text);
+        return text_hash(answer->kind, answer->text);
     case ANSWER_INTEGER:
     case ANSWER_SCORE:
         return hash_mix(answer->kind, (uint64_t)answer->integer);

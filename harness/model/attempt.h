@@ -10,6 +10,7 @@
 enum {
     MOST_CHOICES = 256,   /* in one attempt */
     MOST_ATTEMPTS = 4096, /* at one request */
+    USUAL_DB_COUNT = 16,
 };
 
 struct choice {
@@ -49,6 +50,7 @@ struct attempt {
     size_t key_count;
     struct settled_fate *fates;
     bool is_guess;
+    bool has_succeeded; /* the current call, or the script that made it, by its reply */
     enum model_status status;
 
     /* A script may meet things with too many options to try, such as the order of a set. Then the
@@ -56,6 +58,7 @@ struct attempt {
     unsigned sample;
     bool is_sampled;
     uint64_t digest;
+    size_t script_steps; /* of all attempts so far */
 };
 
 enum {

@@ -31,6 +31,7 @@ static const struct model_group *const groups[] = {
     &model_sorting,
     &model_streams,
     &model_consumer_groups,
+    &model_claims,
     &model_scripts,
     &model_others,
 };

@@ -8,7 +8,7 @@ const struct element *element_new(struct pool *pool, struct slice name, struct s
     memcpy(&bits, &score, sizeof bits);
     struct element *element = POOL_TAKE(pool, struct element, 1);
     *element = (struct element){
-        {hash_mix_bytes(hash_mix_bytes(bits, name), value)},
+        {text_hash(text_hash(bits, name), value)},
         name,
         value,
         score,
@@ -152,7 +152,7 @@ void fields_set_deadline(struct pool *pool, struct model_elements *hash, struct 
     uint64_t sum = hash_mix((uint64_t)deadline.ms.low, (uint64_t)deadline.ms.high);
     sum = hash_mix(hash_mix(sum, (uintptr_t)deadline.origin), deadline.is_relative);
     struct field_deadline *field = POOL_TAKE(pool, struct field_deadline, 1);
-    *field = (struct field_deadline){{.item = {hash_mix_bytes(sum, name)}, .name = name}, deadline};
+    *field = (struct field_deadline){{.item = {text_hash(sum, name)}, .name = name}, deadline};
     hash->deadlines = names_put(pool, hash->deadlines, field);
     hash->by_deadline = rope_insert(pool, hash->by_deadline,
                                     rope_rank(hash->by_deadline, is_due_sooner, field), field);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/model/rope.h"
+#include "harness/model/text.h"
 #include "harness/model/value.h"
 
 /* A list's element, a member or a field. */

@@ -79,7 +79,14 @@ static enum error_meaning meaning_for_script(const struct resp_value *error)
             return ERROR_HIDES_EFFECTS;
         }
     }
-    return ERROR_TELLS_OF_DATA;
+    /* What a command raised, as opposed to Lua, may come of arguments that only this server
+     * refuses. */
+    bool is_from_command =
+        contains(error->text, "@user_script") && !contains(error->text, " user_script");
+    for (size_t i = 0; i < COUNT_OF(data_errors); i++) {
+        is_from_command &= !contains(error->text, data_errors[i].start);
+    }
+    return is_from_command ? ERROR_HIDES_EFFECTS : ERROR_TELLS_OF_DATA;
 }
 
 enum error_meaning error_meaning(const struct model_command *command,

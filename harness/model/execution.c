@@ -38,19 +38,28 @@ void stop_needing_key(struct execution *run)
     longjmp(run->stop, STOP_NEEDING_KEY);
 }
 
-size_t choose(struct execution *run, uint64_t count)
+size_t attempt_choose(struct attempt *attempt, uint64_t count)
 {
-    struct attempt *attempt = run->attempt;
     if (count == 1) {
         return 0;
     }
     if (count > MOST_ATTEMPTS || attempt->chosen == MOST_CHOICES) {
-        stop_not_understood(run);
+        attempt->status = MODEL_NOT_UNDERSTOOD;
+        return 0;
     }
     if (attempt->chosen >= attempt->planned) {
         attempt->trail[attempt->chosen] = (struct choice){0, (uint32_t)count};
     }
     return attempt->trail[attempt->chosen++].taken;
+}
+
+size_t choose(struct execution *run, uint64_t count)
+{
+    size_t taken = attempt_choose(run->attempt, count);
+    if (run->attempt->status != MODEL_DONE) {
+        stop_not_understood(run);
+    }
+    return taken;
 }
 
 bool choose_whether(struct execution *run, bool may_be_so, bool may_not_be_so)
@@ -133,7 +142,7 @@ static struct answer run_to_stop(struct execution *run)
         return end_attempt(run->attempt, MODEL_NEEDS_KEY);
     case STOP_REJECTED:
         /* A server may answer before it has looked at every argument. */
-        if (run->shown != NULL && run->shown->type != RESP_ERROR) {
+        if (run->attempt->has_succeeded) {
             return end_attempt(run->attempt, MODEL_NOT_UNDERSTOOD);
         }
         return answer_error(slice_of(run->error));
@@ -146,6 +155,9 @@ static struct answer run_to_stop(struct execution *run)
 
 struct answer execute(struct attempt *attempt, const struct model_call *call, bool is_in_script)
 {
+    if (!is_in_script) {
+        attempt->has_succeeded = call->reply != NULL && call->reply->type != RESP_ERROR;
+    }
     if (call->reply != NULL && call->reply->type == RESP_ERROR) {
         switch (error_meaning(call->command, call->reply)) {
         case ERROR_TELLS_NOTHING:

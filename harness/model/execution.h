@@ -22,6 +22,10 @@ struct execution {
 /* Runs the call. If that ends the attempt, it sets the attempt's status. */
 struct answer execute(struct attempt *attempt, const struct model_call *call, bool is_in_script);
 
+/* As `choose` does, for a caller that cannot be stopped. It ends the attempt instead, and gives 0.
+ */
+size_t attempt_choose(struct attempt *attempt, uint64_t count);
+
 /* The data make it an error. Nothing may have been written. */
 _Noreturn void stop_with_error(struct execution *run, const char *error);
 /* The arguments make it an error on every server. */

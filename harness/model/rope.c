@@ -1,7 +1,5 @@
 #include "harness/model/rope.h"
 
-#include <xxhash.h>
-
 #include "base/contract.h"
 
 /* A rope's hash is a polynomial in BASE, with the items as coefficients, modulo this prime. */
@@ -9,11 +7,6 @@
 #define BASE UINT64_C(0x0a3b195354a39b71)
 
 __extension__ typedef unsigned __int128 wide;
-
-uint64_t hash_mix_bytes(uint64_t hash, struct slice bytes)
-{
-    return XXH3_64bits_withSeed(bytes.data, bytes.length, hash);
-}
 
 static uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c)
 {

@@ -54,5 +54,3 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t more)
     hash = (hash ^ (hash >> 32)) * 0x94d049bb133111eb;
     return hash ^ (hash >> 31);
 }
-
-uint64_t hash_mix_bytes(uint64_t hash, struct slice bytes);

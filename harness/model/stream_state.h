@@ -1,4 +1,4 @@
-/* What a stream holds beside its entries. An entry is an element, named by its packed ID. */
+/* What a stream holds. */
 #pragma once
 
 #include <endian.h>
@@ -14,6 +14,12 @@ enum {
     PACKED_ID_SIZE = 16
 };
 
+struct stream_entry {
+    struct element element; /* the packed ID */
+    size_t count;
+    struct slice fields[]; /* each followed by its value */
+};
+
 /* An entry that a consumer was given and has not acknowledged. */
 struct pending_entry {
     struct element element; /* the packed ID, and the consumer as its value */
@@ -25,7 +31,8 @@ struct consumer_group {
     struct element element; /* its name */
     struct entry_id last;
     const struct rope *pending;
-    uint64_t replicated_hash; /* of what a replica is sure to share */
+    uint64_t
+        owners_hash; /* of who has which entry, which unlike the rest a replica is sure to share */
 };
 
 struct stream_state {

@@ -45,7 +45,7 @@ bool contents_cover(const struct model_value *wide, const struct model_value *na
         return false;
     }
     if (wide->type == MODEL_STRING) {
-        return slice_equal(wide->bytes, narrow->bytes);
+        return text_is_alike(wide->bytes, narrow->bytes);
     }
     const struct model_elements *a = wide->elements;
     const struct model_elements *b = narrow->elements;
@@ -89,7 +89,7 @@ uint64_t model_value_hash(const struct model_value *value)
         return hash_mix(hash, value->may_be_absent);
     }
     if (value->type == MODEL_STRING) {
-        return hash_mix_bytes(hash, value->bytes);
+        return text_hash(hash, value->bytes);
     }
     if (value->type == MODEL_STREAM) {
         hash = hash_mix(hash, rope_hash(value->elements->stream->groups));
@@ -126,7 +126,7 @@ static bool fields_are_within(const struct model_elements *a, const struct model
         const struct element *field = element_at(a->items, i);
         const struct element *other = names_find(b->items, field->name);
         struct range ms = fields_deadline(a, field->name).ms;
-        if (ms.low > due_by_ms && (other == NULL || !slice_equal(field->value, other->value) ||
+        if (ms.low > due_by_ms && (other == NULL || !text_is_alike(field->value, other->value) ||
                                    !ranges_overlap(ms, fields_deadline(b, field->name).ms))) {
             return false;
         }
@@ -147,7 +147,8 @@ static bool streams_match(const struct model_elements *a, const struct model_ele
     for (size_t i = 0; i < rope_size(a->stream->groups); i++) {
         const struct consumer_group *x = rope_at(a->stream->groups, i);
         const struct consumer_group *y = rope_at(b->stream->groups, i);
-        if (x->replicated_hash != y->replicated_hash) {
+        if (!slice_equal(x->element.name, y->element.name) ||
+            entry_id_compare(x->last, y->last) != 0 || x->owners_hash != y->owners_hash) {
             return false;
         }
     }
@@ -203,7 +204,7 @@ bool model_value_holds(const struct model_value *value, struct slice bytes)
         return false;
     }
     if (value->type == MODEL_STRING) {
-        return slice_equal(value->bytes, bytes);
+        return text_is_alike(value->bytes, bytes);
     }
     const struct rope *items = value->elements->items;
     if (value->type != MODEL_LIST && names_find(items, bytes) != NULL) {
@@ -212,7 +213,7 @@ bool model_value_holds(const struct model_value *value, struct slice bytes)
     bool is_list = value->type == MODEL_LIST;
     for (size_t i = 0; (is_list || value->type == MODEL_HASH) && i < rope_size(items); i++) {
         const struct element *element = element_at(items, i);
-        if (slice_equal(is_list ? element->name : element->value, bytes)) {
+        if (text_is_alike(is_list ? element->name : element->value, bytes)) {
             return true;
         }
     }

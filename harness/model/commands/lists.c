@@ -64,7 +64,7 @@ static struct answer run_linsert(struct execution *run)
     struct slice added = take_last_arg(run);
     struct model_elements list = key_elements(key);
     for (size_t i = 0; i < rope_size(list.items); i++) {
-        if (slice_equal(element_at(list.items, i)->name, pivot)) {
+        if (text_is_alike(element_at(list.items, i)->name, pivot)) {
             insert(run, &list, i + is_after, added);
             key_update(run, key, &list);
             return answer_count(rope_size(list.items));
@@ -116,7 +116,7 @@ static struct answer run_lrem(struct execution *run)
     for (size_t passed = 0;
          passed < rope_size(list.items) && (count == 0 || removed < magnitude(count));) {
         size_t index = count < 0 ? rope_size(list.items) - 1 - passed : passed;
-        if (slice_equal(element_at(list.items, index)->name, unwanted)) {
+        if (text_is_alike(element_at(list.items, index)->name, unwanted)) {
             list.items = rope_remove(run->kept, list.items, index);
             removed++;
         } else {
@@ -156,7 +156,7 @@ static struct answer run_lpos(struct execution *run)
     for (size_t i = 0;
          i < size && found.count < wanted && (most_compared == 0 || i < most_compared); i++) {
         size_t index = rank < 0 ? size - 1 - i : i;
-        if (slice_equal(element_at(items, index)->name, sought) && ++met >= magnitude(rank)) {
+        if (text_is_alike(element_at(items, index)->name, sought) && ++met >= magnitude(rank)) {
             answer_add(&found, answer_count(index));
         }
     }

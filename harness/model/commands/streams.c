@@ -1,18 +1,279 @@
 /* Commands on the entries of streams. */
-#include "harness/model/commands/groups.h"
+#include "harness/model/commands/entries.h"
+
+#define ERROR_SMALL_ID "ERR The ID specified in XADD is equal or smaller than the top item"
+
+struct trim {
+    bool is_stated;
+    bool is_by_id;
+    bool is_loose;
+    size_t length;
+    struct entry_id id;
+};
+
+/* Takes one option, if the next is one for trimming. */
+static bool take_trim_option(struct execution *run, struct trim *trim)
+{
+    if (take_word(run, "limit")) {
+        take_at_least(run, 0);
+        return true;
+    }
+    if (take_flag(run, "delref acked idmp idmpauto") != 0) {
+        stop_opaque(run);
+    }
+    trim->is_by_id |= take_word(run, "minid");
+    if (trim->is_stated || (!trim->is_by_id && !take_word(run, "maxlen"))) {
+        return take_word(run, "keepref");
+    }
+    trim->is_stated = true;
+    trim->is_loose = !take_word(run, "=") && take_word(run, "~");
+    if (trim->is_by_id) {
+        trim->id = take_id(run);
+    } else {
+        trim->length = (size_t)take_at_least(run, 0);
+    }
+    return true;
+}
+
+static size_t excess_of(const struct stream_draft *draft, const struct trim *trim)
+{
+    size_t size = rope_size(draft->entries);
+    if (trim->is_by_id) {
+        return id_rank(draft->entries, trim->id, false);
+    }
+    return trim->is_stated ? size - MIN(size, trim->length) : 0;
+}
+
+static void apply_trim(struct execution *run, struct stream_draft *draft, const struct trim *trim)
+{
+    if (trim->is_loose) {
+        draft->state.doubtful = MAX(draft->state.doubtful, excess_of(draft, trim));
+    } else {
+        draft_drop_oldest(run, draft, excess_of(draft, trim));
+    }
+}
+
+static struct entry_id id_at_ms(struct entry_id last, uint64_t ms)
+{
+    return (struct entry_id){ms, ms == last.ms ? last.sequence + 1 : 0};
+}
+
+/* False if it comes from the server's clock, and no reply shows it. */
+static bool find_new_id(struct execution *run, struct slice stated, struct entry_id last,
+                        struct entry_id *id)
+{
+    struct slice text;
+    if (slice_is(stated, "*")) {
+        if (!shown_text(run->shown, &text) || !id_parse(text, 0, id)) {
+            return false;
+        }
+        uint64_t soonest = last.ms + (last.sequence == UINT64_MAX);
+        *id = id_at_ms(last, MAX(id->ms, soonest));
+    } else if (stated.length > 2 && slice_is(slice_skip(stated, stated.length - 2), "-*")) {
+        *id = id_at_ms(last, id_of(run, slice_head(stated, stated.length - 2)).ms);
+    } else {
+        *id = id_of(run, stated);
+    }
+    if (entry_id_compare(*id, last) <= 0) {
+        stop_with_error(run, ERROR_SMALL_ID);
+    }
+    return true;
+}
+
+static const struct stream_entry *entry_new(struct execution *run, struct entry_id id,
+                                            struct args fields)
+{
+    struct stream_entry *entry =
+        pool_take(run->kept, sizeof *entry + fields.count * sizeof(struct slice));
+    entry->element = id_element(run, id);
+    entry->count = fields.count;
+    for (size_t i = 0; i < fields.count; i++) {
+        entry->fields[i] = fields.items[i];
+        entry->element.item.hash = text_hash(entry->element.item.hash, fields.items[i]);
+    }
+    return entry;
+}
+
+static struct answer run_xadd(struct execution *run)
+{
+    struct slice name = take_arg(run);
+    struct trim trim = {0};
+    bool needs_key = false;
+    do {
+        needs_key |= take_word(run, "nomkstream");
+    } while (take_trim_option(run, &trim));
+    struct slice stated = take_arg(run);
+    struct args fields = take_rest(run, 2);
+    struct key *key = key_typed(run, name);
+    if (!key_exists(key) && needs_key) {
+        return answer_nil();
+    }
+    struct entry_id id;
+    if (key_is_opaque(key) || !find_new_id(run, stated, draft_of(key).state.last, &id)) {
+        if (run->shown != NULL && (run->shown->type == RESP_NULL || !key_is_opaque(key))) {
+            return answer_if(false);
+        }
+        key_write(key, value_opaque(run, MODEL_STREAM, false, key_deadline(key)));
+        return answer_of_kind(ANSWER_UNKNOWN);
+    }
+    struct stream_draft draft = draft_of(key);
+    draft.entries =
+        rope_insert(run->kept, draft.entries, rope_size(draft.entries), entry_new(run, id, fields));
+    draft.state.last = id;
+    apply_trim(run, &draft, &trim);
+    draft_write(run, key, &draft);
+    return id_show(run, id);
+}
+
+static struct answer run_xtrim(struct execution *run)
+{
+    struct slice name = take_arg(run);
+    struct trim trim = {0};
+    while (take_trim_option(run, &trim)) {
+    }
+    take_end(run);
+    struct key *key = key_known(run, name);
+    struct stream_draft draft = draft_of(key);
+    size_t excess = excess_of(&draft, &trim);
+    if (excess == 0) {
+        return answer_integer(0);
+    }
+    bool was_exact = draft.state.doubtful == 0;
+    size_t least = trim.is_loose ? 0 : excess - MIN(excess, draft.state.doubtful);
+    struct answer answer = least == excess ? answer_count(excess) : answer_of_kind(ANSWER_UNKNOWN);
+    apply_trim(run, &draft, &trim);
+    if (run->shown != NULL) {
+        int64_t count =
+            choose_number(run, run->shown, (struct range){(int64_t)least, (int64_t)excess});
+        answer = answer_integer(count);
+        if (trim.is_loose) {
+            draft_drop_oldest(run, &draft, (size_t)count);
+            draft.state.doubtful = was_exact ? 0 : draft.state.doubtful;
+        }
+    }
+    draft_write(run, key, &draft);
+    return answer;
+}
+
+static struct answer run_xdel(struct execution *run)
+{
+    struct key *key = key_known(run, take_arg(run));
+    struct args ids = take_rest(run, 1);
+    for (size_t i = 0; key_exists(key) && i < ids.count; i++) {
+        id_of(run, ids.items[i]);
+    }
+    size_t deleted = 0;
+    for (size_t i = 0; key_exists(key) && i < ids.count; i++) {
+        const struct stream_entry *entry = entries_find(run, key, id_of(run, ids.items[i]));
+        if (entry != NULL) {
+            struct stream_draft draft = draft_of(key);
+            draft.entries = names_remove(run->kept, draft.entries, entry->element.name);
+            draft_write(run, key, &draft);
+            deleted++;
+        }
+    }
+    return answer_count(deleted);
+}
+
+static struct answer run_xlen(struct execution *run)
+{
+    return answer_count(entries_count(run, key_known(run, take_last_arg(run))));
+}
+
+enum {
+    FORWARDS,
+    BACKWARDS,
+};
+
+static struct answer run_xrange(struct execution *run)
+{
+    struct slice name = take_arg(run);
+    bool is_reversed = run->variant == BACKWARDS;
+    struct entry_id from = take_bound(run, is_reversed);
+    struct entry_id to = take_bound(run, !is_reversed);
+    int64_t count = take_word(run, "count") ? take_integer(run) : INT64_MAX;
+    take_end(run);
+    struct key *key = key_known(run, name);
+    if (count <= 0 && key_exists(key)) {
+        return answer_of_kind(ANSWER_UNKNOWN); /* nil or an empty list, by the server */
+    }
+    struct entry_range range = {is_reversed ? to : from, is_reversed ? from : to,
+                                .is_reversed = is_reversed, .limit = (uint64_t)count};
+    return entries_show(run, key, entries_select(run, key, &range, run->shown), is_reversed);
+}
+
+static struct entry_range range_to_read(struct execution *run, const struct stream_read *read,
+                                        size_t index, const struct key *key)
+{
+    struct slice stated = read->ids[index];
+    const struct resp_value *shown = stream_read_shown(run, key->touch.key);
+    struct entry_range range = {.last = LAST_ID, .limit = read->limit};
+    struct slice first;
+    if (!slice_is(stated, "$") && !slice_is(stated, "+")) {
+        return entries_after(id_of(run, stated), read->limit);
+    }
+    /* Both stand for what was last when the wait began, which only the reply shows. */
+    if (read->may_wait && shown_text(shown_item(shown_item(shown, 0), 0), &first)) {
+        range.is_empty = !id_parse(first, 0, &range.first);
+        return range;
+    }
+    range.is_empty = slice_is(stated, "$");
+    range.is_reversed = true;
+    range.limit = 1;
+    return range;
+}
+
+static struct answer run_xread(struct execution *run)
+{
+    struct stream_read read = take_stream_read(run);
+    struct answer list =
+        answer_list(run->scratch, 2 * read.keys.count, ANSWER_PAIRS | ANSWER_NESTED);
+    for (size_t i = 0; i < read.keys.count; i++) {
+        if (stream_read_skips(run, &read, i)) {
+            continue;
+        }
+        struct key *key = key_known(run, read.keys.items[i]);
+        struct entry_range range = range_to_read(run, &read, i, key);
+        struct places places =
+            entries_select(run, key, &range, stream_read_shown(run, key->touch.key));
+        if (places.start < places.end) {
+            answer_add(&list, answer_bulk(key->touch.key));
+            answer_add(&list, entries_show(run, key, places, false));
+        }
+    }
+    return list.count > 0 ? list : answer_nil();
+}
+
+static struct answer run_xsetid(struct execution *run)
+{
+    struct key *key = key_known(run, take_arg(run));
+    struct entry_id id = take_id(run);
+    if (!key_exists(key)) {
+        stop_with_error(run, ERROR_NO_KEY);
+    }
+    struct stream_draft draft = draft_of(key);
+    /* It is refused if it is below an entry, even a deleted one. */
+    if (run->shown == NULL && entry_id_compare(id, draft.state.last) < 0) {
+        stop_opaque(run);
+    }
+    draft.state.last = id;
+    draft_write(run, key, &draft);
+    return answer_ok();
+}
+
+#define TRIM_SYNTAX "MAXLEN [=|~] count|MINID [=|~] id"
 
 static const struct model_command rows[] = {
-    {"xadd",
-     "key [NOMKSTREAM] [MAXLEN [=|~] count|MINID [=|~] id] <*|id> field value [field value ...]",
-     MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xtrim", "key <MAXLEN [=|~] count|MINID [=|~] id>", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xdel", "key id [id ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xlen", "key", MODEL_STREAM, 0, NULL, 0},
-    {"xrange", "key <-|id> <+|id> [COUNT count]", MODEL_STREAM, 0, NULL, 0},
-    {"xrevrange", "key <+|id> <-|id> [COUNT count]", MODEL_STREAM, 0, NULL, 0},
+    {"xadd", "key [NOMKSTREAM] [" TRIM_SYNTAX "] <*|id> field value [field value ...]",
+     MODEL_STREAM, MODEL_WRITES, run_xadd, 0},
+    {"xtrim", "key <" TRIM_SYNTAX ">", MODEL_STREAM, MODEL_WRITES, run_xtrim, 0},
+    {"xdel", "key id [id ...]", MODEL_STREAM, MODEL_WRITES, run_xdel, 0},
+    {"xlen", "key", MODEL_STREAM, 0, run_xlen, 0},
+    {"xrange", "key <-|id> <+|id> [COUNT count]", MODEL_STREAM, 0, run_xrange, FORWARDS},
+    {"xrevrange", "key <+|id> <-|id> [COUNT count]", MODEL_STREAM, 0, run_xrange, BACKWARDS},
     {"xread", "[COUNT count] [BLOCK milliseconds] STREAMS key <$|id>", MODEL_STREAM, MODEL_BLOCKS,
-     NULL, 0},
-    {"xsetid", "key id", MODEL_STREAM, MODEL_WRITES, NULL, 0},
+     run_xread, 0},
+    {"xsetid", "key id", MODEL_STREAM, MODEL_WRITES, run_xsetid, 0},
     {"xdelex", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
     {"xcfgset", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
     {"xidmprecord", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
