@@ -85,7 +85,8 @@ enum {
     RDB_ENTRY_SHARES_NAMES = 2,
 };
 
-/* Lapse's own property, which belongs to the stream that follows it. */
+/* Lapse's own properties, which belong to the key that follows them. */
+#define RDB_LOCAL_KEY "lapse-local"
 #define RDB_STREAM_EXTRAS "lapse-stream"
 
 enum {

@@ -1,5 +1,6 @@
 #include "persist/rdb_load.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/contract.h"
@@ -37,7 +38,8 @@ struct rdb_loader {
     struct entry *placed;      /* the last long string, unless it has been admitted */
     const struct rdb_key *key; /* the one being built */
     bool dropped_fields;
-    struct buffer stream_extras; /* for the next key */
+    struct buffer stream_extras; /* these two are for the next key */
+    bool is_local;
     size_t unbilled_items;
     struct arrival batch[BATCH_SIZE];
     size_t batch_count;
@@ -75,6 +77,11 @@ static void admit(struct rdb_loader *loader, const struct rdb_key *key, struct e
     struct database *database = loader->dataset->databases[key->database];
     uint64_t hash = table_hash(&database->keys, key->name);
     table_prefetch_bucket(&database->keys, hash);
+    if (loader->is_local && loader->options.policy->on_expired == EXPIRED_LIVE) {
+        struct wall_time due = entry_next_deadline(entry);
+        local_keys_note(&database->local, key->name,
+                        key->has_deadline && key->deadline.ms < due.ms ? key->deadline : due);
+    }
     loader->batch[loader->batch_count++] =
         (struct arrival){database, entry, hash, key->has_deadline, key->deadline};
     if (loader->batch_count == BATCH_SIZE) {
@@ -101,10 +108,12 @@ static bool skip_unsupported(struct rdb_loader *loader, const char *what, const 
                              struct error *error)
 {
     if (!loader->options.skips_unsupported) {
-        return error_set(error,
-                         "Lapse does not support %s data. To load the rest without it, "
-                         "set rdb-skip-unsupported yes",
-                         what);
+        error_format(error, 0,
+                     "Lapse does not support %s data. To load the rest without it, "
+                     "set rdb-skip-unsupported yes",
+                     what);
+        error->system_code = ENOTSUP;
+        return false;
     }
     const struct log *log = loader->options.log;
     if (++loader->summary.skipped > MAX_SKIPS_LOGGED || log == NULL) {
@@ -130,6 +139,7 @@ static bool on_property(struct rdb_visitor *visitor, struct slice name, struct s
                         struct error *error)
 {
     struct rdb_loader *loader = loader_of(visitor);
+    loader->is_local |= slice_is(name, RDB_LOCAL_KEY);
     if (slice_is(name, RDB_STREAM_EXTRAS)) {
         buffer_append(&loader->stream_extras, value);
     }
@@ -218,7 +228,7 @@ static bool on_end_key(struct rdb_visitor *visitor, const struct rdb_key *key, u
     } else {
         loader->summary.keys_expired += loader->dropped_fields;
     }
-    loader->dropped_fields = false;
+    loader->dropped_fields = loader->is_local = false;
     return true;
 }
 

@@ -41,7 +41,8 @@ struct rdb_loader *rdb_loader_new(const struct rdb_load_options *options);
 void rdb_loader_free(struct rdb_loader *loader);
 
 /* Consumes what it can, and nothing past the RDB's end. The work is in proportion to the bytes
- * given. Errors name the offset, the key and the cause. */
+ * given. Errors name the offset, the key and the cause. For unsupported data the code is ENOTSUP.
+ */
 enum parse_status rdb_loader_feed(struct rdb_loader *loader, struct buffer *input,
                                   struct error *error);
 

@@ -63,6 +63,9 @@ static void put_database(struct rdb_encoder *encoder, enum rdb_version version, 
     struct snapshot_walk walk = snapshot_walk(database, options);
     struct visible_entry visible;
     while (!encoder->output->failed && snapshot_walk_next(&walk, &visible)) {
+        if (local_keys_find(&database->local, entry_key(visible.entry)) != NULL) {
+            rdb_put_property(encoder, RDB_LOCAL_KEY, SLICE(""));
+        }
         put_entry(encoder, visible, version);
     }
 }

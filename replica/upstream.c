@@ -1,5 +1,6 @@
 #include "replica/upstream.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/machine.h"
@@ -12,7 +13,8 @@
 #define FAILS_OR_ENTERS(state) (MAY_ENTER(UPSTREAM_WAITING) | MAY_ENTER(state))
 
 static const struct machine_state states[] = {
-    [UPSTREAM_WAITING] = {"connect", FAILS_OR_ENTERS(UPSTREAM_GREETING)},
+    [UPSTREAM_WAITING] = {"connect",
+                          FAILS_OR_ENTERS(UPSTREAM_GREETING) | MAY_ENTER(UPSTREAM_STOPPED)},
     [UPSTREAM_GREETING] = {"connecting", FAILS_OR_ENTERS(UPSTREAM_INTRODUCING)},
     [UPSTREAM_INTRODUCING] = {"handshake", FAILS_OR_ENTERS(UPSTREAM_REQUESTING)},
     [UPSTREAM_REQUESTING] = {"handshake", FAILS_OR_ENTERS(UPSTREAM_AWAITING_SNAPSHOT) |
@@ -20,6 +22,7 @@ static const struct machine_state states[] = {
     [UPSTREAM_AWAITING_SNAPSHOT] = {"sync", FAILS_OR_ENTERS(UPSTREAM_LOADING)},
     [UPSTREAM_LOADING] = {"sync", FAILS_OR_ENTERS(UPSTREAM_STREAMING)},
     [UPSTREAM_STREAMING] = {"connected", MAY_ENTER(UPSTREAM_WAITING)},
+    [UPSTREAM_STOPPED] = {"none", 0},
 };
 
 static void enter(struct upstream *upstream, enum upstream_state state)
@@ -61,6 +64,19 @@ void upstream_drop(struct upstream *upstream, const char *reason)
     enter(upstream, UPSTREAM_WAITING);
     timer_start(upstream->timer, upstream->retry_delay_us);
     upstream->retry_delay_us = MIN(2 * upstream->retry_delay_us, LONGEST_RETRY_US);
+}
+
+/* For input that could not be used. */
+static void refuse(struct upstream *upstream, const struct error *error)
+{
+    bool has_data = upstream->state == UPSTREAM_LOADING || upstream->state == UPSTREAM_STREAMING;
+    upstream_drop(upstream, error->message);
+    if (has_data && error->system_code == ENOTSUP) {
+        log_warning(upstream->log, "Replication has stopped. REPLICAOF starts it again");
+        upstream->stop_reason = *error;
+        enter(upstream, UPSTREAM_STOPPED);
+        timer_stop(upstream->timer);
+    }
 }
 
 static void begin_streaming(struct upstream *upstream, const char *how)
@@ -178,8 +194,8 @@ static enum parse_status take_stream(struct upstream *upstream, struct error *er
         buffer_shrink(&upstream->input, MIB);
         return PARSE_INCOMPLETE;
     }
-    error_prepend(error, "DIVERGED at offset %" PRId64 ", so a full sync must follow",
-                  stream_offset(upstream->stream));
+    error_prepend(error, "DIVERGED at offset %" PRId64 "%s", stream_offset(upstream->stream),
+                  error->system_code == ENOTSUP ? "" : ", so a full sync must follow");
     upstream->stats->divergences++;
     host_mark(upstream->host, "replica diverged");
     upstream->hooks->on_new_history(upstream->context);
@@ -216,7 +232,7 @@ static void on_ready(void *context, unsigned events)
     struct upstream *upstream = context;
     struct error error;
     if ((events & SOCKET_READABLE) && !is_held(upstream) && !receive(upstream, &error)) {
-        upstream_drop(upstream, error.message);
+        refuse(upstream, &error);
     }
 }
 
@@ -241,7 +257,7 @@ static void take_what_waited(struct upstream *upstream)
 {
     struct error error;
     if (take_stream(upstream, &error) == PARSE_INVALID) {
-        upstream_drop(upstream, error.message);
+        refuse(upstream, &error);
     }
 }
 

@@ -1,6 +1,7 @@
 /*
  * A replica's link to its primary: it connects, resynchronises, applies the stream and
- * acknowledges it, and starts again whenever the link fails. Bytes leave only in upstream_flush.
+ * acknowledges it, and starts again whenever the link fails, unless a hook or the loader
+ * fails with the code ENOTSUP. Bytes leave only in upstream_flush.
  */
 #pragma once
 
@@ -17,6 +18,7 @@ enum upstream_state {
     UPSTREAM_AWAITING_SNAPSHOT,
     UPSTREAM_LOADING,
     UPSTREAM_STREAMING,
+    UPSTREAM_STOPPED, /* the primary sent what this server lacks, and would do so again */
 };
 
 struct upstream_hooks {
@@ -64,6 +66,7 @@ struct upstream {
     struct mono_time last_heard;
     bool was_ever_up;
     struct mono_time down_since;
+    struct error stop_reason;
 
     unsigned introductions_sent;
     unsigned introductions_answered;

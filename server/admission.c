@@ -52,7 +52,13 @@ static const char *require_replicas(struct client *client, unsigned flags)
 
 static const char *require_primary(struct client *client, unsigned flags)
 {
-    if ((flags & COMMAND_WRITE) && node_is_replica(client->node)) {
+    const struct node *node = client->node;
+    if (!(flags & COMMAND_WRITE) || !node_is_replica(node)) {
+        return NULL;
+    }
+    /* A script keeps the policy with which its unit began. */
+    if (!policy_allows_writes(node->unit.is_open ? node->unit.access.policy
+                                                 : node_client_policy(node))) {
         return READ_ONLY_REFUSAL;
     }
     return NULL;

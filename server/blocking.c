@@ -2,6 +2,7 @@
 
 #include "base/contract.h"
 #include "proto/encode.h"
+#include "server/admission.h"
 #include "server/dispatch.h"
 #include "server/wait.h"
 
@@ -141,6 +142,11 @@ static bool try_again(struct key_wait *waiter, struct slice key)
     struct call call;
     REQUIRE(dispatch_prepare(&call, client, &request));
 
+    if ((call.command->flags & COMMAND_WRITE) &&
+        !policy_allows_writes(node_client_policy(call.node))) {
+        wait_fail(&waiter->wait, READ_ONLY_REFUSAL);
+        return true;
+    }
     struct access *access = dispatch_begin_unit(client);
     bool is_served = can_go_on(waiter, key, keyspace_peek(access, key));
     if (is_served) {

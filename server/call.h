@@ -59,5 +59,8 @@ static inline bool call_find_typed(struct call *call, struct slice key, enum val
         reply_wrong_type(call);
         return false;
     }
+    if (type == VALUE_HASH && *entry != NULL && (call->command->flags & COMMAND_WRITE)) {
+        keyspace_prepare_hash(call->access, *entry);
+    }
     return true;
 }

@@ -56,6 +56,7 @@ void client_discard_transaction(struct client *client)
 void client_reset(struct client *client)
 {
     client_discard_transaction(client);
+    tracking_end(client);
     free(client->name);
     client->name = NULL;
     client->db = 0;
@@ -74,6 +75,7 @@ void client_free(struct client *client)
     struct clients *clients = &client->node->clients;
     wait_abandon(client);
     client_reset(client);
+    tracking_lose_listener(client);
     list_remove(&clients->all, &client->in_all);
     list_remove(&clients->to_flush, &client->in_to_flush);
     list_remove(&clients->to_resume, &client->in_to_resume);
@@ -114,7 +116,7 @@ struct socket *client_detach(struct client *client)
 
 enum client_class client_class(const struct client *client)
 {
-    return client_subscription_count(client) > 0 ? CLIENT_CLASS_PUBSUB : CLIENT_CLASS_NORMAL;
+    return client_is_subscribed(client) ? CLIENT_CLASS_PUBSUB : CLIENT_CLASS_NORMAL;
 }
 
 size_t client_footprint(const struct client *client)

@@ -7,6 +7,7 @@
 #include "primary/link.h"
 #include "server/config/config.h"
 #include "server/pubsub.h"
+#include "server/tracking.h"
 
 struct node;
 
@@ -69,6 +70,7 @@ struct client {
     struct list watches;
     bool watched_key_changed;
     struct list subscriptions[SUBSCRIPTION_KIND_COUNT];
+    struct tracker tracker;
     struct wait *wait;
     int64_t write_offset;  /* where the stream stood after its last write */
     uint64_t aof_position; /* and where the AOF did */
@@ -117,10 +119,12 @@ void client_discard_transaction(struct client *client);
 /* Back to the state of a new connection, as RESET does. */
 void client_reset(struct client *client);
 
-static inline size_t client_subscription_count(const struct client *client)
+static inline bool client_is_subscribed(const struct client *client)
 {
     return client->subscriptions[SUBSCRIPTION_CHANNEL].count +
-           client->subscriptions[SUBSCRIPTION_PATTERN].count;
+               client->subscriptions[SUBSCRIPTION_PATTERN].count +
+               client->subscriptions[SUBSCRIPTION_SHARD].count >
+           0;
 }
 
 /* It has no output limit, and so much is unread that its next commands must wait. */

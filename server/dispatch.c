@@ -1,6 +1,7 @@
 #include "server/dispatch.h"
 
 #include <ctype.h>
+#include <errno.h>
 
 #include "proto/encode.h"
 #include "server/admission.h"
@@ -107,6 +108,9 @@ void dispatch_run(struct call *call)
     size_t mark = reply_mark(call);
     call->command->run(call);
     reply_refuse_if_too_long(call, mark);
+    if (tracking_is_used(&node->tracking) && (call->command->flags & COMMAND_READONLY)) {
+        tracking_note_read(call);
+    }
     node->stats.commands++;
     call->stats->calls++;
     call->stats->failures += call->has_failed;
@@ -182,6 +186,10 @@ static void run_as_unit(struct call *call)
     dispatch_begin_unit(client);
     dispatch_run(call);
     dispatch_end_unit(client);
+    if (client->tracker.is_exception) {
+        client->tracker.is_exception =
+            client->transaction.is_open || slice_is(call->args[0], "client");
+    }
 
     struct mono_time now = host_now(node->host);
     note_duration(call, mono_elapsed(client->last_active, now));
@@ -195,7 +203,7 @@ static void run_as_unit(struct call *call)
 static bool refuse_while_subscribed(struct call *call)
 {
     const struct client *client = call->client;
-    if (client->protocol == 2 && client_subscription_count(client) > 0 &&
+    if (client->protocol == 2 && client_is_subscribed(client) &&
         !(call->command->flags & COMMAND_WHILE_SUBSCRIBED)) {
         reply_error(
             call,
@@ -275,6 +283,8 @@ bool dispatch_replay(struct client *client, const struct request *request, struc
     struct slice name = slice_head(call.args[0], QUOTED_LENGTH);
     struct slice key = call.count > 1 ? slice_head(call.args[1], QUOTED_LENGTH) : SLICE("");
     struct slice reply = slice_trim(slice_skip(buffer_slice(&client->output), 1));
-    return error_set(error, "'%.*s %.*s' failed: %.*s", SLICE_ARGS(name), SLICE_ARGS(key),
-                     SLICE_ARGS(reply));
+    error_format(error, 0, "'%.*s %.*s' failed: %.*s", SLICE_ARGS(name), SLICE_ARGS(key),
+                 SLICE_ARGS(reply));
+    error->system_code = call.command == NULL ? ENOTSUP : 0;
+    return false;
 }

@@ -19,5 +19,6 @@ void dispatch_end_unit(struct client *client);
 void dispatch_run(struct call *call);
 
 /* From the stream or the AOF, in the open unit. The reply is dropped, and an error reply is a
- * failure: the command succeeded where it first ran. */
+ * failure: the command succeeded where it first ran. For a command that this server lacks, the
+ * code is ENOTSUP. */
 bool dispatch_replay(struct client *client, const struct request *request, struct error *error);

@@ -65,6 +65,15 @@ static bool reap_slice(struct node *node)
     return is_done;
 }
 
+static struct wall_time next_deadline(const struct node *node)
+{
+    const struct expiry_policy *policy = node_client_policy(node);
+    if (policy->sweeps) {
+        return dataset_next_deadline(node->dataset);
+    }
+    return policy->reaps_local ? dataset_next_local_deadline(node->dataset) : NO_NEXT_DEADLINE;
+}
+
 static void run_exact(struct node *node, struct wall_time next)
 {
     struct expiry *expiry = &node->expiry;
@@ -72,7 +81,7 @@ static void run_exact(struct node *node, struct wall_time next)
         if (!reap_slice(node)) {
             return;
         }
-        next = dataset_next_deadline(node->dataset);
+        next = next_deadline(node);
     }
     if (!expiry->is_armed || next.ms < expiry->armed_for_ms) {
         arm(expiry, next.ms, reaper_delay_us(next, host_wall_micros(node->host)));
@@ -114,10 +123,10 @@ static void run_sampling(struct node *node)
 void expiry_end_turn(struct node *node)
 {
     struct expiry *expiry = &node->expiry;
-    struct wall_time next = dataset_next_deadline(node->dataset);
-    if (next.ms != NO_NEXT_DEADLINE.ms && !expiry->is_disabled && !node_is_busy(node) &&
-        node_client_policy(node)->sweeps) {
-        if (node->config->expire_engine == EXPIRE_ENGINE_EXACT) {
+    struct wall_time next = next_deadline(node);
+    if (next.ms != NO_NEXT_DEADLINE.ms && !expiry->is_disabled && !node_is_busy(node)) {
+        if (node->config->expire_engine == EXPIRE_ENGINE_EXACT ||
+            !node_client_policy(node)->sweeps) {
             run_exact(node, next);
         } else {
             run_sampling(node);

@@ -71,6 +71,7 @@ static struct node *node_new(struct host *host, struct config *config,
                                        .epoch = host_wall_time(host),
                                        .random = random_stream(host_entropy(host), "usage")};
     node->watched_keys.names.seed = node->blocking.keys.names.seed = hash_seed;
+    node->tracking.keys.names.seed = node->tracking.prefixes.names.seed = hash_seed;
     for (size_t kind = 0; kind < SUBSCRIPTION_KIND_COUNT; kind++) {
         node->subscriptions[kind].names.seed = hash_seed;
     }
@@ -126,6 +127,8 @@ void node_destroy(struct node *node)
     clients_stop(node);
     blocking_stop(&node->blocking);
     registry_free(&node->watched_keys);
+    registry_free(&node->tracking.keys);
+    registry_free(&node->tracking.prefixes);
     for (size_t kind = 0; kind < SUBSCRIPTION_KIND_COUNT; kind++) {
         registry_free(&node->subscriptions[kind]);
     }
@@ -149,6 +152,7 @@ void node_replace_dataset(struct node *node, struct dataset *dataset)
         watch_database_changing(node, db, dataset->databases[db]);
         blocking_database_changed(node, db);
     }
+    tracking_everything_changed(node);
     dataset_free(node->dataset);
     node->dataset = node->unit.access.dataset = dataset;
     node->changes += dataset_key_count(dataset);

@@ -51,6 +51,7 @@ struct node {
     struct clients clients;
     struct registry watched_keys;
     struct registry subscriptions[SUBSCRIPTION_KIND_COUNT];
+    struct tracking tracking;
     struct blocking blocking;
     struct scripts scripts;
     struct pause pause;
@@ -101,9 +102,10 @@ static inline bool node_may_write(const struct node *node)
 static inline const struct expiry_policy *node_client_policy(const struct node *node)
 {
     const struct expiry_rules *rules = node->rules;
-    return node_is_replica(node)       ? rules->replica_client
-           : pause_is_on(&node->pause) ? rules->paused_primary_client
-                                       : rules->primary_client;
+    if (node_is_replica(node)) {
+        return node->config->is_read_only ? rules->replica_client : rules->writable_replica_client;
+    }
+    return pause_is_on(&node->pause) ? rules->paused_primary_client : rules->primary_client;
 }
 
 static inline bool client_needs_password(const struct client *client)

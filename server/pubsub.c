@@ -38,3 +38,10 @@ size_t pubsub_publish(struct node *node, struct slice channel, struct slice mess
     }
     return deliveries;
 }
+
+size_t pubsub_publish_to_shard(struct node *node, struct slice channel, struct slice message)
+{
+    const struct topic *topic = registry_find(&node->subscriptions[SUBSCRIPTION_SHARD], channel);
+    const struct slice words[] = {SLICE("smessage"), channel, message};
+    return topic == NULL ? 0 : deliver(topic, words, COUNT_OF(words));
+}

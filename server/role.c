@@ -184,6 +184,9 @@ static void lead(struct node *node)
 void role_change(struct node *node, const struct address *primary)
 {
     bool was_in_unit = unit_interrupt(node);
+    if (primary == NULL || !node_is_replica(node)) {
+        dataset_forget_local(node->dataset); /* a primary answers for every deadline */
+    }
     stop_following(node);
     if (primary != NULL) {
         follow(node, primary);

@@ -7,6 +7,7 @@ struct expiry_rules {
     const struct expiry_policy *primary_client;
     const struct expiry_policy *paused_primary_client;
     const struct expiry_policy *replica_client;
+    const struct expiry_policy *writable_replica_client;
     const struct expiry_policy *replication_stream;
     const struct expiry_policy *primary_load;
     const struct expiry_policy *replica_load;

@@ -21,6 +21,9 @@ static void on_revised(const struct access *access, struct slice key)
     if (node->scripts.run != NULL) {
         script_note_change(access, key);
     }
+    if (tracking_is_used(&node->tracking)) {
+        tracking_key_changed(node, key);
+    }
     if (!registry_is_empty(&node->blocking.keys)) {
         blocking_key_changed(node, access->db, key);
     }
@@ -39,7 +42,7 @@ static void count_reaping(struct node *node, int64_t lag_ms)
 {
     struct node_stats *stats = &node->stats;
     stats->expired_keys++;
-    stats->expired_by_engine += node->unit.is_divisible;
+    stats->expired_by_engine += node->clients.running == NULL && node->unit.is_divisible;
     stats->lag.last_ms = lag_ms;
     stats->lag.longest_ms = MAX(stats->lag.longest_ms, lag_ms);
     stats->lag.total_ms += MIN(lag_ms, INT64_MAX - stats->lag.total_ms);
@@ -87,8 +90,9 @@ static void on_dispose(const struct access *access, struct entry *entry, enum re
 {
     struct node *node = access->context;
     if ((cause == REMOVAL_DEL || cause == REMOVAL_UNLINK) && !node_is_loading(node)) {
-        (*(node_is_replica(node) ? &node->stats.deleted_by_stream
-                                 : &node->stats.deleted_by_commands))++;
+        (*(node_is_replica(node) && node->clients.running == NULL
+               ? &node->stats.deleted_by_stream
+               : &node->stats.deleted_by_commands))++;
     }
     dispose_entry(node, entry, cause);
 }

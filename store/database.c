@@ -3,7 +3,7 @@
 struct database *database_new(uint64_t hash_seed)
 {
     struct database *database = NEW(struct database);
-    database->keys.seed = hash_seed;
+    database->keys.seed = database->local.notes.seed = hash_seed;
     database->next_deadline = NO_NEXT_DEADLINE;
     return database;
 }
@@ -12,6 +12,7 @@ void database_free(struct database *database)
 {
     deadline_index_clear(&database->deadlines);
     deadline_index_clear(&database->alarms);
+    local_keys_clear(&database->local);
     table_clear(&database->keys, entry_free);
     free(database);
 }
@@ -20,7 +21,7 @@ size_t database_footprint(const struct database *database)
 {
     return database->entry_bytes + database->keys.footprint +
            deadline_index_footprint(&database->deadlines) +
-           deadline_index_footprint(&database->alarms);
+           deadline_index_footprint(&database->alarms) + local_keys_footprint(&database->local);
 }
 
 /* Every change to an entry's deadline, size or address lies between untrack and track. */

@@ -4,13 +4,14 @@
  */
 #pragma once
 
-#include "store/deadlines.h"
+#include "store/local_keys.h"
 
 struct database {
     struct table keys;
     struct deadline_index deadlines;
     /* An entry for each hash that has field deadlines, with its key and its next_deadline. */
     struct deadline_index alarms;
+    struct local_keys local;
     size_t entry_bytes;
     size_t stream_count;
     /* No key or field has an earlier deadline. Removals leave it early until it is refreshed. */

@@ -51,6 +51,32 @@ struct wall_time dataset_next_deadline(const struct dataset *dataset)
     return next;
 }
 
+size_t dataset_local_count(const struct dataset *dataset)
+{
+    size_t count = 0;
+    for (unsigned i = 0; i < dataset->count; i++) {
+        count += dataset->databases[i]->local.notes.count;
+    }
+    return count;
+}
+
+struct wall_time dataset_next_local_deadline(const struct dataset *dataset)
+{
+    struct wall_time next = NO_NEXT_DEADLINE;
+    for (unsigned i = 0; i < dataset->count; i++) {
+        const struct entry *note = deadline_index_earliest(&dataset->databases[i]->local.by_time);
+        next = note != NULL && note->deadline.ms < next.ms ? note->deadline : next;
+    }
+    return next;
+}
+
+void dataset_forget_local(struct dataset *dataset)
+{
+    for (unsigned i = 0; i < dataset->count; i++) {
+        local_keys_clear(&dataset->databases[i]->local);
+    }
+}
+
 struct database *dataset_detach(struct dataset *dataset, unsigned index)
 {
     struct database *detached = dataset->databases[index];

@@ -18,5 +18,10 @@ size_t dataset_footprint(const struct dataset *dataset);
 /* Nothing expires before this. */
 struct wall_time dataset_next_deadline(const struct dataset *dataset);
 
+/* For the keys of store/local_keys.h. */
+size_t dataset_local_count(const struct dataset *dataset);
+struct wall_time dataset_next_local_deadline(const struct dataset *dataset);
+void dataset_forget_local(struct dataset *dataset);
+
 /* Puts an empty database in its place, and gives the old one to the caller. */
 struct database *dataset_detach(struct dataset *dataset, unsigned index);

@@ -14,10 +14,32 @@ static uint64_t hash_of(const struct access *access, struct slice key)
     return table_hash(&access_database(access)->keys, key);
 }
 
+/* A key is local while its deadline is one that a writable replica's client set. */
+static void update_local(const struct access *access, struct slice key, bool has_new_deadline)
+{
+    struct database *database = access_database(access);
+    const struct entry *note = local_keys_find(&database->local, key);
+    const struct entry *entry = table_find(&database->keys, key);
+    struct wall_time due = entry == NULL ? NO_NEXT_DEADLINE : entry_next_deadline(entry);
+    bool is_local = note != NULL;
+    if (has_new_deadline && (note == NULL || note->deadline.ms != due.ms)) {
+        is_local = access->policy->writes_local;
+    }
+    local_keys_note(&database->local, key, is_local ? due : NO_NEXT_DEADLINE);
+}
+
+static void announce(const struct access *access, struct slice key, bool has_new_deadline)
+{
+    if (access->policy->writes_local || access_database(access)->local.notes.count > 0) {
+        update_local(access, key, has_new_deadline);
+    }
+    access->observer->changed(access, key);
+}
+
 static void reap(const struct access *access, struct entry *entry, uint64_t hash)
 {
     database_remove(access_database(access), entry, hash);
-    access->observer->changed(access, entry_key(entry));
+    announce(access, entry_key(entry), false);
     access->observer->reaped(access, entry);
     access->observer->dispose(access, entry, REMOVAL_EXPIRED);
 }
@@ -85,7 +107,9 @@ static struct entry **find_slot(const struct access *access, struct slice key, u
     if (slot == NULL) {
         return NULL;
     }
-    if (access->policy->on_expired == EXPIRED_REAP) {
+    if (access->policy->on_expired == EXPIRED_REAP ||
+        (access->policy->reaps_local &&
+         local_keys_find(&access_database(access)->local, key) != NULL)) {
         return survives_reaping(access, *slot, hash) ? slot : NULL;
     }
     return access_sees_expired(access, *slot) ? NULL : slot;
@@ -119,6 +143,13 @@ bool keyspace_shows(const struct access *access, struct slice key)
     return entry != NULL && !access_sees_expired(access, entry);
 }
 
+void keyspace_prepare_hash(const struct access *access, struct entry *hash)
+{
+    if (access->policy->writes_local) {
+        REQUIRE(survives_reaping(access, hash, hash_of(access, entry_key(hash))));
+    }
+}
+
 static uint32_t usage_after_put(const struct access *access, struct entry *const *old)
 {
     if (access->usage == NULL) {
@@ -131,11 +162,14 @@ static uint32_t usage_after_put(const struct access *access, struct entry *const
 void keyspace_put(const struct access *access, struct entry *entry)
 {
     /* Writing over a hidden key would be an expiry decision that nobody hears of. */
-    REQUIRE(access->policy->on_expired != EXPIRED_HIDE);
+    REQUIRE(policy_allows_writes(access->policy));
     struct slice key = entry_key(entry);
     uint64_t hash = hash_of(access, key);
     struct entry **slot = find_slot(access, key, hash);
     entry->usage = usage_after_put(access, slot) & USAGE_MASK;
+    if (slot == NULL && access->policy->writes_local) {
+        slot = table_find_slot(&access_database(access)->keys, key, hash);
+    }
     if (slot == NULL) {
         database_add(access_database(access), entry, hash);
         if (access->observer->created != NULL) {
@@ -145,13 +179,13 @@ void keyspace_put(const struct access *access, struct entry *entry)
         struct entry *old = database_replace(access_database(access), slot, entry);
         access->observer->dispose(access, old, REMOVAL_SIDE_EFFECT);
     }
-    access->observer->changed(access, key);
+    announce(access, key, true);
 }
 
 void keyspace_take(const struct access *access, struct entry *entry)
 {
     database_remove(access_database(access), entry, hash_of(access, entry_key(entry)));
-    access->observer->changed(access, entry_key(entry));
+    announce(access, entry_key(entry), false);
 }
 
 void keyspace_delete(const struct access *access, struct entry *entry, enum removal_cause cause)
@@ -164,19 +198,19 @@ void keyspace_set_deadline(const struct access *access, struct entry *entry,
                            struct wall_time deadline)
 {
     database_set_deadline(access_database(access), entry, deadline);
-    access->observer->changed(access, entry_key(entry));
+    announce(access, entry_key(entry), true);
 }
 
 void keyspace_clear_deadline(const struct access *access, struct entry *entry)
 {
     database_clear_deadline(access_database(access), entry);
-    access->observer->changed(access, entry_key(entry));
+    announce(access, entry_key(entry), false);
 }
 
 char *keyspace_edit_string(const struct access *access, struct entry *entry, size_t length)
 {
     entry = database_resize_string(access_database(access), entry, length);
-    access->observer->changed(access, entry_key(entry));
+    announce(access, entry_key(entry), false);
     return entry_writable_string(entry);
 }
 
@@ -187,7 +221,8 @@ bool keyspace_collection_changed(const struct access *access, struct entry *entr
         keyspace_delete(access, entry, REMOVAL_SIDE_EFFECT);
         return true;
     }
-    access->observer->changed(access, entry_key(entry));
+    bool has_field_deadlines = entry_collection(entry)->next_deadline.ms != NO_NEXT_DEADLINE.ms;
+    announce(access, entry_key(entry), has_field_deadlines && access->policy->writes_local);
     return false;
 }
 
@@ -256,8 +291,26 @@ static size_t reap_due_keys(const struct access *access)
     return count;
 }
 
+static size_t reap_due_local(const struct access *access)
+{
+    struct database *database = access_database(access);
+    struct entry *notes[KEYSPACE_REAP_BATCH];
+    size_t count =
+        deadline_index_list_expired(&database->local.by_time, access->now, notes, COUNT_OF(notes));
+    for (size_t i = 0; i < count; i++) {
+        struct entry *entry = table_find(&database->keys, entry_key(notes[i]));
+        if (survives_reaping(access, entry, hash_of(access, entry_key(entry)))) {
+            update_local(access, entry_key(entry), false);
+        }
+    }
+    return count;
+}
+
 size_t keyspace_reap_due(const struct access *access)
 {
+    if (!access->policy->sweeps && access->policy->reaps_local) {
+        return reap_due_local(access);
+    }
     struct database *database = access_database(access);
     if (database->next_deadline.ms >= access->now.ms) {
         return 0;

@@ -93,6 +93,10 @@ struct entry *keyspace_peek(const struct access *access, struct slice key);
 /* Whether keyspace_find would find it. Changes nothing. */
 bool keyspace_shows(const struct access *access, struct slice key);
 
+/* Call before changing a hash that was found. No command can work around hidden fields, so an asker
+ * that hides them, and yet writes, reaps them here. */
+void keyspace_prepare_hash(const struct access *access, struct entry *hash);
+
 /* Stores a new entry, with whatever deadline it has, in place of any other under its key. */
 void keyspace_put(const struct access *access, struct entry *entry);
 void keyspace_delete(const struct access *access, struct entry *entry, enum removal_cause cause);
@@ -119,7 +123,8 @@ enum {
 };
 
 /* The `exact` engine's step: reaps up to a batch of the keys that are due in the selected
- * database, and about a batch of the fields. Returns how many; with 0, nothing there is due. */
+ * database, and about a batch of the fields. Returns how many; with 0, nothing there is due.
+ * Under a policy that does not sweep, it reaps only local keys. */
 size_t keyspace_reap_due(const struct access *access);
 /* The fields' half of that step, which both engines use. A hash that turns out to have nothing
  * due counts as one. */

@@ -35,24 +35,26 @@ static double number_or_zero(double score)
     return isnan(score) ? 0 : score;
 }
 
-static double score_in(const struct operand *operand, const struct member *member)
+static double score_in(const struct combination *combination, const struct operand *operand,
+                       const struct member *member)
 {
-    bool is_plain = operand->view.value->ops->type == VALUE_SET;
+    bool is_plain =
+        operand->view.value->ops->type == VALUE_SET || combination->aggregate == AGGREGATE_COUNT;
     return number_or_zero((is_plain ? 1 : member->score) * operand->weight);
 }
 
 static double aggregate(enum aggregate how, double a, double b)
 {
-    return how == AGGREGATE_SUM   ? number_or_zero(a + b)
-           : how == AGGREGATE_MIN ? MIN(a, b)
-                                  : MAX(a, b);
+    return how == AGGREGATE_MIN   ? MIN(a, b)
+           : how == AGGREGATE_MAX ? MAX(a, b)
+                                  : number_or_zero(a + b);
 }
 
 /* Whether a member of `source` is in an intersection or a difference, and with what score. */
 static bool survives(const struct combination *combination, const struct operand *source,
                      const struct member *member, double *score)
 {
-    *score = score_in(source, member);
+    *score = score_in(combination, source, member);
     ARRAY_EACH(operand, &combination->operands) {
         struct member other;
         if (operand == source) {
@@ -65,7 +67,8 @@ static bool survives(const struct combination *combination, const struct operand
         } else if (combination->operation == SET_DIFFERENCE) {
             return false;
         } else {
-            *score = aggregate(combination->aggregate, *score, score_in(operand, &other));
+            *score =
+                aggregate(combination->aggregate, *score, score_in(combination, operand, &other));
         }
     }
     return true;
@@ -86,7 +89,7 @@ static void unite(const struct call *call, const struct combination *combination
     ARRAY_EACH(operand, &combination->operands) {
         struct member_walk walk = view_walk(operand->view);
         for (struct member member, seen; member_walk_next(&walk, &member);) {
-            double score = score_in(operand, &member);
+            double score = score_in(combination, operand, &member);
             if (view_find(view_of_stored(result), member.name, &seen)) {
                 score = aggregate(combination->aggregate, seen.score, score);
             }

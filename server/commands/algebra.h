@@ -13,6 +13,7 @@ enum aggregate {
     AGGREGATE_SUM,
     AGGREGATE_MIN,
     AGGREGATE_MAX,
+    AGGREGATE_COUNT, /* the sum of the weights alone */
 };
 
 struct operand {

@@ -58,9 +58,8 @@ void collection_changed(struct call *call, struct entry *entry, struct slice key
     }
 }
 
-bool collection_store(struct call *call, struct value *value, const char *event)
+bool collection_store(struct call *call, struct slice key, struct value *value, const char *event)
 {
-    struct slice key = call->args[1];
     reply_integer(call, (int64_t)value_count(value));
     if (value_count(value) > 0) {
         keyspace_put(call->access, entry_new_collection(key, value));
@@ -79,7 +78,7 @@ bool collection_store(struct call *call, struct value *value, const char *event)
 void collection_store_scores(struct call *call, struct value *set)
 {
     size_t count = value_count(set);
-    if (!collection_store(call, set, call->command->name)) {
+    if (!collection_store(call, call->args[1], set, call->command->name)) {
         return;
     }
     EFFECT(call, SLICE("DEL"), call->args[1]);

@@ -12,11 +12,11 @@ struct value *collection_new(const struct call *call, enum value_type type);
 /* Call after changing one: announces the event, and deletes the key if it is now empty. */
 void collection_changed(struct call *call, struct entry *entry, struct slice key,
                         const char *event);
-/* Takes ownership, puts it under args[1] unless it is empty, and replies with its size. Returns
+/* Takes ownership, puts it under `key` unless it is empty, and replies with its size. Returns
  * whether anything changed. */
-bool collection_store(struct call *call, struct value *value, const char *event);
+bool collection_store(struct call *call, struct slice key, struct value *value, const char *event);
 
-/* The same for a sorted set, which is streamed as its members and scores. */
+/* The same for a sorted set under args[1], which is streamed as its members and scores. */
 void collection_store_scores(struct call *call, struct value *set);
 
 void collection_reply_set(struct call *call, struct view view);

@@ -11,7 +11,7 @@ static void command_ping(struct call *call)
     const struct client *client = call->client;
     if (call->count > 2) {
         reply_wrong_arity(call);
-    } else if (client->protocol == 2 && client_subscription_count(client) > 0) {
+    } else if (client->protocol == 2 && client_is_subscribed(client)) {
         reply_array(call, 2);
         reply_text(call, "pong");
         reply_bulk(call, call->count == 2 ? call->args[1] : SLICE(""));

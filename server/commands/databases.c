@@ -36,6 +36,12 @@ static bool is_listed(struct call *call, const struct scan *scan, const struct e
     return scan->type == NULL || slice_is(*scan->type, value_type_name(entry_type(entry)));
 }
 
+/* Deletions that only make way for a read need no MULTI around them, unless more follows. */
+static void let_effects_stand_alone(struct call *call)
+{
+    call->node->unit.is_divisible = call->may_wait;
+}
+
 static void command_scan(struct call *call)
 {
     struct scan scan;
@@ -43,6 +49,7 @@ static void command_scan(struct call *call)
         return;
     }
     call->access->counts = NULL;
+    let_effects_stand_alone(call);
     entry_array entries = scan_stored_keys(call, &scan);
     scan_reply_cursor(call, &scan);
     size_t mark = reply_mark(call);
@@ -59,6 +66,7 @@ static void command_scan(struct call *call)
 
 static void command_randomkey(struct call *call)
 {
+    let_effects_stand_alone(call);
     const struct entry *entry = keyspace_random(call->access, &call->node->random);
     if (entry == NULL) {
         reply_null(call);
@@ -78,6 +86,7 @@ static void flush(struct call *call, unsigned first, unsigned end)
     for (unsigned db = first; db < end; db++) {
         node_flush_database(call->node, db, lazily);
     }
+    tracking_everything_changed(call->node);
     effect_verbatim(call);
     reply_ok(call);
 }
@@ -104,6 +113,7 @@ static void command_swapdb(struct call *call)
     }
     if (argument_database(call, 1, &db[0]) && argument_database(call, 2, &db[1])) {
         node_swap_databases(call->node, db[0], db[1]);
+        tracking_everything_changed(call->node);
         effect_verbatim(call);
         reply_ok(call);
     }

@@ -60,11 +60,12 @@ bool peer_has_address(const struct peer *peer, bool is_local_end, struct slice a
 static void append_flags(struct buffer *out, const struct peer *peer, const struct client *client)
 {
     size_t before = out->length;
-    buffer_printf(out, "%s%s%s%s%s%s", peer->type == PEER_REPLICA ? "S" : "",
+    buffer_printf(out, "%s%s%s%s%s%s%s", peer->type == PEER_REPLICA ? "S" : "",
                   peer->type == PEER_PRIMARY ? "M" : "", peer->type == PEER_PUBSUB ? "P" : "",
                   list_holds(&client->node->clients.monitors, &client->in_monitors) ? "O" : "",
                   client->transaction.is_open ? "x" : "",
-                  client->state == CLIENT_WAITING || client->state == CLIENT_POSTPONED ? "b" : "");
+                  client->state == CLIENT_WAITING || client->state == CLIENT_POSTPONED ? "b" : "",
+                  client->tracker.is_on ? "t" : "");
     buffer_append_text(out, out->length == before ? "N" : "");
 }
 
@@ -97,20 +98,22 @@ void peer_describe(struct buffer *out, struct node *node, const struct peer *pee
                   mono_elapsed(view.connected, now) / SECOND,
                   mono_elapsed(view.last_active, now) / SECOND);
     append_flags(out, peer, link == NULL ? peer->client : &view);
-    buffer_printf(out, " db=%u sub=%zu psub=%zu ssub=0 multi=%" PRId64 " watch=%zu", view.db,
+    buffer_printf(out, " db=%u sub=%zu psub=%zu ssub=%zu multi=%" PRId64 " watch=%zu", view.db,
                   view.subscriptions[SUBSCRIPTION_CHANNEL].count,
                   view.subscriptions[SUBSCRIPTION_PATTERN].count,
+                  view.subscriptions[SUBSCRIPTION_SHARD].count,
                   view.transaction.is_open ? (int64_t)view.transaction.count : -1,
                   view.watches.count);
     buffer_printf(out, " qbuf=%zu qbuf-free=%zu argv-mem=0 multi-mem=%zu", view.input.length,
                   view.input.room, view.transaction.queue.length);
     buffer_printf(out, " obl=0 oll=%d omem=%zu tot-mem=%zu events=%s", unsent > 0, unsent,
                   client_footprint(&view) + (link != NULL ? unsent : 0), unsent > 0 ? "rw" : "r");
-    buffer_printf(out, " cmd=%s user=default redir=-1 resp=%d lib-name=%s lib-ver=%s\n",
+    buffer_printf(out, " cmd=%s user=default redir=%" PRId64 " resp=%d lib-name=%s lib-ver=%s\n",
                   view.last_command != NULL ? view.last_command->name
                   : link != NULL            ? "replconf"
                                             : "NULL",
-                  view.protocol, or_empty(view.library_name), or_empty(view.library_version));
+                  tracker_redirection(&view.tracker), view.protocol, or_empty(view.library_name),
+                  or_empty(view.library_version));
 }
 
 void peer_close(struct call *call, const struct peer *peer)

@@ -17,7 +17,21 @@ static void confirm(struct call *call, const struct slice *name, size_t subscrip
 
 static enum subscription_kind kind_of(const struct call *call)
 {
-    return call->command->name[0] == 'p' ? SUBSCRIPTION_PATTERN : SUBSCRIPTION_CHANNEL;
+    struct slice name = slice_of(call->command->name);
+    if (slice_is_among(name, "ssubscribe sunsubscribe pubsub|shardchannels pubsub|shardnumsub")) {
+        return SUBSCRIPTION_SHARD;
+    }
+    return slice_is_among(name, "psubscribe punsubscribe") ? SUBSCRIPTION_PATTERN
+                                                           : SUBSCRIPTION_CHANNEL;
+}
+
+/* Shard channels are counted apart. */
+static size_t subscription_count(const struct call *call)
+{
+    const struct list *lists = call->client->subscriptions;
+    return kind_of(call) == SUBSCRIPTION_SHARD
+               ? lists[SUBSCRIPTION_SHARD].count
+               : lists[SUBSCRIPTION_CHANNEL].count + lists[SUBSCRIPTION_PATTERN].count;
 }
 
 static void command_subscribe(struct call *call)
@@ -27,18 +41,18 @@ static void command_subscribe(struct call *call)
     for (size_t i = 1; i < call->count; i++) {
         registry_add(&call->node->subscriptions[kind], call->args[i], client, 0,
                      &client->subscriptions[kind]);
-        confirm(call, &call->args[i], client_subscription_count(client));
+        confirm(call, &call->args[i], subscription_count(call));
     }
 }
 
 static void unsubscribe_from_all(struct call *call, struct list *subscriptions)
 {
     if (subscriptions->count == 0) {
-        confirm(call, NULL, client_subscription_count(call->client));
+        confirm(call, NULL, subscription_count(call));
     }
     LIST_EACH(interest, subscriptions, struct interest, in_owner) {
         struct slice name = topic_name(interest->topic);
-        confirm(call, &name, client_subscription_count(call->client) - 1);
+        confirm(call, &name, subscription_count(call) - 1);
         registry_remove(interest, subscriptions);
     }
 }
@@ -56,13 +70,15 @@ static void command_unsubscribe(struct call *call)
         if (interest != NULL) {
             registry_remove(interest, &client->subscriptions[kind]);
         }
-        confirm(call, &call->args[i], client_subscription_count(client));
+        confirm(call, &call->args[i], subscription_count(call));
     }
 }
 
 static void command_publish(struct call *call)
 {
-    reply_integer(call, (int64_t)pubsub_publish(call->node, call->args[1], call->args[2]));
+    size_t (*publish)(struct node *, struct slice, struct slice) =
+        slice_is(call->args[0], "spublish") ? pubsub_publish_to_shard : pubsub_publish;
+    reply_integer(call, (int64_t)publish(call->node, call->args[1], call->args[2]));
     effect_verbatim(call);
     call->node->unit.message_count++;
 }
@@ -75,7 +91,7 @@ static void command_pubsub_channels(struct call *call)
     }
     size_t mark = reply_mark(call);
     size_t count = 0;
-    struct table_walk walk = {.table = &call->node->subscriptions[SUBSCRIPTION_CHANNEL].names};
+    struct table_walk walk = {.table = &call->node->subscriptions[kind_of(call)].names};
     for (const struct topic *topic; (topic = registry_walk_next(&walk)) != NULL;) {
         if (call->count == 2 || glob_match(call->args[2], topic_name(topic))) {
             reply_bulk(call, topic_name(topic));
@@ -90,7 +106,7 @@ static void command_pubsub_numsub(struct call *call)
     reply_array(call, 2 * (call->count - 2));
     for (size_t i = 2; i < call->count; i++) {
         const struct topic *topic =
-            registry_find(&call->node->subscriptions[SUBSCRIPTION_CHANNEL], call->args[i]);
+            registry_find(&call->node->subscriptions[kind_of(call)], call->args[i]);
         reply_bulk(call, call->args[i]);
         reply_integer(call, topic == NULL ? 0 : (int64_t)topic->interests.count);
     }
@@ -117,11 +133,21 @@ static const struct command rows[] = {
      "Stops listening to patterns"},
     {"publish", command_publish, 3, MESSAGING | COMMAND_FAST | COMMAND_MAY_REPLICATE, NO_KEYS,
      "channel message", "Sends a message, here and on replicas"},
+    {"ssubscribe", command_subscribe, -2, SUBSCRIBES, NO_KEYS, "channel [channel ...]",
+     "Listens to shard channels"},
+    {"sunsubscribe", command_unsubscribe, -1, SUBSCRIBES, NO_KEYS, "[channel ...]",
+     "Stops listening to shard channels"},
+    {"spublish", command_publish, 3, MESSAGING | COMMAND_FAST | COMMAND_MAY_REPLICATE, NO_KEYS,
+     "channel message", "PUBLISH on a shard channel"},
     CONTAINER_ROWS("pubsub"),
     {"pubsub|channels", command_pubsub_channels, -2, MESSAGING, NO_KEYS, "[pattern]",
      "Lists the channels that have subscribers"},
     {"pubsub|numsub", command_pubsub_numsub, -2, MESSAGING, NO_KEYS, "[channel ...]",
      "Counts each channel's subscribers"},
+    {"pubsub|shardchannels", command_pubsub_channels, -2, MESSAGING, NO_KEYS, "[pattern]",
+     "Lists the shard channels that have subscribers"},
+    {"pubsub|shardnumsub", command_pubsub_numsub, -2, MESSAGING, NO_KEYS, "[channel ...]",
+     "Counts each shard channel's subscribers"},
     {"pubsub|numpat", command_pubsub_numpat, 2, MESSAGING, NO_KEYS, "", "Counts the patterns"},
 };
 

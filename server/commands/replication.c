@@ -29,7 +29,8 @@ static void command_replicaof(struct call *call)
         reply_ok(call);
     } else if (!read_address(call, 1, &primary)) {
         return;
-    } else if (node_is_replica(node) && address_equal(&primary, &node->upstream->primary)) {
+    } else if (node_is_replica(node) && address_equal(&primary, &node->upstream->primary) &&
+               node->upstream->state != UPSTREAM_STOPPED) {
         reply_status(call, "OK Already connected to specified master");
     } else {
         role_change(node, &primary);

@@ -23,7 +23,7 @@ static void command_combine(struct call *call)
 static void command_combine_and_store(struct call *call)
 {
     struct value *result = combine(call, 2, call->count - 2, 0);
-    if (result != NULL && collection_store(call, result, call->command->name)) {
+    if (result != NULL && collection_store(call, call->args[1], result, call->command->name)) {
         effect_verbatim(call);
     }
 }

@@ -31,11 +31,9 @@ static size_t read_option(struct call *call, size_t at, enum outcome outcome,
         read_weights(call, at + 1, combination);
         return 1 + combination->operands.count;
     }
-    if (is_scored && slice_is(option, "aggregate") && following > 0 &&
-        slice_is_among(call->args[at + 1], "sum min max")) {
-        combination->aggregate = slice_is(call->args[at + 1], "sum")   ? AGGREGATE_SUM
-                                 : slice_is(call->args[at + 1], "min") ? AGGREGATE_MIN
-                                                                       : AGGREGATE_MAX;
+    unsigned aggregate = following > 0 ? slice_flag(call->args[at + 1], "sum min max count") : 0;
+    if (is_scored && slice_is(option, "aggregate") && aggregate != 0) {
+        combination->aggregate = (enum aggregate)__builtin_ctz(aggregate);
         return 2;
     }
     if (outcome == COUNTS && slice_is(option, "limit") && following > 0) {
@@ -108,7 +106,7 @@ static void command_zintercard(struct call *call)
 }
 
 #define KEYS "numkeys key [key ...]"
-#define SCORING " [WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX>]"
+#define SCORING " [WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX|COUNT>]"
 #define TARGET_AND_COUNTED_KEYS                                                                    \
     {                                                                                              \
         1, 1, 1, 2                                                                                 \

@@ -125,12 +125,15 @@ static void command_xclaim(struct call *call)
     size_t mark = reply_mark(call);
     size_t count = 0;
     for (size_t at = 5; at < end; at++) {
-        struct stream_entry entry;
+        struct stream_entry entry = {0};
         id = checked_id(call, at);
         struct pending_entry *pending = pending_find(place->group, id);
-        if (!stream_value_find(place->stream, id, &entry)) {
+        /* Thus a real server's AOF restores an entry that is pending, though deleted. */
+        bool is_restored = pending == NULL && claim.replies_with_ids && call_is_replayed(call);
+        if (!stream_value_find(place->stream, id, &entry) && !is_restored) {
             drop(call, place, id);
         } else if (pending == NULL ? claim.forces : is_idle(call, &claim, pending)) {
+            entry.id = id;
             take_over(call, &claim, pending, entry);
             count++;
         }

@@ -1,4 +1,5 @@
 /* GET and the other commands that read a whole string, and may then expire or delete it. */
+#include "server/commands/comparison.h"
 #include "server/commands/deadline.h"
 #include "server/commands/groups.h"
 
@@ -113,15 +114,29 @@ static void command_delex(struct call *call)
         return;
     }
     struct entry *entry = keyspace_find(call->access, call->args[1]);
+    bool holds;
     if (entry == NULL || call->count == 2) {
         delete_if(call, entry, entry != NULL);
     } else if (entry_type(entry) != VALUE_STRING) {
         reply_error(call, "ERR Key should be of string type if conditions are specified");
-    } else if (!slice_is_among(call->args[2], "ifeq ifne")) {
-        reply_error(call, "ERR Invalid condition. Use IFEQ or IFNE");
+    } else if (!comparison_is_named(call->args[2])) {
+        reply_error(call, "ERR Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE");
+    } else if (comparison_judge(call, 2, entry, &holds)) {
+        delete_if(call, entry, holds);
+    }
+}
+
+static void command_digest(struct call *call)
+{
+    struct entry *entry;
+    char text[STRING_DIGEST_SIZE];
+    if (!call_find_typed(call, call->args[1], VALUE_STRING, &entry)) {
+        return;
+    }
+    if (entry == NULL) {
+        reply_null(call);
     } else {
-        bool is_equal = slice_equal(entry_string(entry), call->args[3]);
-        delete_if(call, entry, is_equal == slice_is(call->args[2], "ifeq"));
+        reply_bulk(call, string_digest(text, entry_string(entry)));
     }
 }
 
@@ -131,8 +146,11 @@ static const struct command rows[] = {
     {"getex", command_getex, -2, WRITES_FAST, ONE_KEY, "key [<EX|PX|EXAT|PXAT> time|PERSIST]",
      "Reads a string and changes its deadline"},
     {"getdel", command_getdel, 2, WRITES_FAST, ONE_KEY, "key", "Reads a string and deletes it"},
-    {"delex", command_delex, -2, WRITES_FAST, ONE_KEY, "key [IFEQ value|IFNE value]",
+    {"delex", command_delex, -2, WRITES_FAST, ONE_KEY,
+     "key [IFEQ value|IFNE value|IFDEQ digest|IFDNE digest]",
      "Deletes a key if its value fits, as in Redis 8"},
+    {"digest", command_digest, 2, READS_FAST, ONE_KEY, "key",
+     "The hash of a string that IFDEQ and IFDNE compare"},
     {"delifeq", command_delifeq, 3, WRITES_FAST, ONE_KEY, "key value",
      "Deletes a key if it has this value, as in Valkey 9"},
 };

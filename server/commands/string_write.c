@@ -1,5 +1,6 @@
 /* SET and the other commands that replace a whole string. */
 #include "base/number.h"
+#include "server/commands/comparison.h"
 #include "server/commands/deadline.h"
 #include "server/commands/groups.h"
 
@@ -7,13 +8,12 @@ enum condition {
     ALWAYS,
     IF_ABSENT,
     IF_PRESENT,
-    IF_EQUAL,
-    IF_DIFFERENT,
+    IF_COMPARED,
 };
 
 struct assignment {
     enum condition condition;
-    struct slice comparand;
+    size_t condition_at; /* the argument that names it */
     bool returns_old;
     bool keeps_deadline;
     size_t deadline_at; /* the argument that holds it, or 0 */
@@ -23,17 +23,13 @@ struct assignment {
 
 static enum condition condition_named(struct slice word)
 {
-    static const char *const names[] = {
-        [IF_ABSENT] = "nx", [IF_PRESENT] = "xx", [IF_EQUAL] = "ifeq", [IF_DIFFERENT] = "ifne"};
-    for (enum condition condition = IF_ABSENT; condition <= IF_DIFFERENT; condition++) {
-        if (slice_is(word, names[condition])) {
-            return condition;
-        }
-    }
-    return ALWAYS;
+    return slice_is(word, "nx")        ? IF_ABSENT
+           : slice_is(word, "xx")      ? IF_PRESENT
+           : comparison_is_named(word) ? IF_COMPARED
+                                       : ALWAYS;
 }
 
-/* Returns how many arguments it took, and 0 for a syntax error. An option may be repeated. */
+/* Returns how many arguments it took, and 0 for a syntax error. Most may be repeated. */
 static size_t read_option(const struct call *call, size_t at, struct assignment *how)
 {
     bool has_next = at + 1 < call->count;
@@ -54,13 +50,13 @@ static size_t read_option(const struct call *call, size_t at, struct assignment 
         return 1;
     }
     enum condition condition = condition_named(call->args[at]);
-    bool compares = condition >= IF_EQUAL;
+    bool compares = condition == IF_COMPARED;
     if (condition == ALWAYS || (how->condition != ALWAYS && how->condition != condition) ||
-        (compares && !has_next)) {
+        (compares && (!has_next || how->condition == IF_COMPARED))) {
         return 0;
     }
     how->condition = condition;
-    how->comparand = call->args[at + compares];
+    how->condition_at = at;
     return compares ? 2 : 1;
 }
 
@@ -77,13 +73,9 @@ static bool read_options(struct call *call, size_t first, struct assignment *how
            argument_deadline(call, how->deadline_at, how->form, 1, &how->deadline);
 }
 
-static bool condition_holds(const struct assignment *how, const struct entry *old)
+static bool presence_fits(const struct assignment *how, const struct entry *old)
 {
-    if (how->condition < IF_EQUAL) {
-        return how->condition == ALWAYS || (how->condition == IF_PRESENT) == (old != NULL);
-    }
-    bool is_equal = old != NULL && slice_equal(entry_string(old), how->comparand);
-    return is_equal == (how->condition == IF_EQUAL);
+    return how->condition == ALWAYS || (how->condition == IF_PRESENT) == (old != NULL);
 }
 
 /* Whatever the command was, it is streamed as a SET with no condition. */
@@ -96,6 +88,7 @@ static void store(struct call *call, struct slice key, struct slice value,
     if (is_past) {
         if (old != NULL) {
             deadline_delete_now(call, old, key);
+            call->node->stats.expired_keys++; /* as Redis 8 and Valkey both count it */
         }
         return;
     }
@@ -122,14 +115,17 @@ static void assign(struct call *call, struct slice value, const struct assignmen
 {
     struct slice key = call->args[1];
     struct entry *old = NULL;
-    if (how->returns_old || how->condition >= IF_EQUAL) {
+    if (how->returns_old || how->condition == IF_COMPARED) {
         if (!call_find_typed(call, key, VALUE_STRING, &old)) {
             return;
         }
     } else if (how->condition != ALWAYS) {
         old = keyspace_find(call->access, key);
     }
-    bool holds = condition_holds(how, old);
+    bool holds = presence_fits(how, old);
+    if (how->condition == IF_COMPARED && !comparison_judge(call, how->condition_at, old, &holds)) {
+        return;
+    }
     if (how->returns_old && old != NULL) {
         reply_bulk(call, entry_string(old));
     } else if (how->returns_old || !holds) {
@@ -177,7 +173,7 @@ static void command_getset(struct call *call)
 static bool assign_pairs(struct call *call, size_t first, size_t end, const struct assignment *how)
 {
     for (size_t i = first; i < end && how->condition != ALWAYS; i += 2) {
-        if (!condition_holds(how, keyspace_find(call->access, call->args[i]))) {
+        if (!presence_fits(how, keyspace_find(call->access, call->args[i]))) {
             return false;
         }
     }
@@ -224,7 +220,7 @@ static void command_msetex(struct call *call)
         reply_error(call, "ERR wrong number of key-value pairs");
     } else if (!read_options(call, end, &how)) {
         return;
-    } else if (how.returns_old || how.condition >= IF_EQUAL) {
+    } else if (how.returns_old || how.condition == IF_COMPARED) {
         reply_syntax_error(call);
     } else {
         reply_integer(call, assign_pairs(call, 2, end, &how));
@@ -233,7 +229,8 @@ static void command_msetex(struct call *call)
 
 static const struct command rows[] = {
     {"set", command_set, -3, GROWS, ONE_KEY,
-     "key value [NX|XX|IFEQ old|IFNE old] [GET] [<EX|PX|EXAT|PXAT> time|KEEPTTL]",
+     "key value [NX|XX|IFEQ old|IFNE old|IFDEQ digest|IFDNE digest] [GET] [<EX|PX|EXAT|PXAT> "
+     "time|KEEPTTL]",
      "Stores a string. Without an option, it removes any TTL"},
     {"setex", command_setex, 4, GROWS, ONE_KEY, "key seconds value", "SET with EX"},
     {"psetex", command_psetex, 4, GROWS, ONE_KEY, "key milliseconds value", "SET with PX"},

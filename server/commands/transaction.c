@@ -33,7 +33,7 @@ static void run_queued(struct client *client, const struct request *request)
         return;
     }
     /* An earlier command of the transaction may have taken away the right to write. */
-    if ((call.command->flags & COMMAND_WRITE) && call.access->policy->on_expired == EXPIRED_HIDE) {
+    if ((call.command->flags & COMMAND_WRITE) && !policy_allows_writes(call.access->policy)) {
         reply_error(&call, READ_ONLY_REFUSAL);
     } else {
         dispatch_run(&call);

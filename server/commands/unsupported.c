@@ -8,12 +8,10 @@ static const struct {
     {"geo indexes", "geoadd geodist geohash geopos georadius georadius_ro georadiusbymember "
                     "georadiusbymember_ro geosearch geosearchstore"},
     {"HyperLogLog", "pfadd pfcount pfdebug pfmerge pfselftest"},
-    {"bitfields", "bitfield bitfield_ro"},
-    {"SORT", "sort sort_ro"},
     {"functions", "fcall fcall_ro function"},
     {"modules", "module"},
-    {"Cluster", "asking cluster migrate readonly readwrite restore-asking spublish ssubscribe "
-                "sunsubscribe"},
+    {"Cluster", "asking cluster migrate readonly readwrite restore-asking trimslots"},
+    {"arrays", "ardel ardelrange arinsert armset arring arseek arset"},
     {"ACL users", "acl"},
     {"vector sets", "vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem "
                     "vsetattr vsim"},

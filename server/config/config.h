@@ -47,6 +47,7 @@ struct config {
     struct words bind;
     int64_t port;
     int64_t max_clients;
+    int64_t max_tracked_keys;
     int64_t idle_timeout_seconds;
     int64_t max_bulk_bytes;
     int64_t max_query_bytes;
@@ -122,6 +123,7 @@ struct config {
     int64_t min_replicas;
     int64_t min_replicas_max_lag_seconds;
     int64_t replica_priority;
+    bool is_read_only; /* while it is a replica */
     bool serves_stale_data;
     bool syncs_stream_counters;
 };

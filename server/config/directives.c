@@ -45,6 +45,9 @@ const struct directive directives[] = {
     {"shutdown-on-sigint", "default", "The same for SIGINT", FIELD(shutdown_flags, sigint_flags)},
     {"notify-keyspace-events", "", "Which keyspace events are published, as in Redis",
      FIELD(events, notified_events)},
+    {"tracking-table-max-keys", "1000000",
+     "Most keys that CLIENT TRACKING remembers before it invalidates some, or 0",
+     FIELD(integer, max_tracked_keys), ANY_COUNT},
 
     /* Access */
     {"requirepass", "", "Password that clients must give", FIELD(text, password)},
@@ -196,6 +199,8 @@ const struct directive directives[] = {
      FIELD(integer, upstream.announced_port), RANGE(0, UINT16_MAX), .alias = "slave-announce-port"},
     {"replica-priority", "100", "Sentinel promotes the lowest first, and never 0",
      FIELD(integer, replica_priority), RANGE(0, INT32_MAX), .alias = "slave-priority"},
+    {"replica-read-only", "yes", "Whether a replica refuses writes from its own clients",
+     FIELD(boolean, is_read_only), .alias = "slave-read-only"},
     {"replica-serve-stale-data", "yes", "Whether a replica answers while its link is down",
      FIELD(boolean, serves_stale_data), .alias = "slave-serve-stale-data"},
     {"repl-backlog-size", "1mb", "Bytes of the stream kept for partial resyncs",

@@ -9,7 +9,6 @@ static const struct {
     const char *lack;
 } essential[] = {
     {"cluster-enabled", "no", "Cluster"},
-    {"replica-read-only slave-read-only", "yes", "writable replicas"},
     {"replica-ignore-maxmemory slave-ignore-maxmemory", "yes", "eviction on replicas"},
     {"aclfile", "", "ACL users"},
     {"user", NULL, "ACL users"},
@@ -108,7 +107,6 @@ static const char *const inessential[] = {
     "tls-session-cache-size",
     "tls-session-cache-timeout",
     "tls-session-caching",
-    "tracking-table-max-keys",
     "unixsocket",
     "unixsocketgroup",
     "unixsocketperm",

@@ -48,6 +48,7 @@ static void write_clients(struct node *node, struct buffer *out)
     info_count(out, "connected_clients", node->clients.all.count);
     info_number(out, "maxclients", node->config->max_clients);
     info_count(out, "blocked_clients", node->clients.waits.count);
+    info_count(out, "tracking_clients", node->tracking.trackers.count);
     info_count(out, "total_watched_keys", node->watched_keys.names.count);
     info_count(out, "total_blocking_keys", node->blocking.keys.names.count);
 }

@@ -34,8 +34,13 @@ static void write_upstream(struct node *node, struct buffer *out)
         info_number(out, "master_link_down_since_seconds",
                     upstream->was_ever_up ? seconds_since(node, upstream->down_since) : -1);
     }
+    if (upstream->state == UPSTREAM_STOPPED) {
+        buffer_append_text(out, "master_link_stop_reason:");
+        append_printable(out, slice_of(upstream->stop_reason.message));
+        buffer_append_text(out, "\r\n");
+    }
     info_number(out, "slave_priority", node->config->replica_priority);
-    info_number(out, "slave_read_only", 1);
+    info_number(out, "slave_read_only", node->config->is_read_only);
     info_number(out, "replica_announced", 1);
 }
 

@@ -29,6 +29,10 @@ void info_write_stats(struct node *node, struct buffer *out)
     info_count(out, "keyspace_misses", stats->lookups.misses);
     info_count(out, "pubsub_channels", node->subscriptions[SUBSCRIPTION_CHANNEL].names.count);
     info_count(out, "pubsub_patterns", node->subscriptions[SUBSCRIPTION_PATTERN].names.count);
+    info_count(out, "pubsubshard_channels", node->subscriptions[SUBSCRIPTION_SHARD].names.count);
+    info_count(out, "tracking_total_keys", node->tracking.keys.names.count);
+    info_count(out, "tracking_total_prefixes", node->tracking.prefixes.names.count);
+    info_count(out, "slave_expires_tracked_keys", dataset_local_count(node->dataset));
     info_count(out, "total_forks", stats->forks);
     info_count(out, "unexpected_error_replies", stats->upstream.divergences);
     info_count(out, "total_error_replies", stats->error_replies);

@@ -88,7 +88,8 @@ void undo_prepare(struct undo *undo, const struct call *call)
         undo->start = undo->command;
         undo->saved.seed = node->dataset->hash_seed;
     }
-    if (keys->first == 0 || !(call->command->flags & COMMAND_WRITE) ||
+    if (keys->first == 0 || call->access->policy->writes_local ||
+        !(call->command->flags & COMMAND_WRITE) ||
         (node->config->notified_events != 0 && has_subscribers(node))) {
         make_final(undo);
     }

@@ -99,11 +99,9 @@ def big_hash(program: str) -> Figures:
         commands.write_bytes(b"".join(encode("HSET", "big", *batch) for batch in batches))
     with running(program, "--lazyfree-lazy-expire yes") as server:
         server.pipe(commands)
-        _, idle_waits = watch(server, lambda count: False, 1)
         server.ask("PEXPIRE", "big", 100)
         _, waits = watch(server, lambda count: False, 1)
-    return {"Worst wait as a 2M-field hash expires, lazy free on (ms)": 1000 * waits[-1],
-            "Worst wait in the idle second before that (ms)": 1000 * idle_waits[-1]}
+    return {"Worst wait as a 2M-field hash expires, lazy free on (ms)": 1000 * waits[-1]}
 
 
 def cpu_each(server: Server, count: int, arguments: str) -> float:
@@ -126,6 +124,15 @@ def requests(program: str) -> Figures:
         server.benchmark(f"-c 50 -n 50000 {SET_EX}")
         figures["50,000 SET EX with appendfsync always (s)"] = time.perf_counter() - start
     return figures
+
+
+def streams(program: str) -> Figures:
+    count = 3_000_000
+    with running(program) as server:
+        empty = server.resident_bytes()
+        cpu = cpu_each(server, count, f"-P 32 XADD events * payload {VALUE.decode()}")
+        return {"CPU per XADD, pipeline 32 (µs)": cpu,
+                "Resident bytes an entry, 3M entries in a stream": (server.resident_bytes() - empty) / count}
 
 
 def files(program: str) -> Figures:
@@ -169,5 +176,6 @@ def growth(program: str) -> Figures:
     return figures
 
 
-USUAL = [mass_expiry, sparse_expiry, replicated_expiry, big_hash, requests, files, big_value]
+USUAL = [mass_expiry, sparse_expiry, replicated_expiry, big_hash, requests, streams, files,
+         big_value]
 ALL = {trial.__name__: trial for trial in [*USUAL, growth]}

@@ -33,6 +33,11 @@ static const struct {
     {"consumer producer message", "ann bob cy"},
     {"idle-ms", "0 0 0 0 100000000"},
     {"delivery-ms", "1 1000000000000 -1 9000000000000"},
+    {"width", "u1 u4 u8 i5 i8 i16 u63 i64 u64"},
+    {"place", "0 1 7 8 13 #1 #2"},
+    {"integer", SMALL " 100 200 -200 9223372036854775807"},
+    {"lookup", "# s* s* h*->a nosort"},
+    {"digest", "e6c632b61e964e1f 65CD25028F98F158"},
     {"db", "0 0 1 1 16"},
     {"timeout", "0.01 0"},
     {"cursor", "0"},
@@ -231,10 +236,9 @@ const struct command *generator_pick(struct random *random)
     uint64_t total = 0;
     for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
         struct slice name = slice_of(command->name);
-        uint64_t weight =
-            fills ? slice_is_among(name, "set hset rpush sadd zadd xadd xgroup|create xreadgroup")
-            : slice_is_among(name, "flushdb flushall swapdb") ? 1
-                                                              : 8;
+        uint64_t weight = fills ? slice_is_among(name, "set hset rpush sadd zadd xadd")
+                          : slice_is_among(name, "flushdb flushall swapdb") ? 1
+                                                                            : 8;
         total += generator_covers(command) ? weight : 0;
         picked = generator_covers(command) && weight > 0 && random_below(random, total) < weight
                      ? command

@@ -101,6 +101,7 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
 {
     const struct stream *stream = &node->stream;
     struct audited *last = &audit->nodes[index];
+    audit->saw_writable_replica |= node_client_policy(node)->writes_local;
     if (audit->is_off || !stream->is_recording || audit->breach != NULL) {
         return;
     }
@@ -116,7 +117,7 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
     last->offset = stream_offset(stream);
     last->changes = node->changes;
     check_progress(audit, index, is_author);
-    if (audit->breach == NULL && deserves_digest(node)) {
+    if (audit->breach == NULL && !audit->saw_writable_replica && deserves_digest(node)) {
         check_data(audit, index, node);
     }
 }

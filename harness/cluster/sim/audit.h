@@ -2,7 +2,8 @@
  * Invariants that only the simulator can see, checked after a node's turns. A breach shows here
  * even if a later write or resync wipes it out before any client looks.
  *
- * - Equal replication ID and offset mean equal keys, values and deadlines, on any node at any time.
+ * - Equal replication ID and offset mean equal keys, values and deadlines, on any node at any time,
+ *   until a replica is writable.
  * - No replica is further along a history than the primary that wrote it.
  */
 #pragma once
@@ -15,6 +16,7 @@ struct node;
 struct audit {
     const struct scenario *scenario;
     bool is_off;
+    bool saw_writable_replica;
     ARRAY(struct ledger *) ledgers;
     struct audited {
         struct ledger *ledger;

@@ -54,7 +54,7 @@ void reference_write_config(struct buffer *out)
         "# Configuration\n\n`lapse-server [redis.conf] [--directive value]...`\n\n"
         "Any other directive of Redis or Valkey gets one warning and has no effect, unless\n"
         "going without it would change results or access. Such a one, like `cluster-enabled yes`,\n"
-        "`replica-read-only no`, `aclfile` or `loadmodule`, is refused with its line, and so is "
+        "`aclfile` or `loadmodule`, is refused with its line, and so is "
         "an\n"
         "unknown one. Directives marked * are Lapse's own, and those marked † are fixed at "
         "start.\n\n"

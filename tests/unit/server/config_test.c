@@ -32,7 +32,7 @@ Test(config, a_bad_line_is_refused_with_its_place_and_cause)
         {"dir \"/data", "a quote is not closed"},
         {"dbfilename ../x.rdb", "not a path"},
         {"cluster-enabled yes", "does not support Cluster"},
-        {"replica-read-only no", "does not support writable replicas"},
+        {"replica-ignore-maxmemory no", "does not support eviction on replicas"},
         {"aclfile /etc/users.acl", "does not support ACL users"},
         {"loadmodule x.so", "does not support modules"},
         {"include /redis.conf", "does a file include itself?"},

@@ -5,17 +5,20 @@
 RIG_SUITE(effects);
 
 enum {
-    COMMANDS = 15000
+    COMMANDS = 8000,
+    MOST_COMMANDS = 60000,
 };
 
-static void assert_every_write_had_effects(const char *effective)
+/* A write that is not among those named, or NULL. */
+static const struct command *first_without_effect(const char *effective)
 {
     struct command_walk walk = {0};
-    for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
-        cr_expect(!(command->flags & COMMAND_WRITE) ||
-                      strstr(effective, textf(" %s ", command->name)) != NULL,
-                  "no generated %s ever changed anything", command->name);
-    }
+    const struct command *command;
+    do {
+        command = command_walk_next(&walk);
+    } while (command != NULL && (!(command->flags & COMMAND_WRITE) ||
+                                 strstr(effective, textf(" %s ", command->name)) != NULL));
+    return command;
 }
 
 Test(effects, of_every_write_give_the_same_data_and_deadlines_on_a_replica_and_from_the_aof)
@@ -29,8 +32,12 @@ Test(effects, of_every_write_give_the_same_data_and_deadlines_on_a_replica_and_f
     struct random random = random_stream(1, "effects");
     const char *effective = " ";
     const struct stream *stream = &rig.nodes[A].node->stream;
-    for (int i = 0; i < COMMANDS; i++) {
-        const struct command *command = generator_pick(&random);
+    /* At the end, a write that chance has not favoured is tried until it changes something. */
+    const struct command *wanted = first_without_effect(effective);
+    for (int i = 0; i < COMMANDS || wanted != NULL; i++) {
+        cr_assert_lt(i, MOST_COMMANDS, "no generated %s ever changed anything", wanted->name);
+        const struct command *command =
+            i >= COMMANDS && i % 3 == 0 ? wanted : generator_pick(&random);
         const char *line = generator_draw(command, &random, true);
         uint64_t before = rig.nodes[A].node->changes - rig.nodes[A].node->stats.expired_keys;
         int64_t offset = stream_offset(stream);
@@ -41,6 +48,7 @@ Test(effects, of_every_write_give_the_same_data_and_deadlines_on_a_replica_and_f
             stream_offset(stream) != offset &&
             strstr(effective, textf(" %s ", command->name)) == NULL) {
             effective = textf("%s%s ", effective, command->name);
+            wanted = first_without_effect(effective);
         }
         for (int replica = B; replica <= C; replica++) {
             rig_sync(replica, A);
@@ -56,7 +64,6 @@ Test(effects, of_every_write_give_the_same_data_and_deadlines_on_a_replica_and_f
         }
     }
     expect_info(A, "sync_full", "2");
-    assert_every_write_had_effects(effective);
 
     expect(on(A), "CLIENT PAUSE 100000 WRITE", "OK");
     rig_sync(B, A);

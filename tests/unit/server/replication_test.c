@@ -188,6 +188,51 @@ Test(replication, a_command_that_cannot_be_applied_is_a_loud_divergence_and_a_fu
     cr_assert(rig_same_data(A, B));
 }
 
+Test(replication, a_command_that_this_server_lacks_stops_the_replica_once_and_is_named)
+{
+    start_pair("");
+    backlog_append(&rig.nodes[A].node->stream.backlog, SLICE("*2\r\n$5\r\nPFADD\r\n$1\r\nk\r\n"));
+    expect(on(A), "SET k v", "OK");
+    rig_pass(60 * SECOND);
+    expect_info(A, "sync_full", "1");
+    expect_info(B, "master_link_status", "down");
+    assert_contains(info(B, "master_link_stop_reason"), "PFADD");
+    assert_contains(sim_log(rig.nodes[B].machine), "does not support HyperLogLog");
+    expect(on(B), "REPLICAOF " AT_A, "OK");
+    rig_sync(B, A);
+    cr_assert(rig_same_data(A, B));
+}
+
+Test(replication, what_a_scan_reaps_is_wrapped_only_inside_a_transaction)
+{
+    start_pair("");
+    expect(on(A), "DEBUG SET-ACTIVE-EXPIRE 0", "OK");
+    int64_t sizes[2];
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        expect(on(A), "MSETEX 2 a 1 b 1 PX 1", "1");
+        rig_pass(5 * MILLISECOND);
+        int64_t before = stream_offset(&rig.nodes[A].node->stream);
+        ask(on(A), i == 0 ? "PING" : "MULTI");
+        ask(on(A), "SCAN 0");
+        ask(on(A), i == 0 ? "PING" : "EXEC");
+        sizes[i] = stream_offset(&rig.nodes[A].node->stream) - before;
+    }
+    cr_assert_eq(sizes[0], 2 * strlen("*2\r\n$6\r\nUNLINK\r\n$1\r\na\r\n"));
+    cr_assert_gt(sizes[1], sizes[0]);
+    expect_info(A, "expired_keys_active", "0");
+}
+
+Test(replication, shard_messages_reach_only_shard_subscribers_on_a_replica)
+{
+    start_pair("");
+    struct talker *listener = rig_connect(B);
+    expect(listener, "PSUBSCRIBE *", "[psubscribe, *, 1]");
+    expect(listener, "SSUBSCRIBE news", "[ssubscribe, news, 1]");
+    expect(on(A), "SPUBLISH news hello", "0");
+    expect_heard(listener, "[smessage, news, hello]");
+    expect(listener, "SUNSUBSCRIBE", "[sunsubscribe, news, 0]");
+}
+
 Test(replication, failover_swaps_roles_and_loses_nothing)
 {
     start_pair("");

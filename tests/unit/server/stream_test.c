@@ -98,6 +98,21 @@ Test(stream, idleness_is_judged_by_the_clock_of_the_primary)
     expect(on(B), "XPENDING s g - + 1", "[[1-0, bob, 0, 1]]");
 }
 
+Test(stream, a_replayed_claim_restores_a_deleted_entry_as_pending_or_else_ends_that)
+{
+    struct buffer claim = {0};
+    render_command(&claim, "XCLAIM s g ann 0 1-0 TIME 5 RETRYCOUNT 1 JUSTID FORCE");
+    start_pair("");
+    expect(on(A), "XGROUP CREATE s g 0 MKSTREAM", "OK");
+    for (int round = 0; round < 2; round++) {
+        backlog_append(&rig.nodes[A].node->stream.backlog, buffer_slice(&claim));
+        expect(on(A), "SET k v", "OK");
+        rig_sync(B, A);
+        expect_start(on(B), "XPENDING s g", round == 0 ? "[1, 1-0" : "[0, nil");
+    }
+    buffer_free(&claim);
+}
+
 Test(stream, a_duplicate_is_known_within_its_window_on_the_heir_too)
 {
     start_pair("");
