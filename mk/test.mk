@@ -26,3 +26,7 @@ test: ## Install what is missing, build, and run every test (or test-unit ONLY='
 	@scripts/install-packages build test
 	@$(MAKE) test-programs
 	@$(foreach suite,$(TEST_SUITES),$(MAKE) test-$(suite) &&) true
+
+.PHONY: repeat
+repeat: ## Run 200 of the explorer's plans twice on each real server, and compare the histories
+	@LAPSE_SEEDS=200 $(MAKE) test-system ONLY='repeat/*'
