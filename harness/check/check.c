@@ -1,63 +1,33 @@
 /* Puts a history before every check. */
-#include "harness/check/checkers.h"
+#include "harness/check/checks.h"
 
 #define DEFAULT_MAX_STEPS UINT64_C(2000000000)
 #define DEFAULT_MAX_MEMORY (256 * MIB)
 
 /* In the order in which they hear a surprise: the most particular explanation comes first. */
-static const struct checker *const checkers[] = {
-    &linearizability_checker, &late_read_checker,  &early_expiry_checker, &resurrection_checker,
-    &lost_write_checker,      &stale_read_checker, &double_lock_checker,  &divergence_checker,
-    &replica_expiry_checker,  &stuck_checker,
+static const struct check *const checks[] = {
+    &linearizability_check, &late_read_check,  &early_expiry_check,    &resurrection_check,
+    &lost_write_check,      &stale_read_check, &acknowledgement_check, &double_lock_check,
+    &divergence_check,      &stream_check,     &replica_expiry_check,  &stuck_check,
 };
 
-void court_hear(struct court *court, const struct surprise *surprise)
+void surprise_report(struct checking *checking, const struct surprise *surprise)
 {
-    for (size_t i = 0; i < COUNT_OF(checkers); i++) {
-        if (checkers[i]->hear != NULL && checkers[i]->hear(court, surprise)) {
+    struct unit *unit = surprise->unit;
+    if (holdings_are_in_doubt(checking, unit->node, holding_since(&surprise->expected),
+                              unit->end)) {
+        unit->coverage = COVERAGE_GUESSED;
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        if (checks[i]->hear != NULL && checks[i]->hear(checking, surprise)) {
             return;
         }
     }
 }
 
-static void judge_cell(void *context, const struct cell *cell, size_t done, size_t total)
+static void conclude(struct judgement *judgement)
 {
-    struct court *court = context;
-    struct replay *replay = replay_new(court, cell);
-    replay_observe_replicas(replay);
-    tenures_observe(court, cell, replay);
-    replay_free(replay);
-    true_time_observe(court, cell);
-    for (size_t i = 0; i < COUNT_OF(checkers); i++) {
-        if (checkers[i]->judge_cell != NULL) {
-            checkers[i]->judge_cell(court, cell);
-        }
-    }
-    if (court->options.on_progress != NULL) {
-        court->options.on_progress(court->options.context, done, total);
-    }
-}
-
-void check_history(const struct history *history, const struct check_options *options,
-                   struct judgement *judgement)
-{
-    *judgement = (struct judgement){0};
-    struct court *court = NEW(struct court);
-    court->history = history;
-    court->judgement = judgement;
-    court->options = options != NULL ? *options : (struct check_options){0};
-    court->options.max_steps =
-        court->options.max_steps > 0 ? court->options.max_steps : DEFAULT_MAX_STEPS;
-    court->options.max_memory =
-        court->options.max_memory > 0 ? court->options.max_memory : DEFAULT_MAX_MEMORY;
-    facts_gather(&court->facts, history);
-
-    cells_visit(&court->facts, judge_cell, court);
-    for (size_t i = 0; i < COUNT_OF(checkers); i++) {
-        if (checkers[i]->judge_history != NULL) {
-            checkers[i]->judge_history(court);
-        }
-    }
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         struct check_result *result = &judgement->checks[check];
         if (result->evidence > 0) {
@@ -65,7 +35,35 @@ void check_history(const struct history *history, const struct check_options *op
         }
         judgement->verdict = MAX(judgement->verdict, result->verdict);
     }
-    facts_free(&court->facts);
-    arena_free(&court->phrases);
-    free(court);
+}
+
+void check_history(const struct history *history, const struct check_options *options,
+                   struct judgement *judgement)
+{
+    *judgement = (struct judgement){0};
+    struct checking *checking = NEW(struct checking);
+    struct check_options given = options != NULL ? *options : (struct check_options){0};
+    given.max_steps = given.max_steps > 0 ? given.max_steps : DEFAULT_MAX_STEPS;
+    given.max_memory = given.max_memory > 0 ? given.max_memory : DEFAULT_MAX_MEMORY;
+    checking->history = history;
+    checking->judgement = judgement;
+    checking->options = given;
+    facts_gather(&checking->facts, history);
+    checking->needs_versions = checking->facts.tenures.count > 1 || history->links.count > 0 ||
+                               checking->facts.skew_us > 0;
+
+    timelines_follow(checking);
+    anomalies_find(checking);
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        if (checks[i]->judge != NULL) {
+            checks[i]->judge(checking);
+        }
+    }
+    coverage_count(checking);
+    conclude(judgement);
+
+    timelines_free(checking);
+    facts_free(&checking->facts);
+    arena_free(&checking->phrases);
+    free(checking);
 }

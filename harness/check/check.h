@@ -42,7 +42,8 @@ struct finding {
     char *sentence;       /* printable UTF-8 on one line, complete with key, cause and size */
     int node;             /* where it showed */
     int db;
-    struct slice key;   /* raw bytes, borrowed from the history. `data` is NULL if there is none */
+    struct slice
+        key; /* raw bytes, which last as long as the judgement. `data` is NULL if there is none */
     struct slice field; /* likewise */
     int64_t start;      /* the stretch of the run that shows it */
     int64_t end;
@@ -75,13 +76,16 @@ struct command_count {
     size_t count;
 };
 
+typedef ARRAY(struct command_count) command_counts;
+
 struct judgement {
     enum verdict verdict; /* the worst of the checks' */
     struct check_result checks[CHECK_COUNT];
     size_t judged; /* operations that could have failed a check */
     /* Operations by command, the most frequent first: */
-    ARRAY(struct command_count) unjudged; /* those that no check understood */
-    ARRAY(struct command_count) lacking;  /* those that the server answered as unknown */
+    command_counts unjudged; /* those that no check understood */
+    command_counts lacking;  /* those that the server answered as unknown */
+    struct arena names;      /* of keys that only a script spelled out */
 };
 
 struct check_info {

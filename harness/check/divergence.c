@@ -1,7 +1,7 @@
 /* Nodes at one replication ID and offset store the same keys, values and deadlines. */
 #include <inttypes.h>
 
-#include "harness/check/checkers.h"
+#include "harness/check/checks.h"
 
 /* A dump, with its rows sorted so that each hash's fields follow its key. */
 struct listing {
@@ -19,18 +19,24 @@ static int compare_rows(const void *left, const void *right)
     return order != 0 ? order : slice_compare(a->field, b->field);
 }
 
-static struct listing listing_of(const struct court *court, const struct history_dump *dump,
+static bool is_replicated(const struct checking *checking, const struct history_entry *row)
+{
+    int key = keys_find(&checking->facts.keys, row->db, row->key);
+    return !history_is_bulk_key(checking->history, row->key) &&
+           (key == NO_KEY || checking->facts.keys.all.items[key].local_on == 0);
+}
+
+static struct listing listing_of(const struct checking *checking, const struct history_dump *dump,
                                  bool with_fields)
 {
     struct listing listing = {.dump = dump, .hides_before = INT64_MIN};
     if (!dump->stored) {
         listing.hides_before =
-            clock_range(&court->facts.nodes[dump->node].clock, dump->start, dump->end).high;
+            clock_range(&checking->facts.nodes[dump->node].clock, dump->start, dump->end).high;
     }
     ARRAY_RESERVE(&listing.rows, dump->entries.count);
     ARRAY_EACH(row, &dump->entries) {
-        if ((with_fields || row->field.data == NULL) &&
-            !history_is_bulk_key(court->history, row->key)) {
+        if ((with_fields || row->field.data == NULL) && is_replicated(checking, row)) {
             ARRAY_PUSH(&listing.rows, *row);
         }
     }
@@ -39,7 +45,7 @@ static struct listing listing_of(const struct court *court, const struct history
 }
 
 struct comparison {
-    struct court *court;
+    struct checking *checking;
     struct listing sides[2];
 };
 
@@ -65,20 +71,20 @@ static bool may_be_hidden(const struct listing *holder, const struct history_ent
 static void report(const struct comparison *comparison, const struct history_entry *row,
                    int64_t size_us, const char *difference)
 {
-    struct court *court = comparison->court;
+    struct checking *checking = comparison->checking;
     const struct history_dump *a = comparison->sides[0].dump;
     const struct history_dump *b = comparison->sides[1].dump;
-    struct finding finding = finding_about(NULL, VERDICT_VIOLATION, b->node);
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, b->node);
     finding.db = row->db;
     finding.key = row->key;
     finding.field = row->field;
     finding.start = MIN(a->start, b->start);
     finding.end = MAX(a->end, b->end);
     finding.size_us = size_us;
-    court_file(court, CHECK_DIVERGENCE, finding,
-               "%s and %s are both at offset %" PRId64 " of one history, but %s %s",
-               court_node(court, a->node), court_node(court, b->node), a->offset,
-               court_place(court, row->db, row->key, row->field), difference);
+    checking_report(checking, CHECK_DIVERGENCE, finding,
+                    "%s and %s are both at offset %" PRId64 " of one history, but %s %s",
+                    phrase_node(checking, a->node), phrase_node(checking, b->node), a->offset,
+                    phrase_place(checking, row->db, row->key, row->field), difference);
 }
 
 static void compare_lone(const struct comparison *comparison, size_t side,
@@ -88,15 +94,15 @@ static void compare_lone(const struct comparison *comparison, size_t side,
     if (!may_be_hidden(&comparison->sides[side], row, other)) {
         struct buffer text = {0};
         buffer_printf(&text, "is missing from %s",
-                      court_node(comparison->court, other->dump->node));
-        report(comparison, row, 0, court_keep(comparison->court, &text));
+                      phrase_node(comparison->checking, other->dump->node));
+        report(comparison, row, 0, phrase_keep(comparison->checking, &text));
     }
 }
 
 static void compare_pair(const struct comparison *comparison, const struct history_entry *a,
                          const struct history_entry *b)
 {
-    struct court *court = comparison->court;
+    struct checking *checking = comparison->checking;
     bool digests_compare = comparison->sides[0].dump->stored == comparison->sides[1].dump->stored;
     if (!slice_equal(a->type, b->type) || (digests_compare && !slice_equal(a->digest, b->digest))) {
         report(comparison, a, 0, "has different contents");
@@ -108,24 +114,25 @@ static void compare_pair(const struct comparison *comparison, const struct histo
         int64_t gap_us = microseconds_between(MIN(a->deadline_ms, b->deadline_ms),
                                               MAX(a->deadline_ms, b->deadline_ms));
         struct buffer text = {0};
-        buffer_printf(&text, "has deadlines that are %s apart", court_duration(court, gap_us));
-        report(comparison, a, gap_us, court_keep(court, &text));
+        buffer_printf(&text, "has deadlines that are %s apart", phrase_duration(checking, gap_us));
+        report(comparison, a, gap_us, phrase_keep(checking, &text));
     }
 }
 
-static void compare_dumps(struct court *court, const struct history_dump *first,
+static void compare_dumps(struct checking *checking, const struct history_dump *first,
                           const struct history_dump *second)
 {
     bool with_fields = !first->stored && !second->stored;
     struct comparison comparison = {
-        court, {listing_of(court, first, with_fields), listing_of(court, second, with_fields)}};
+        checking,
+        {listing_of(checking, first, with_fields), listing_of(checking, second, with_fields)}};
     struct listing *sides = comparison.sides;
     for (size_t a = 0, b = 0; a < sides[0].rows.count || b < sides[1].rows.count;) {
         int order = a == sides[0].rows.count ? 1
                     : b == sides[1].rows.count
                         ? -1
                         : compare_rows(&sides[0].rows.items[a], &sides[1].rows.items[b]);
-        court_count_evidence(court, CHECK_DIVERGENCE, 1);
+        checking_count(checking, CHECK_DIVERGENCE, 1);
         if (order == 0) {
             compare_pair(&comparison, &sides[0].rows.items[a++], &sides[1].rows.items[b++]);
         } else if (order < 0) {
@@ -143,19 +150,35 @@ static bool stood_still(const struct history_dump *dump)
     return dump->id[0] != '\0' && dump->offset == dump->offset_after;
 }
 
-/* Each dump is held against the first that was taken at its position. */
-static void judge_history(struct court *court)
+static void report_alarms(struct checking *checking)
 {
-    ARRAY_EACH(dump, &court->history->dumps) {
-        for (const struct history_dump *first = court->history->dumps.items; first < dump;
+    ARRAY_EACH(event, &checking->history->events) {
+        if (event->kind == EVENT_DIVERGED) {
+            struct finding finding =
+                finding_about(checking, NO_KEY, VERDICT_VIOLATION, event->node);
+            finding.start = event->start;
+            finding.end = event->end;
+            checking_report(
+                checking, CHECK_DIVERGENCE, finding, "%s",
+                phrase_event(checking, (size_t)(event - checking->history->events.items)));
+        }
+    }
+}
+
+/* Each dump is held against the first that was taken at its position. */
+static void judge(struct checking *checking)
+{
+    report_alarms(checking);
+    ARRAY_EACH(dump, &checking->history->dumps) {
+        for (const struct history_dump *first = checking->history->dumps.items; first < dump;
              first++) {
             if (stood_still(first) && stood_still(dump) && first->node != dump->node &&
                 first->offset == dump->offset && strcmp(first->id, dump->id) == 0) {
-                compare_dumps(court, first, dump);
+                compare_dumps(checking, first, dump);
                 break;
             }
         }
     }
 }
 
-const struct checker divergence_checker = {.judge_history = judge_history};
+const struct check divergence_check = {.judge = judge};

@@ -1,134 +1,190 @@
-/* A lease has one holder at a time. A lease is a SET with NX and a TTL that was granted. */
-#include "harness/check/checkers.h"
+/* A lease has one holder at a time. On independent primaries, that is whoever has most of them. */
+#include "harness/check/checks.h"
+#include "harness/check/facts/causes.h"
+#include "harness/check/states/leases.h"
 
-struct lease {
-    const struct access *grant;
-    const struct access *renewal; /* the grant, or the last extension */
-    int64_t until;                /* its holder can count on it that long, in true time */
+/* A stretch in which one client had the lock. */
+struct hold {
+    const struct lease *leases[HISTORY_MAX_NODES]; /* that it rests on, by family; or NULL */
+    const struct lease *last;                      /* which completed it */
+    int64_t from;
+    int64_t until;
 };
 
-static bool is_grant(const struct access *access)
+static int family_of(const struct checking *checking, const struct lease *lease)
 {
-    return access->certain && access->change == CHANGE_SET && access->guards == IF_ABSENT &&
-           access->outcome == OUTCOME_APPLIED && access->deadline.kind == DEADLINE_AFTER;
+    return checking->facts.nodes[lease->grant->node].family;
 }
 
-static struct lease lease_from(const struct court *court, const struct access *grant,
-                               const struct access *renewal)
+static int client_of(const struct checking *checking, const struct lease *lease)
 {
-    int64_t ttl_us = microseconds_between(0, renewal->deadline.ms.low);
-    int64_t slack_us = 2 * (court->history->clock_error_us + 1000);
-    return (struct lease){grant, renewal, renewal->start + ttl_us - slack_us};
+    return checking->history->operations.items[lease->grant->answer].client;
 }
 
-static bool is_own(const struct lease *lease, const struct access *access)
+static bool have_one_token(const struct lease *a, const struct lease *b)
 {
-    return (access->guards & IF_EQUAL) && slice_equal(access->expected, lease->grant->value);
+    if (a->value->type == MODEL_STRING && b->value->type == MODEL_STRING) {
+        return slice_equal(a->value->bytes, b->value->bytes);
+    }
+    return unit_same_command(a->grant, b->grant);
 }
 
-static bool extends(const struct court *court, const struct lease *lease,
-                    const struct access *access)
+/* Those that were asked for this key, also in vain. */
+static size_t count_families(const struct checking *checking, int key)
 {
-    return is_own(lease, access) && access->change == CHANGE_NONE &&
-           access->deadline.kind == DEADLINE_AFTER &&
-           lease_from(court, lease->grant, access).until >= lease->until;
+    return (size_t)__builtin_popcountll(checking->facts.keys.all.items[key].asked_of);
 }
 
-/* Whether some client may have given it up, or done away with it, before the second grant. */
-static bool may_have_ended(const struct court *court, const struct cell *cell,
-                           const struct lease *lease, const struct access *second,
-                           size_t first_open)
+static int compare_times(const void *a, const void *b)
 {
-    for (size_t i = first_open;
-         i < cell->clients.count && cell->clients.items[i].start <= second->end; i++) {
-        const struct access *access = &cell->clients.items[i];
-        bool spares_it =
-            !access_writes(access) || (access->guards & IF_ABSENT) ||
-            ((access->guards & IF_EQUAL) && !is_own(lease, access)) || access == lease->renewal ||
-            extends(court, lease, access) ||
-            (is_own(lease, access) && access->certain && access->end < lease->renewal->start);
-        if (!spares_it && access->end >= lease->grant->start) {
-            return true;
+    return COMPARE(*(const int64_t *)b, *(const int64_t *)a);
+}
+
+/* Returns false unless this lease gives its holder a majority that it lacked. */
+static bool find_hold(const struct checking *checking, const lease_array *leases,
+                      const struct lease *lease, size_t majority, struct hold *hold)
+{
+    int64_t ends[HISTORY_MAX_NODES] = {lease->until};
+    size_t count = 1;
+    *hold = (struct hold){.last = lease, .from = lease->grant->end};
+    hold->leases[family_of(checking, lease)] = lease;
+    /* One attempt's grants lie close together among the key's. */
+    size_t index = (size_t)(lease - leases->items);
+    size_t reach = majority == 1 ? 0 : HISTORY_MAX_NODES;
+    size_t earlier = 0;
+    for (size_t i = index - MIN(index, reach); i < MIN(index + reach, leases->count); i++) {
+        const struct lease *other = &leases->items[i];
+        const struct lease **place = &hold->leases[family_of(checking, other)];
+        bool is_earlier =
+            other->grant->end < hold->from || (other->grant->end == hold->from && other < lease);
+        if (*place == NULL && have_one_token(lease, other) && other->until > hold->from &&
+            other->grant->end < lease->until) {
+            *place = other;
+            ends[count++] = other->until;
+            earlier += is_earlier;
         }
     }
-    return false;
+    qsort(ends, count, sizeof *ends, compare_times);
+    hold->until = ends[MIN(majority, count) - 1];
+    return earlier + 1 == majority && hold->from < hold->until;
 }
 
-static size_t explain(const struct court *court, const struct cell *cell, const struct lease *lease,
-                      const struct access *second)
+static size_t by_clock(const struct facts *facts, const struct lease *lease,
+                       const struct unit *second)
 {
-    struct range truth =
-        clock_range(&court->facts.true_clock, lease->renewal->start, lease->renewal->end);
-    struct surprise surprise = {
-        .viewpoint = IN_TRUE_TIME,
-        .shape = MISSING,
-        .cell = cell,
-        .access = second,
-        .expected = {.may_be_present = true,
-                     .deadline = deadline_resolve(&lease->renewal->deadline, truth),
-                     .writer = lease->grant,
-                     .dater = lease->renewal},
-    };
-    size_t cause = surprise_wrong_clock(court, &surprise);
-    cause = cause != NO_EVENT ? cause : surprise_change_of_primary(court, &surprise);
-    /* A grant that overlaps a change of role has no one tenure. */
-    ARRAY_EACH(spell, &court->facts.spells) {
-        if (cause == NO_EVENT &&
-            (spell->node == second->node || spell->node == lease->renewal->node) &&
-            spell->from <= second->end && spell->previous != NO_SPELL &&
-            (second->spell == NO_SPELL || lease->renewal->spell == NO_SPELL)) {
-            cause = spell->cause;
+    struct model_deadline deadline = lease_deadline(facts, lease);
+    return cause_in_clocks(facts, second, &deadline, false);
+}
+
+static size_t by_change_of_primary(const struct facts *facts, const struct lease *lease,
+                                   const struct unit *second)
+{
+    const struct unit *renewals[] = {lease->renewal, lease->grant};
+    for (size_t i = 0; i < COUNT_OF(renewals); i++) {
+        const struct unit *renewal = renewals[i];
+        size_t cause =
+            cause_in_roles(facts, tenures_latest(&facts->tenures, renewal->node, renewal->start),
+                           tenures_latest(&facts->tenures, second->node, second->end));
+        if (cause != NO_EVENT) {
+            return cause;
         }
     }
-    return cause;
+    return NO_EVENT;
 }
 
-static void report(struct court *court, const struct cell *cell, const struct lease *lease,
-                   const struct access *second)
+static size_t (*const causes[])(const struct facts *, const struct lease *, const struct unit *) = {
+    by_clock,
+    by_change_of_primary,
+};
+
+static const char *phrase_holder(struct checking *checking, const struct lease *lease,
+                                 const struct lease *other)
 {
-    size_t cause = explain(court, cell, lease, second);
-    bool may_be_evicted = court->facts.nodes[second->node].loss != LOSES_NOTHING;
-    struct finding finding = finding_about(
-        cell, cause != NO_EVENT || may_be_evicted ? VERDICT_ANOMALY : VERDICT_VIOLATION,
-        second->node);
-    finding.cause = cause;
-    finding.size_us = MIN(lease->until, lease_from(court, second, second).until) - second->end;
-    finding_cite(&finding, lease->grant);
-    finding_cite(&finding, lease->renewal);
-    finding_cite(&finding, second);
-    court_file(court, CHECK_DOUBLE_LOCK, finding, "%s and %s both held %s for %s%s%s",
-               court_bytes(court, lease->grant->value), court_bytes(court, second->value),
-               court_cell(court, cell), court_duration(court, finding.size_us),
-               finding.verdict == VERDICT_ANOMALY ? " because " : ", and no fault explains it",
-               cause != NO_EVENT ? court_event(court, cause)
-               : may_be_evicted  ? "maxmemory may evict a lease"
-                                 : "");
+    if (lease->value->type == MODEL_STRING && !have_one_token(lease, other)) {
+        return phrase_bytes(checking, lease->value->bytes);
+    }
+    return phrase_bytes(
+        checking, slice_of(checking->history->clients.items[client_of(checking, lease)].name));
 }
 
-static void judge_cell(struct court *court, const struct cell *cell)
+/* Two majorities share a family. Whatever let both have that one is the cause. */
+static void report(struct checking *checking, int key, const struct hold *first,
+                   const struct hold *second)
 {
-    struct lease lease = {0};
-    size_t first_open = 0;
-    ARRAY_EACH(access, &cell->clients) {
-        if (lease.grant != NULL && access->certain && access->outcome == OUTCOME_APPLIED &&
-            access->end < lease.until && extends(court, &lease, access)) {
-            lease = lease_from(court, lease.grant, access);
-        }
-        if (!is_grant(access)) {
+    const struct facts *facts = &checking->facts;
+    struct finding finding =
+        finding_about(checking, key, VERDICT_VIOLATION, second->last->grant->node);
+    bool was_evicted = false;
+    for (size_t family = 0; family < HISTORY_MAX_NODES && finding.cause == NO_EVENT; family++) {
+        const struct lease *lease = first->leases[family];
+        const struct lease *other = second->leases[family];
+        if (lease == NULL || other == NULL) {
             continue;
         }
-        court_count_evidence(court, CHECK_DOUBLE_LOCK, 1);
-        struct lease next = lease_from(court, access, access);
-        if (lease.grant != NULL && lease.grant->end < access->start &&
-            access->end < MIN(lease.until, next.until) &&
-            !may_have_ended(court, cell, &lease, access, first_open)) {
-            report(court, cell, &lease, access);
+        for (size_t i = 0; i < COUNT_OF(causes) && finding.cause == NO_EVENT; i++) {
+            finding.cause = causes[i](facts, lease, other->grant);
+            /* Of two grants that overlap, either may have come first. */
+            if (finding.cause == NO_EVENT && other->grant->start <= lease->grant->end) {
+                finding.cause = causes[i](facts, other, lease->grant);
+            }
         }
-        lease = next;
-        while (cell->clients.items[first_open].end < access->start) {
-            first_open++;
-        }
+        was_evicted |= facts_may_have_evicted(facts, other->grant->node, lease->value,
+                                              lease->grant->start, other->grant->end);
+        finding_cite(&finding, lease->grant);
+        finding_cite(&finding, lease->renewal);
+        finding_cite(&finding, other->grant);
     }
+    const char *reason =
+        was_evicted ? " because maxmemory evicted the lease" : ", and no fault explains it";
+    if (finding.cause != NO_EVENT) {
+        reason = phrase(checking, " because %s", phrase_event(checking, finding.cause));
+    }
+    finding.verdict =
+        finding.cause != NO_EVENT || was_evicted ? VERDICT_ANOMALY : VERDICT_VIOLATION;
+    finding.start = MAX(first->from, second->from);
+    finding.end = MIN(first->until, second->until);
+    finding.size_us = finding.end - finding.start;
+    checking_report(checking, CHECK_DOUBLE_LOCK, finding, "%s and %s both held %s for %s%s",
+                    phrase_holder(checking, first->last, second->last),
+                    phrase_holder(checking, second->last, first->last), phrase_key(checking, key),
+                    phrase_duration(checking, finding.size_us), reason);
 }
 
-const struct checker double_lock_checker = {.judge_cell = judge_cell};
+static bool are_rivals(const struct checking *checking, const struct hold *a, const struct hold *b)
+{
+    return MAX(a->from, b->from) < MIN(a->until, b->until) &&
+           (!have_one_token(a->last, b->last) ||
+            client_of(checking, a->last) != client_of(checking, b->last));
+}
+
+static void judge_key(struct checking *checking, int key, const lease_array *leases)
+{
+    size_t majority = count_families(checking, key) / 2 + 1;
+    ARRAY(struct hold) holds = {0};
+    checking_count(checking, CHECK_DOUBLE_LOCK, leases->count);
+    ARRAY_EACH(lease, leases) {
+        struct hold hold;
+        if (!find_hold(checking, leases, lease, majority, &hold)) {
+            continue;
+        }
+        size_t kept = 0;
+        ARRAY_EACH(other, &holds) {
+            if (are_rivals(checking, other, &hold)) {
+                report(checking, key, other, &hold);
+            }
+            if (other->until > lease->grant->start) {
+                holds.items[kept++] = *other;
+            }
+        }
+        holds.count = kept;
+        ARRAY_PUSH(&holds, hold);
+    }
+    ARRAY_FREE(&holds);
+}
+
+static void judge(struct checking *checking)
+{
+    leases_visit(checking, judge_key);
+}
+
+const struct check double_lock_check = {.judge = judge};

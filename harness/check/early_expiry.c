@@ -1,53 +1,46 @@
 /* No live key goes missing without a delete or an eviction. */
-#include "harness/check/checkers.h"
+#include "harness/check/checks.h"
 
-static void accuse(struct court *court, const struct surprise *surprise, struct finding finding)
+static const char *phrase_earliness(struct checking *checking, const struct surprise *surprise)
 {
-    struct buffer when = {0};
-    if (state_has_deadline(&surprise->expected)) {
-        buffer_printf(&when, "%s before its deadline", court_duration(court, finding.size_us));
-    } else {
-        buffer_append_text(&when, "though it had no deadline");
+    if (surprise->deadline.ms.low == NO_DEADLINE) {
+        return "though it had no deadline";
     }
-    court_file(court, CHECK_EARLY_EXPIRY, finding, "%s had lost %s %s, and nothing had deleted it",
-               court_node(court, finding.node), court_cell(court, surprise->cell),
-               court_keep(court, &when));
+    return phrase(checking, "%s before its deadline", phrase_duration(checking, surprise->size_us));
 }
 
-static bool hear(struct court *court, const struct surprise *surprise)
+static bool hear(struct checking *checking, const struct surprise *surprise)
 {
-    if (surprise->shape != MISSING || surprise->viewpoint == ACROSS_TENURES) {
+    if (surprise->shape != MISSING) {
         return false;
     }
-    const struct access *read = surprise->access;
-    struct finding finding = surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT);
-    if (state_has_deadline(&surprise->expected)) {
-        finding.size_us = microseconds_between(read->wall.high, surprise->expected.deadline.low);
-    }
-    if (surprise->viewpoint != IN_TRUE_TIME) {
-        accuse(court, surprise, finding);
+    struct finding finding = surprise_finding(checking, surprise);
+    const char *node = phrase_node(checking, finding.node);
+    const char *key = phrase_key(checking, surprise->key);
+    switch (surprise->viewpoint) {
+    case ON_PRIMARY:
+    case ON_REPLICA:
+        checking_report(checking, CHECK_EARLY_EXPIRY, finding,
+                        "%s had lost %s %s, and nothing had deleted it", node, key,
+                        phrase_earliness(checking, surprise));
         return true;
-    }
-    finding.verdict = VERDICT_ANOMALY;
-    finding.cause = surprise_wrong_clock(court, surprise);
-    if (finding.cause != NO_EVENT) {
-        court_file(court, CHECK_EARLY_EXPIRY, finding,
-                   "%s was gone from %s %s before its deadline because %s",
-                   court_cell(court, surprise->cell), court_node(court, read->node),
-                   court_duration(court, finding.size_us), court_event(court, finding.cause));
+    case BY_WRONG_CLOCK:
+        checking_report(checking, CHECK_EARLY_EXPIRY, finding, "%s was gone from %s %s because %s",
+                        key, node, phrase_earliness(checking, surprise),
+                        phrase_event(checking, finding.cause));
         return true;
+    case BY_LAG:
+        if (!surprise->was_hidden ||
+            !unit_only_sets_deadlines(holding_writer(&surprise->expected))) {
+            return false;
+        }
+        checking_report(checking, CHECK_EARLY_EXPIRY, finding,
+                        "%s hid %s at its old deadline: the extension had not arrived, because %s",
+                        node, key, phrase_event(checking, finding.cause));
+        return true;
+    default:
+        return false;
     }
-    /* The sighting is this read itself, if an earlier deadline of the value had passed. */
-    finding.cause = surprise_was_redated(surprise) && surprise->sighting != NULL
-                        ? surprise_hindrance(court, surprise)
-                        : NO_EVENT;
-    if (finding.cause != NO_EVENT) {
-        court_file(court, CHECK_EARLY_EXPIRY, finding,
-                   "%s hid %s at its old deadline: the extension had not arrived, because %s",
-                   court_node(court, read->node), court_cell(court, surprise->cell),
-                   court_event(court, finding.cause));
-    }
-    return finding.cause != NO_EVENT;
 }
 
-const struct checker early_expiry_checker = {.hear = hear};
+const struct check early_expiry_check = {.hear = hear};

@@ -78,6 +78,7 @@ void judgement_free(struct judgement *judgement)
     }
     ARRAY_FREE(&judgement->unjudged);
     ARRAY_FREE(&judgement->lacking);
+    arena_free(&judgement->names);
 }
 
 static void describe_finding(struct buffer *out, const struct finding *finding,

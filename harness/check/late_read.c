@@ -1,34 +1,34 @@
-/* No node returns a value whose deadline, as it knows it, has passed on its own clock. */
-#include "harness/check/checkers.h"
+/* No node returns a value after its deadline. */
+#include "harness/check/checks.h"
 
-static bool hear(struct court *court, const struct surprise *surprise)
+static bool hear(struct checking *checking, const struct surprise *surprise)
 {
-    if (surprise->shape != OUTLIVED) {
+    if (surprise->shape != OUTLIVED || surprise->viewpoint == TOO_FAR_BEHIND ||
+        surprise->viewpoint == BY_CHANGE_OF_PRIMARY) {
         return false;
     }
-    const struct access *read = surprise->access;
-    struct finding finding = surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT);
-    finding.size_us = microseconds_between(surprise->expected.deadline.high, read->wall.low);
-    if (surprise->viewpoint != IN_TRUE_TIME) {
-        court_file(court, CHECK_LATE_READ, finding,
-                   "%s served %s %s after its deadline, by its own clock",
-                   court_node(court, read->node), court_cell(court, surprise->cell),
-                   court_duration(court, finding.size_us));
+    struct finding finding = surprise_finding(checking, surprise);
+    const char *node = phrase_node(checking, finding.node);
+    const char *key = phrase_key(checking, surprise->key);
+    const char *size = phrase_duration(checking, finding.size_us);
+    if (!surprise_is_anomaly(surprise)) {
+        checking_report(checking, CHECK_LATE_READ, finding,
+                        "%s served %s %s after its deadline, by its own clock", node, key, size);
         return true;
     }
-    finding.verdict = VERDICT_ANOMALY;
-    finding.cause = surprise_wrong_clock(court, surprise);
-    bool is_in_flight = finding.cause == NO_EVENT && surprise_was_redated(surprise);
-    finding.cause = is_in_flight ? surprise_hindrance(court, surprise) : finding.cause;
-    if (finding.cause == NO_EVENT) {
-        return false;
-    }
-    court_file(court, CHECK_LATE_READ, finding,
-               "%s served %s for %s after its deadline%s because %s", court_node(court, read->node),
-               court_cell(court, surprise->cell), court_duration(court, finding.size_us),
-               is_in_flight ? ": the shorter TTL had not arrived," : "",
-               court_event(court, finding.cause));
+    checking_report(checking, CHECK_LATE_READ, finding,
+                    "%s served %s for %s after its deadline%s because %s", node, key, size,
+                    surprise->viewpoint == BY_LAG ? ": the shorter TTL had not arrived," : "",
+                    phrase_event(checking, finding.cause));
     return true;
 }
 
-const struct checker late_read_checker = {.hear = hear};
+/* A replica that lacks a whole value is behind, whatever that value's deadline. */
+static bool hear_unless_behind(struct checking *checking, const struct surprise *surprise)
+{
+    return (surprise->viewpoint != BY_LAG ||
+            unit_only_sets_deadlines(holding_writer(&surprise->expected))) &&
+           hear(checking, surprise);
+}
+
+const struct check late_read_check = {.hear = hear_unless_behind};

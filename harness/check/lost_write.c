@@ -1,148 +1,129 @@
-/* Acknowledged writes stay, and WAIT counts only replicas that have them. */
-#include <inttypes.h>
+/* Acknowledged writes stay, through restarts and changes of primary. */
+#include "harness/check/checks.h"
 
-#include "harness/check/checkers.h"
-
-static bool is_on_primary(const struct court *court, const struct access *access)
+static bool hear(struct checking *checking, const struct surprise *surprise)
 {
-    return access->spell != NO_SPELL && spell_is_primary(&court->facts.spells.items[access->spell]);
-}
-
-static bool hear(struct court *court, const struct surprise *surprise)
-{
-    const struct access *read = surprise->access;
+    const struct unit *read = surprise->unit;
+    struct finding finding = surprise_finding(checking, surprise);
+    finding.size_us = 0;
     if (surprise->viewpoint == ACROSS_TENURES) {
-        size_t tenure_cause = court->facts.spells.items[read->spell].cause;
-        court_file(court, CHECK_LOST_WRITE, surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT),
-                   "After %s, it %s, though %s surely held %s there",
-                   court_event(court, tenure_cause), surprise_reply(court, surprise),
-                   court_cell(court, surprise->cell), surprise_expectation(court, surprise));
+        size_t beginning = checking->facts.tenures.items[read->tenure].cause;
+        checking_report(
+            checking, CHECK_LOST_WRITE, finding,
+            "After %s, it %s, though %s surely held %s there%s", phrase_event(checking, beginning),
+            phrase_reply(checking, read), phrase_key(checking, surprise->key),
+            surprise_expectation(checking, surprise), surprise_consequence(checking, surprise));
         return true;
     }
-    size_t cause = surprise->viewpoint == IN_TRUE_TIME ? surprise_change_of_primary(court, surprise)
-                                                       : NO_EVENT;
-    if (cause == NO_EVENT ||
-        (!is_on_primary(court, read) && surprise_hindrance(court, surprise) != NO_EVENT)) {
+    if (surprise->viewpoint != BY_CHANGE_OF_PRIMARY) {
         return false;
     }
-    court_count_evidence(court, CHECK_LOST_WRITE, 1);
-    court_file(
-        court, CHECK_LOST_WRITE, surprise_finding(surprise, VERDICT_ANOMALY, cause),
-        "%s lacked an acknowledged write to %s, which should have held %s, because %s without it",
-        court_node(court, read->node), court_cell(court, surprise->cell),
-        surprise_expectation(court, surprise), court_event(court, cause));
+    checking->facts.keys.all.items[surprise->key].was_seen_lost = true;
+    checking_report(
+        checking, CHECK_LOST_WRITE, finding,
+        "%s lacked an acknowledged write to %s, which should have held %s, because %s without it%s",
+        phrase_node(checking, read->node), phrase_key(checking, surprise->key),
+        surprise_expectation(checking, surprise), phrase_event(checking, finding.cause),
+        surprise_consequence(checking, surprise));
     return true;
 }
 
-/* The stream's offset was at least this when the write began. */
-static int64_t offset_before(const struct court *court, const struct access *write)
+struct handover {
+    struct checking *checking;
+    const struct tenure *heir;
+    holding_array left;      /* by the old primary */
+    holding_array inherited; /* by the heir */
+};
+
+static bool is_surely_lost(const struct handover *handover)
 {
-    const struct spell *tenure = &court->facts.spells.items[write->spell];
-    int64_t offset = -1;
-    ARRAY_EACH(link, &court->history->links) {
-        if (link->primary != write->node || link->start < tenure->from ||
-            link->start >= write->start) {
-            continue;
+    const struct checking *checking = handover->checking;
+    int64_t due_by_ms =
+        facts_highest_primary_clock(&checking->facts, handover->heir->node, 0,
+                                    checking->history->events.items[handover->heir->cause].end);
+    ARRAY_EACH(left, &handover->left) {
+        const struct unit *writer = holding_writer(left);
+        if (holding_is_inherited(left) || writer == NULL || writer->answer == NO_OPERATION ||
+            facts_may_have_evicted(&checking->facts, writer->node, left->value, writer->start,
+                                   TIME_NEVER)) {
+            return false;
         }
-        size_t seen = 0;
-        for (size_t high = link->commands.count; seen < high;) {
-            size_t middle = seen + (high - seen) / 2;
-            bool is_before = link->commands.items[middle].seen < write->start;
-            seen = is_before ? middle + 1 : seen;
-            high = is_before ? high : middle;
+        ARRAY_EACH(inherited, &handover->inherited) {
+            if (model_value_matches(left->value, inherited->value, due_by_ms)) {
+                return false;
+            }
         }
-        offset = MAX(offset, seen == 0 ? link->offset : link->commands.items[seen - 1].offset);
     }
-    return offset;
+    return true;
 }
 
-static int64_t count_possible_holders(const struct court *court, const struct access *write,
-                                      int64_t time)
+static const char *phrase_loss(struct checking *checking, const struct model_value *left,
+                               const struct model_value *inherited)
 {
-    int64_t before = offset_before(court, write);
-    int64_t holders = 0;
-    ARRAY_EACH(link, &court->history->links) {
-        /* A replica that reconnects names its offset in PSYNC, before its new link is recorded. */
-        bool may_have_reconnected = link->start >= write->start || link->closed <= time;
-        holders += link->primary == write->node && link->start <= time &&
-                   link->closed >= write->start &&
-                   (may_have_reconnected || link_acknowledged_by(link, time + 1) > before);
+    struct buffer text = {0};
+    if (left != NULL && model_value_describe_extra(&text, left, inherited) > 0) {
+        return phrase(checking, "which lost %s", phrase_keep(checking, &text));
     }
-    return holders;
+    if (inherited != NULL && model_value_describe_extra(&text, inherited, left) > 0) {
+        return phrase(checking, "which got back %s", phrase_keep(checking, &text));
+    }
+    buffer_free(&text);
+    return phrase(checking, "which should have held %s", phrase_value(checking, left));
 }
 
-static void judge_wait(struct court *court, const struct access *write, size_t index)
+static void report_loss(const struct handover *handover, int key)
 {
-    const struct history_operation *wait = &court->history->operations.items[index];
-    int64_t holders = count_possible_holders(court, write, wait->end);
-    court_count_evidence(court, CHECK_LOST_WRITE, 1);
-    if (wait->reply->integer <= holders) {
+    struct checking *checking = handover->checking;
+    const struct holding *left = &handover->left.items[0];
+    bool is_collection = left->value != NULL && left->value->type != MODEL_STRING;
+    if (checking->facts.keys.all.items[key].was_seen_lost && !is_collection) {
         return;
     }
-    struct finding finding = finding_about(NULL, VERDICT_VIOLATION, wait->node);
-    finding.db = write->db;
-    finding.key = write->key;
-    finding_cite(&finding, write);
-    finding.operations[finding.operation_count++] = index;
-    finding.end = wait->end;
-    court_file(court, CHECK_LOST_WRITE, finding,
-               "WAIT on %s counted %" PRId64 " for the write to %s, but only %" PRId64
-               " can have acknowledged it",
-               court_node(court, wait->node), wait->reply->integer,
-               court_place(court, write->db, write->key, write->field), holders);
+    struct finding finding = finding_about(checking, key, VERDICT_ANOMALY, handover->heir->node);
+    finding.cause = handover->heir->cause;
+    finding_cite(&finding, holding_writer(left));
+    finding.end = MAX(finding.end, handover->heir->from);
+    checking_report(checking, CHECK_LOST_WRITE, finding,
+                    "%s lacked an acknowledged write to %s, %s, because %s without it",
+                    phrase_node(checking, handover->heir->node), phrase_key(checking, key),
+                    phrase_loss(checking, left->value, ARRAY_LAST(&handover->inherited)->value),
+                    phrase_event(checking, finding.cause));
 }
 
-/* Only a write that surely reached the stream binds a later WAIT on its connection. */
-static void judge_waits(struct court *court)
+/* A write is lost even if nobody asks for it again. */
+static void judge_promotion(struct checking *checking, int heir)
 {
-    const struct history *history = court->history;
-    const struct access **last_writes =
-        allocate_zeroed(history->clients.count + 1, sizeof *last_writes);
-    const struct access *next = court->facts.accesses.items;
-    const struct access *end = next + court->facts.accesses.count;
-    for (size_t i = 0; i < history->operations.count; i++) {
-        const struct history_operation *operation = &history->operations.items[i];
-        const struct access **write = &last_writes[operation->client];
-        for (; next < end && next->link == NO_LINK && next->answer == i; next++) {
-            bool is_streamed = next->certain && next->change == CHANGE_SET &&
-                               next->deadline.kind != DEADLINE_AT &&
-                               (next->guards == 0 || next->outcome == OUTCOME_APPLIED);
-            *write = is_streamed && is_on_primary(court, next) ? next : *write;
+    const tenure_array *tenures = &checking->facts.tenures;
+    struct handover handover = {.checking = checking, .heir = &tenures->items[heir]};
+    int old = tenures_root(tenures, handover.heir->node, handover.heir->from - 1);
+    size_t key_count = old == NO_TENURE ? 0 : checking->tenures[old].keys.count;
+    for (int key = 0; key < (int)key_count; key++) {
+        const version_array *versions = timeline_versions(&checking->tenures[old], key);
+        if (versions->count == 0 || (*ARRAY_LAST(versions))->from == INHERITED) {
+            continue;
         }
-        if (*write != NULL && slice_is(operation->args[0], "wait") && operation->reply != NULL &&
-            operation->reply->type == RESP_INTEGER && operation->node == (*write)->node &&
-            operation->connection == history->operations.items[(*write)->answer].connection &&
-            operation->end < court->facts.spells.items[(*write)->spell].surely_until) {
-            judge_wait(court, *write, i);
+        handover.left.count = handover.inherited.count = 0;
+        holdings_of_tenure(checking, old, key, (struct range){TIME_NEVER, TIME_NEVER},
+                           &handover.left);
+        holdings_of_tenure(checking, heir, key, (struct range){INHERITED, INHERITED},
+                           &handover.inherited);
+        checking_count(checking, CHECK_LOST_WRITE, 1);
+        if (is_surely_lost(&handover) &&
+            !holdings_are_in_doubt(checking, handover.heir->node, INT64_MIN, TIME_NEVER)) {
+            report_loss(&handover, key);
         }
     }
-    free(last_writes);
+    ARRAY_FREE(&handover.left);
+    ARRAY_FREE(&handover.inherited);
 }
 
-static void judge_acknowledgements(struct court *court, const struct history_link *link)
+static void judge(struct checking *checking)
 {
-    ARRAY_EACH(command, &link->commands) {
-        int64_t acknowledged = link_time_acknowledged(link, command->offset);
-        if (acknowledged < command->delivered) {
-            struct finding finding = finding_about(NULL, VERDICT_VIOLATION, link->replica);
-            finding.start = finding.end = acknowledged;
-            court_file(
-                court, CHECK_LOST_WRITE, finding,
-                "%s acknowledged offset %" PRId64 " at %s, before those bytes had reached it",
-                court_node(court, link->replica), command->offset, court_time(court, acknowledged));
-            return;
+    ARRAY_EACH(tenure, &checking->facts.tenures) {
+        if (tenure_is_primary(tenure) && !tenure->starts_process) {
+            judge_promotion(checking, (int)(tenure - checking->facts.tenures.items));
         }
     }
 }
 
-static void judge_history(struct court *court)
-{
-    if (court->history->links.count > 0) {
-        judge_waits(court);
-    }
-    ARRAY_EACH(link, &court->history->links) {
-        judge_acknowledgements(court, link);
-    }
-}
-
-const struct checker lost_write_checker = {.hear = hear, .judge_history = judge_history};
+const struct check lost_write_check = {.hear = hear, .judge = judge};

@@ -1,29 +1,46 @@
-/* On one primary during one tenure, each key behaves as if commands ran one at a time. */
-#include "harness/check/checkers.h"
+/* On one primary during one tenure, keys behave as if commands ran one at a time. */
+#include "harness/check/checks.h"
 
-static bool hear(struct court *court, const struct surprise *surprise)
+static bool hear(struct checking *checking, const struct surprise *surprise)
 {
-    if (surprise->viewpoint == ON_PRIMARY) {
-        court_file(
-            court, CHECK_NOT_LINEARIZABLE, surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT),
-            "No order of the operations on %s explains why %s %s at %s; it should have held %s%s",
-            court_cell(court, surprise->cell), court_node(court, surprise->access->node),
-            surprise_reply(court, surprise), court_time(court, surprise->access->end),
-            surprise_expectation(court, surprise),
-            surprise->shape == OUTLIVED ? ", by then expired" : "");
+    const struct unit *unit = surprise->unit;
+    if (surprise->viewpoint != ON_PRIMARY) {
+        return false;
     }
+    struct finding finding = surprise_finding(checking, surprise);
+    if (surprise->key == NO_KEY) {
+        checking_report(checking, CHECK_NOT_LINEARIZABLE, finding,
+                        "%s %s at %s, which it cannot have run to",
+                        phrase_node(checking, unit->node), phrase_reply(checking, unit),
+                        phrase_time(checking, unit->end));
+        return true;
+    }
+    checking_report(
+        checking, CHECK_NOT_LINEARIZABLE, finding,
+        "No order of the operations on %s explains why %s %s at %s; it should have held %s%s%s",
+        phrase_key(checking, surprise->key), phrase_node(checking, unit->node),
+        phrase_reply(checking, unit), phrase_time(checking, unit->end),
+        surprise_expectation(checking, surprise),
+        surprise->shape == OUTLIVED ? ", by then expired" : "",
+        surprise_consequence(checking, surprise));
     return false;
 }
 
-void linearizability_give_up(struct court *court, const struct cell *cell, int node,
-                             bool for_memory)
+void linearizability_give_up(struct checking *checking, const struct search_failure *failure)
 {
-    struct finding finding = finding_about(cell, VERDICT_INCONCLUSIVE, node);
-    finding.start = cell->clients.items[0].start;
-    finding.end = ARRAY_LAST(&cell->clients)->end;
-    court_file(court, CHECK_NOT_LINEARIZABLE, finding,
-               "The search for an order of the operations on %s at %s ran out of %s",
-               court_cell(court, cell), court_node(court, node), for_memory ? "memory" : "steps");
+    static const char *const reasons[] = {
+        [SEARCH_OUT_OF_STEPS] = "ran out of steps",
+        [SEARCH_OUT_OF_MEMORY] = "ran out of memory",
+        [SEARCH_LOST_KEYS] = "could not find all the keys that scripts reach",
+    };
+    const struct unit *unit = failure->unit;
+    int key = unit->key_count > 0 ? unit->keys[0] : NO_KEY;
+    struct finding finding = finding_about(checking, key, VERDICT_INCONCLUSIVE, unit->node);
+    finding_cite(&finding, unit);
+    checking_report(checking, CHECK_NOT_LINEARIZABLE, finding,
+                    "The search for an order of the operations on %s at %s %s",
+                    key != NO_KEY ? phrase_key(checking, key) : "keys",
+                    phrase_node(checking, unit->node), reasons[failure->trouble]);
 }
 
-const struct checker linearizability_checker = {.hear = hear};
+const struct check linearizability_check = {.hear = hear};

@@ -1,32 +1,29 @@
-/* A replica's reads match a growing prefix of the stream. */
-#include "harness/check/checkers.h"
+/* A replica's reads match a growing prefix of the stream, which is never far behind. */
+#include "harness/check/checks.h"
 
-static bool hear(struct court *court, const struct surprise *surprise)
+static bool hear(struct checking *checking, const struct surprise *surprise)
 {
-    const struct access *read = surprise->access;
-    const struct access *write = surprise->expected.writer;
-    struct finding finding = surprise_finding(surprise, VERDICT_VIOLATION, NO_EVENT);
+    const struct unit *read = surprise->unit;
+    struct finding finding = surprise_finding(checking, surprise);
+    const char *node = phrase_node(checking, read->node);
+    const char *key = surprise->key != NO_KEY ? phrase_key(checking, surprise->key) : "its keys";
+    finding.size_us = surprise->lag_us;
     if (surprise->viewpoint == ON_REPLICA) {
-        court_file(court, CHECK_STALE_READ, finding,
-                   "%s %s, which fits no point of the stream that it can have been at; %s should "
-                   "have held %s",
-                   court_node(court, read->node), surprise_reply(court, surprise),
-                   court_cell(court, surprise->cell), surprise_expectation(court, surprise));
-        return true;
-    }
-    if (surprise->viewpoint != IN_TRUE_TIME || write == NULL) {
-        return false;
-    }
-    /* The lag of a healthy link is no finding. */
-    finding.verdict = VERDICT_ANOMALY;
-    finding.size_us = MAX(read->start - write->end, 0);
-    finding.cause = surprise_hindrance(court, surprise);
-    if (finding.cause != NO_EVENT) {
-        court_file(court, CHECK_STALE_READ, finding, "%s was at least %s behind on %s because %s",
-                   court_node(court, read->node), court_duration(court, finding.size_us),
-                   court_cell(court, surprise->cell), court_event(court, finding.cause));
+        checking_report(checking, CHECK_STALE_READ, finding,
+                        "%s %s, which fits no point of the stream that it can have been at; %s "
+                        "should have held %s",
+                        node, phrase_reply(checking, read), key,
+                        surprise_expectation(checking, surprise));
+    } else if (surprise->viewpoint == TOO_FAR_BEHIND) {
+        checking_report(checking, CHECK_STALE_READ, finding,
+                        "%s was at least %s behind on %s, and no fault accounts for so much", node,
+                        phrase_duration(checking, finding.size_us), key);
+    } else if (surprise->viewpoint == BY_LAG) {
+        checking_report(
+            checking, CHECK_STALE_READ, finding, "%s was at least %s behind on %s because %s", node,
+            phrase_duration(checking, finding.size_us), key, phrase_event(checking, finding.cause));
     }
     return true;
 }
 
-const struct checker stale_read_checker = {.hear = hear};
+const struct check stale_read_check = {.hear = hear};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/check/check.h"
-#include "harness/check/model/access.h"
+#include "harness/model/value.h"
 
 struct clock {
     const struct history *history;
@@ -10,7 +10,7 @@ struct clock {
     bool steps_back;
 };
 
-/* With NO_NODE, the true clock. */
+/* With NODE_CLIENTS, the clock that clients go by: true time, unless the run moved theirs too. */
 struct clock clock_of(const struct history *history, int node);
 void clock_free(struct clock *clock);
 

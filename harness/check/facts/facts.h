@@ -1,48 +1,116 @@
-/* What the checks work out from a history once, and then share. */
+/* What the checks work out from a history once, before any key is followed. */
 #pragma once
 
 #include "harness/check/facts/clock.h"
-#include "harness/check/facts/spells.h"
-#include "harness/check/model/model.h"
+#include "harness/check/facts/tenures.h"
+#include "harness/check/facts/unit.h"
 
+enum eviction {
+    EVICTS_NOTHING,
+    EVICTS_VOLATILE,
+    EVICTS_ANYTHING,
+};
+
+/* A setting that changes during the run is taken at its most lenient throughout. */
 struct node_facts {
     struct clock clock;
-    enum loss loss;
-    bool may_hide; /* as a primary, while its writes were paused */
+    int family; /* the same for all nodes that replication ever joined */
+    ARRAY(const struct history_sample *) samples; /* by time */
+    enum eviction eviction;
+    bool may_hide;        /* as a primary, while its writes were paused */
+    int64_t paused_until; /* by CLIENT PAUSE or DEBUG SLEEP */
+    bool is_writable;     /* as a replica */
+    bool has_local_keys;  /* that a client wrote there */
     /* Which endings it must come back from with every acknowledged write. */
     bool survives_shutdown;
     bool survives_kill;
     bool survives_power_loss;
+    bool loads_snapshot; /* a start loads what SAVE wrote */
 };
 
-/* When a replica's data was a prefix of one link's stream. */
+/* The stream speaks of this database from this offset on. */
+struct selection {
+    int64_t offset;
+    int db;
+};
+
 struct link_facts {
-    int64_t from; /* TIME_NEVER if that is never known */
-    int64_t until;
-    bool is_last_of_spell;
-    int previous; /* the link whose data this one goes on from, or NO_LINK */
+    int tenure;       /* of the replica, or NO_TENURE */
+    int previous;     /* the link whose data this one goes on from, or NO_LINK */
+    int64_t proven;   /* when the replica first acknowledged it, or TIME_NEVER */
+    unit_array units; /* those that were delivered whole */
+    ARRAY(struct selection) selections;
+};
+
+/* Where an operation was sent. */
+struct place {
+    int session; /* numbers its client, node and connection together */
+    int db;
+    size_t answer; /* the operation that has its outcome: itself, an EXEC, or NO_OPERATION */
 };
 
 struct facts {
     const struct history *history;
     int64_t duration;
     struct clock true_clock;
+    int64_t skew_us; /* no two readings of any clocks were further apart than true time and this */
     struct node_facts nodes[HISTORY_MAX_NODES];
-    spell_array spells;
+    bool may_evict; /* some node */
+    tenure_array tenures;
     ARRAY(struct link_facts) links;
-    ARRAY(struct access) accesses; /* those of clients, and then each link's in its order */
+    ARRAY(const struct history_event *) unrecorded;
+    struct keys keys;
+    struct place *places; /* of each operation */
+    size_t session_count;
+    unit_array units; /* of clients and dumps, by start */
+    struct {
+        struct keys seen;     /* their texts */
+        struct keys confined; /* the texts and digests of those that keep to their declared keys */
+    } scripts;
+    struct model *model;
     struct arena arena;
 };
 
 void facts_gather(struct facts *facts, const struct history *history);
 void facts_free(struct facts *facts);
 
-/* In accesses.c. */
-void facts_decode_accesses(struct facts *facts);
+/* Whether writes that the history lacks may have reached the key between these times. */
+bool facts_is_unrecorded(const struct facts *facts, int key, int64_t start, int64_t end);
+/* Whether a client wrote to one of its keys on a replica. */
+bool unit_has_local_key(const struct facts *facts, const struct unit *unit);
+/* The highest reading, between these times, of the clock of any primary of the node's family. */
+int64_t facts_highest_primary_clock(const struct facts *facts, int node, int64_t start,
+                                    int64_t end);
 
+/* In nodes.c */
+
+void facts_gather_nodes(struct facts *facts);
+/* The value that the node started with, or `usual`. */
+const char *facts_setting(const struct facts *facts, int node, const char *name, const char *usual);
+/* Only if its policy covers the value, and its samples do not show that it evicted nothing. */
+bool facts_may_have_evicted(const struct facts *facts, int node, const struct model_value *value,
+                            int64_t start, int64_t end);
+/* The files that the tenure started from were no older than this. INT64_MIN: there may be none. */
+int64_t facts_saved_until(const struct facts *facts, const struct tenure *tenure);
+/* A time before `by` at which the node was not yet past that offset, or INT64_MIN. */
+int64_t facts_time_before_offset(const struct facts *facts, int node, int64_t offset, int64_t by);
+
+/* In links.c */
+
+void facts_gather_links(struct facts *facts);
 /* The highest offset that the replica had acknowledged by then, and when it first passed one. */
 int64_t link_acknowledged_by(const struct history_link *link, int64_t time);
 int64_t link_time_acknowledged(const struct history_link *link, int64_t offset);
+/* The highest offset that it can have had by then. */
+int64_t link_delivered_by(const struct history_link *link, int64_t time);
 
-/* A fault that may have kept the node behind its primary at some time in between, or NO_EVENT. */
-size_t facts_find_hindrance(const struct facts *facts, int node, int64_t start, int64_t end);
+/* In lag.c */
+
+/* What stood between a replica and its primary during some stretch. */
+struct hindrance {
+    size_t cause;        /* the fault that did most, or NO_EVENT */
+    int64_t until;       /* when the last one without a size was over, or INT64_MIN */
+    int64_t slowness_us; /* how much the delays and rates can have added to catching up */
+};
+
+struct hindrance facts_hindrance(const struct facts *facts, int node, int64_t start, int64_t end);

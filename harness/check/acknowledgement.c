@@ -1,0 +1,94 @@
+/* Replicas acknowledge only what they have, and WAIT counts only those that have a write. */
+#include <inttypes.h>
+
+#include "base/bisect.h"
+#include "harness/check/checks.h"
+#include "harness/check/facts/waits.h"
+
+/* The stream's offset was at least this when the write began. */
+static int64_t offset_before(const struct checking *checking, const struct unit *write)
+{
+    const struct tenure *tenure = &checking->facts.tenures.items[write->tenure];
+    int64_t offset = -1;
+    ARRAY_EACH(link, &checking->history->links) {
+        if (link->primary != write->node || link->start < tenure->from ||
+            link->start >= write->start) {
+            continue;
+        }
+        size_t seen;
+        BISECT(seen, link->commands.count, link->commands.items[seen].seen < write->start);
+        offset = MAX(offset, seen == 0 ? link->offset : link->commands.items[seen - 1].offset);
+    }
+    return offset;
+}
+
+static int64_t count_possible_holders(const struct checking *checking, const struct unit *write,
+                                      int64_t time)
+{
+    int64_t before = offset_before(checking, write);
+    int64_t holders = 0;
+    ARRAY_EACH(link, &checking->history->links) {
+        /* A replica that reconnects names its offset in PSYNC, before its new link is recorded. */
+        bool may_have_reconnected = link->start >= write->start || link->closed <= time;
+        holders += link->primary == write->node && link->start <= time &&
+                   link->closed >= write->start &&
+                   (may_have_reconnected || link_acknowledged_by(link, time + 1) > before);
+    }
+    return holders;
+}
+
+static void judge_wait(struct checking *checking, const struct wait *wait)
+{
+    const struct unit *write = wait->write;
+    int64_t end = checking->history->operations.items[wait->operation].end;
+    int64_t holders = count_possible_holders(checking, write, end);
+    checking_count(checking, CHECK_LOST_WRITE, 1);
+    if (wait->replicas <= holders) {
+        return;
+    }
+    struct finding finding =
+        finding_about(checking, write->keys[0], VERDICT_VIOLATION, write->node);
+    finding_cite(&finding, write);
+    finding_cite_operation(&finding, wait->operation);
+    finding.end = end;
+    checking_report(checking, CHECK_LOST_WRITE, finding,
+                    "WAIT on %s counted %" PRId64 " for the write to %s, but only %" PRId64
+                    " can have acknowledged it",
+                    phrase_node(checking, write->node), wait->replicas,
+                    phrase_key(checking, write->keys[0]), holders);
+}
+
+static void judge_acknowledgements(struct checking *checking, const struct history_link *link)
+{
+    ARRAY_EACH(command, &link->commands) {
+        int64_t acknowledged = link_time_acknowledged(link, command->offset);
+        if (acknowledged < command->delivered) {
+            struct finding finding =
+                finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->replica);
+            finding.start = finding.end = acknowledged;
+            checking_report(checking, CHECK_LOST_WRITE, finding,
+                            "%s acknowledged offset %" PRId64
+                            " at %s, before those bytes had reached it",
+                            phrase_node(checking, link->replica), command->offset,
+                            phrase_time(checking, acknowledged));
+            return;
+        }
+    }
+}
+
+static void judge(struct checking *checking)
+{
+    if (checking->history->links.count == 0) {
+        return;
+    }
+    wait_array waits = waits_of(&checking->facts);
+    ARRAY_EACH(wait, &waits) {
+        judge_wait(checking, wait);
+    }
+    ARRAY_FREE(&waits);
+    ARRAY_EACH(link, &checking->history->links) {
+        judge_acknowledgements(checking, link);
+    }
+}
+
+const struct check acknowledgement_check = {.judge = judge};

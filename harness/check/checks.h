@@ -1,0 +1,31 @@
+/* The checks, each in the file of its name. */
+#pragma once
+
+#include "harness/check/order/search.h"
+#include "harness/check/states/follow.h"
+
+/* Either may be NULL. */
+struct check {
+    /* Returns true when it has explained the surprise, so that no later check need hear it. */
+    bool (*hear)(struct checking *checking, const struct surprise *surprise);
+    /* Called once, when every timeline is finished. */
+    void (*judge)(struct checking *checking);
+};
+
+extern const struct check linearizability_check;
+extern const struct check late_read_check;
+extern const struct check early_expiry_check;
+extern const struct check resurrection_check;
+extern const struct check stale_read_check;
+extern const struct check lost_write_check;
+extern const struct check acknowledgement_check;
+extern const struct check double_lock_check;
+extern const struct check divergence_check;
+extern const struct check stream_check;
+extern const struct check replica_expiry_check;
+extern const struct check stuck_check;
+
+void linearizability_give_up(struct checking *checking, const struct search_failure *failure);
+
+/* In coverage.c. Counts the evidence that units give, and the operations that none judged. */
+void coverage_count(struct checking *checking);

@@ -1,0 +1,73 @@
+/* Where each link belongs, and how far its replica had got at any time. */
+#include "base/bisect.h"
+#include "harness/check/facts/facts.h"
+
+static int find_tenure(const struct facts *facts, const struct history_link *link)
+{
+    int found = NO_TENURE;
+    ARRAY_EACH(tenure, &facts->tenures) {
+        if (tenure_overlaps(tenure, link->replica, link->start, link->start) &&
+            (tenure->upstream == link->primary || tenure->upstream == tenure->node)) {
+            found = (int)(tenure - facts->tenures.items);
+        }
+    }
+    return found;
+}
+
+/* The replica's last link before this one, if its stream holds the offset that this one resumes. */
+static int find_previous(const struct facts *facts, const struct history_link *link)
+{
+    const struct history_link *latest = NULL;
+    ARRAY_EACH(other, &facts->history->links) {
+        if (other->replica == link->replica && other->start < link->start &&
+            other->acks.count > 0 && (latest == NULL || other->start >= latest->start)) {
+            latest = other;
+        }
+    }
+    if (link->full || latest == NULL || latest->unrecorded_from != TIME_NEVER ||
+        latest->offset > link->offset || link_delivered_by(latest, link->start) < link->offset) {
+        return NO_LINK;
+    }
+    /* As a primary, it may have written a stream of its own with the same offsets. */
+    ARRAY_EACH(tenure, &facts->tenures) {
+        if (tenure_is_primary(tenure) &&
+            tenure_overlaps(tenure, link->replica, latest->start, link->start)) {
+            return NO_LINK;
+        }
+    }
+    return (int)(latest - facts->history->links.items);
+}
+
+/* The proxy may pass on a PSYNC that its sender has given up on, so only an ACK proves a link. */
+void facts_gather_links(struct facts *facts)
+{
+    ARRAY_EACH(link, &facts->history->links) {
+        ARRAY_PUSH(&facts->links,
+                   (struct link_facts){
+                       .tenure = find_tenure(facts, link),
+                       .previous = find_previous(facts, link),
+                       .proven = link->acks.count > 0 ? link->acks.items[0].time : TIME_NEVER,
+                   });
+    }
+}
+
+int64_t link_acknowledged_by(const struct history_link *link, int64_t time)
+{
+    size_t i;
+    BISECT(i, link->acks.count, link->acks.items[i].time < time);
+    return i == 0 ? -1 : link->acks.items[i - 1].offset;
+}
+
+int64_t link_time_acknowledged(const struct history_link *link, int64_t offset)
+{
+    size_t i;
+    BISECT(i, link->acks.count, link->acks.items[i].offset < offset);
+    return i == link->acks.count ? TIME_NEVER : link->acks.items[i].time;
+}
+
+int64_t link_delivered_by(const struct history_link *link, int64_t time)
+{
+    size_t i;
+    BISECT(i, link->commands.count, link->commands.items[i].delivered <= MIN(time, TIME_NEVER - 1));
+    return i == 0 ? link->offset : link->commands.items[i - 1].offset;
+}

@@ -1,0 +1,170 @@
+/*
+ * A stream says what its primary did: it takes a replica only through values that the primary had,
+ * and leaves no write out. Findings count as divergence.
+ */
+#include <inttypes.h>
+
+#include "base/bisect.h"
+#include "harness/check/checks.h"
+
+struct comparison {
+    struct checking *checking;
+    const struct history_link *link;
+    struct timeline *stream;
+    int key;
+    holding_array streamed;
+    holding_array held; /* by the primary */
+};
+
+static bool may_match(const struct comparison *comparison, int64_t time)
+{
+    const struct facts *facts = &comparison->checking->facts;
+    int primary = comparison->link->primary;
+    int64_t due_by_ms = facts_highest_primary_clock(facts, primary, 0, time);
+    ARRAY_EACH(held, &comparison->held) {
+        ARRAY_EACH(streamed, &comparison->streamed) {
+            if (model_value_matches(held->value, streamed->value, due_by_ms) ||
+                (streamed->value == NULL &&
+                 facts_may_have_evicted(facts, primary, held->value, holding_since(held), time))) {
+                return true;
+            }
+        }
+    }
+    return holdings_are_in_doubt(comparison->checking, primary, INT64_MIN, time);
+}
+
+/* Two values that read alike differ in a deadline. */
+static const char *phrase_difference(struct checking *checking, const struct model_value *streamed,
+                                     const struct model_value *held)
+{
+    const char *theirs = phrase_value(checking, streamed);
+    const char *ours = phrase_value(checking, held);
+    if (streamed == NULL || held == NULL || strcmp(theirs, ours) != 0) {
+        return phrase(checking, "%s, where the primary had %s", theirs, ours);
+    }
+    struct range a = streamed->deadline.ms;
+    struct range b = held->deadline.ms;
+    if ((a.low == NO_DEADLINE) != (b.low == NO_DEADLINE)) {
+        return phrase(checking, "%s with %s deadline, unlike the primary", theirs,
+                      a.low == NO_DEADLINE ? "no" : "a");
+    }
+    int64_t gap_us = MAX(microseconds_between(a.high, b.low), microseconds_between(b.high, a.low));
+    return gap_us == 0
+               ? phrase(checking, "%s, with other details than on the primary", theirs)
+               : phrase(checking, "%s with a deadline %s %s than the primary's", theirs,
+                        phrase_duration(checking, gap_us), a.low > b.high ? "later" : "sooner");
+}
+
+/* Returns whether the two can agree, when the stream is at `offset` and the primary in `during`. */
+static bool compare(struct comparison *comparison, int64_t offset, struct range during)
+{
+    struct checking *checking = comparison->checking;
+    const struct history_link *link = comparison->link;
+    comparison->streamed.count = comparison->held.count = 0;
+    holdings_of_timeline(checking, comparison->stream, comparison->key,
+                         (struct range){offset, offset}, &comparison->streamed);
+    holdings_of_node(checking, link->primary, comparison->key, during, &comparison->held);
+    checking_count(checking, CHECK_DIVERGENCE, 1);
+    if (may_match(comparison, during.high)) {
+        return true;
+    }
+    const struct holding *held = ARRAY_LAST(&comparison->held);
+    struct finding finding =
+        finding_about(checking, comparison->key, VERDICT_VIOLATION, link->replica);
+    finding_cite(&finding, holding_writer(held));
+    finding.start = MIN(finding.start, during.high);
+    finding.end = MAX(finding.end, during.high);
+    checking_report(
+        checking, CHECK_DIVERGENCE, finding,
+        "At offset %" PRId64 ", the stream from %s to %s leaves in %s %s", offset,
+        phrase_node(checking, link->primary), phrase_node(checking, link->replica),
+        phrase_key(checking, comparison->key),
+        phrase_difference(checking, ARRAY_LAST(&comparison->streamed)->value, held->value));
+    return false;
+}
+
+static bool compare_streamed_write(struct comparison *comparison, const struct unit *write)
+{
+    const struct history_link *link = comparison->link;
+    int64_t seen = link->commands.items[write->first].seen;
+    int64_t earliest = facts_time_before_offset(&comparison->checking->facts, link->primary,
+                                                write->offset - 1, seen);
+    /* Most commands are read at once, and then there are few values to compare. */
+    comparison->streamed.count = comparison->held.count = 0;
+    holdings_of_timeline(comparison->checking, comparison->stream, comparison->key,
+                         (struct range){write->offset, write->offset}, &comparison->streamed);
+    for (int64_t span = 1; seen - span > MAX(earliest, 0); span *= 16) {
+        comparison->held.count = 0;
+        holdings_of_node(comparison->checking, link->primary, comparison->key,
+                         (struct range){seen - span, seen}, &comparison->held);
+        if (may_match(comparison, seen)) {
+            checking_count(comparison->checking, CHECK_DIVERGENCE, 1);
+            return true;
+        }
+    }
+    return compare(comparison, write->offset, (struct range){earliest, seen});
+}
+
+/* A sample after a write gives an offset at which the stream must have it. */
+static bool compare_at_next_sample(struct comparison *comparison, const struct version *version)
+{
+    const struct history_link *link = comparison->link;
+    const struct facts *facts = &comparison->checking->facts;
+    const struct node_facts *primary = &facts->nodes[link->primary];
+    size_t i;
+    BISECT(i, primary->samples.count,
+           primary->samples.items[i]->start <= MAX(version->writer->end, link->start));
+    const struct history_sample *sample =
+        i < primary->samples.count ? primary->samples.items[i] : NULL;
+    if (sample == NULL || sample->start > version->until || strcmp(sample->id, link->id) != 0 ||
+        tenures_find(&facts->tenures, link->primary, link->start, sample->end) !=
+            version->timeline->tenure ||
+        sample->offset < link->offset || sample->offset > link_delivered_by(link, TIME_NEVER)) {
+        return true;
+    }
+    return compare(comparison, sample->offset, (struct range){sample->start, sample->end});
+}
+
+/* After one difference in a key, the rest are its consequences. */
+static void compare_key(struct comparison *comparison, int tenure)
+{
+    version_array streamed = *timeline_versions(comparison->stream, comparison->key);
+    ARRAY_EACH(version, &streamed) {
+        if ((*version)->from != INHERITED && (*version)->writer != NULL &&
+            !compare_streamed_write(comparison, (*version)->writer)) {
+            return;
+        }
+    }
+    if (tenure == NO_TENURE ||
+        !tenure_is_primary(&comparison->checking->facts.tenures.items[tenure])) {
+        return;
+    }
+    version_array held =
+        *timeline_versions(&comparison->checking->tenures[tenure], comparison->key);
+    ARRAY_EACH(version, &held) {
+        if ((*version)->from != INHERITED && (*version)->writer != NULL &&
+            (*version)->writer->start > comparison->link->start &&
+            !compare_at_next_sample(comparison, *version)) {
+            return;
+        }
+    }
+}
+
+static void judge(struct checking *checking)
+{
+    const struct facts *facts = &checking->facts;
+    struct comparison comparison = {.checking = checking};
+    for (size_t i = 0; i < facts->links.count; i++) {
+        comparison.link = &checking->history->links.items[i];
+        comparison.stream = &checking->links[i];
+        int tenure = tenures_find(&facts->tenures, comparison.link->primary, comparison.link->start,
+                                  comparison.link->start);
+        for (comparison.key = 0; comparison.key < (int)facts->keys.all.count; comparison.key++) {
+            compare_key(&comparison, tenure);
+        }
+    }
+    ARRAY_FREE(&comparison.streamed);
+    ARRAY_FREE(&comparison.held);
+}
+
+const struct check stream_check = {.judge = judge};
