@@ -63,14 +63,32 @@ def measure_search_on_redis(folder: Path) -> str:
             f"{search['duration_ms'] / 1000 / used:.0f} times real time")
 
 
+def write_growth(path: Path, operations: int, is_hash: bool) -> Path:
+    """One client adds to one key, and slides its TTL after each element."""
+    with path.open("w") as file:
+        print('{"lapse_history": 1, "epoch_us": 1700000000000000}', file=file)
+        for number in range(operations):
+            length = number // 2 + 1
+            add = (["HSET", "k", f"f{length}", "v"], 1) if is_hash else (["RPUSH", "k", f"e{length}"], length)
+            command, reply = (["PEXPIRE", "k", "60000"], 1) if number % 2 else add
+            print(json.dumps({"client": 0, "node": "a", "command": command, "reply": reply,
+                              "start": 100 * number, "end": 100 * number + 50}), file=file)
+    return path
+
+
 def main() -> None:
     print("| Work | Result |\n|---|---|")
     with TemporaryDirectory() as name:
         folder = Path(name)
-        for operations, keys, clients in (100_000, 1000, 10), (1_000_000, 1000, 10), (5000, 1, 50):
+        for operations, keys, clients in (300_000, 1000, 10), (1_000_000, 1000, 10), (5000, 1, 50):
             seconds, mebibytes = lapse("check", write_history(folder / "h", operations, keys, clients))
             print(f"| Check {operations:,} operations (keys: {keys:,}, clients: {clients}) "
                   f"| {seconds:.2f} s, {mebibytes:.0f} MiB |")
+        for kind in "hash", "list":
+            for operations in 10_000, 100_000:
+                seconds, mebibytes = lapse("check", write_growth(folder / "h", operations, kind == "hash"))
+                print(f"| Check {operations:,} operations on a growing {kind} whose TTL slides "
+                      f"| {seconds:.2f} s, {mebibytes:.0f} MiB |")
         seconds, _ = lapse("explore", "--seeds", "1..500", "--jobs", 1, "--out", folder)
         print(f"| Explore on one core | {500 / seconds:.0f} seeds a second |")
         print(f"| Explore Debian's Redis on one core | {measure_search_on_redis(folder)} |")
