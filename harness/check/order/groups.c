@@ -77,9 +77,9 @@ static void add_slot(struct group *group, struct slot *slot)
 
 static void absorb(struct sweep *sweep, struct group *group, struct group *other)
 {
-    step_reveal(sweep, other);
+    group_reveal(sweep, other);
     if (other->open.count > 0) {
-        step_reveal(sweep, group);
+        group_reveal(sweep, group);
     }
     multiply(sweep, &group->paths, &other->paths);
     ARRAY_EACH(key, &other->keys) {

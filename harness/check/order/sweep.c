@@ -46,8 +46,8 @@ static void read_again(struct sweep *sweep, struct slot *slot)
     const struct frontier *paths = &slot->group->paths;
     for (size_t i = 0; i < paths->count; i++) {
         struct path *path = frontier_at(paths, i);
-        if (slots_have(path_must(path), slot->item->slot) && step_is_ready(sweep, path, slot) &&
-            step_reads(sweep, path, slot)) {
+        if (slots_have(path_must(path), slot->item->slot) && item_is_ready(sweep, path, slot) &&
+            item_reads(sweep, path, slot)) {
             slots_put(path_must(path), slot->item->slot, false);
         }
     }
@@ -76,7 +76,7 @@ static bool adopt_reached(struct sweep *sweep)
 static void probe(struct sweep *sweep, struct slot *slot)
 {
     do {
-        step_reads(sweep, frontier_at(&slot->group->paths, 0), slot);
+        item_reads(sweep, frontier_at(&slot->group->paths, 0), slot);
     } while (adopt_reached(sweep));
 }
 
@@ -94,7 +94,7 @@ static void open_item(struct sweep *sweep, struct item *item)
         probe(sweep, slot);
     }
     struct group *group = slot->group;
-    step_reveal(sweep, group);
+    group_reveal(sweep, group);
     ARRAY_EACH(other, &group->open) {
         relate(sweep, slot, *other);
     }
@@ -102,7 +102,7 @@ static void open_item(struct sweep *sweep, struct item *item)
     if (group->open.count == 1 && !item->is_optional) {
         group->alone = slot;
     } else {
-        step_open(sweep, slot);
+        item_opens(sweep, slot);
     }
     adopt_reached(sweep);
 }
@@ -143,16 +143,16 @@ static void try_writes(struct sweep *sweep, const struct path *from, const struc
     ARRAY_EACH(each, &closing->group->open) {
         struct slot *slot = *each;
         if (!slots_have(path_may(from, &sweep->rules), slot->item->slot) ||
-            !step_is_ready(sweep, from, slot) || has_better_twin(sweep, from, slot)) {
+            !item_is_ready(sweep, from, slot) || has_better_twin(sweep, from, slot)) {
             continue;
         }
-        step_runs(sweep, from, slot, slot->item->may_only_read || slot->item->is_optional);
+        item_runs(sweep, from, slot, slot->item->may_only_read || slot->item->is_optional);
         for (size_t i = 0; i < sweep->outcomes.count; i++) {
             struct path *path = frontier_at(&sweep->outcomes, i);
             /* A value that nobody reads can wait until its writer closes. */
             if (slot == closing ||
                 !vocabulary_is_unread(&sweep->vocabulary, path_holdings(path, &sweep->rules))) {
-                step_follow(sweep, path, slot);
+                item_has_written(sweep, path, slot);
                 file_path(sweep, path, closing->item);
             }
         }
@@ -177,7 +177,7 @@ static bool is_within_budget(struct sweep *sweep, const struct item *item)
 /* Nothing overlapped it, or only reads did, so it is sure which values it met. */
 static void run_directly(struct sweep *sweep, const struct path *path, struct slot *slot)
 {
-    step_runs(sweep, path, slot, false);
+    item_runs(sweep, path, slot, false);
     for (size_t i = 0; i < sweep->outcomes.count; i++) {
         frontier_add(&sweep->done, frontier_at(&sweep->outcomes, i));
     }

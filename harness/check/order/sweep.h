@@ -108,18 +108,18 @@ void groups_join(struct sweep *sweep, struct slot *slot);
 void groups_split(struct sweep *sweep, struct group *group);
 void groups_clear(struct sweep *sweep);
 
-/* In steps.c */
+/* In items.c */
 
 /* Whether the path's values explain the item's reply, with nothing changed. */
-bool step_reads(struct sweep *sweep, const struct path *path, struct slot *slot);
+bool item_reads(struct sweep *sweep, const struct path *path, struct slot *slot);
 /* Leaves in `outcomes` a copy of the path for each way in which the item can take effect on it. */
-void step_runs(struct sweep *sweep, const struct path *path, struct slot *slot, bool only_writing);
+void item_runs(struct sweep *sweep, const struct path *path, struct slot *slot, bool only_writing);
 /* Shows the item that was alone in the group's paths, as another is about to overlap it. */
-void step_reveal(struct sweep *sweep, struct group *group);
-void step_open(struct sweep *sweep, struct slot *slot);
+void group_reveal(struct sweep *sweep, struct group *group);
+void item_opens(struct sweep *sweep, struct slot *slot);
 /* Updates what a path still needs, after that item has written. */
-void step_follow(struct sweep *sweep, struct path *path, const struct slot *slot);
-bool step_is_ready(const struct sweep *sweep, const struct path *path, const struct slot *slot);
+void item_has_written(struct sweep *sweep, struct path *path, const struct slot *slot);
+bool item_is_ready(const struct sweep *sweep, const struct path *path, const struct slot *slot);
 
 /* In versions.c */
 

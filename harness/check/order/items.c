@@ -5,7 +5,7 @@ enum {
     RUN_COST = 8 /* in comparisons of two paths */
 };
 
-struct step {
+struct item_run {
     struct sweep *sweep;
     const struct path *path;
     struct slot *slot;
@@ -21,15 +21,15 @@ static struct holding *holding_in(const struct sweep *sweep, const struct path *
 /* The run is void, but a likely value lets it go on and show what else it reaches. */
 static struct holding reach(void *context, int key)
 {
-    const struct step *step = context;
-    struct sweep *sweep = step->sweep;
-    if (!step->slot->item->unit->may_roam) {
+    const struct item_run *run = context;
+    struct sweep *sweep = run->sweep;
+    if (!run->slot->item->unit->may_roam) {
         return holding_unknown();
     }
     const struct group *group = sweep_key(sweep, key)->group;
-    ARRAY_PUSH(&sweep->reached, (struct reached){step->slot, key});
-    return *holding_in(
-        sweep, group == step->slot->group ? step->path : frontier_at(&group->paths, 0), key);
+    ARRAY_PUSH(&sweep->reached, (struct reached){run->slot, key});
+    return *holding_in(sweep, group == run->slot->group ? run->path : frontier_at(&group->paths, 0),
+                       key);
 }
 
 static void note_coverage(struct checking *checking, struct unit *unit, bool is_followed,
@@ -44,23 +44,23 @@ static void note_coverage(struct checking *checking, struct unit *unit, bool is_
 }
 
 /* Returns false if the model could not follow it. */
-static bool run(struct step *step, model_outcome_visitor *visit)
+static bool run_model(struct item_run *run, model_outcome_visitor *visit)
 {
-    struct sweep *sweep = step->sweep;
-    struct unit *unit = step->slot->item->unit;
+    struct sweep *sweep = run->sweep;
+    struct unit *unit = run->slot->item->unit;
     struct attempt attempt = {
-        .checking = sweep->checking, .unit = unit, .reach = reach, .context = step};
+        .checking = sweep->checking, .unit = unit, .reach = reach, .context = run};
     size_t reached = sweep->reached.count;
     ARRAY_RESERVE(&sweep->arguments, unit->key_count);
     for (size_t i = 0; i < unit->key_count; i++) {
-        sweep->arguments.items[i] = *holding_in(sweep, step->path, unit->keys[i]);
+        sweep->arguments.items[i] = *holding_in(sweep, run->path, unit->keys[i]);
     }
     sweep->rules.steps += RUN_COST;
     sweep->runs++;
-    bool is_followed = attempt_run(&attempt, sweep->arguments.items, visit, step) == MODEL_DONE;
+    bool is_followed = attempt_run(&attempt, sweep->arguments.items, visit, run) == MODEL_DONE;
     if (sweep->reached.count == reached) {
         note_coverage(sweep->checking, unit, is_followed, attempt.is_guess);
-        unit->met |= step->slot->item->is_silent ? 0 : attempt.met;
+        unit->met |= run->slot->item->is_silent ? 0 : attempt.met;
     }
     return is_followed;
 }
@@ -77,18 +77,18 @@ static bool has_written(const struct model_outcome *outcome)
 
 static bool note_reading(void *context, const struct model_outcome *outcome)
 {
-    struct step *step = context;
+    struct item_run *run = context;
     if (has_written(outcome)) {
         return true;
     }
     for (size_t i = 0; i < outcome->count; i++) {
-        step->slot->narrows |= outcome->touches[i].found != outcome->touches[i].stored;
+        run->slot->narrows |= outcome->touches[i].found != outcome->touches[i].stored;
     }
-    step->is_explained = step->slot->item->unit->may_be_idle = true;
+    run->is_explained = run->slot->item->unit->may_be_idle = true;
     return false;
 }
 
-bool step_reads(struct sweep *sweep, const struct path *path, struct slot *slot)
+bool item_reads(struct sweep *sweep, const struct path *path, struct slot *slot)
 {
     const struct unit *unit = slot->item->unit;
     bool is_simple = unit->key_count == 1 && !unit->may_roam;
@@ -102,8 +102,8 @@ bool step_reads(struct sweep *sweep, const struct path *path, struct slot *slot)
         sweep->rules.steps += RUN_COST;
         return slots_have(&slot->explains, index);
     }
-    struct step step = {.sweep = sweep, .path = path, .slot = slot};
-    bool is_explained = run(&step, note_reading) ? step.is_explained : !unit->writes;
+    struct item_run run = {.sweep = sweep, .path = path, .slot = slot};
+    bool is_explained = run_model(&run, note_reading) ? run.is_explained : !unit->writes;
     slot->tested[index] = holding;
     slots_put(&slot->is_tested, index, is_simple);
     slots_put(&slot->explains, index, is_explained);
@@ -112,17 +112,17 @@ bool step_reads(struct sweep *sweep, const struct path *path, struct slot *slot)
 
 static bool add_outcome(void *context, const struct model_outcome *outcome)
 {
-    const struct step *step = context;
-    struct sweep *sweep = step->sweep;
+    const struct item_run *run = context;
+    struct sweep *sweep = run->sweep;
     const struct facts *facts = &sweep->checking->facts;
-    struct unit *unit = step->slot->item->unit;
+    struct unit *unit = run->slot->item->unit;
     unit->may_be_idle |= !has_written(outcome);
-    if (step->only_writing && !has_written(outcome)) {
+    if (run->only_writing && !has_written(outcome)) {
         return true;
     }
     /* While writes are paused, a key that a read finds expired stays stored. */
     bool may_stay = !unit->writes && facts->nodes[unit->node].may_hide;
-    struct path *path = frontier_append(&sweep->outcomes, step->path);
+    struct path *path = frontier_append(&sweep->outcomes, run->path);
     for (size_t i = 0; i < outcome->count; i++) {
         const struct model_touch *touch = &outcome->touches[i];
         size_t place = unit_place_of(facts, unit, touch->db, touch->key);
@@ -131,7 +131,7 @@ static bool add_outcome(void *context, const struct model_outcome *outcome)
         }
         struct holding *holding = holding_in(sweep, path, unit->keys[place]);
         if (touch->is_written) {
-            *holding = versions_write(sweep, step->slot, unit->keys[place],
+            *holding = versions_write(sweep, run->slot, unit->keys[place],
                                       vocabulary_simplify(&sweep->vocabulary, touch->left));
         } else if (!(may_stay && facts->nodes[unit->node].clock.steps_back) && !unit->is_glance) {
             holding->value = touch->left;
@@ -140,16 +140,17 @@ static bool add_outcome(void *context, const struct model_outcome *outcome)
     return true;
 }
 
-void step_runs(struct sweep *sweep, const struct path *path, struct slot *slot, bool only_writing)
+void item_runs(struct sweep *sweep, const struct path *path, struct slot *slot, bool only_writing)
 {
     const struct unit *unit = slot->item->unit;
-    struct step step = {.sweep = sweep, .path = path, .slot = slot, .only_writing = only_writing};
+    struct item_run run = {
+        .sweep = sweep, .path = path, .slot = slot, .only_writing = only_writing};
     frontier_clear(&sweep->outcomes, slot->group->keys.count);
     if (slot->blind_result.version != NULL) {
         sweep->rules.steps += RUN_COST;
         *holding_in(sweep, frontier_append(&sweep->outcomes, path), unit->keys[0]) =
             slot->blind_result;
-    } else if (!run(&step, add_outcome)) {
+    } else if (!run_model(&run, add_outcome)) {
         sweep->outcomes.count = 0;
         struct path *spoiled = frontier_append(&sweep->outcomes, path);
         for (size_t i = 0; i < unit->key_count && unit->writes; i++) {
@@ -163,7 +164,7 @@ void step_runs(struct sweep *sweep, const struct path *path, struct slot *slot, 
     }
 }
 
-bool step_is_ready(const struct sweep *sweep, const struct path *path, const struct slot *slot)
+bool item_is_ready(const struct sweep *sweep, const struct path *path, const struct slot *slot)
 {
     for (size_t word = 0; word < sweep->rules.words; word++) {
         if (slot->earlier[word] & path_must(path)[word]) {
@@ -173,44 +174,44 @@ bool step_is_ready(const struct sweep *sweep, const struct path *path, const str
     return true;
 }
 
-void step_open(struct sweep *sweep, struct slot *slot)
+void item_opens(struct sweep *sweep, struct slot *slot)
 {
     const struct item *item = slot->item;
     const struct frontier *paths = &slot->group->paths;
     for (size_t i = 0; i < paths->count; i++) {
         struct path *path = frontier_at(paths, i);
         bool is_done =
-            item->is_optional || (item->may_only_read && step_is_ready(sweep, path, slot) &&
-                                  step_reads(sweep, path, slot));
+            item->is_optional || (item->may_only_read && item_is_ready(sweep, path, slot) &&
+                                  item_reads(sweep, path, slot));
         slots_put(path_may(path, &sweep->rules), item->slot, item->unit->writes);
         slots_put(path_must(path), item->slot, !is_done);
     }
 }
 
-void step_reveal(struct sweep *sweep, struct group *group)
+void group_reveal(struct sweep *sweep, struct group *group)
 {
     struct slot *slot = group->alone;
     group->alone = NULL;
     if (slot != NULL) {
-        step_open(sweep, slot);
+        item_opens(sweep, slot);
     }
 }
 
 /* A silent write can have come just before a blind one on its key, where nobody saw it. */
-void step_follow(struct sweep *sweep, struct path *path, const struct slot *slot)
+void item_has_written(struct sweep *sweep, struct path *path, const struct slot *slot)
 {
     const struct item *write = slot->item;
     slots_put(path_must(path), write->slot, false);
     slots_put(path_may(path, &sweep->rules), write->slot, false);
     ARRAY_EACH(each, &slot->group->open) {
         const struct item *item = (*each)->item;
-        if (!slots_have(path_must(path), item->slot) || !step_is_ready(sweep, path, *each)) {
+        if (!slots_have(path_must(path), item->slot) || !item_is_ready(sweep, path, *each)) {
             continue;
         }
         bool is_hidden = write->is_blind && item->is_silent &&
                          item->unit->keys[0] == write->unit->keys[0] &&
                          !slots_have((*each)->earlier, write->slot);
-        if (is_hidden || (item->may_only_read && step_reads(sweep, path, *each))) {
+        if (is_hidden || (item->may_only_read && item_reads(sweep, path, *each))) {
             slots_put(path_must(path), item->slot, false);
         }
     }
