@@ -58,6 +58,9 @@ static bool get(void *context, int db, struct slice name, const struct model_val
     struct run *run = context;
     const struct unit *unit = run->attempt->unit;
     size_t place = unit_place_of(&run->attempt->checking->facts, unit, db, name);
+    if (place == unit->key_count && !unit->is_script) {
+        return false;
+    }
     struct holding holding =
         place < unit->key_count ? run->holdings[place] : reach(run->attempt, db, name);
     *value = holding.value;

@@ -1,4 +1,5 @@
-/* How far a replica whose stream was not recorded had got, by what else the history holds. */
+/* How far a replica had got, by what the history holds besides its ACKs and its replies. */
+#include "base/bisect.h"
 #include "harness/check/facts/waits.h"
 #include "harness/check/states/follow.h"
 
@@ -82,17 +83,41 @@ static void add_waits(const struct facts *facts, int index, struct progress *pro
     ARRAY_FREE(&waits);
 }
 
+static void add_link(const struct facts *facts, size_t index, proof_array *proofs)
+{
+    const struct history_link *link = &facts->history->links.items[index];
+    int64_t proven = facts->links.items[index].proven;
+    ARRAY_EACH(each, &facts->nodes[link->replica].samples) {
+        const struct history_sample *sample = *each;
+        if (sample->start > proven && sample->end < link->closed && sample->is_replica &&
+            strcmp(sample->id, link->id) == 0) {
+            proofs_add(proofs, (struct proof){sample->end, sample->offset});
+        }
+    }
+    ARRAY_EACH(event, &facts->history->events) {
+        if (event->kind == EVENT_CAUGHT_UP && event->node == link->replica &&
+            event->start > link->start && event->end < link->closed) {
+            size_t seen;
+            BISECT(seen, link->commands.count, link->commands.items[seen].seen < event->start);
+            int64_t offset = seen == 0 ? link->offset : link->commands.items[seen - 1].offset;
+            proofs_add(proofs, (struct proof){event->end, offset});
+        }
+    }
+}
+
 void progress_gather(struct checking *checking, int tenure)
 {
     const struct facts *facts = &checking->facts;
     struct progress *progress = &checking->progress[tenure];
     progress->links = allocate_zeroed(facts->links.count + 1, sizeof *progress->links);
-    ARRAY_EACH(link, &facts->links) {
-        if (link->tenure == tenure) {
-            return;
+    bool has_links = false;
+    for (size_t i = 0; i < facts->links.count; i++) {
+        if (facts->links.items[i].tenure == tenure) {
+            add_link(facts, i, &progress->links[i]);
+            has_links = true;
         }
     }
-    if (facts->tenures.items[tenure].upstream >= 0) {
+    if (!has_links && facts->tenures.items[tenure].upstream >= 0) {
         add_catching_up(facts, tenure, progress);
         add_samples(facts, tenure, progress);
         add_waits(facts, tenure, progress);
