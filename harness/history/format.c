@@ -43,6 +43,7 @@ const struct member event_members[] = {
     {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
     {OPTIONAL(history_event, offset_us, MEMBER_NUMBER, 0)},
     {OPTIONAL(history_event, drift_ppm, MEMBER_NUMBER, 0)},
+    {OPTIONAL(history_event, offset, MEMBER_NUMBER, 0)},
     {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
     {0},
 };

@@ -136,6 +136,7 @@ struct history_event {
     int64_t end;
     int64_t offset_us;
     int64_t drift_ppm;
+    int64_t offset;        /* that EVENT_CAUGHT_UP saw the replica reach, or 0 */
     struct link_size link; /* of EVENT_LINK */
     struct slice text;     /* details for people, such as "delay 200ms", or empty */
 };

@@ -1,5 +1,4 @@
 /* How far a replica had got, by what the history holds besides its ACKs and its replies. */
-#include "base/bisect.h"
 #include "harness/check/facts/waits.h"
 #include "harness/check/states/follow.h"
 
@@ -96,11 +95,8 @@ static void add_link(const struct facts *facts, size_t index, proof_array *proof
     }
     ARRAY_EACH(event, &facts->history->events) {
         if (event->kind == EVENT_CAUGHT_UP && event->node == link->replica &&
-            event->start > link->start && event->end < link->closed) {
-            size_t seen;
-            BISECT(seen, link->commands.count, link->commands.items[seen].seen < event->start);
-            int64_t offset = seen == 0 ? link->offset : link->commands.items[seen - 1].offset;
-            proofs_add(proofs, (struct proof){event->end, offset});
+            event->end > link->start && event->end < link->closed) {
+            proofs_add(proofs, (struct proof){event->end, event->offset});
         }
     }
 }

@@ -155,6 +155,7 @@ static void check(struct task *task)
             task->run->nodes[node].is_in_step = wait->may_stay_behind;
             if (wait->is_judged) {
                 run_record(task->run, EVENT_CAUGHT_UP, node, NODE_NONE, task->started_us);
+                ARRAY_LAST(&task->run->stage.history->events)->offset = MAX(replica->offset, 0);
             }
         } else if (is_hopeless(task, node)) {
             explain(task, node);
