@@ -52,8 +52,6 @@ struct history_client {
  * One command. Record every command that a scenario or workload sends, MULTI, EXEC, SELECT, WAIT
  * and CONFIG SET included, each as an operation of its own and in the order sent. Leave out the
  * recorder's own INFO, TIME and dumps, and a command for which no connection could be made.
- *
- * harness/history/shapes.h lists the commands from which the checks learn most.
  */
 struct history_operation {
     int client;
