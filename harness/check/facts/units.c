@@ -87,7 +87,9 @@ struct unit *unit_new(struct facts *facts, const struct unit *shell, const call_
     ARRAY_EACH(call, calls) {
         if (is_of_use(call)) {
             unsigned flags = flags_of(call);
-            builder.is_understood &= call->command != NULL && call->command->run != NULL;
+            builder.is_understood &=
+                call->command != NULL &&
+                (call->command->run != NULL || !(flags & (MODEL_SCRIPT | MODEL_DATABASE)));
             unit.writes |= (flags & MODEL_WRITES) != 0;
             unit.is_wide |= (flags & MODEL_DATABASE) != 0;
             unit.is_script |= (flags & MODEL_SCRIPT) != 0;
