@@ -1,6 +1,7 @@
 #include "harness/workload/arguments.h"
 
 #include <inttypes.h>
+#include <xxhash.h>
 
 #include "harness/workload/generator.h"
 
@@ -84,7 +85,7 @@ static void put_destination(const struct argument *at)
 
 static void put_database(const struct argument *at)
 {
-    at->turn->last.db = (int)between(at, 0, GENERATOR_DATABASES - 1);
+    at->turn->last.db = (int)between(at, 0, generator_database_count(at->turn) - 1);
     put_number(at, at->turn->last.db);
 }
 
@@ -173,6 +174,11 @@ static void put_value(const struct argument *at)
 static void put_seen(const struct argument *at)
 {
     buffer_append(at->word, at->turn->seen);
+}
+
+static void put_digest(const struct argument *at)
+{
+    buffer_printf(at->word, "%016" PRIx64, XXH3_64bits(at->turn->seen.data, at->turn->seen.length));
 }
 
 static void put_field(const struct argument *at)
@@ -282,7 +288,17 @@ static void put_recent_id(const struct argument *at)
 
 static void put_added_id(const struct argument *at)
 {
-    (follows(at, "minid = ~") ? put_recent_id : put_new_id)(at);
+    (follows(at, "minid = ~ maxdeletedid") ? put_recent_id : put_new_id)(at);
+}
+
+static void put_id_count(const struct argument *at)
+{
+    put_number(at, (int64_t)terms_count(at->terms, at->index, "id"));
+}
+
+static void put_earlier_time(const struct argument *at)
+{
+    put_number(at, (at->turn->epoch_us + at->turn->now) / MILLISECOND - between(at, 0, 1000));
 }
 
 /* The first row that fits counts. */
@@ -310,6 +326,11 @@ static const struct meaning {
     {"group", .choices = "g1 g1 g1 g2"},
     {"consumer", .choices = "c1 c2"},
     {"idle-ms", .choices = "0 0 500"},
+    {"delivery-ms", .put = put_earlier_time},
+    {"numids", .put = put_id_count},
+    {"total", .choices = "5 1000"},
+    {"producer", .choices = "p1 p2"},
+    {"message", .choices = "m1 m2 m3"},
     {"milliseconds", "xread xreadgroup", .choices = "10 100 500 2000"},
 
     {"seconds", "restore", .choices = "0 100"},
@@ -323,6 +344,7 @@ static const struct meaning {
 
     {"value", "delex delifeq", .put = put_seen},
     {"old", .put = put_seen},
+    {"digest", .put = put_digest},
     {"value", .put = put_value},
     {"payload", .put = put_payload},
     {"field", .put = put_field},
@@ -338,6 +360,8 @@ static const struct meaning {
     {"weight", .put = put_weights, .ends_its_words = true},
     {"start end min max", .put = put_bound},
     {"index", .choices = "0 0 1 -1 -2 5"},
+    {"width", .choices = "u4 i8 u16"},
+    {"place", .choices = "0 3 #1"},
     {"offset", "getbit setbit", .choices = "0 1 6 9 30"},
     {"offset", .choices = "0 0 1 2 6"},
     {"count", "lrem srandmember hrandfield zrandmember", .choices = "1 2 9 0 -1 -3"},

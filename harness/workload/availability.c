@@ -109,3 +109,15 @@ bool availability_has(const struct availability *availability, const struct mode
     }
     return true;
 }
+
+bool availability_allows(const struct availability *availability, const struct slice *args,
+                         size_t count)
+{
+    for (size_t node = 0; node < availability->stage->scenario->nodes.count; node++) {
+        if (server_lacks_command(stage_server(availability->stage, node),
+                                 (struct command_line){args, count})) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -12,3 +12,6 @@ void availability_free(struct availability *availability);
 
 /* Every node counts: a replica must apply the command, and may be promoted. */
 bool availability_has(const struct availability *availability, const struct model_command *command);
+/* Whether their drivers know of nothing that they lack for it, such as an option. */
+bool availability_allows(const struct availability *availability, const struct slice *args,
+                         size_t count);

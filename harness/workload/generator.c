@@ -9,6 +9,8 @@
 enum {
     KEYS_OF_A_GROUP = 3,
     MOST_GROUPS = 3,
+    DATABASES = 3,
+    MOST_DRAWS = 20, /* for a command that the servers have */
     TYPE_COUNT = MODEL_STREAM + 1,
     USUAL_WEIGHT = 4,
     FAVOUR = 5,
@@ -29,6 +31,8 @@ typedef ARRAY(const struct model_command *) command_tickets;
 struct generator {
     struct key_group groups[MOST_GROUPS];
     size_t group_count;
+    int database_count;
+    const struct availability *availability;
     bool has_type[TYPE_COUNT]; /* whether the servers do */
     command_tickets tickets[TYPE_COUNT][SORT_COUNT];
     struct turn_command call; /* scratch space */
@@ -106,7 +110,7 @@ static void draw_groups(struct generator *self, size_t keys, struct random *rand
         do {
             group->type = types[random_below(random, COUNT_OF(types))];
         } while (!self->has_type[group->type]);
-        group->db = (int)random_below(random, GENERATOR_DATABASES);
+        group->db = (int)random_between(random, 0, self->database_count - 1);
         group->is_uniform = random_chance(random, 0.3);
     }
 }
@@ -115,6 +119,8 @@ struct generator *generator_new(size_t keys, struct random random,
                                 const struct availability *availability)
 {
     struct generator *self = NEW(struct generator);
+    self->availability = availability;
+    self->database_count = availability_allows(availability, &SLICE("SELECT"), 1) ? DATABASES : 1;
     bool flushes = random_chance(&random, 0.3);
     for (size_t i = 0; i < model_command_count(); i++) {
         const struct model_command *command = model_command_at(i);
@@ -150,11 +156,16 @@ struct key_group *generator_group(const struct turn *turn)
     return &turn->generator->groups[turn->target.slot % turn->generator->group_count];
 }
 
+int generator_database_count(const struct turn *turn)
+{
+    return turn->generator->database_count;
+}
+
 /* Now and then another, where MOVE, COPY and SWAPDB have put keys. */
 int generator_database(const struct turn *turn)
 {
     return random_chance(turn->random, 2 * STRAY_CHANCE)
-               ? (int)random_below(turn->random, GENERATOR_DATABASES)
+               ? (int)random_between(turn->random, 0, generator_database_count(turn) - 1)
                : generator_group(turn)->db;
 }
 
@@ -177,11 +188,15 @@ static void spell_drawn(struct turn *turn, enum sort sort, struct turn_command *
     const command_tickets *tickets = &self->tickets[group->type][sort];
     /* Not every type has commands that block. */
     tickets = tickets->count > 0 ? tickets : &self->tickets[group->type][SORT_WRITE];
-    const struct model_command *command =
-        tickets->items[random_below(turn->random, tickets->count)];
-    struct terms terms;
-    syntax_draw(&terms, command->syntax, turn->random);
-    arguments_spell(turn, command, &terms, out);
+    int draws = 0;
+    do {
+        const struct model_command *command =
+            tickets->items[random_below(turn->random, tickets->count)];
+        struct terms terms;
+        syntax_draw(&terms, command->syntax, turn->random);
+        arguments_spell(turn, command, &terms, out);
+    } while (++draws < MOST_DRAWS &&
+             !availability_allows(self->availability, out->args, out->count));
 }
 
 static void spell_fill(struct turn *turn, struct turn_command *out)
@@ -237,6 +252,6 @@ void generator_spell(struct turn *turn, struct slice request, struct turn_comman
         spell_select(turn->last.db, command);
     } else {
         REQUIRE(slice_is(request, "@elsewhere"));
-        spell_select((turn->last.db + 1) % GENERATOR_DATABASES, command);
+        spell_select((turn->last.db + 1) % generator_database_count(turn), command);
     }
 }

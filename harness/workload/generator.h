@@ -16,10 +16,6 @@
 #include "harness/workload/availability.h"
 #include "harness/workload/turn.h"
 
-enum {
-    GENERATOR_DATABASES = 3
-};
-
 /* Keys that are meant to hold one type and to live in one database. */
 struct key_group {
     enum model_type type;
@@ -37,6 +33,7 @@ struct generator *generator_new(size_t keys, struct random random,
 void generator_free(struct generator *generator);
 
 struct key_group *generator_group(const struct turn *turn);
+int generator_database_count(const struct turn *turn);
 /* Mostly that of the key's group. */
 int generator_database(const struct turn *turn);
 /* The number of another key, mostly one of the same group. */

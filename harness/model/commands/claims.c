@@ -160,7 +160,8 @@ static struct answer run_xautoclaim(struct execution *run)
 
 static const struct model_command rows[] = {
     {"xclaim",
-     "key group consumer idle-ms id [id ...] [IDLE idle-ms] [RETRYCOUNT count] [FORCE] [JUSTID]",
+     "key group consumer idle-ms id [id ...] [IDLE idle-ms|TIME delivery-ms] [RETRYCOUNT count] "
+     "[FORCE] [JUSTID] [LASTID id]",
      MODEL_STREAM, MODEL_WRITES, run_xclaim, 0},
     {"xautoclaim", "key group consumer idle-ms id [COUNT count] [JUSTID]", MODEL_STREAM,
      MODEL_WRITES, run_xautoclaim, 0},

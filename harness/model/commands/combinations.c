@@ -173,7 +173,7 @@ static struct answer run_store(struct execution *run)
 
 #define STORES (MODEL_WRITES | MODEL_STORES)
 #define COUNTED "numkeys key [key ...]"
-#define WEIGHTED COUNTED " [WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX>]"
+#define WEIGHTED COUNTED " [WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX|COUNT>]"
 
 static const struct model_command rows[] = {
     {"sunion", "key [key ...]", MODEL_SET, 0, run_combine, UNION},

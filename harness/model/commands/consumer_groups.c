@@ -243,8 +243,10 @@ static struct answer run_xpending(struct execution *run)
 }
 
 static const struct model_command rows[] = {
-    {"xgroup|create", "key group <$|id> [MKSTREAM]", MODEL_STREAM, MODEL_WRITES, run_create, 0},
-    {"xgroup|setid", "key group <$|id>", MODEL_STREAM, MODEL_WRITES, run_setid, 0},
+    {"xgroup|create", "key group <$|id> [MKSTREAM] [ENTRIESREAD count]", MODEL_STREAM, MODEL_WRITES,
+     run_create, 0},
+    {"xgroup|setid", "key group <$|id> [ENTRIESREAD count]", MODEL_STREAM, MODEL_WRITES, run_setid,
+     0},
     {"xgroup|destroy", "key group", MODEL_STREAM, MODEL_WRITES, run_destroy, 0},
     {"xgroup|createconsumer", "key group consumer", MODEL_STREAM, MODEL_WRITES, run_createconsumer,
      0},
@@ -255,8 +257,10 @@ static const struct model_command rows[] = {
     {"xack", "key group id [id ...]", MODEL_STREAM, MODEL_WRITES, run_xack, 0},
     {"xpending", "key group [[IDLE idle-ms] <-|id> <+|id> count [consumer]]", MODEL_STREAM, 0,
      run_xpending, 0},
-    {"xackdel", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xnack", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
+    {"xackdel", "key group " REFERENCES_SYNTAX " IDS numids id [id ...]", MODEL_STREAM,
+     MODEL_WRITES, NULL, 0},
+    {"xnack", "key group <SILENT|FAIL|FATAL> IDS numids id [id ...] [RETRYCOUNT count] [FORCE]",
+     MODEL_STREAM, MODEL_WRITES, NULL, 0},
     {"xinfo|groups", "key", MODEL_STREAM, 0, NULL, 0},
     {"xinfo|consumers", "key group", MODEL_STREAM, 0, NULL, 0},
 };

@@ -18,6 +18,8 @@ extern const struct model_group model_strings, model_numbers, model_bits, model_
 
 /* What several groups share. */
 
+/* An option in two pairs of brackets is drawn less often, as the model cannot follow it. */
+#define REFERENCES_SYNTAX "[[KEEPREF|DELREF|ACKED]]"
 #define EXPIRY_SYNTAX "<EX|PX|EXAT|PXAT> time"
 
 int take_db(struct execution *run);

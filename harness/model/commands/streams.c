@@ -261,23 +261,28 @@ static struct answer run_xsetid(struct execution *run)
     return answer_ok();
 }
 
-#define TRIM_SYNTAX "MAXLEN [=|~] count|MINID [=|~] id"
+#define TRIM_SYNTAX "<MAXLEN [=|~] count|MINID [=|~] id> [[LIMIT count]]"
 
 static const struct model_command rows[] = {
-    {"xadd", "key [NOMKSTREAM] [" TRIM_SYNTAX "] <*|id> field value [field value ...]",
+    {"xadd",
+     "key [NOMKSTREAM] " REFERENCES_SYNTAX
+     " [[IDMP producer message|IDMPAUTO producer]] [" TRIM_SYNTAX
+     "] <*|id> field value [field value ...]",
      MODEL_STREAM, MODEL_WRITES, run_xadd, 0},
-    {"xtrim", "key <" TRIM_SYNTAX ">", MODEL_STREAM, MODEL_WRITES, run_xtrim, 0},
+    {"xtrim", "key " TRIM_SYNTAX " " REFERENCES_SYNTAX, MODEL_STREAM, MODEL_WRITES, run_xtrim, 0},
     {"xdel", "key id [id ...]", MODEL_STREAM, MODEL_WRITES, run_xdel, 0},
     {"xlen", "key", MODEL_STREAM, 0, run_xlen, 0},
     {"xrange", "key <-|id> <+|id> [COUNT count]", MODEL_STREAM, 0, run_xrange, FORWARDS},
     {"xrevrange", "key <+|id> <-|id> [COUNT count]", MODEL_STREAM, 0, run_xrange, BACKWARDS},
     {"xread", "[COUNT count] [BLOCK milliseconds] STREAMS key <$|id>", MODEL_STREAM, MODEL_BLOCKS,
      run_xread, 0},
-    {"xsetid", "key id", MODEL_STREAM, MODEL_WRITES, run_xsetid, 0},
-    {"xdelex", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xcfgset", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xidmprecord", "key [arg ...]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xinfo|stream", "key", MODEL_STREAM, 0, NULL, 0},
+    {"xsetid", "key id [ENTRIESADDED total] [MAXDELETEDID id]", MODEL_STREAM, MODEL_WRITES,
+     run_xsetid, 0},
+    {"xdelex", "key " REFERENCES_SYNTAX " IDS numids id [id ...]", MODEL_STREAM, MODEL_WRITES, NULL,
+     0},
+    {"xcfgset", "key [IDMP-DURATION n] [IDMP-MAXSIZE n]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
+    {"xidmprecord", "key producer message id", MODEL_STREAM, MODEL_WRITES, NULL, 0},
+    {"xinfo|stream", "key [FULL [COUNT count]]", MODEL_STREAM, 0, NULL, 0},
 };
 
 MODEL_GROUP(model_streams, rows);

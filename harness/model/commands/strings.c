@@ -299,8 +299,10 @@ static struct answer run_getrange(struct execution *run)
 #define SETS (MODEL_WRITES | MODEL_TIMED)
 
 static const struct model_command rows[] = {
-    {"set", "key value [NX|XX|IFEQ old|IFNE old] [GET] [" EXPIRY_SYNTAX "|KEEPTTL]", MODEL_STRING,
-     SETS, run_set, false},
+    {"set",
+     "key value [NX|XX|IFEQ old|IFNE old|IFDEQ digest|IFDNE digest] [GET] [" EXPIRY_SYNTAX
+     "|KEEPTTL]",
+     MODEL_STRING, SETS, run_set, false},
     {"getset", "key value", MODEL_STRING, MODEL_WRITES, run_set, true},
     {"setex", "key seconds value", MODEL_STRING, SETS, run_setex, IN_SECONDS},
     {"psetex", "key milliseconds value", MODEL_STRING, SETS, run_setex, IN_MS},
@@ -313,7 +315,8 @@ static const struct model_command rows[] = {
     {"mget", "key [key ...]", MODEL_STRING, 0, run_mget, 0},
     {"getex", "key [" EXPIRY_SYNTAX "|PERSIST]", MODEL_STRING, SETS, run_getex, 0},
     {"getdel", "key", MODEL_STRING, MODEL_WRITES, run_getdel, 0},
-    {"delex", "key [IFEQ value|IFNE value]", MODEL_STRING, MODEL_WRITES, run_delex, 0},
+    {"delex", "key [IFEQ value|IFNE value|IFDEQ digest|IFDNE digest]", MODEL_STRING, MODEL_WRITES,
+     run_delex, 0},
     {"delifeq", "key value", MODEL_STRING, MODEL_WRITES, run_delex, IF_EQUAL},
     {"digest", "key", MODEL_STRING, 0, run_digest, 0},
     {"strlen", "key", MODEL_STRING, 0, run_strlen, 0},
