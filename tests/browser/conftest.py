@@ -44,10 +44,12 @@ def wrong_reads() -> Iterator[str]:
 
 
 def million_operations() -> Iterator[str]:
-    for pair in range(500_000):
-        key, value = f"user:{pair % 5000}", f"a value of some length {pair}"
-        yield operation(2 * pair, f"c{pair % 20}", ["SET", key, value], "OK")
-        yield operation(2 * pair + 1, f"c{pair % 20}", ["GET", key], value)
+    """Written out by hand, which is several times as fast as json.dumps."""
+    for number in range(1_000_000):
+        key, value = f'"user:{number // 2 % 5000}"', f'"value {number // 2}"'
+        exchange = f'["GET", {key}], "reply": {value}' if number % 2 else f'["SET", {key}, {value}], "reply": "OK"'
+        yield (f'{{"client": {number % 20}, "node": "a", "command": {exchange}, '
+               f'"start": {100 * number}, "end": {100 * number + 50}}}')
 
 
 @pytest.fixture(scope="session")

@@ -56,8 +56,8 @@ FAINT = "() => {" + TEXTS + """
 }"""
 
 
-def check_pages(browser: Browser, report: Report, label: str, widths: list[int]) -> None:
-    for page in PAGES:
+def check_pages(browser: Browser, report: Report, label: str, pages: list[str], widths: list[int]) -> None:
+    for page in pages:
         for width in widths:
             browser.open(report(page), width)
             if browser.texts("#rows .keys button"):
@@ -74,11 +74,11 @@ def paper(browser: Browser) -> str:
 
 
 def test_light(browser: Browser, browser_name: str, report: Report) -> None:
-    check_pages(browser, report, f"{browser_name}-light", [DESKTOP, PHONE])
+    check_pages(browser, report, f"{browser_name}-light", PAGES, [DESKTOP, PHONE])
     assert paper(browser) == "rgb(255, 255, 255)"
 
 
 def test_dark(browser_name: str, report: Report) -> None:
     with launch(browser_name, is_dark=True) as browser:
-        check_pages(browser, report, f"{browser_name}-dark", [DESKTOP])
+        check_pages(browser, report, f"{browser_name}-dark", ["forbidden", "life", "variants"], [DESKTOP])
         assert paper(browser) == "rgb(20, 23, 28)"

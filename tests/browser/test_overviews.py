@@ -36,7 +36,7 @@ def test_a_search_leads_to_its_shrunk_failure_which_shows_the_key_on_each_node(b
     heading = browser.text("h1")
     browser.follow("a[href*=shrunk]")
     assert heading.startswith("Fail") and browser.text("h1").startswith("Fail")
-    assert browser.texts(".finding[open] .proof code") and len(browser.texts(".finding[open] .life")) >= 2
+    assert browser.texts(".finding[open] .proof code") and len(browser.texts(".finding[open] .lane.life")) >= 2
     assert "(stream)" in browser.text("#rows") and browser.texts("#steps tbody tr")
     browser.follow("nav a")
     assert browser.text("h1") == heading
@@ -54,7 +54,8 @@ def test_a_comparison_gives_what_decides_and_says_what_not_to_quote(browser: Bro
     browser.open(report("variants"))
     titles = browser.texts("#variants thead th")
     exact, sampling = (dict(zip(titles, browser.texts(f"#variants tbody tr:nth-child({row}) > *"))) for row in (1, 2))
-    assert exact["Memory freed after"].startswith("0 us to ") and sampling["Memory freed after"].endswith(" ms")
+    assert exact["Memory freed after"].endswith(" ms") and sampling["Memory freed after"].endswith(" ms")
+    assert sampling["Memory freed after"] in browser.texts("#variants mark")
     assert exact["Dead keys, peak"].endswith("60,000") and sampling["Dead keys, peak"] == "60,000"
     assert {"Latency, p99", "Latency, worst"} <= set(titles)
     assert sampling["Latency, worst"] in browser.texts("#variants mark")

@@ -36,7 +36,7 @@ def test_long_values_show_the_part_that_differs(browser: Browser, report: Report
 
 def test_a_finding_leads_to_all_that_happened_to_its_key(browser: Browser, report: Report) -> None:
     browser.open(report("lock"))
-    assert any(text.startswith("the key stored, due at 4.0") for text in browser.texts("#double-lock-1 .life"))
+    assert "with its deadline at 4.0" in browser.text("#double-lock-1 dl.life")
     browser.tab_to("Show all that happened to this key")
     browser.press(ENTER)
     assert browser.text("#life h3") == "The life of key lock"

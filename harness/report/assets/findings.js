@@ -65,7 +65,8 @@ function drawFindings(data, showKey) {
             keepDrawn(container, draw);
             details.addEventListener("toggle", draw);
             if (finding.key >= 0) {
-                container.after(lifeLegend());
+                container.after(lifeLegend(),
+                    lifeInWords(data, lifeOf(data, finding.key), periodAround(data, finding)));
                 body.append(element("p", "buttons",
                     button("Show all that happened to this key", () => showKey(finding.key))));
             }

@@ -111,5 +111,5 @@ function lifeInWords(data, life, period) {
         return [element("dt", "", node.name + suffix), ...texts.map(text => element("dd", "", text))];
     }));
     return lines.length > 0 ? element("dl", "life", ...lines)
-        : element("p", "", "No recorded write stored it in this period.");
+        : element("p", "", "No recorded write stored the key in this period.");
 }
