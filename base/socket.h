@@ -45,6 +45,7 @@ struct socket_ops {
     struct address (*peer)(struct socket *socket);
     struct address (*local)(struct socket *socket);
     void (*close)(struct socket *socket, bool reset);
+    void (*finish)(struct socket *socket); /* a simulated socket has none */
 };
 
 struct listen_request {
@@ -155,6 +156,12 @@ static inline void socket_close(struct socket *socket)
     if (socket != NULL) {
         socket->ops->close(socket, false);
     }
+}
+
+/* Tells the peer that no more bytes will come. Reading goes on. */
+static inline void socket_finish(struct socket *socket)
+{
+    socket->ops->finish(socket);
 }
 
 /* Closes it so that the peer sees a failure, and may lose bytes in flight. */

@@ -1,8 +1,10 @@
 #include "harness/launch.h"
 
+#include <signal.h>
+
+#include "harness/application/application.h"
+#include "harness/cli/cli.h"
 #include "harness/cli/terminal.h"
-#include "harness/cluster/process/child.h"
-#include "harness/cluster/process/environment.h"
 #include "harness/cluster/sim/cluster.h"
 #include "harness/control/control.h"
 #include "host/files.h"
@@ -17,12 +19,18 @@ enum {
 struct session {
     const struct launch *launch;
     struct run *run;
-    struct control *control;
+    struct run_result *result;
     struct timer *progress;
-    struct child *program;
+    /* Where it takes orders: */
+    struct control *control;
+    struct judge *judge;
+    struct application *application;
+    char *password; /* the generated one, for after a reset */
     int program_status;
     struct error failure; /* why the program did not start */
     bool is_done;
+    bool was_ready;
+    bool is_ending; /* so no reset follows */
 };
 
 static void on_done(void *context)
@@ -112,102 +120,58 @@ static void run_simulated(struct session *session, struct run_result *result)
     sim_cluster_free(cluster);
 }
 
-static struct child *start_against(struct session *session, struct child_request request,
-                                   struct error *error)
-{
-    struct stage *stage = run_stage(session->run);
-    environment variables = environment_of(stage, control_path(session->control));
-    request.program = request.arguments[0];
-    request.environment = (const char *const *)variables.items;
-    progress_clear();
-    struct child *child = child_start(stage->host, &request, error);
-    environment_free(&variables);
-    return child;
-}
-
-struct shell_command {
-    struct activity activity;
-    struct session *session;
-    struct child *child;
-    int *status;
-};
-
-static void on_command_exit(void *context, int status)
-{
-    struct shell_command *command = context;
-    *command->status = child_exit_code(status);
-    command->activity.on_done(&command->activity, NULL);
-}
-
-static void free_command(struct activity *activity)
-{
-    struct shell_command *command = CONTAINER_OF(activity, struct shell_command, activity);
-    command->session->program = NULL;
-    child_free(command->child);
-    free(command);
-}
-
-static struct activity *start_command(void *context, const char *line, int *status,
-                                      struct error *error)
-{
-    struct session *session = context;
-    struct shell_command *command = NEW(struct shell_command);
-    *command = (struct shell_command){.activity.free = free_command, .session = session};
-    command->status = status;
-    session->program = command->child = start_against(
-        session,
-        (struct child_request){.arguments = (const char *const[]){"/bin/sh", "-c", line, NULL},
-                               .on_exit = on_command_exit,
-                               .context = command},
-        error);
-    if (command->child == NULL) {
-        free(command);
-        return NULL;
-    }
-    return &command->activity;
-}
-
 static void on_program_exit(void *context, int status)
 {
     struct session *session = context;
     session->program_status = child_exit_code(status);
-    run_interrupt(session->run);
+    session->is_ending = true;
+    if (session->run != NULL) {
+        run_finish(session->run);
+    }
+}
+
+static void on_first_ready(struct session *session)
+{
+    const struct launch *launch = session->launch;
+    const struct stage *stage = run_stage(session->run);
+    session->was_ready = true;
+    session->password = stage->is_password_generated ? text_copy(stage->password) : NULL;
+    if (launch->on_ready != NULL) {
+        launch->on_ready(stage, control_path(session->control), launch->request.context);
+    }
+    if (launch->program != NULL && !application_run(session->application, launch->program,
+                                                    on_program_exit, session, &session->failure)) {
+        run_interrupt(session->run);
+    }
 }
 
 static void on_ready(void *context)
 {
     struct session *session = context;
-    const struct launch *launch = session->launch;
-    if (session->control != NULL) {
-        control_serve(session->control, session->run);
+    if (session->control == NULL) {
+        return;
     }
-    if (launch->on_ready != NULL) {
-        launch->on_ready(run_stage(session->run), control_path(session->control),
-                         launch->request.context);
+    application_join(session->application, run_stage(session->run));
+    judge_attach(session->judge, session->run, session->result);
+    if (!session->was_ready) {
+        on_first_ready(session);
     }
-    if (launch->program != NULL) {
-        session->program =
-            start_against(session,
-                          (struct child_request){.arguments = (const char *const *)launch->program,
-                                                 .is_interactive = true,
-                                                 .on_exit = on_program_exit,
-                                                 .context = session},
-                          &session->failure);
-        if (session->program == NULL) {
-            run_interrupt(session->run);
-        }
-    }
+    control_serve(session->control, session->run);
 }
 
 static void on_terminate(void *program)
 {
-    run_interrupt(((struct session *)program)->run);
+    struct session *session = program;
+    session->is_ending = true;
+    if (session->run != NULL) {
+        run_interrupt(session->run);
+    }
 }
 
 static void on_progress_due(void *context)
 {
     struct session *session = context;
-    if (session->program == NULL) {
+    if (!application_is_running(session->application)) {
         show_progress(session);
     }
     timer_start(session->progress, PROGRESS_PERIOD_US);
@@ -223,56 +187,75 @@ static bool takes_orders(const struct launch *launch)
     return launch->request.stays_up;
 }
 
-static void drive(struct session *session, struct cluster *cluster, struct run_result *result)
+/* True if it ended so that the cluster can be reset. */
+static bool run_once(struct session *session, struct cluster *cluster)
+{
+    struct run_request request = request_for(session, cluster);
+    request.application = session->application;
+    request.generated_password = session->password;
+    request.on_ready = on_ready;
+    session->is_done = false;
+    session->run = run_start(&request, session->result);
+    while (!session->is_done) {
+        system_host_turn(cluster->host);
+    }
+    bool is_reset = false;
+    if (session->control != NULL) {
+        judge_detach(session->judge);
+        is_reset = control_suspend(session->control) && !session->is_ending;
+    }
+    run_free(session->run);
+    session->run = NULL;
+    return is_reset;
+}
+
+static void drive(struct session *session, struct cluster *cluster)
 {
     struct host *host = cluster->host;
-    struct run_request request = request_for(session, cluster);
-    request.start_program = start_command;
-    request.on_ready = on_ready;
     host->program = session;
     host->on_terminate = on_terminate;
     session->progress = timer_new(host, on_progress_due, session);
     if (session->launch->shows_progress) {
         timer_start(session->progress, PROGRESS_PERIOD_US);
     }
-    session->run = run_start(&request, result);
-    while (!session->is_done) {
-        system_host_turn(host);
+    while (run_once(session, cluster) && process_cluster_wipe(cluster, &session->failure)) {
+        run_result_free(session->result);
     }
-    run_free(session->run);
-    child_free(session->program);
     timer_free(session->progress);
 }
 
-static void run_processes(struct session *session, struct run_result *result)
+static bool open_to_programs(struct session *session, struct cluster *cluster,
+                             struct scenario *orders, struct error *error)
 {
     const struct launch *launch = session->launch;
-    struct error *error = &session->failure;
-    struct scenario orders = scenario_borrow(launch->request.scenario);
-    struct host *host = system_host_new(error);
-    struct cluster *cluster =
-        host == NULL ? NULL
-                     : process_cluster_new(host, launch->request.scenario, &launch->options, error);
-    if (cluster != NULL && takes_orders(launch)) {
-        session->control = control_new(host, &orders, launch->name, error);
+    session->judge = judge_new(cluster->host, launch->history_limit);
+    struct control_request control = {.host = cluster->host,
+                                      .scenario = orders,
+                                      .judge = session->judge,
+                                      .name = launch->name,
+                                      .server = launch->options.server,
+                                      .may_reset = launch->request.stays_up};
+    session->control = control_new(&control, error);
+    if (session->control == NULL) {
+        return false;
     }
-    if (cluster != NULL && (session->control != NULL || !takes_orders(launch))) {
-        *error = (struct error){0};
-        drive(session, cluster, result);
-    }
-    if (error->message[0] != '\0') {
-        refuse(result, error);
-    }
-    process_cluster_free(cluster);
-    control_free(session->control);
-    system_host_free(host);
-    scenario_free(&orders);
+    struct application_request application = {.cluster = cluster,
+                                              .nodes = orders->nodes.count,
+                                              .first_port = launch->first_port,
+                                              .control = control_path(session->control),
+                                              .has_programs = !launch->request.stays_up ||
+                                                              launch->program != NULL};
+    session->application = application_new(&application, error);
+    return session->application != NULL;
 }
 
 /* A server that refuses a directive quotes it. */
 static void mask_logs(const struct launch *launch, struct run_result *result)
 {
     const struct scenario *scenario = launch->request.scenario;
+    if (launch->options.log_folder == NULL || result->history.secrets.known.count == 0) {
+        return;
+    }
     for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
         char *path = text_format("%s/%s.log", launch->options.log_folder,
                                  scenario_member_name(scenario, node));
@@ -290,13 +273,65 @@ static void mask_logs(const struct launch *launch, struct run_result *result)
     }
 }
 
+static void conclude(struct session *session, struct host *host, const struct scenario *orders)
+{
+    const struct launch *launch = session->launch;
+    struct buffer text = {0};
+    int status = EXIT_AS_EXPECTED;
+    if (launch->conclude != NULL) {
+        /* The checks can take a while, and the host no longer acts on signals. */
+        signal(SIGINT, SIG_DFL);
+        signal(SIGTERM, SIG_DFL);
+        struct verdict_request verdict = {.rules = orders->rules, .server = launch->options.server};
+        while (session->judge != NULL && !judge_is_idle(session->judge)) {
+            system_host_turn(host);
+        }
+        if (session->judge != NULL) {
+            judge_add_findings(session->judge, &verdict);
+        }
+        status = launch->conclude(session->result, &verdict, &text, launch->request.context);
+    }
+    buffer_append_text(&text, "The cluster is down.");
+    control_free(session->control, status, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void run_processes(struct session *session, struct run_result *result)
+{
+    const struct launch *launch = session->launch;
+    struct error *error = &session->failure;
+    struct scenario orders = scenario_borrow(launch->request.scenario);
+    struct host *host = system_host_new(error);
+    struct cluster *cluster =
+        host == NULL ? NULL
+                     : process_cluster_new(host, launch->request.scenario, &launch->options, error);
+    if (cluster != NULL &&
+        (!takes_orders(launch) || open_to_programs(session, cluster, &orders, error))) {
+        *error = (struct error){0};
+        drive(session, cluster);
+    }
+    if (error->message[0] != '\0') {
+        refuse(result, error);
+    }
+    application_free(session->application);
+    process_cluster_free(cluster);
+    mask_logs(launch, result);
+    conclude(session, host, &orders);
+    judge_free(session->judge);
+    system_host_free(host);
+    scenario_free(&orders);
+    free(session->password);
+}
+
 int launch_run(const struct launch *launch, struct run_result *result)
 {
-    struct session session = {.launch = launch, .program_status = -1};
+    struct session session = {.launch = launch, .result = result, .program_status = -1};
     *result = (struct run_result){0};
-    (launch->is_simulated ? run_simulated : run_processes)(&session, result);
-    if (launch->options.log_folder != NULL && result->history.secrets.known.count > 0) {
+    if (launch->is_simulated) {
+        run_simulated(&session, result);
         mask_logs(launch, result);
+    } else {
+        run_processes(&session, result);
     }
     return session.program_status;
 }

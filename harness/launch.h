@@ -3,13 +3,13 @@
 
 #include "harness/cluster/process/cluster.h"
 #include "harness/cluster/sim/sim.h"
+#include "harness/control/verdict.h"
 #include "harness/driver/needs.h"
-#include "harness/run/run.h"
 
 struct plant;
 
 struct launch {
-    /* Its scenario is required. The cluster, `start_program`, `on_ready` and `on_done` are set
+    /* Its scenario is required. The cluster, `application`, `on_ready` and `on_done` are set
      * here. */
     struct run_request request;
     bool is_simulated;
@@ -18,10 +18,16 @@ struct launch {
     bool skips_audit;               /* of the simulator */
     bool shows_progress;
 
-    /* For a cluster that stays up. Each may be NULL. */
+    /* For a cluster that stays up. Each may be zero. */
+    uint16_t first_port;
+    size_t history_limit; /* in bytes */
     const char *name;
     char **program; /* which ends the run when it ends */
     void (*on_ready)(const struct stage *stage, const char *control, void *context);
+    /* Called once the nodes are gone, with the rules and what was found earlier. Whoever took the
+     * cluster down gets the status that it returns, and the text. */
+    int (*conclude)(struct run_result *result, struct verdict_request *verdict, struct buffer *text,
+                    void *context);
 
     /* Called before the simulated world is freed. May be NULL. */
     void (*on_simulated)(struct sim *sim, void *context);

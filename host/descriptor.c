@@ -115,6 +115,11 @@ static void close_descriptor(struct socket *socket, bool reset)
     free(self);
 }
 
+static void finish(struct socket *socket)
+{
+    shutdown(self_of(socket)->descriptor, SHUT_WR);
+}
+
 static const struct socket_ops descriptor_ops = {
     .read = read_bytes,
     .write = write_bytes,
@@ -122,6 +127,7 @@ static const struct socket_ops descriptor_ops = {
     .peer = peer_address,
     .local = local_address,
     .close = close_descriptor,
+    .finish = finish,
 };
 
 static void on_event(int descriptor, short what, void *context)

@@ -207,6 +207,14 @@ static void close_dialer(struct socket *socket, bool reset)
     }
 }
 
+static void finish(struct socket *socket)
+{
+    struct dialer *self = self_of(socket);
+    if (self->state == DIAL_CONNECTED) {
+        socket_finish(self->connection);
+    }
+}
+
 static const struct socket_ops dialer_ops = {
     .read = read_bytes,
     .write = write_bytes,
@@ -214,6 +222,7 @@ static const struct socket_ops dialer_ops = {
     .peer = peer_address,
     .local = local_address,
     .close = close_dialer,
+    .finish = finish,
 };
 
 struct socket *dial(struct host *host, const struct address *address)

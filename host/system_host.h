@@ -26,3 +26,7 @@ bool system_host_log_to(struct host *host, const char *path, struct error *error
 /* Takes ownership of anything that epoll can watch, such as a pipe, a Unix socket or a pidfd, and
  * makes it non-blocking. Its addresses are empty. */
 struct socket *system_host_adopt(struct host *host, int descriptor);
+
+/* For two TLS sockets: `outgoing`, which is new, shows no certificate unless the peer of `incoming`
+ * has shown one. */
+void system_host_match_certificate(struct socket *outgoing, struct socket *incoming);

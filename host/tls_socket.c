@@ -7,6 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/machine.h"
+#include "host/system_host.h"
 #include "host/tls.h"
 
 enum {
@@ -283,6 +284,24 @@ static void close_session(struct socket *socket, bool reset)
     timer_start(self->reminder, LINGER_US);
 }
 
+static void finish(struct socket *socket)
+{
+    struct tls_socket *self = self_of(socket);
+    if (self->state == TLS_OPEN) {
+        SSL_shutdown(self->session);
+        ERR_clear_error();
+        flush(self);
+        update(self);
+    }
+}
+
+void system_host_match_certificate(struct socket *outgoing, struct socket *incoming)
+{
+    if (SSL_get0_peer_certificate(self_of(incoming)->session) == NULL) {
+        SSL_certs_clear(self_of(outgoing)->session);
+    }
+}
+
 void tls_drop_lingering(struct tls *tls)
 {
     LIST_EACH(each, &tls->lingering, struct tls_socket, link) {
@@ -297,6 +316,7 @@ static const struct socket_ops tls_ops = {
     .peer = peer_address,
     .local = local_address,
     .close = close_session,
+    .finish = finish,
 };
 
 static struct tls_socket *wrap(struct tls *tls, SSL_CTX *context, struct socket *carrier)

@@ -35,6 +35,6 @@ lint-script:
 
 lint-python:
 	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports tests/browser
-	$(Q)flake8 tests docs
-	$(Q)mypy --strict --cache-dir=$(BUILD)/mypy tests/bench tests/mutants
+	$(Q)flake8 tests docs integrations --extend-exclude node_modules
+	$(Q)mypy --strict --cache-dir=$(BUILD)/mypy tests/bench tests/mutants integrations/pytest/pytest_lapse
 	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports docs/examples

@@ -76,12 +76,17 @@ void terminal_print(enum style style, const char *format, ...)
     buffer_free(&text);
 }
 
-void terminal_complain(const char *message)
+void terminal_tell(const char *text)
 {
     progress_clear();
     fflush(stdout);
-    fputs("lapse: ", stderr);
-    write_escaped(stderr, slice_of(message));
+    write_escaped(stderr, slice_of(text));
+}
+
+void terminal_complain(const char *message)
+{
+    terminal_tell("lapse: ");
+    terminal_tell(message);
     fputc('\n', stderr);
 }
 

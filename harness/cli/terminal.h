@@ -20,6 +20,9 @@ PRINTF_LIKE(2, 3) void terminal_print(enum style style, const char *format, ...)
 /* Writes "lapse: " and the message as a line of standard error, escaped likewise. */
 void terminal_complain(const char *message);
 
+/* Writes the text to standard error, escaped likewise. */
+void terminal_tell(const char *text);
+
 /* Starts the two seconds for which a piece of work shows no progress line. */
 void progress_begin(void);
 /* Cheap to call often: it redraws at most ten times a second. */

@@ -29,3 +29,10 @@ int stage_new_client(struct stage *stage)
     int64_t number = (int64_t)stage->history->clients.count + 1;
     return history_add_client(stage->history, format_int64(name, number));
 }
+
+struct address stage_client_address(const struct stage *stage, size_t node)
+{
+    uint16_t port = node == NODE_NONE ? stage->primary_port : stage->nodes[node].client_port;
+    return port != 0 ? (struct address){"127.0.0.1", port}
+                     : stage->cluster->ops->address(stage->cluster, node);
+}

@@ -17,6 +17,9 @@ struct stage_node {
     enum node_state state;
     size_t upstream; /* the node that it follows, or NODE_NONE for a primary */
     char *password;  /* see stage_password */
+    /* On loopback, or 0 where clients go straight to the node: */
+    uint16_t client_port;     /* for the user's programs */
+    uint16_t own_client_port; /* for steps and workloads */
 };
 
 struct stage {
@@ -30,8 +33,9 @@ struct stage {
     /* Where a client that follows failovers writes: the node that was promoted last. It may be
      * down, and other nodes may believe that they are primaries too. */
     size_t primary;
-    int connections; /* how many have been made */
-    char *password;  /* the cluster's, or NULL */
+    uint16_t primary_port; /* which leads the user's programs to that node */
+    int connections;       /* how many have been made */
+    char *password;        /* the cluster's, or NULL */
     bool is_password_generated;
 };
 
@@ -61,6 +65,8 @@ static inline const char *stage_password(const struct stage *stage, size_t node)
 bool stage_has_replicas(const struct stage *stage, size_t node);
 /* The primary at the top of the node's chain, or NODE_NONE if the chain is a circle. */
 size_t stage_root_of(const struct stage *stage, size_t node);
+/* Where the user's programs reach a node or Sentinel. NODE_NONE stands for the primary. */
+struct address stage_client_address(const struct stage *stage, size_t node);
 
 /* Adds a client to the history, named by its number, and returns its index there. */
 int stage_new_client(struct stage *stage);

@@ -1,46 +1,74 @@
 #include "harness/control/control.h"
 
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include "base/list.h"
 #include "harness/cli/cli.h"
-#include "harness/cli/terminal.h"
+#include "harness/cluster/process/environment.h"
 #include "harness/control/directory.h"
+#include "harness/control/order.h"
+#include "harness/report/json.h"
 #include "harness/scenario/format.h"
+#include "host/files.h"
 #include "host/system_host.h"
 
-#define LONGEST_ORDER (64 * KIB)
-
 struct control {
-    struct host *host;
-    struct scenario *scenario;
-    struct run *run;
+    struct control_request request;
+    struct run *run; /* NULL while orders wait */
     char *path;
     int descriptor;
     struct socket *listener; /* which owns `descriptor` */
-    struct list callers;
+    struct list senders;
+    bool is_resetting;
+    bool is_going_down;
 };
 
-struct caller {
+enum sender_state {
+    SENDER_WRITING,
+    SENDER_WAITING, /* for a run */
+    SENDER_SERVED,
+    SENDER_READING,
+};
+
+struct sender {
     struct control *control;
     struct list_link link;
     struct socket *socket;
-    struct buffer order;
+    enum sender_state state;
+    struct buffer bytes; /* of the order, and then of the answer */
+    struct order order;
+    struct verdict_request verdict;
 };
 
-/* An answer is far smaller than a socket's buffer. */
-static void answer(struct caller *caller, enum exit_status status, const char *text)
+static void dismiss(struct sender *sender)
 {
-    struct buffer reply = {0};
+    list_remove(&sender->control->senders, &sender->link);
+    socket_close(sender->socket);
+    buffer_free(&sender->bytes);
+    order_free(&sender->order);
+    free(sender);
+}
+
+static void send_answer(struct sender *sender)
+{
     struct error ignored;
-    buffer_printf(&reply, "%d%s", status, text);
-    socket_send(caller->socket, &reply, &ignored);
-    buffer_free(&reply);
-    list_remove(&caller->control->callers, &caller->link);
-    socket_close(caller->socket);
-    buffer_free(&caller->order);
-    free(caller);
+    socket_watch(sender->socket, SOCKET_WRITABLE);
+    if (!socket_send(sender->socket, &sender->bytes, &ignored) || sender->bytes.length == 0) {
+        dismiss(sender);
+    }
+}
+
+static void set_answer(struct sender *sender, int status, const char *text)
+{
+    sender->state = SENDER_READING;
+    buffer_clear(&sender->bytes);
+    buffer_printf(&sender->bytes, "%d%s", status, text);
+}
+
+static void answer(void *context, int status, const char *text)
+{
+    set_answer(context, status, text);
+    send_answer(context);
 }
 
 static void on_done(void *context, bool succeeded, const char *text)
@@ -52,7 +80,8 @@ static bool read_step(struct scenario *scenario, struct slice yaml, struct step 
                       struct error *error)
 {
     /* With no path, errors name no line. */
-    struct scenario scratch = {.nodes = scenario->nodes, .owned = scenario->owned};
+    struct scenario scratch = {
+        .nodes = scenario->nodes, .sentinels = scenario->sentinels, .owned = scenario->owned};
     struct reader reader = {&scratch, error};
     struct item root;
     bool ok = document_parse(&root, "the order", yaml, error) && step_read(&reader, &root) &&
@@ -67,74 +96,162 @@ static bool read_step(struct scenario *scenario, struct slice yaml, struct step 
     return ok;
 }
 
-static void carry_out(struct caller *caller)
+static void take_step(struct sender *sender)
 {
-    struct control *control = caller->control;
-    struct slice order = buffer_slice(&caller->order);
+    struct control *control = sender->control;
+    const char *yaml = sender->order.text != NULL ? sender->order.text : "";
     struct step step;
     struct error error;
-    if (slice_is(order, "status")) {
-        run_report_status(control->run, on_done, caller);
-    } else if (slice_is(order, "down")) {
-        run_interrupt(control->run);
-    } else if (read_step(control->scenario, order, &step, &error)) {
-        run_inject(control->run, &step, on_done, caller);
+    if (read_step(control->request.scenario, slice_of(yaml), &step, &error)) {
+        run_inject(control->run, &step, on_done, sender);
     } else {
-        answer(caller, EXIT_BAD_INPUT, error.message);
+        answer(sender, EXIT_BAD_INPUT, error.message);
     }
 }
 
-static void on_order(void *context, unsigned events)
+static void tell_status(struct sender *sender)
+{
+    run_report_status(sender->control->run, sender->order.as_json, on_done, sender);
+}
+
+static void tell_variables(struct sender *sender)
+{
+    environment variables = environment_of(run_stage(sender->control->run), sender->control->path);
+    struct buffer text = {0};
+    json_t *object = json_object();
+    ARRAY_EACH(variable, &variables) {
+        char *value = strchr(*variable, '=');
+        *value++ = '\0';
+        json_object_set_new(object, *variable, json_string(value));
+        buffer_printf(&text, "export %s=", *variable);
+        append_shell_word(&text, value);
+        buffer_append_byte(&text, '\n');
+    }
+    if (sender->order.as_json) {
+        buffer_clear(&text);
+        json_append_document(&text, json_incref(object));
+    }
+    answer(sender, EXIT_AS_EXPECTED, buffer_text(&text));
+    json_decref(object);
+    buffer_free(&text);
+    environment_free(&variables);
+}
+
+static void on_evidence(void *context, bool succeeded, const char *text)
+{
+    (void)succeeded;
+    (void)text;
+    struct sender *sender = context;
+    const struct control_request *request = &sender->control->request;
+    sender->verdict = (struct verdict_request){.rules = request->scenario->rules,
+                                               .folder = sender->order.text,
+                                               .as_json = sender->order.as_json,
+                                               .server = request->server};
+    rules_add(&sender->verdict.rules, &sender->order.rules);
+    judge_give_verdict(request->judge, &sender->verdict, answer, sender);
+}
+
+static void give_verdict(struct sender *sender)
+{
+    run_gather_evidence(sender->control->run, on_evidence, sender);
+}
+
+static void on_retired(void *context, int status, const char *text)
+{
+    (void)status;
+    (void)text;
+    struct control *control = context;
+    if (!control->is_going_down && !run_is_over(control->run)) {
+        control->is_resetting = true;
+        run_interrupt(control->run);
+    }
+}
+
+static void reset(struct sender *sender)
+{
+    struct control *control = sender->control;
+    if (control->request.may_reset) {
+        judge_retire(control->request.judge, on_retired, control);
+    } else {
+        answer(sender, EXIT_BAD_INPUT,
+               "only a cluster of 'lapse up' can be reset; this one belongs to a scenario");
+    }
+}
+
+static void go_down(struct sender *sender)
+{
+    struct control *control = sender->control;
+    control->is_going_down = true;
+    rules_add(&control->request.scenario->rules, &sender->order.rules);
+    (control->request.may_reset ? run_finish : run_interrupt)(control->run);
+}
+
+static void carry_out(struct sender *sender)
+{
+    static void (*const actions[])(struct sender *) = {
+        [ORDER_STEP] = take_step,       [ORDER_STATUS] = tell_status, [ORDER_ENV] = tell_variables,
+        [ORDER_VERDICT] = give_verdict, [ORDER_RESET] = reset,        [ORDER_DOWN] = go_down,
+    };
+    const struct control *control = sender->control;
+    bool must_wait = control->run == NULL || control->is_resetting;
+    sender->state = must_wait ? SENDER_WAITING : SENDER_SERVED;
+    if (!must_wait) {
+        actions[sender->order.kind](sender);
+    }
+}
+
+static void on_ready(void *context, unsigned events)
 {
     (void)events;
-    struct caller *caller = context;
+    struct sender *sender = context;
+    if (sender->state == SENDER_READING) {
+        send_answer(sender);
+        return;
+    }
     struct error error;
-    enum io_status status = socket_receive(caller->socket, &caller->order, LONGEST_ORDER, &error);
-    if (status == IO_CLOSED && caller->order.length > 0) {
-        socket_watch(caller->socket, 0);
-        carry_out(caller);
-    } else if (status == IO_CLOSED || status == IO_FAILED || caller->order.length > LONGEST_ORDER) {
-        answer(caller, EXIT_BAD_INPUT, "the order is empty or too long");
+    enum io_status status = socket_receive(sender->socket, &sender->bytes, ORDER_MAX_BYTES, &error);
+    if (status == IO_FAILED || sender->bytes.length > ORDER_MAX_BYTES) {
+        answer(sender, EXIT_BAD_INPUT, "the order is too long");
+    } else if (status == IO_CLOSED &&
+               !order_read(&sender->order, buffer_slice(&sender->bytes), &error)) {
+        answer(sender, EXIT_BAD_INPUT, error.message);
+    } else if (status == IO_CLOSED) {
+        socket_watch(sender->socket, 0);
+        carry_out(sender);
     }
 }
 
-static void on_caller(void *context, unsigned events)
+static void on_sender(void *context, unsigned events)
 {
     (void)events;
     struct control *control = context;
     int descriptor = accept4(control->descriptor, NULL, NULL, SOCK_CLOEXEC);
     if (descriptor >= 0) {
-        struct caller *caller = NEW(struct caller);
-        caller->control = control;
-        caller->socket = system_host_adopt(control->host, descriptor);
-        caller->socket->on_ready = on_order;
-        caller->socket->context = caller;
-        socket_watch(caller->socket, SOCKET_READABLE);
-        list_append(&control->callers, &caller->link);
+        struct sender *sender = NEW(struct sender);
+        sender->control = control;
+        sender->socket = system_host_adopt(control->request.host, descriptor);
+        sender->socket->on_ready = on_ready;
+        sender->socket->context = sender;
+        socket_watch(sender->socket, SOCKET_READABLE);
+        list_append(&control->senders, &sender->link);
     }
 }
 
-struct control *control_new(struct host *host, struct scenario *scenario, const char *name,
-                            struct error *error)
+struct control *control_new(const struct control_request *request, struct error *error)
 {
     struct control *control = NEW(struct control);
-    *control = (struct control){.host = host, .scenario = scenario};
-    control->descriptor = directory_register(name, &control->path, error);
+    control->request = *request;
+    control->descriptor = directory_register(request->name, &control->path, error);
     if (control->descriptor < 0) {
         free(control->path);
         free(control);
         return NULL;
     }
-    control->listener = system_host_adopt(host, control->descriptor);
-    control->listener->on_ready = on_caller;
+    control->listener = system_host_adopt(request->host, control->descriptor);
+    control->listener->on_ready = on_sender;
     control->listener->context = control;
-    return control;
-}
-
-void control_serve(struct control *control, struct run *run)
-{
-    control->run = run;
     socket_watch(control->listener, SOCKET_READABLE);
+    return control;
 }
 
 const char *control_path(const struct control *control)
@@ -142,46 +259,44 @@ const char *control_path(const struct control *control)
     return control->path;
 }
 
-void control_free(struct control *control)
+void control_serve(struct control *control, struct run *run)
+{
+    control->run = run;
+    control->is_resetting = false;
+    LIST_EACH(sender, &control->senders, struct sender, link) {
+        if (sender->state == SENDER_WAITING) {
+            carry_out(sender);
+        } else if (sender->state == SENDER_SERVED && sender->order.kind == ORDER_RESET) {
+            answer(sender, EXIT_AS_EXPECTED, "The cluster is as new.");
+        } else if (sender->state == SENDER_SERVED) {
+            answer(sender, EXIT_BAD_INPUT, "the cluster was reset meanwhile");
+        }
+    }
+}
+
+bool control_suspend(struct control *control)
+{
+    bool was_serving = control->run != NULL;
+    control->run = NULL;
+    return was_serving && control->is_resetting;
+}
+
+void control_free(struct control *control, int status, const char *text)
 {
     if (control == NULL) {
         return;
     }
     directory_unregister(control->path);
     socket_close(control->listener);
-    LIST_EACH(caller, &control->callers, struct caller, link) {
-        bool asked_for_it = slice_is(buffer_slice(&caller->order), "down");
-        answer(caller, asked_for_it ? EXIT_AS_EXPECTED : EXIT_FAILED, "The cluster is down.");
+    LIST_EACH(sender, &control->senders, struct sender, link) {
+        if (sender->state != SENDER_READING) {
+            bool asked_for_it = sender->order.kind == ORDER_DOWN;
+            set_answer(sender, asked_for_it ? status : EXIT_BAD_INPUT,
+                       asked_for_it ? text : "the cluster ended before it answered");
+        }
+        socket_send(sender->socket, &sender->bytes, &(struct error){0});
+        dismiss(sender);
     }
     free(control->path);
     free(control);
-}
-
-int control_order(const char *cluster, struct slice order)
-{
-    struct error error;
-    int descriptor = directory_connect(cluster, &error);
-    if (descriptor < 0) {
-        return cli_refuse(&error);
-    }
-    struct buffer reply = {0};
-    ssize_t count = send(descriptor, order.data, order.length, MSG_NOSIGNAL);
-    shutdown(descriptor, SHUT_WR);
-    while (count > 0) {
-        count = read(descriptor, buffer_reserve(&reply, LONGEST_ORDER), LONGEST_ORDER);
-        buffer_commit(&reply, (size_t)MAX(count, 0));
-    }
-    close(descriptor);
-    if (reply.length == 0) {
-        buffer_printf(&reply, "%dthe cluster ended before it answered", EXIT_FAILED);
-    }
-    int status = reply.data[0] - '0';
-    buffer_truncate(&reply, slice_trim(buffer_slice(&reply)).length);
-    if (status == EXIT_AS_EXPECTED) {
-        terminal_print(STYLE_PLAIN, "%s\n", buffer_text(&reply) + 1);
-    } else {
-        terminal_complain(buffer_text(&reply) + 1);
-    }
-    buffer_free(&reply);
-    return status;
 }

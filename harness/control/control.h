@@ -1,22 +1,27 @@
-/*
- * Takes orders for a running cluster, over a Unix socket. An order is "status", "down" or a step
- * in YAML, and ends when its sender stops writing. The answer is an exit status as one digit, and
- * then text.
- */
+/* Carries out the orders that a running cluster gets. */
 #pragma once
 
-#include "harness/run/run.h"
+#include "harness/control/judge.h"
+
+struct control_request {
+    struct host *host;
+    struct scenario *scenario; /* keeps the steps that it reads, and the rules that "down" adds */
+    struct judge *judge;
+    const char *name;   /* may be NULL */
+    const char *server; /* as --server named it; may be NULL */
+    bool may_reset;
+};
 
 struct control;
 
-/* `name` may be NULL. The steps that it reads are kept in `scenario`. */
-struct control *control_new(struct host *host, struct scenario *scenario, const char *name,
-                            struct error *error);
-/* Orders wait until this is called. */
-void control_serve(struct control *control, struct run *run);
+struct control *control_new(const struct control_request *request, struct error *error);
 const char *control_path(const struct control *control);
-/* Whoever ordered "down" is answered here, so end the nodes first. Accepts NULL. */
-void control_free(struct control *control);
 
-/* The other end: sends an order, prints the answer, and returns its status. */
-int control_order(const char *cluster, struct slice order);
+/* Orders wait until this is called. Whoever ordered a reset is answered here. */
+void control_serve(struct control *control, struct run *run);
+/* Call before the run is freed. True if the run ended so that the cluster can be reset. */
+bool control_suspend(struct control *control);
+
+/* Whoever ordered "down" is answered here, with this status and text, so end the nodes first.
+ * Accepts NULL. */
+void control_free(struct control *control, int status, const char *text);

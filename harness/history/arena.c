@@ -14,6 +14,7 @@ static void *add_block(struct arena *arena, size_t size)
     struct arena_block *block = allocate_zeroed(1, sizeof(*block) + size);
     block->next = arena->blocks;
     arena->blocks = block;
+    arena->size += size;
     return block->bytes;
 }
 

@@ -8,6 +8,7 @@ struct arena {
     struct arena_block *blocks;
     char *next;
     size_t room;
+    size_t size; /* of all its blocks */
 };
 
 /* Zeroed, and aligned for pointers and 64-bit numbers. */

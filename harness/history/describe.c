@@ -181,6 +181,9 @@ static const char *event_phrase(const struct history_event *event)
     if (event->kind == EVENT_START && event->peer == NO_NODE) {
         return "N started as a primary";
     }
+    if (event->kind == EVENT_CLOCK && event->node == NODE_CLIENTS) {
+        return "the application's clock was set C";
+    }
     if (event->kind == EVENT_HEAL && event->node == NO_NODE) {
         return "every link was healed";
     }

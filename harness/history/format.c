@@ -36,9 +36,17 @@ const struct member disconnect_members[] = {
     {0},
 };
 
-const struct member event_members[] = {
+static const struct member event_members[] = {
     {OPTIONAL(history_event, node, MEMBER_NODE, NO_NODE)},
     {OPTIONAL(history_event, peer, MEMBER_NODE, NO_NODE)},
+    {REQUIRED(history_event, start, MEMBER_NUMBER)},
+    {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
+    {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
+    {0},
+};
+
+static const struct member clock_event_members[] = {
+    {OPTIONAL(history_event, node, MEMBER_PARTY, NO_NODE)},
     {REQUIRED(history_event, start, MEMBER_NUMBER)},
     {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
     {OPTIONAL(history_event, offset_us, MEMBER_NUMBER, 0)},
@@ -48,7 +56,7 @@ const struct member event_members[] = {
     {0},
 };
 
-const struct member link_event_members[] = {
+static const struct member link_event_members[] = {
     {OPTIONAL(history_event, node, MEMBER_PARTY, NO_NODE)},
     {OPTIONAL(history_event, peer, MEMBER_PARTY, NO_NODE)},
     {REQUIRED(history_event, start, MEMBER_NUMBER)},
@@ -56,6 +64,13 @@ const struct member link_event_members[] = {
     {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
     {0},
 };
+
+const struct member *event_members_of(enum event_kind kind)
+{
+    return history_is_link_event(kind) ? link_event_members
+           : kind == EVENT_CLOCK       ? clock_event_members
+                                       : event_members;
+}
 
 const struct member link_size_members[] = {
     {OPTIONAL(link_size, delay_us, MEMBER_SIZE, 0)},

@@ -39,8 +39,7 @@ extern const struct member header_members[];
 extern const struct member operation_members[];
 extern const struct member message_members[];
 extern const struct member disconnect_members[];
-extern const struct member event_members[];
-extern const struct member link_event_members[]; /* where history_is_link_event */
+const struct member *event_members_of(enum event_kind kind);
 extern const struct member link_size_members[];
 extern const struct member link_members[];
 extern const struct member command_members[];

@@ -74,6 +74,7 @@ void history_free(struct history *history)
     ARRAY_FREE(&history->links);
     ARRAY_FREE(&history->samples);
     ARRAY_FREE(&history->dumps);
+    ARRAY_FREE(&history->kept);
     secrets_free(&history->secrets);
     arena_free(&history->arena);
     *history = (struct history){0};
@@ -181,7 +182,7 @@ size_t history_invoke(struct history *history, const struct history_operation *o
     copy.end = TIME_NEVER;
     copy.reply = NULL;
     ARRAY_PUSH(&history->operations, copy);
-    return history->operations.count - 1;
+    return history->dropped + history->operations.count - 1;
 }
 
 /* In other replies, what follows "requirepass" may be data, and only a known password goes. */
@@ -207,9 +208,32 @@ static void mask_arguments(struct history *history, struct history_operation *op
     operation->args = args;
 }
 
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+/* False if the operation has been dropped. */
+static bool find_operation(const struct history *history, size_t number, size_t *index)
+{
+    const operation_numbers *kept = &history->kept;
+    if (number >= history->dropped + kept->count) {
+        *index = number - history->dropped;
+        return true;
+    }
+    const size_t *found = kept->count == 0 ? NULL
+                                           : bsearch(&number, kept->items, kept->count,
+                                                     sizeof number, compare_numbers);
+    *index = found != NULL ? (size_t)(found - kept->items) : 0;
+    return found != NULL;
+}
+
 void history_complete(struct history *history, size_t operation, int64_t end,
                       const struct resp_value *reply)
 {
+    if (!find_operation(history, operation, &operation)) {
+        return;
+    }
     history->operations.items[operation].end = end;
     if (reply != NULL) {
         struct resp_value *copy = ARENA_NEW(&history->arena, struct resp_value, 1);
@@ -219,6 +243,21 @@ void history_complete(struct history *history, size_t operation, int64_t end,
             mask_arguments(history, &history->operations.items[operation]);
         }
         history->operations.items[operation].reply = copy;
+    }
+}
+
+void history_set_client(struct history *history, int connection, int64_t since, int client)
+{
+    for (size_t i = history->operations.count;
+         i-- > 0 && history->operations.items[i].start >= since;) {
+        if (history->operations.items[i].connection == connection) {
+            history->operations.items[i].client = client;
+        }
+    }
+    for (size_t i = history->messages.count; i-- > 0 && history->messages.items[i].time >= since;) {
+        if (history->messages.items[i].connection == connection) {
+            history->messages.items[i].client = client;
+        }
     }
 }
 

@@ -98,7 +98,8 @@ enum event_kind {
     EVENT_PROMOTE,
     EVENT_FOLLOW, /* `node` becomes a replica of `peer` */
     /* At `start` the node's wall clock is `offset_us` ahead of true time, and from then on gains
-     * `drift_ppm`. It ends once the node shows the new time. Record a first offset at time 0. */
+     * `drift_ppm`. It ends once the node shows the new time. Record a first offset at time 0.
+     * With NODE_CLIENTS, it is the clock of the user's programs. */
     EVENT_CLOCK,
     EVENT_PARTITION, /* between `node` and `peer`, until healed */
     EVENT_LINK,      /* from `node` to `peer`, until healed or until the next one that way */
@@ -224,6 +225,8 @@ struct history_dump {
     ARRAY(struct history_entry) entries;
 };
 
+typedef ARRAY(size_t) operation_numbers;
+
 struct history {
     /* The recorder sets these two itself. */
     int64_t epoch_us;       /* true Unix time at time 0, or 0 if that is not known */
@@ -243,6 +246,11 @@ struct history {
     ARRAY(struct history_link) links;
     ARRAY(struct history_sample) samples;
     ARRAY(struct history_dump) dumps;
+
+    /* After history_trim, how many operations are gone, and the numbers that the first of the
+     * others were given. Until then, an operation's number is its index. */
+    size_t dropped;
+    operation_numbers kept;
 
     size_t stream_count;
     struct secrets secrets; /* the passwords that were left out of the records */
@@ -274,6 +282,9 @@ size_t history_invoke(struct history *history, const struct history_operation *o
 /* Errors are replies too. */
 void history_complete(struct history *history, size_t operation, int64_t end,
                       const struct resp_value *reply);
+
+/* Gives all that a connection has said and heard, none of it before `since`, to another client. */
+void history_set_client(struct history *history, int connection, int64_t since, int client);
 
 void history_add_message(struct history *history, const struct history_message *message);
 void history_add_disconnect(struct history *history, const struct history_disconnect *disconnect);

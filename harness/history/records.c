@@ -167,7 +167,7 @@ static bool read_event(struct record_reader *reader, const struct json_item *lin
                        enum event_kind kind, struct error *error)
 {
     struct history_event event = {.kind = kind};
-    const struct member *members = history_is_link_event(kind) ? link_event_members : event_members;
+    const struct member *members = event_members_of(kind);
     if (!read_members(reader, line, members, &event, error) ||
         (kind == EVENT_LINK && !read_link_size(reader, line, &event, error)) ||
         !check_order(event.start, event.end, error)) {

@@ -63,8 +63,7 @@ static void write_operation(const struct writer *writer, const struct history_op
 static void write_event(const struct writer *writer, const struct history_event *event)
 {
     json_t *line = begin_line(history_event_name(event->kind));
-    members_write(line, history_is_link_event(event->kind) ? link_event_members : event_members,
-                  event, writer->history);
+    members_write(line, event_members_of(event->kind), event, writer->history);
     if (event->kind == EVENT_LINK) {
         /* With no size at all, a reader would take one from the text. */
         json_object_set_new(line, "delay_us", json_integer(0));

@@ -60,7 +60,7 @@ bool outcome_is_unjudged(const struct report *report)
         return false;
     }
     /* A scenario that sends nothing, such as a rehearsal on a dump, is run for its figures. */
-    return judgement->unjudged.count + judgement->lacking.count > 0 ||
+    return report->needs_operations || judgement->unjudged.count + judgement->lacking.count > 0 ||
            (judgement->verdict == VERDICT_NOT_EXERCISED && report->step_count == 0);
 }
 

@@ -39,6 +39,7 @@ struct report {
      * not occur, a node that would not start. NULL if there is no such reason. */
     const char *failure;
     check_set forbidden;
+    bool needs_operations; /* it is no pass unless the checks judged some */
     const struct report_step *steps;
     size_t step_count;
     const struct history *history;

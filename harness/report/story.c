@@ -59,8 +59,10 @@ static void set_trouble(struct spans *spans, bool is_troubled, const struct hist
 
 static void tell_clock(struct teller *teller, const struct history_event *event)
 {
-    set_trouble(&teller->story->strips[event->node][STRIP_CLOCK],
-                event->offset_us != 0 || event->drift_ppm != 0, event);
+    if (event->node != NODE_CLIENTS) {
+        set_trouble(&teller->story->strips[event->node][STRIP_CLOCK],
+                    event->offset_us != 0 || event->drift_ppm != 0, event);
+    }
 }
 
 static void tell_disk(struct teller *teller, const struct history_event *event)
@@ -113,7 +115,8 @@ static void (*const tellings[EVENT_KIND_COUNT])(struct teller *, const struct hi
 static bool is_routine(const struct teller *teller, const struct history_event *event)
 {
     if (event->kind == EVENT_CLOCK && event->offset_us == 0 && event->drift_ppm == 0) {
-        return open_span(&teller->story->strips[event->node][STRIP_CLOCK]) == NULL;
+        return event->node == NODE_CLIENTS ||
+               open_span(&teller->story->strips[event->node][STRIP_CLOCK]) == NULL;
     }
     return event->kind == EVENT_CAUGHT_UP ||
            (event->kind == EVENT_START && !teller->has_started[event->node]);

@@ -23,6 +23,11 @@ static void prime_stream(struct task *task)
 static void announce_ready(struct task *task)
 {
     struct run *run = task->run;
+    struct error error;
+    if (!run_open_gateways(run, &error)) {
+        task_fail(task, "%s", error.message);
+        return;
+    }
     run->is_ready = true;
     run_note_omissions(run);
     run->sampler = sampler_new(run);
@@ -132,9 +137,12 @@ static void add_closing(struct run *run)
     }
 }
 
+/* Until run_finish. */
 static void stay_up(struct task *task)
 {
-    (void)task;
+    if (task->run->is_finishing) {
+        task_succeed(task);
+    }
 }
 
 void agenda_make(struct run *run)
@@ -147,7 +155,6 @@ void agenda_make(struct run *run)
     }
     if (run->request.stays_up) {
         add(run, "up", stay_up, 0);
-    } else {
-        add_closing(run);
     }
+    add_closing(run);
 }

@@ -42,8 +42,11 @@ void run_choose_password(struct run *run)
     if (own != NULL && own[0] != '\0') {
         stage->password = text_copy(own);
     } else if (may_choose && !stage->cluster->is_simulated) {
-        stage->password = text_format("%016" PRIx64 "%016" PRIx64, host_entropy(stage->host),
-                                      host_entropy(stage->host));
+        const char *earlier = run->request.generated_password;
+        stage->password = earlier != NULL
+                              ? text_copy(earlier)
+                              : text_format("%016" PRIx64 "%016" PRIx64, host_entropy(stage->host),
+                                            host_entropy(stage->host));
         stage->is_password_generated = true;
     }
     if (stage->password != NULL) {

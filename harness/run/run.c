@@ -1,4 +1,5 @@
 /* A run's life: it works through its agenda, and keeps the timeline. */
+#include "harness/history/trim.h"
 #include "harness/run/steps/steps.h"
 
 #define DEFAULT_SAMPLE_US (100 * MILLISECOND)
@@ -8,9 +9,14 @@ struct stage *run_stage(struct run *run)
     return &run->stage;
 }
 
+bool run_is_over(const struct run *run)
+{
+    return run->is_over;
+}
+
 static int history_node(size_t node)
 {
-    return node == NODE_NONE ? NO_NODE : (int)node;
+    return node == NODE_NONE ? NO_NODE : node == PARTY_CLIENTS ? NODE_CLIENTS : (int)node;
 }
 
 size_t run_begin_event(struct run *run, enum event_kind kind, size_t node, size_t peer,
@@ -87,7 +93,8 @@ static const char *log_step(struct task *task)
         .may_fail = step->may_fail,
         .was_excused = task->has_failed && step->may_fail,
         .met_expectation =
-            !task->has_failed && (step->expect.kind != EXPECT_NOTHING || step->kind == STEP_EXEC),
+            !task->has_failed &&
+            (step->kind == STEP_EXEC ? !step->is_background : step->expect.kind != EXPECT_NOTHING),
         /* A repeated question is shown at the time of the answer that counted. */
         .start = was_repeated ? stage_time_us(&run->stage) : task->started_us,
     };
@@ -108,6 +115,7 @@ static void release(struct run *run)
     run_free_clients(run);
     sampler_free(run->sampler);
     run->sampler = NULL;
+    run_close_gateways(run);
     links_free(run->links);
     run->links = NULL;
     proxy_free(run->proxy);
@@ -133,6 +141,24 @@ void run_end(struct run *run, enum run_outcome outcome, const char *failure)
     run->result->outcome = outcome == RUN_FAILED && !run->is_ready ? RUN_REFUSED : outcome;
     run->result->failure = failure != NULL ? keep(run, slice_of(failure)) : NULL;
     timer_start(run->ending, 0);
+}
+
+void run_finish(struct run *run)
+{
+    if (!run->is_ready || run->result->history.operations.count == 0) {
+        run_end(run, RUN_COMPLETED, NULL);
+    } else if (!run->is_finishing && !run->is_over) {
+        run->is_finishing = true;
+        run_close_gateways(run);
+        task_succeed(run->current);
+    }
+}
+
+void run_trim(struct run *run, size_t most_kept)
+{
+    run->result->steps.count = 0;
+    history_trim(run->stage.history, stage_time_us(&run->stage), most_kept);
+    gateway_forget_clients(run->gateway);
 }
 
 void run_interrupt(struct run *run)
@@ -196,6 +222,31 @@ static void begin_next(struct run *run)
     run->current = task_new(run, &errand->step, errand->begin, on_errand_done);
 }
 
+static void on_background_done(struct task *task)
+{
+    struct run *run = task->run;
+    if (run->is_over) {
+        return;
+    }
+    task->started_us = stage_time_us(&run->stage);
+    const char *action = log_step(task);
+    if (task->has_failed && !task->step.may_fail) {
+        fail_errand(task, action);
+        return;
+    }
+    task_free(task);
+    run->background_steps--;
+    if (run->awaiting_workloads != NULL) {
+        await_workloads(run->awaiting_workloads);
+    }
+}
+
+void run_in_background(struct run *run, const struct step *step)
+{
+    run->background_steps++;
+    task_new(run, step, step_begin, on_background_done);
+}
+
 static void answer_injected(struct task *task)
 {
     buffer_append(&task->result, buffer_slice(&task->details));
@@ -230,10 +281,12 @@ void run_inject(struct run *run, const struct step *step, step_handler *on_done,
     }
 }
 
-void run_report_status(struct run *run, step_handler *on_done, void *context)
+void run_report_status(struct run *run, bool as_json, step_handler *on_done, void *context)
 {
     if (!run->is_over) {
-        inject(task_new(run, &(struct step){0}, report_status, answer_injected), on_done, context);
+        inject(task_new(run, &(struct step){0}, as_json ? report_status_as_json : report_status,
+                        answer_injected),
+               on_done, context);
     }
 }
 
@@ -315,7 +368,7 @@ struct run *run_start(const struct run_request *request, struct run_result *resu
     run_choose_password(run);
     run->links = links_new(cluster->host,
                            request->scenario->nodes.count + (size_t)request->scenario->sentinels);
-    run->proxy = proxy_new(&run->stage, run->links, !request->stays_up);
+    run->proxy = proxy_new(&run->stage, run->links, true);
     run->ending = timer_new(cluster->host, finish, run);
     agenda_make(run);
     begin_next(run);

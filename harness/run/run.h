@@ -42,6 +42,18 @@ enum cue {
     CUE_NOTE,
 };
 
+/* The user's own programs. */
+struct application {
+    struct gateway *gateway;
+    bool has_programs; /* or they all come from outside */
+    /* Runs the command of an `exec` step, and stores its exit status before it is done. */
+    struct activity *(*start)(struct application *application, const char *command, int *status,
+                              struct error *error);
+    /* Sets their clock, and appends the names of those that do not read it. */
+    void (*set_clock)(struct application *application, struct clock_skew skew,
+                      struct buffer *unmoved);
+};
+
 /* Only `cluster` and `scenario` are required. Both must outlive the run. */
 struct run_request {
     struct cluster *cluster;
@@ -50,14 +62,12 @@ struct run_request {
     uint64_t seed;
     int64_t scale_ppm; /* of the sizes of fills; 0 means as written */
     int64_t sample_us; /* the least time between a node's INFO samples; 0 means as written */
-    /* After the steps it goes on until interrupted, and survives its nodes. Streams and samples
-     * are not recorded, as they would grow without end. */
+    /* After the steps it goes on until run_finish, and survives its nodes. */
     bool stays_up;
-    bool has_no_auth; /* real nodes get no generated password */
+    bool has_no_auth;               /* real nodes get no generated password */
+    const char *generated_password; /* of an earlier run, to use again */
+    struct application *application;
 
-    /* Runs the command of an `exec` step, and stores its exit status before it is done. */
-    struct activity *(*start_program)(void *context, const char *command, int *status,
-                                      struct error *error);
     void (*on_ready)(void *context); /* the nodes are up and in sync */
     void (*narrate)(void *context, enum cue cue, const struct report_step *step);
     void (*on_done)(void *context); /* must not free the run */
@@ -71,11 +81,15 @@ bool run_supports(const struct scenario *scenario, bool is_simulated, struct err
 
 /* Fills `result` as it goes. Handlers are called from later turns. */
 struct run *run_start(const struct run_request *request, struct run_result *result);
+/* Lets a run that stays up go on to its end, where it compares its nodes. */
+void run_finish(struct run *run);
 /* Ends the run early. `on_done` follows. */
 void run_interrupt(struct run *run);
 /* At any time outside its handlers. Leaves the nodes to the cluster. */
 void run_free(struct run *run);
 
+/* Whether it has ended, though `on_done` may be still to come. */
+bool run_is_over(const struct run *run);
 struct stage *run_stage(struct run *run);
 /* Appends what it is doing now: "step 3 of 9: sleep: 10s". */
 void run_describe_progress(struct run *run, struct buffer *out);
@@ -85,8 +99,13 @@ typedef void step_handler(void *context, bool succeeded, const char *text);
 /* Takes a step from outside, while the run waits for a program or stays up. Whatever the step
  * points to must outlive the run. `on_done` is not called if the run ends first. */
 void run_inject(struct run *run, const struct step *step, step_handler *on_done, void *context);
-/* Likewise, but `text` is a table of the nodes' roles, offsets, clocks and keys. */
-void run_report_status(struct run *run, step_handler *on_done, void *context);
+/* Likewise, but `text` gives the nodes' roles, offsets, clocks and keys, as a table or as JSON. */
+void run_report_status(struct run *run, bool as_json, step_handler *on_done, void *context);
+
+/* Likewise, to wait for the replicas and record every node's data, as the end of a run does. */
+void run_gather_evidence(struct run *run, step_handler *on_done, void *context);
+/* Drops the timeline, and what history_trim drops. */
+void run_trim(struct run *run, size_t most_kept);
 
 /* Runs the checks, and fails the run if an anomaly that the scenario lists did not occur. */
 void run_judge(struct run_result *result, const struct scenario *scenario,

@@ -6,6 +6,7 @@
 #include "harness/driver/node_config.h"
 #include "harness/run/run.h"
 #include "harness/wire/connection.h"
+#include "harness/wire/gateway.h"
 #include "harness/wire/proxy.h"
 
 struct task;
@@ -42,10 +43,14 @@ struct run {
     struct run_node nodes[SCENARIO_MAX_NODES];
     struct links *links;
     struct proxy *proxy;
+    struct gateway *gateway;     /* the application's, or NULL */
+    struct gateway *own_gateway; /* for steps and workloads, if they are to meet faults */
+    struct run_node application; /* only its clock */
     struct sampler *sampler;
     ARRAY(struct script_client *) clients;
     struct list workloads;
     size_t activity_count;
+    size_t background_steps; /* that have not ended */
     struct task *awaiting_workloads;
 
     ARRAY(struct errand) agenda;
@@ -54,11 +59,16 @@ struct run {
     struct list tasks;
     struct timer *ending;
     bool is_ready;
+    bool is_finishing;
     bool is_over;
 };
 
 /* agenda.c */
 void agenda_make(struct run *run);
+
+/* gateways.c */
+bool run_open_gateways(struct run *run, struct error *error);
+void run_close_gateways(struct run *run);
 
 /* password.c */
 void run_choose_password(struct run *run);
@@ -72,6 +82,8 @@ void run_follow_password(struct run *run, size_t node, struct command_line comma
 /* Ends the run with this outcome, unless it is over already. */
 void run_end(struct run *run, enum run_outcome outcome, const char *failure);
 PRINTF_LIKE(3, 4) void run_note(struct run *run, enum cue cue, const char *format, ...);
+/* Takes a step beside the agenda. The run fails if that does. */
+void run_in_background(struct run *run, const struct step *step);
 /* Adds an event that starts now and has not ended. */
 size_t run_begin_event(struct run *run, enum event_kind kind, size_t node, size_t peer,
                        struct slice text);

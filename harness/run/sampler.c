@@ -12,6 +12,7 @@ struct probe {
     struct run *run;
     struct connection *connection;
     struct node_info info;
+    struct history_sample recorded; /* the last one that was */
 };
 
 struct sampler {
@@ -22,6 +23,17 @@ struct sampler {
     struct probe probes[];
 };
 
+/* A cluster that stays up is asked often, but an idle one should not fill its history. */
+static bool has_news(const struct probe *probe)
+{
+    const struct history_sample *now = &probe->info.sample;
+    const struct history_sample *then = &probe->recorded;
+    return now->offset != then->offset || now->keys != then->keys ||
+           now->link_up != then->link_up || now->expired_keys != then->expired_keys ||
+           now->evicted_keys != then->evicted_keys || now->expired_held != then->expired_held ||
+           strcmp(now->id, then->id) != 0;
+}
+
 static void on_info(void *context, const struct resp_value *reply, const struct error *error)
 {
     (void)error;
@@ -29,7 +41,8 @@ static void on_info(void *context, const struct resp_value *reply, const struct 
     struct run *run = probe->run;
     node_info_read(&probe->info, reply, stage_time_us(&run->stage));
     run_observe(run, &probe->info);
-    if (probe->info.is_known && !run->request.stays_up) {
+    if (probe->info.is_known && (!run->request.stays_up || has_news(probe))) {
+        probe->recorded = probe->info.sample;
         history_add_sample(run->stage.history, &probe->info.sample);
     }
 }

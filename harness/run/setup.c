@@ -103,8 +103,7 @@ static void describe_unrecorded(struct buffer *out, const struct run *run, size_
     const struct stage *stage = &run->stage;
     const struct server *server = stage_server(stage, node);
     bool is_unread = stage_has_replicas(stage, node) && !has_recorded_link(stage->history, node);
-    if (!run->request.stays_up && stage->scenario->nodes.count > 1 &&
-        (is_unread || server->driver->has_own_replication)) {
+    if (stage->scenario->nodes.count > 1 && (is_unread || server->driver->has_own_replication)) {
         buffer_printf(out,
                       "Not recorded: the replication streams of %s, whose protocol Lapse cannot "
                       "read. The checks judge what clients saw\n",

@@ -1,9 +1,9 @@
-/* The table that `lapse status` prints. */
+/* What `lapse status` prints. */
 #include <inttypes.h>
 
 #include "harness/cli/text_table.h"
+#include "harness/report/json.h"
 #include "harness/run/steps/steps.h"
-
 static void add_count(struct text_table *table, int64_t count)
 {
     buffer_printf(text_table_cell(table), count < 0 ? "-" : "%" PRId64, count);
@@ -47,7 +47,7 @@ static void add_node(struct text_table *table, const struct task *task, size_t n
 {
     const struct run *run = task->run;
     const struct node_info *info = &task->infos[node];
-    struct address address = run->stage.cluster->ops->address(run->stage.cluster, node);
+    struct address address = stage_client_address(&run->stage, node);
     buffer_append_text(text_table_cell(table), task_name_of(task, node));
     buffer_printf(text_table_cell(table), "%s:%u", address.host, address.port);
     add_role(table, task, node);
@@ -78,4 +78,65 @@ static void tabulate(struct task *task)
 void report_status(struct task *task)
 {
     task_survey(task, tabulate);
+}
+
+static json_t *json_of_count(int64_t count)
+{
+    return count < 0 ? json_null() : json_integer(count);
+}
+
+static json_t *json_of_address(const struct stage *stage, size_t node)
+{
+    struct address address = stage_client_address(stage, node);
+    struct buffer text = {0};
+    address_append(&text, &address);
+    return json_of_buffer(&text);
+}
+
+static json_t *json_of_node(const struct task *task, size_t node)
+{
+    static const char *const states[] = {[NODE_DOWN] = "down",
+                                         [NODE_STARTING] = "starting",
+                                         [NODE_RUNNING] = "running",
+                                         [NODE_PAUSED] = "paused",
+                                         [NODE_ENDING] = "stopping"};
+    const struct run *run = task->run;
+    const struct node_info *info = &task->infos[node];
+    size_t upstream = run->stage.nodes[node].upstream;
+    bool is_replica = info->is_known ? info->sample.is_replica : upstream != NODE_NONE;
+    json_t *json =
+        json_pack("{ss so ss ss ss?}", "name", task_name_of(task, node), "address",
+                  json_of_address(&run->stage, node), "state", states[run->stage.nodes[node].state],
+                  "role", is_replica ? "replica" : "primary", "follows",
+                  upstream != NODE_NONE ? task_name_of(task, upstream) : NULL);
+    json_object_set_new(json, "link_up",
+                        is_replica && info->is_known ? json_boolean(info->sample.link_up)
+                                                     : json_null());
+    json_object_set_new(json, "offset", json_of_count(info->sample.offset));
+    json_object_set_new(json, "lag", json_of_count(lag_of(task, node)));
+    json_object_set_new(json, "clock_offset_us",
+                        json_integer(run_clock_offset(run, node, task_now_us(task))));
+    json_object_set_new(json, "clock_drift_ppm", json_integer(run->nodes[node].skew.drift_ppm));
+    json_object_set_new(json, "keys", json_of_count(info->is_known ? info->sample.keys : -1));
+    json_object_set_new(json, "expired_held", json_of_count(info->sample.expired_held));
+    return json;
+}
+
+static void write_json(struct task *task)
+{
+    const struct stage *stage = &task->run->stage;
+    json_t *nodes = json_array();
+    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+        json_array_append_new(nodes, json_of_node(task, node));
+    }
+    json_append_document(&task->result,
+                         json_pack("{si ss so so}", "lapse_status", 1, "primary",
+                                   task_name_of(task, stage->primary), "address",
+                                   json_of_address(stage, NODE_NONE), "nodes", nodes));
+    task_succeed(task);
+}
+
+void report_status_as_json(struct task *task)
+{
+    task_survey(task, write_json);
 }

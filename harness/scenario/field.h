@@ -57,6 +57,9 @@ extern const struct field_type type_clock;         /* struct clock_change */
 extern const struct field_type type_node;          /* size_t */
 extern const struct field_type type_optional_node; /* struct optional */
 extern const struct field_type type_node_set;      /* uint32_t */
+extern const struct field_type type_party;         /* size_t: a node, or the clients */
+extern const struct field_type type_parties;       /* struct step */
+extern const struct field_type type_clock_owner;   /* size_t: a node, the application or all */
 extern const struct field_type type_variant_set;   /* uint32_t */
 extern const struct field_type type_command;       /* struct command_line */
 extern const struct field_type type_expectation;   /* struct expectation */

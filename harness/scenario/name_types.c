@@ -7,7 +7,7 @@
 
 struct names {
     const char *noun;
-    const char *items[MAX(SCENARIO_MAX_NODES, SCENARIO_MAX_VARIANTS)];
+    const char *items[MAX(SCENARIO_MAX_NODES + 2, SCENARIO_MAX_VARIANTS)];
     size_t count;
 };
 
@@ -82,7 +82,7 @@ const struct field_type type_optional_node = {read_optional_node, write_optional
 
 /* "all" is the empty set. */
 static bool read_set(struct reader *reader, const struct field *field, const struct item *item,
-                     const struct names *names, uint32_t *set)
+                     const struct names *names, uint64_t *set)
 {
     if (item->kind == ITEM_SCALAR && slice_is(item->text, "all")) {
         return true;
@@ -94,20 +94,29 @@ static bool read_set(struct reader *reader, const struct field *field, const str
         if (!read_name(reader, field, &elements[i], names, &index)) {
             return false;
         }
-        if (*set & NODE_BIT(index)) {
+        if (*set >> index & 1) {
             return reader_refuse(reader, item, "'%s' names %s twice", field->name,
                                  names->items[index]);
         }
-        *set |= NODE_BIT(index);
+        *set |= UINT64_C(1) << index;
     }
     return count > 0 || reader_refuse(reader, item, "'%s' names no %s", field->name, names->noun);
 }
 
-static bool write_set(struct buffer *out, const struct names *names, uint32_t set)
+static bool read_small_set(struct reader *reader, const struct field *field,
+                           const struct item *item, const struct names *names, uint32_t *target)
+{
+    uint64_t set = 0;
+    bool ok = read_set(reader, field, item, names, &set);
+    *target = (uint32_t)set;
+    return ok;
+}
+
+static bool write_set(struct buffer *out, const struct names *names, uint64_t set)
 {
     const char *joint = "[";
     for (size_t i = 0; i < names->count; i++) {
-        if (set & NODE_BIT(i)) {
+        if (set >> i & 1) {
             buffer_append_text(out, joint);
             yaml_append_scalar(out, slice_of(names->items[i]));
             joint = ", ";
@@ -121,7 +130,7 @@ static bool read_node_set(struct reader *reader, const struct field *field, cons
                           void *target)
 {
     struct names names = node_names(reader->scenario);
-    return read_set(reader, field, item, &names, target);
+    return read_small_set(reader, field, item, &names, target);
 }
 
 static bool write_node_set(struct writer *writer, const struct field *field, const void *source)
@@ -137,7 +146,7 @@ static bool read_variant_set(struct reader *reader, const struct field *field,
                              const struct item *item, void *target)
 {
     struct names names = variant_names(reader->scenario);
-    return read_set(reader, field, item, &names, target);
+    return read_small_set(reader, field, item, &names, target);
 }
 
 static bool write_variant_set(struct writer *writer, const struct field *field, const void *source)
@@ -148,3 +157,89 @@ static bool write_variant_set(struct writer *writer, const struct field *field, 
 }
 
 const struct field_type type_variant_set = {read_variant_set, write_variant_set, NAMES_SCHEMA};
+
+/* The further names come after the nodes', so a node that has one of them keeps it. */
+static struct names party_names(const struct scenario *scenario)
+{
+    struct names names = node_names(scenario);
+    names.items[names.count++] = "clients";
+    return names;
+}
+
+static struct names clock_names(const struct scenario *scenario)
+{
+    struct names names = node_names(scenario);
+    names.items[names.count++] = "app";
+    names.items[names.count++] = "all";
+    return names;
+}
+
+/* The first name after the nodes' is PARTY_CLIENTS, and the second PARTY_ALL. */
+static bool read_among(struct reader *reader, const struct field *field, const struct item *item,
+                       struct names names, size_t *party)
+{
+    size_t nodes = reader->scenario->nodes.count;
+    bool ok = read_name(reader, field, item, &names, party);
+    *party = *party < nodes ? *party : *party == nodes ? PARTY_CLIENTS : PARTY_ALL;
+    return ok;
+}
+
+static bool write_among(struct writer *writer, struct names names, size_t party)
+{
+    size_t nodes = writer->scenario->nodes.count;
+    buffer_append_text(writer->out,
+                       names.items[party < nodes ? party : nodes + (party == PARTY_ALL)]);
+    return true;
+}
+
+static bool read_party(struct reader *reader, const struct field *field, const struct item *item,
+                       void *target)
+{
+    return read_among(reader, field, item, party_names(reader->scenario), target);
+}
+
+static bool write_party(struct writer *writer, const struct field *field, const void *source)
+{
+    (void)field;
+    return write_among(writer, party_names(writer->scenario), *(const size_t *)source);
+}
+
+const struct field_type type_party = {read_party, write_party, NAME_SCHEMA};
+
+static bool read_clock_owner(struct reader *reader, const struct field *field,
+                             const struct item *item, void *target)
+{
+    return read_among(reader, field, item, clock_names(reader->scenario), target);
+}
+
+static bool write_clock_owner(struct writer *writer, const struct field *field, const void *source)
+{
+    (void)field;
+    return write_among(writer, clock_names(writer->scenario), *(const size_t *)source);
+}
+
+const struct field_type type_clock_owner = {read_clock_owner, write_clock_owner, NAME_SCHEMA};
+
+static bool read_parties(struct reader *reader, const struct field *field, const struct item *item,
+                         void *target)
+{
+    struct step *step = target;
+    struct names names = party_names(reader->scenario);
+    uint64_t clients = UINT64_C(1) << (names.count - 1);
+    uint64_t set = 0;
+    bool ok = read_set(reader, field, item, &names, &set);
+    step->nodes = (uint32_t)(set & ~clients);
+    step->has_clients = (set & clients) != 0;
+    return ok;
+}
+
+static bool write_parties(struct writer *writer, const struct field *field, const void *source)
+{
+    (void)field;
+    const struct step *step = source;
+    struct names names = party_names(writer->scenario);
+    return write_set(writer->out, &names,
+                     step->nodes | (uint64_t)step->has_clients << (names.count - 1));
+}
+
+const struct field_type type_parties = {read_parties, write_parties, NAMES_SCHEMA};

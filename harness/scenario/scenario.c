@@ -130,6 +130,12 @@ bool step_asks(const struct step *step)
     return step->kind == STEP_SEND || step->kind == STEP_INFO || step->kind == STEP_RECEIVE;
 }
 
+bool step_names_clients(const struct step *step)
+{
+    return step->has_clients || (step->kind == STEP_LINK && (step->link.from == PARTY_CLIENTS ||
+                                                             step->link.to == PARTY_CLIENTS));
+}
+
 bool step_shuts_down(const struct step *step)
 {
     return step->kind == STEP_SEND && slice_is(step->command.args[0], "shutdown") &&

@@ -24,8 +24,10 @@ enum {
 /* Nodes are known by their index in the scenario. A set of them is a uint32_t of these bits. */
 #define NODE_BIT(node) (UINT32_C(1) << (node))
 #define NODE_NONE SIZE_MAX
-/* All clients, as one end of a link. */
+/* All clients, as one end of a link. As the owner of a clock, the user's programs. */
 #define PARTY_CLIENTS (SIZE_MAX - 1)
+/* Every node and the user's programs, as the owner of a clock. */
+#define PARTY_ALL (SIZE_MAX - 2)
 
 /* Ratios are parts per million, in variables whose names end in _ppm. */
 #define MILLION INT64_C(1000000)
@@ -101,10 +103,11 @@ struct link_change {
     size_t from;
     size_t to;
     struct optional delay_us;
-    struct optional rate;      /* bytes a second; 0 lifts the limit */
-    struct optional stall;     /* 1 or 0 */
-    struct optional cut_after; /* once: after this many more bytes, the connection is closed */
-    bool reset;                /* once: present connections fail at both ends */
+    struct optional rate;       /* bytes a second; 0 lifts the limit */
+    struct optional stall;      /* 1 or 0 */
+    struct optional cut_after;  /* once: after this many more bytes, the connection is closed */
+    struct optional lose_reply; /* of this many commands, along with their connections */
+    bool reset;                 /* once: present connections fail at both ends */
 };
 
 enum disk_fault {
@@ -169,7 +172,8 @@ enum step_kind {
     STEP_FOLLOW,     /* node, upstream */
     STEP_FILL,       /* fill */
     STEP_WORKLOAD,   /* workload */
-    STEP_EXEC,       /* text (a shell command), expect (its exit status), within_us */
+    STEP_EXEC,       /* text (a shell command), expect (its exit status), within_us,
+                        is_background */
     STEP_RECEIVE,    /* node, expect, client, within_us */
     STEP_FAILOVER,   /* nodes (that may take over; none: any replica), is_planned */
     STEP_KIND_COUNT,
@@ -184,6 +188,7 @@ struct step {
 
     size_t node;
     uint32_t nodes;
+    bool has_clients; /* among `nodes`, in a partition or a heal */
     const char *text;
     const char *client;
     struct expectation expect;
@@ -199,6 +204,7 @@ struct step {
         struct optional disk_calls; /* that the node makes before it ends */
         size_t upstream;
         bool is_planned;
+        bool is_background;
         struct fill_plan fill;
         struct workload_plan workload;
     };
@@ -296,6 +302,8 @@ void expectation_append(struct buffer *out, const struct expectation *expectatio
 bool step_is_in_variant(const struct step *step, size_t variant);
 /* Whether it gets an answer from one node. */
 bool step_asks(const struct step *step);
+/* Whether it breaks or mends a link between the clients and a node. */
+bool step_names_clients(const struct step *step);
 /* Whether it sends a SHUTDOWN that is meant to work. */
 bool step_shuts_down(const struct step *step);
 /* Puts "path:line" before the message, as far as they are known. Always false. */

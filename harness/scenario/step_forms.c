@@ -51,8 +51,8 @@ const struct field clock_fields[] = {
 };
 
 static const struct field link_fields[] = {
-    {"from", &type_node, IN_LINK(from), "The node that sends the bytes", REQUIRED},
-    {"to", &type_node, IN_LINK(to), "The node that receives them", REQUIRED},
+    {"from", &type_party, IN_LINK(from), "The node that sends the bytes, or clients", REQUIRED},
+    {"to", &type_party, IN_LINK(to), "The node that receives them, or clients", REQUIRED},
     {"delay", &type_optional, IN_LINK(delay_us), "How long each byte is held",
      RANGE(unit_duration, 0, YEAR)},
     {"rate", &type_optional, IN_LINK(rate), "Bytes a second; 0 lifts the limit",
@@ -60,6 +60,9 @@ static const struct field link_fields[] = {
     {"stall", &type_switch, IN_LINK(stall), .help = "Hold every byte"},
     {"cut_after", &type_optional, IN_LINK(cut_after),
      "Close the connection after this many more bytes", RANGE(unit_bytes, 0, 1024 * GIB)},
+    {"lose_reply", &type_optional, IN_LINK(lose_reply),
+     "Let this many commands on keys run, and break each one's connection before its reply",
+     RANGE(unit_count, 0, MILLION)},
     {"reset", &type_flag, IN_LINK(reset), .help = "Break the connection now"},
     {0},
 };
@@ -146,6 +149,8 @@ static const struct field exec_fields[] = {
     {"exec", &type_text, IN_STEP(text), "Run a shell command against the cluster", REQUIRED},
     {EXPECT("Its exit status; 0 by default")},
     {WITHIN("How long it may take")},
+    {"background", &type_flag, IN_STEP(is_background),
+     .help = "Run beside the steps that follow; the run waits for it at the end"},
     {0},
 };
 
@@ -158,15 +163,16 @@ const struct step_form step_forms[STEP_KIND_COUNT] = {
     [STEP_SYNC] = {"sync", .fields = sync_fields},
     [STEP_CLOCK] = {"clock",
                     FIELDS({"clock", &type_clock, IN_STEP(clock),
-                            "Set the offset or drift of nodes' clocks", REQUIRED,
-                            .members = clock_fields}),
+                            "Set the offset or drift of the clocks of nodes, of app or of all",
+                            REQUIRED, .members = clock_fields}),
                     .is_per_node = true},
     [STEP_PARTITION] = {"partition",
-                        .fields = FIELDS({"partition", &type_node_set, IN_STEP(nodes),
-                                          "Stall the link between two nodes, or all links of one",
-                                          REQUIRED})},
+                        .fields = FIELDS(
+                            {"partition", &type_parties,
+                             0, "Stall the link between two nodes or clients, or all links of one",
+                             REQUIRED})},
     [STEP_HEAL] = {"heal",
-                   .fields = FIELDS({"heal", &type_node_set, IN_STEP(nodes),
+                   .fields = FIELDS({"heal", &type_parties, 0,
                                      "Undo the faults of all links, or of these nodes' links",
                                      REQUIRED})},
     [STEP_LINK] = {"link", .fields = FIELDS({"link", &type_record, IN_STEP(link),

@@ -30,6 +30,11 @@ static bool find_kind(struct reader *reader, const struct item *map, enum step_k
     return found != NULL || refuse_unknown_step(reader, map);
 }
 
+static const struct field_type *key_type(const struct step *step)
+{
+    return step->kind == STEP_CLOCK ? &type_clock_owner : &type_node;
+}
+
 static bool read_per_node(struct reader *reader, const struct field *field, const struct item *map,
                           struct step step)
 {
@@ -38,7 +43,7 @@ static bool read_per_node(struct reader *reader, const struct field *field, cons
     }
     for (size_t i = 0; i < map->count; i += 2) {
         struct step each = step;
-        if (!type_node.read(reader, field, &map->items[i], &each.node) ||
+        if (!key_type(&step)->read(reader, field, &map->items[i], &each.node) ||
             !field_read(reader, field, &map->items[i + 1], &each)) {
             return false;
         }
@@ -95,8 +100,9 @@ static bool read_steps(struct reader *reader, const struct field *field, const s
 static size_t write_per_node(struct writer *writer, const struct field *field,
                              const struct step *step)
 {
-    buffer_printf(writer->out, "%s: {%s: ", field->name,
-                  writer->scenario->nodes.items[step->node].name);
+    buffer_printf(writer->out, "%s: {", field->name);
+    key_type(step)->write(writer, field, &step->node);
+    buffer_append_text(writer->out, ": ");
     field->type->write(writer, field, (const char *)step + field->offset);
     buffer_append_byte(writer->out, '}');
     return 1;

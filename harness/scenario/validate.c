@@ -61,9 +61,13 @@ static const char *link_flaw(const struct link_change *link)
     if (link->from == link->to) {
         return "a link joins two different nodes";
     }
+    if (link->lose_reply.given && link->to != PARTY_CLIENTS) {
+        return "'lose_reply' needs a link from a node to 'clients'";
+    }
     bool changes = link->delay_us.given || link->rate.given || link->stall.given ||
-                   link->cut_after.given || link->reset;
-    return changes ? NULL : "'link' needs 'delay', 'rate', 'stall', 'cut_after' or 'reset'";
+                   link->cut_after.given || link->lose_reply.given || link->reset;
+    return changes ? NULL
+                   : "'link' needs 'delay', 'rate', 'stall', 'cut_after', 'lose_reply' or 'reset'";
 }
 
 static const char *fill_flaw(const struct fill_plan *fill)
@@ -90,7 +94,7 @@ static const char *question_flaw(const struct step *step)
 
 static const char *step_flaw(const struct step *step)
 {
-    int named = __builtin_popcount(step->nodes);
+    int named = __builtin_popcount(step->nodes) + step->has_clients;
     switch (step->kind) {
     case STEP_SEND:
     case STEP_INFO:

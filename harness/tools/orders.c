@@ -1,12 +1,12 @@
-/* The commands that act on a running cluster. Each fault becomes the step of the same name. */
+/* The commands that cause faults in a running cluster. Each becomes the step of the same name. */
 #include "harness/cli/commands.h"
-#include "harness/control/control.h"
 #include "harness/scenario/field.h"
+#include "harness/tools/running.h"
 
-static int send_order(const struct invocation *invocation, struct buffer *order)
+static int send_order(const struct invocation *invocation, struct buffer *step)
 {
-    int status = control_order(option_text(invocation, "cluster"), buffer_slice(order));
-    buffer_free(order);
+    int status = running_order(invocation, &(struct order){ORDER_STEP, .text = buffer_text(step)});
+    buffer_free(step);
     return status;
 }
 
@@ -17,11 +17,6 @@ static void append_pair(struct buffer *out, const char *name, const char *value)
         yaml_append_scalar(out, slice_of(value));
         buffer_append_text(out, ", ");
     }
-}
-
-static int order_by_name(const struct invocation *invocation)
-{
-    return control_order(option_text(invocation, "cluster"), slice_of(invocation->command->name));
 }
 
 static struct buffer begin_for_nodes(const struct invocation *invocation)
@@ -90,48 +85,42 @@ static int order_link(const struct invocation *invocation)
     append_pair(&order, "delay", option_text(invocation, "delay"));
     append_pair(&order, "rate", option_text(invocation, "rate"));
     append_pair(&order, "cut_after", option_text(invocation, "cut-after"));
+    append_pair(&order, "lose_reply", option_text(invocation, "lose-reply"));
     buffer_printf(&order, "%s%s}", option_given(invocation, "stall") ? "stall: true, " : "",
                   option_given(invocation, "reset") ? "reset: true" : "");
     return send_order(invocation, &order);
 }
 
-#define CLUSTER_OPTION                                                                             \
-    {                                                                                              \
-        "cluster", "NAME", "Which cluster, when several are running", false                        \
-    }
-
 static const struct cli_option cluster_only[] = {CLUSTER_OPTION, {0}};
 
 #define TAKES(text, least, most) .operands = (text), .min_operands = (least), .max_operands = (most)
-#define EXAMPLE(line, meaning) .examples = ((const struct cli_example[]){{line, meaning}, {0}})
 #define ON_NODE .options = cluster_only, TAKES("NODE", 1, 1), .run = order_for_nodes
-
-const struct cli_command cli_status = {
-    "status", .summary = "Show each node's role, offset, lag, clock and keys",
-    .options = cluster_only,
-    EXAMPLE("lapse status", "HELD counts the keys that are expired but held"),
-    .run = order_by_name};
-
-const struct cli_command cli_down = {"down", .summary = "Stop the cluster", .options = cluster_only,
-                                     EXAMPLE("lapse down", "Its nodes' files go too"),
-                                     .run = order_by_name};
 
 const struct cli_command cli_clock = {
     "clock",
-    TAKES("NODE [OFFSET]", 1, 2),
-    .summary = "Set a node's clock, as an offset from true time",
+    TAKES("NODE|app|all [OFFSET]", 1, 2),
+    .summary = "Set the clock of a node or of your program, as an offset from true time",
     .options =
         (const struct cli_option[]){
             {"drift", "PERCENT", "Make it run this much faster", false}, CLUSTER_OPTION, {0}},
-    EXAMPLE("lapse clock b +5s", "Keys expire 5 s early on b"),
+    .examples =
+        (const struct cli_example[]){
+            {"lapse clock b +5s", "Keys expire 5 s early on b"},
+            {"lapse clock all +1h",
+             "An hour passes, for the nodes and for the program that lapse runs"},
+            {0}},
     .run = order_clock};
 
 const struct cli_command cli_partition = {
     "partition",
     TAKES("NODE [NODE]", 1, 2),
-    .summary = "Stall the link between two nodes, or all links of one",
+    .summary = "Stall the link between two nodes, or between clients and a node",
     .options = cluster_only,
-    EXAMPLE("lapse partition a b", "Clients still reach both"),
+    .examples =
+        (const struct cli_example[]){{"lapse partition a b", "Clients still reach both"},
+                                     {"lapse partition a", "No other node reaches a"},
+                                     {"lapse partition clients a", "Your clients do not reach a"},
+                                     {0}},
     .run = order_for_nodes};
 
 const struct cli_command cli_link = {
@@ -139,14 +128,22 @@ const struct cli_command cli_link = {
     TAKES("FROM TO", 2, 2),
     .summary = "Delay, slow down or cut one direction of a link",
     .options =
-        (const struct cli_option[]){{"delay", "TIME", "Hold each byte this long", false},
-                                    {"rate", "BYTES", "Pass this many bytes a second", false},
-                                    {"stall", NULL, "Hold every byte", false},
-                                    {"cut-after", "BYTES", "Close it after this many more", false},
-                                    {"reset", NULL, "Break it now", false},
-                                    CLUSTER_OPTION,
-                                    {0}},
-    EXAMPLE("lapse link a b --delay 200ms", "b lags"),
+        (const struct cli_option[]){
+            {"delay", "TIME", "Hold each byte this long", false},
+            {"rate", "BYTES", "Pass this many bytes a second", false},
+            {"stall", NULL, "Hold every byte", false},
+            {"cut-after", "BYTES", "Close it after this many more", false},
+            {"lose-reply", "N", "Let N commands run, and break their connections before the reply",
+             false},
+            {"reset", NULL, "Break it now", false},
+            CLUSTER_OPTION,
+            {0}},
+    .examples =
+        (const struct cli_example[]){
+            {"lapse link a b --delay 200ms", "b lags"},
+            {"lapse link a clients --lose-reply 1",
+             "The next command on a key runs, and its client never hears so"},
+            {0}},
     .run = order_link};
 
 const struct cli_command cli_heal = {"heal",

@@ -7,6 +7,7 @@
 
 #include "base/words.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/rule_options.h"
 #include "harness/cluster/process/environment.h"
 #include "harness/launch.h"
 #include "harness/scenario/field.h"
@@ -19,9 +20,14 @@ enum {
     MOST_REPLICAS = 25 /* b to z */
 };
 
+#define DEFAULT_HISTORY_LIMIT (128 * MIB)
+#define LEAST_HISTORY_LIMIT (512 * KIB)
+
 struct request {
     struct scenario scenario;
     struct launch launch;
+    struct output_folder out;
+    int verdict;   /* as an exit status */
     int readiness; /* a pipe to the process that waits in the foreground, or -1 */
 };
 
@@ -60,6 +66,9 @@ static void print_cluster(const struct stage *stage, const char *control, FILE *
         environment_append_url(&text, stage, node, out == stdout && stage->is_password_generated);
         buffer_append_byte(&text, '\n');
     }
+    buffer_append_text(&text, "LAPSE_URL   ");
+    environment_append_url(&text, stage, NODE_NONE, out == stdout && stage->is_password_generated);
+    buffer_append_text(&text, "  leads to whichever node is the primary\n");
     if (stage->cluster->uses_tls) {
         buffer_append_text(&text, "Trust the authority in ");
         append_printable(&text, slice_of(process_cluster_folder(stage->cluster)));
@@ -90,14 +99,57 @@ static void on_ready(const struct stage *stage, const char *control, void *conte
     }
 }
 
+static int conclude(struct run_result *result, struct verdict_request *verdict, struct buffer *text,
+                    void *context)
+{
+    struct request *request = context;
+    struct error error;
+    bool needs_folder = request->out.path == NULL && result->history.operations.count > 0;
+    if (result->outcome == RUN_REFUSED) {
+        buffer_printf(text, "%s\n", result->failure);
+        request->verdict = EXIT_BAD_INPUT;
+    } else if (needs_folder && !output_folder_open(&request->out, NULL, "lapse-up", &error)) {
+        buffer_printf(text, "%s\n", error.message);
+        request->verdict = EXIT_BAD_INPUT;
+    } else {
+        verdict->folder = request->out.path;
+        request->verdict = verdict_give(result, verdict, text);
+    }
+    output_folder_close(&request->out);
+    if (request->verdict == EXIT_BAD_INPUT) {
+        buffer_truncate(text, slice_trim(buffer_slice(text)).length);
+        terminal_complain(buffer_text(text));
+        buffer_append_byte(text, '\n');
+    } else {
+        terminal_tell(buffer_text(text));
+    }
+    return request->verdict;
+}
+
+static bool read_history_limit(const struct invocation *invocation, size_t *limit,
+                               struct error *error)
+{
+    const char *text = option_text(invocation, "history-limit");
+    int64_t bytes = DEFAULT_HISTORY_LIMIT;
+    bool ok = text == NULL || (unit_parse(&unit_bytes, slice_of(text), &bytes) &&
+                               bytes >= (int64_t)LEAST_HISTORY_LIMIT);
+    *limit = (size_t)bytes;
+    return ok ||
+           error_set(error, "--history-limit takes a size from 512kb up, such as 1gb, not '%s'",
+                     text);
+}
+
 static bool read_request(const struct invocation *invocation, struct request *request,
                          struct error *error)
 {
     int64_t replicas = 2;
     int64_t port = 0;
+    size_t history_limit;
     struct scenario *scenario = &request->scenario;
     if (!option_integer(invocation, "replicas", 0, MOST_REPLICAS, &replicas, error) ||
-        !option_integer(invocation, "port", 1, UINT16_MAX - replicas, &port, error) ||
+        !option_integer(invocation, "port", 1, UINT16_MAX - replicas - 1, &port, error) ||
+        !rule_options_read(invocation, &scenario->rules, error) ||
+        !read_history_limit(invocation, &history_limit, error) ||
         !add_settings(invocation, scenario, error) ||
         !config_option_apply(scenario, invocation, error) ||
         !start_date_choose(scenario, invocation, false, error)) {
@@ -116,36 +168,33 @@ static bool read_request(const struct invocation *invocation, struct request *re
                     .context = request},
         .options = {.server = option_text(invocation, "server"),
                     .log_folder = option_text(invocation, "out"),
-                    .first_port = (uint16_t)port,
                     .uses_tls = option_given(invocation, "tls")},
+        .first_port = (uint16_t)port,
+        .history_limit = history_limit,
         .name = option_text(invocation, "name"),
         .program = invocation->program,
         .on_ready = on_ready,
+        .conclude = conclude,
     };
     return launch_check(&request->launch, error);
 }
 
-static int keep_up(const struct request *request)
+static int keep_up(struct request *request)
 {
     const char *folder = request->launch.options.log_folder;
-    struct output_folder out = {0};
     struct error error;
-    scenario_run_plan_files(&request->scenario, ".", &out);
-    if (folder != NULL && !output_folder_open(&out, folder, NULL, &error)) {
-        output_folder_close(&out);
+    scenario_run_plan_files(&request->scenario, ".", &request->out);
+    if (folder != NULL && !output_folder_open(&request->out, folder, NULL, &error)) {
+        output_folder_close(&request->out);
         return cli_refuse(&error);
     }
     struct run_result result;
     int status = launch_run(&request->launch, &result);
-    if (result.outcome != RUN_INTERRUPTED) {
-        terminal_complain(result.failure);
-        status = EXIT_BAD_INPUT;
-    } else if (status < 0) {
-        status = request->launch.program != NULL ? EXIT_INTERRUPTED : EXIT_AS_EXPECTED;
-    }
     run_result_free(&result);
-    output_folder_close(&out);
-    return status;
+    if (status < 0 && request->launch.program != NULL && request->verdict != EXIT_BAD_INPUT) {
+        return EXIT_INTERRUPTED;
+    }
+    return status > 0 ? status : request->verdict;
 }
 
 static int keep_up_in_background(struct request *request)
@@ -179,25 +228,26 @@ static int run_up(const struct invocation *invocation)
                  : invocation->program != NULL || option_given(invocation, "foreground")
                      ? keep_up(&request)
                      : keep_up_in_background(&request);
+    rule_options_free(&request.scenario.rules);
     scenario_free(&request.scenario);
     return status;
 }
 
 const struct cli_command cli_up = {
     .name = "up",
-    .summary = "Start a primary and its replicas, for your own clients",
+    .summary = "Start a primary and its replicas, and judge what your own clients do",
     .details =
-        "It prints the nodes' addresses, and leaves them running until 'lapse down'. With a "
-        "COMMAND it runs that instead, takes the cluster down, and exits with its status. The "
-        "command gets LAPSE_PRIMARY, LAPSE_NODE_A, LAPSE_NODE_B and so on as URLs, and can "
-        "call 'lapse clock', 'lapse promote' and the other fault commands.",
+        "It prints the addresses, and leaves the nodes running until 'lapse down'. Every command "
+        "that a client sends there is recorded. With a COMMAND it runs that, takes the cluster "
+        "down, and gives a verdict. It exits with the command's status, or with the verdict's if "
+        "that was 0. The command gets LAPSE_URL, LAPSE_NODE_A, LAPSE_NODE_B and so on as URLs, and "
+        "can call 'lapse failover', 'lapse clock' and the other fault commands.",
     .takes_program = true,
     .options =
         (const struct cli_option[]){
             {"replicas", "N", "How many replicas (default 2)", false},
             {"server", "PATH", "Run this server in place of lapse-server", false},
-            {"port", "FIRST", "Use this port and the following ones, instead of any free ones",
-             false},
+            {"port", "FIRST", "Use this port and the following ones, with LAPSE_URL's last", false},
             {"tls", NULL, "Use TLS for clients and replication, with throwaway certificates",
              false},
             {"config", "NAME=VALUE", "Give every node a directive", true},
@@ -206,14 +256,20 @@ const struct cli_command cli_up = {
             {"no-auth", NULL, "Give the nodes no password, so that any local user can use them",
              false},
             {"name", "NAME", "Name the cluster, for --cluster", false},
-            {"out", "DIR", "Keep the nodes' logs there", false},
+            RULE_OPTIONS,
+            {"out", "DIR", "Keep the history, the result, the report and the nodes' logs there",
+             false},
+            {"history-limit", "BYTES",
+             "Judge and drop the history whenever it is this large (default 128mb)", false},
             {"foreground", NULL, "Stay in the foreground until Ctrl-C", false},
             {0},
         },
     .examples =
         (const struct cli_example[]){
-            {"lapse up --port 7000", "a on 7000, b on 7001 and c on 7002"},
+            {"lapse up --port 7000",
+             "a on 7000, b on 7001, c on 7002, and the current primary on 7003"},
             {"lapse up --server redis-server -- pytest", "Run your tests against real Redis"},
+            {"lapse up --forbid double-lock -- npm test", "Fail if a lock ever has two holders"},
             {0},
         },
     .run = run_up,

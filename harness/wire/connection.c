@@ -5,6 +5,7 @@
 #include "base/contract.h"
 #include "harness/history/describe.h"
 #include "harness/wire/dialogue.h"
+#include "harness/wire/proxy.h"
 #include "harness/wire/queue.h"
 #include "proto/encode.h"
 #include "proto/request.h"
@@ -342,6 +343,10 @@ struct connection *connection_new(struct stage *stage, size_t node, int64_t clie
         .tls = stage->cluster->uses_tls,
         .timeout_us = timeout_us,
     });
+    if (client != UNRECORDED && stage->nodes[node].own_client_port != 0) {
+        address_set(&connection->request.address, SLICE(PROXY_HOST),
+                    stage->nodes[node].own_client_port);
+    }
     connection->stage = stage;
     connection->dialogue = (struct dialogue){
         .stage = client != UNRECORDED ? stage : NULL, .client = (int)client, .node = node};

@@ -58,14 +58,22 @@ void dialogue_request(struct dialogue *dialogue, const struct slice *args, size_
                (int64_t)count - 1, slice_is(args[0], "hello"), slice_is(args[0], "reset"));
 }
 
+void dialogue_remark(struct dialogue *dialogue, const struct slice *args, size_t count,
+                     int64_t start_us)
+{
+    if (dialogue->stage != NULL) {
+        record_command(dialogue, args, count, start_us);
+    }
+}
+
 /* RESP2 has no type for a push, but lets a subscriber send nothing whose reply looks like one. */
-static bool may_be_push(const struct dialogue *dialogue, const struct resp_value *value)
+static bool may_be_push(const struct dialogue *dialogue, enum resp_type type, size_t count)
 {
     const int64_t *counts = dialogue->subscriptions;
     bool is_subscriber =
         counts[SUBSCRIBED_CHANNELS] + counts[SUBSCRIBED_PATTERNS] + counts[SUBSCRIBED_SHARDS] > 0;
-    return value->type == RESP_PUSH ||
-           (value->type == RESP_ARRAY && is_subscriber && !dialogue->is_resp3 && value->count >= 3);
+    return type == RESP_PUSH ||
+           (type == RESP_ARRAY && is_subscriber && !dialogue->is_resp3 && count >= 3);
 }
 
 static const struct subscription_command *confirmed_by(const struct resp_value *value)
@@ -87,63 +95,105 @@ static void count_subscriptions(struct dialogue *dialogue, enum subscribed_kind 
     counts[kind] = MAX(total - others, 0);
 }
 
-static enum response_kind classify(struct dialogue *dialogue, const struct resp_value *value)
+static const struct command *oldest_command(const struct dialogue *dialogue)
 {
-    const struct command *command =
-        dialogue->unanswered.length > 0 ? QUEUE_FIRST(&dialogue->unanswered, struct command) : NULL;
+    return dialogue->unanswered.length > 0 ? QUEUE_FIRST(&dialogue->unanswered, struct command)
+                                           : NULL;
+}
+
+static enum response_kind classify(const struct dialogue *dialogue, const struct resp_value *value)
+{
+    const struct command *command = oldest_command(dialogue);
     const struct subscription_command *confirmed = confirmed_by(value);
-    bool is_push = may_be_push(dialogue, value);
     if (confirmed != NULL && dialogue->confirmations_left > 0) {
-        dialogue->confirmations_left--;
-        count_subscriptions(dialogue, confirmed->kind, value);
         return RESPONSE_OTHER;
     }
     if (confirmed != NULL && command != NULL && command->subscription == confirmed) {
-        count_subscriptions(dialogue, confirmed->kind, value);
-        /* With no names, it ends every subscription of its kind. */
-        dialogue->confirmations_left =
-            command->names > 0 ? command->names - 1 : dialogue->subscriptions[confirmed->kind];
         return RESPONSE_REPLY;
     }
-    if (confirmed != NULL && is_push) {
-        count_subscriptions(dialogue, confirmed->kind, value);
-    }
-    if (is_push) {
+    if (may_be_push(dialogue, value->type, value->count)) {
         return RESPONSE_MESSAGE;
     }
     return command != NULL ? RESPONSE_REPLY : RESPONSE_OTHER;
 }
 
+bool dialogue_is_reply(const struct dialogue *dialogue, const struct resp_value *value,
+                       bool is_abridged)
+{
+    return is_abridged
+               ? oldest_command(dialogue) != NULL && !may_be_push(dialogue, value->type, SIZE_MAX)
+               : classify(dialogue, value) == RESPONSE_REPLY;
+}
+
+static void follow_subscriptions(struct dialogue *dialogue, enum response_kind kind,
+                                 const struct resp_value *value)
+{
+    const struct command *command = oldest_command(dialogue);
+    const struct subscription_command *confirmed = confirmed_by(value);
+    if (confirmed == NULL || (kind == RESPONSE_REPLY && command->subscription != confirmed)) {
+        return;
+    }
+    count_subscriptions(dialogue, confirmed->kind, value);
+    if (kind == RESPONSE_REPLY) {
+        /* With no names, it ends every subscription of its kind. */
+        dialogue->confirmations_left =
+            command->names > 0 ? command->names - 1 : dialogue->subscriptions[confirmed->kind];
+    } else if (dialogue->confirmations_left > 0) {
+        dialogue->confirmations_left--;
+    }
+}
+
+static void note_heard(struct dialogue *dialogue)
+{
+    if (dialogue->stage != NULL) {
+        dialogue->last_heard_us = stage_time_us(dialogue->stage);
+    }
+}
+
+/* `reply` may be NULL. */
+static void complete_oldest(struct dialogue *dialogue, const struct resp_value *reply)
+{
+    if (dialogue->stage != NULL) {
+        history_complete(dialogue->stage->history, oldest_command(dialogue)->operation,
+                         dialogue->last_heard_us, reply);
+    }
+    QUEUE_POP(&dialogue->unanswered, struct command);
+}
+
 static void take_reply(struct dialogue *dialogue, const struct resp_value *reply)
 {
-    struct command command = *QUEUE_FIRST(&dialogue->unanswered, struct command);
-    QUEUE_POP(&dialogue->unanswered, struct command);
-    if (reply->type != RESP_ERROR && (command.is_hello || command.is_reset)) {
+    const struct command *command = oldest_command(dialogue);
+    bool is_error = reply->type == RESP_ERROR;
+    if (!is_error && (command->is_hello || command->is_reset)) {
         dialogue->is_resp3 = reply->type == RESP_MAP;
     }
-    if (reply->type != RESP_ERROR && command.is_reset) {
+    if (!is_error && command->is_reset) {
         memset(dialogue->subscriptions, 0, sizeof dialogue->subscriptions);
     }
-    if (dialogue->stage != NULL) {
-        history_complete(dialogue->stage->history, command.operation, dialogue->last_heard_us,
-                         reply);
-    }
+    /* Without its QUEUED, a command of a transaction would seem to have run. */
+    bool has_not_run = is_error || (reply->type == RESP_STATUS && slice_is(reply->text, "queued"));
+    complete_oldest(dialogue, dialogue->is_unheard && !has_not_run ? NULL : reply);
 }
 
 enum response_kind dialogue_response(struct dialogue *dialogue, const struct resp_value *value)
 {
     enum response_kind kind = classify(dialogue, value);
-    if (dialogue->stage != NULL) {
-        dialogue->last_heard_us = stage_time_us(dialogue->stage);
-    }
+    follow_subscriptions(dialogue, kind, value);
+    note_heard(dialogue);
     if (kind == RESPONSE_REPLY) {
         take_reply(dialogue, value);
-    } else if (kind == RESPONSE_MESSAGE && dialogue->connection != 0) {
+    } else if (kind == RESPONSE_MESSAGE && dialogue->connection != 0 && !dialogue->is_unheard) {
         struct history_message message = {dialogue->client, (int)dialogue->node,
                                           dialogue->connection, dialogue->last_heard_us, value};
         history_add_message(dialogue->stage->history, &message);
     }
     return kind;
+}
+
+void dialogue_omit_reply(struct dialogue *dialogue)
+{
+    note_heard(dialogue);
+    complete_oldest(dialogue, NULL);
 }
 
 void dialogue_end(struct dialogue *dialogue, bool was_closed_by_client)

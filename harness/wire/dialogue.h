@@ -33,12 +33,23 @@ struct dialogue {
     int64_t subscriptions[SUBSCRIBED_KINDS];
     int64_t confirmations_left;
     bool is_resp3;
+    /* The owner sets this once responses no longer reach the client. Of a reply, it is then
+     * recorded only that the command ran, or how it failed. */
+    bool is_unheard;
 };
 
 /* `start_us` is a time on the history's clock before the server can have had the command. */
 void dialogue_request(struct dialogue *dialogue, const struct slice *args, size_t count,
                       int64_t start_us);
+/* The same for a command that the server will not answer. */
+void dialogue_remark(struct dialogue *dialogue, const struct slice *args, size_t count,
+                     int64_t start_us);
 enum response_kind dialogue_response(struct dialogue *dialogue, const struct resp_value *value);
+/* Whether that would give RESPONSE_REPLY. Of an abridged value, it looks only at the type. */
+bool dialogue_is_reply(const struct dialogue *dialogue, const struct resp_value *value,
+                       bool is_abridged);
+/* In place of a reply that is too long to record. */
+void dialogue_omit_reply(struct dialogue *dialogue);
 
 /* Records the end of the connection, and leaves the dialogue ready for the client's next one.
  * Unanswered commands keep unknown outcomes. */

@@ -71,6 +71,9 @@ void links_change(struct links *links, const struct link_change *change)
     if (change->cut_after.given) {
         faults->cut_after = change->cut_after;
     }
+    if (change->lose_reply.given) {
+        faults->lose_reply = change->lose_reply.value;
+    }
     if (change->reset) {
         reset_relays(links, change->from, change->to);
     }
@@ -104,7 +107,7 @@ bool links_are_stalled(const struct links *links, size_t a, size_t b)
 static bool is_faulty(const struct link_faults *faults)
 {
     return faults->is_stalled || faults->delay_us > 0 || faults->rate > 0 ||
-           faults->cut_after.given;
+           faults->cut_after.given || faults->lose_reply > 0;
 }
 
 bool links_have_fault(const struct links *links, size_t a, size_t b)

@@ -14,6 +14,7 @@ struct link_faults {
     int64_t rate;
     bool is_stalled;
     struct optional cut_after;
+    int64_t lose_reply; /* how many more; the gateway counts them down */
 };
 
 struct links {

@@ -80,6 +80,9 @@ static void receive(struct relay_end *end)
             relay->observer->on_read(relay->context, side_of(end),
                                      slice_skip(buffer_slice(&end->held), before));
         }
+    } else if (status == IO_CLOSED && relay->passes_half_close && side_of(end) == RELAY_CALLER &&
+               end->passed + (int64_t)end->held.length > 0) {
+        end->closed_us = GIVEN(time_of(relay));
     } else if (status != IO_WAIT) {
         note_closed(end);
     }
@@ -148,6 +151,23 @@ static int64_t limit_by_rate(const struct relay_end *end, int64_t rate, int64_t 
     return end->paid_until_us > now_us ? 0 : MIN(count, MAX(rate * BURST_US / SECOND, 1));
 }
 
+/* False when the connection is at its end. */
+static bool pass_close(struct relay_end *end, int64_t due_us, int64_t now_us, int64_t *wake_us)
+{
+    if (due_us > now_us) {
+        *wake_us = MIN(*wake_us, due_us);
+        return true;
+    }
+    if (end->socket == NULL) {
+        return false;
+    }
+    if (!end->relay->is_half_closed && other_end(end)->socket != NULL) {
+        socket_finish(other_end(end)->socket);
+        end->relay->is_half_closed = true;
+    }
+    return !end->is_deaf;
+}
+
 /* Moves what the faults allow. False when the connection is at its end. */
 static bool pump(struct relay_end *end, int64_t now_us, int64_t *wake_us)
 {
@@ -172,11 +192,8 @@ static bool pump(struct relay_end *end, int64_t now_us, int64_t *wake_us)
     if (sent < due && allowed == count && !other_end(end)->is_full) {
         *wake_us = MIN(*wake_us, faults->rate > 0 ? end->paid_until_us : now_us);
     }
-    if (!end->closed_us.given || end->held.length > 0) {
-        return true;
-    }
-    *wake_us = MIN(*wake_us, end->closed_us.value + faults->delay_us);
-    return end->closed_us.value + faults->delay_us > now_us;
+    return !end->closed_us.given || end->held.length > 0 ||
+           pass_close(end, end->closed_us.value + faults->delay_us, now_us, wake_us);
 }
 
 static void watch(struct relay_end *end)
@@ -184,7 +201,8 @@ static void watch(struct relay_end *end)
     if (end->socket == NULL) {
         return;
     }
-    bool has_room = end->held.length < (faults_from(end)->delay_us > 0 ? DELAYED_WINDOW : WINDOW);
+    bool has_room = !end->closed_us.given &&
+                    end->held.length < (faults_from(end)->delay_us > 0 ? DELAYED_WINDOW : WINDOW);
     socket_watch(end->socket,
                  (has_room ? SOCKET_READABLE : 0U) | (end->is_full ? SOCKET_WRITABLE : 0U));
 }
@@ -248,6 +266,7 @@ struct relay *relay_open(struct links *links, const struct relay_request *reques
         .links = links,
         .observer = request->observer != NULL ? request->observer : &nobody,
         .context = request->context,
+        .passes_half_close = request->passes_half_close,
         .opened = host_now(links->host),
         .timer = timer_new(links->host, advance, relay),
     };

@@ -29,6 +29,9 @@ struct relay_request {
     size_t callee;
     struct address address; /* the callee's */
     bool tls;
+    /* When the caller stops sending, the callee is told so and may still answer. Otherwise the
+     * connection ends there. */
+    bool passes_half_close;
     const struct relay_observer *observer; /* may be NULL */
     void *context;
 };
@@ -56,6 +59,8 @@ struct relay {
     struct mono_time opened;
     struct timer *timer;
     bool is_hung_up;
+    bool passes_half_close;
+    bool is_half_closed;
 };
 
 /* It frees itself when the connection ends, and at the latest with `links`. */

@@ -26,15 +26,7 @@ struct tap tap_make(struct stage *stage, size_t primary, size_t replica, bool re
         .primary = primary,
         .replica = replica,
         .records = records,
-        .requests.parser = REQUEST_PARSER_DEFAULTS,
-        .replies.parser = REQUEST_PARSER_DEFAULTS,
     };
-}
-
-static void free_side(struct tap_side *side)
-{
-    buffer_free(&side->unread);
-    request_parser_reset(&side->parser);
 }
 
 static void close_link(struct tap *tap)
@@ -47,28 +39,16 @@ static void close_link(struct tap *tap)
 void tap_close(struct tap *tap)
 {
     close_link(tap);
-    free_side(&tap->requests);
-    free_side(&tap->replies);
+    frames_free(&tap->requests);
+    frames_free(&tap->replies);
 }
 
 static void enter(struct tap *tap, enum tap_state state)
 {
     tap->state = machine_move(states, tap->state, state);
     if (state == TAP_STREAM) {
-        tap->stream_start = tap->parsed;
+        tap->stream_start = tap->replies.taken;
     }
-}
-
-static bool take_request(struct tap_side *side, struct request *request)
-{
-    struct error error;
-    enum parse_status status =
-        request_parse(&side->parser, buffer_slice(&side->unread), request, &error);
-    side->is_lost = status == PARSE_INVALID;
-    if (status == PARSE_DONE) {
-        buffer_consume(&side->unread, request->raw.length);
-    }
-    return status == PARSE_DONE;
 }
 
 static void set_id(struct tap *tap, struct slice id)
@@ -109,20 +89,14 @@ static void read_request(struct tap *tap, const struct request *request)
 
 void tap_from_replica(struct tap *tap, struct slice bytes)
 {
-    if (tap->requests.is_lost) {
+    if (tap->requests.is_broken) {
         return;
     }
-    buffer_append(&tap->requests.unread, bytes);
+    frames_feed(&tap->requests, bytes);
     struct request request;
-    while (take_request(&tap->requests, &request)) {
+    while (frames_take_command(&tap->requests, &request)) {
         read_request(tap, &request);
     }
-}
-
-static void skip(struct tap *tap, size_t count)
-{
-    buffer_consume(&tap->replies.unread, count);
-    tap->parsed += (int64_t)count;
 }
 
 static bool take_line(struct tap *tap, struct slice *line)
@@ -137,7 +111,7 @@ static bool take_line(struct tap *tap, struct slice *line)
     }
     size_t length = (size_t)(end - unread.data) + 1;
     *line = slice_trim(slice_head(unread, length));
-    skip(tap, length);
+    frames_skip(&tap->replies, length);
     return true;
 }
 
@@ -215,7 +189,7 @@ static bool read_payload_header(struct tap *tap)
 static bool read_sized_payload(struct tap *tap)
 {
     size_t count = (size_t)MIN(tap->payload_left, tap->replies.unread.length);
-    skip(tap, count);
+    frames_skip(&tap->replies, count);
     tap->payload_left -= count;
     if (tap->payload_left == 0) {
         enter(tap, TAP_STREAM);
@@ -228,10 +202,10 @@ static bool read_marked_payload(struct tap *tap)
     struct slice unread = buffer_slice(&tap->replies.unread);
     const char *marker = memmem(unread.data, unread.length, tap->marker, TAP_MARKER_SIZE);
     if (marker == NULL) {
-        skip(tap, unread.length - MIN(unread.length, (size_t)TAP_MARKER_SIZE));
+        frames_skip(&tap->replies, unread.length - MIN(unread.length, (size_t)TAP_MARKER_SIZE));
         return false;
     }
-    skip(tap, (size_t)(marker - unread.data) + TAP_MARKER_SIZE);
+    frames_skip(&tap->replies, (size_t)(marker - unread.data) + TAP_MARKER_SIZE);
     enter(tap, TAP_STREAM);
     return true;
 }
@@ -244,17 +218,16 @@ static int64_t offset_at(const struct tap *tap, int64_t total)
 static bool read_command(struct tap *tap)
 {
     struct request request;
-    if (!take_request(&tap->replies, &request)) {
-        if (tap->replies.is_lost) {
+    if (!frames_take_command(&tap->replies, &request)) {
+        if (tap->replies.is_broken) {
             enter(tap, TAP_OFF);
         }
         return false;
     }
-    tap->parsed += (int64_t)request.raw.length;
     struct history_command command = {
         .args = request.args,
         .count = request.count,
-        .offset = offset_at(tap, tap->parsed),
+        .offset = offset_at(tap, tap->replies.taken),
         .seen = stage_time_us(tap->stage),
     };
     history_stream(tap->stage->history, tap->link_index, &command);
@@ -278,7 +251,7 @@ static void read_replies(struct tap *tap)
 void tap_from_primary(struct tap *tap, struct slice bytes)
 {
     if (tap->records && tap->state != TAP_OFF && tap->state != TAP_HAS_POSITION) {
-        buffer_append(&tap->replies.unread, bytes);
+        frames_feed(&tap->replies, bytes);
         read_replies(tap);
     }
 }
@@ -296,7 +269,7 @@ void tap_take_position(struct tap *tap, struct tap *snapshot)
 int64_t tap_deliver(struct tap *tap, int64_t total)
 {
     if (tap->state == TAP_AWAITING_POSITION) {
-        return MIN(total, tap->parsed);
+        return MIN(total, tap->replies.taken);
     }
     if (tap->stream_start > 0) {
         history_deliver(tap->stage->history, tap->link_index, offset_at(tap, total),

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "harness/cluster/stage.h"
-#include "proto/request.h"
+#include "harness/wire/frames.h"
 
 enum tap_state {
     TAP_HANDSHAKE,
@@ -24,12 +24,6 @@ enum {
     TAP_MARKER_SIZE = 40
 };
 
-struct tap_side {
-    struct buffer unread;
-    struct request_parser parser;
-    bool is_lost; /* it said something that is not RESP */
-};
-
 struct tap {
     struct stage *stage;
     size_t primary;
@@ -40,15 +34,14 @@ struct tap {
     bool asks_again; /* with another PSYNC, once it knows the snapshot's position */
 
     enum tap_state state;
-    struct tap_side requests;
-    struct tap_side replies;
+    struct frames requests;
+    struct frames replies;
     struct history_link link;
     bool has_link;
     size_t link_index;
     uint64_t payload_left;
     char marker[TAP_MARKER_SIZE];
-    int64_t parsed;       /* bytes from the primary */
-    int64_t stream_start; /* how many of them came before the stream */
+    int64_t stream_start; /* how many of the primary's bytes came before the stream */
 };
 
 struct tap tap_make(struct stage *stage, size_t primary, size_t replica, bool records);

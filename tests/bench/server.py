@@ -54,7 +54,7 @@ class Server:
 
     def start(self) -> None:
         environment = {"LD_PRELOAD": str(BUILD / "liblapse-clock.so"),
-                       "LAPSE_CLOCK_FD": str(self.clock_file)}
+                       "LAPSE_CLOCK": f"/proc/self/fd/{self.clock_file}"}
         self.process = subprocess.Popen(self.command, env=environment, pass_fds=[self.clock_file],
                                         stdout=subprocess.DEVNULL)
         wait_until(self.connect)

@@ -95,8 +95,9 @@ static struct birth give_birth(const struct child_request *request, pid_t group)
 }
 
 /* It leaves the program unreaped until dismissed, so that its ID cannot pass to a stranger. */
-static void watch_over(pid_t process, pid_t victims, int news)
+static void watch_over(const struct child_request *request, pid_t process, int news)
 {
+    pid_t victims = request->is_interactive ? process : -process;
     sigset_t awaited;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
@@ -107,7 +108,7 @@ static void watch_over(pid_t process, pid_t victims, int news)
         if (exit.si_pid == process && !has_told) {
             int status =
                 exit.si_code == CLD_EXITED ? W_EXITCODE(exit.si_status, 0) : exit.si_status;
-            kill(victims, SIGKILL);
+            kill(request->spares_leftovers ? process : victims, SIGKILL);
             has_told = write(news, &status, sizeof status) == sizeof status;
         }
     }
@@ -132,8 +133,7 @@ _Noreturn static void become_guardian(const struct child_request *request, pid_t
             raise(DISMISSAL);
         }
         if (birth.process > 0) {
-            watch_over(birth.process, request->is_interactive ? birth.process : -birth.process,
-                       STDIN_FILENO);
+            watch_over(request, birth.process, STDIN_FILENO);
         }
     }
     _exit(EXIT_SUCCESS);
@@ -231,6 +231,11 @@ void child_stop_listener(const struct child *child, uint16_t port)
 {
     pid_t listener = listener_find(child->process, port);
     kill(listener > 0 ? listener : child->process, SIGTERM);
+}
+
+pid_t child_guardian(const struct child *child)
+{
+    return child->guardian;
 }
 
 void child_free(struct child *child)

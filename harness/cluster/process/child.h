@@ -22,6 +22,8 @@ struct child_request {
     int extra_descriptors[CHILD_MAX_EXTRA_DESCRIPTORS];
     /* It keeps standard input and our process group, so Ctrl-C reaches it. */
     bool is_interactive;
+    /* What it leaves running when it exits goes on until child_free. */
+    bool spares_leftovers;
     /* `status` is as from waitpid. The child may be freed here. */
     void (*on_exit)(void *context, int status);
     void *context;
@@ -43,6 +45,8 @@ void child_signal(const struct child *child, int signal_number);
 /* Sends SIGTERM to whichever of its processes listens on that port, or else to the program. A
  * wrapper script that got the signal would end at once, and its server would be killed. */
 void child_stop_listener(const struct child *child, uint16_t port);
+/* The process below which all that it starts can be found. */
+pid_t child_guardian(const struct child *child);
 /* Kills it if need be, and waits until it is gone. Accepts NULL. */
 void child_free(struct child *child);
 

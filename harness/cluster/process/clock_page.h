@@ -5,8 +5,10 @@
 #include <stdint.h>
 
 #define CLOCK_LIBRARY_NAME "liblapse-clock.so"
-/* Holds the number of an inherited descriptor to map. */
-#define CLOCK_PAGE_VARIABLE "LAPSE_CLOCK_FD"
+/* Holds the path of the file to map. */
+#define CLOCK_PAGE_VARIABLE "LAPSE_CLOCK"
+/* As it shows among the mappings of a process. */
+#define CLOCK_PAGE_NAME "lapse-clock-page"
 
 struct clock_setting {
     _Atomic int64_t since_us; /* in true Unix time */

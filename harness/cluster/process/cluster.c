@@ -49,11 +49,13 @@ struct process_cluster {
     int64_t date_offset_us; /* of true time from the machine's */
     size_t count;
     struct member members[SCENARIO_MAX_NODES];
+    struct member application; /* only its clock */
 };
 
 static struct member *member_of(struct cluster *cluster, size_t node)
 {
-    return &CONTAINER_OF(cluster, struct process_cluster, cluster)->members[node];
+    struct process_cluster *self = CONTAINER_OF(cluster, struct process_cluster, cluster);
+    return node == PARTY_CLIENTS ? &self->application : &self->members[node];
 }
 
 static bool is_sentinel(const struct member *member)
@@ -142,8 +144,8 @@ static bool start(struct cluster *cluster, size_t node, struct settings config, 
     struct child_request request = {
         .program = cluster->servers[node]->program,
         .arguments = (const char *const *)member->command.arguments.items,
-        .environment =
-            (const char *const[]){"LD_PRELOAD=/proc/self/fd/3", CLOCK_PAGE_VARIABLE "=4", NULL},
+        .environment = (const char *const[]){"LD_PRELOAD=/proc/self/fd/3",
+                                             CLOCK_PAGE_VARIABLE "=/proc/self/fd/4", NULL},
         .output = member->log,
         .extra_descriptors = {member->cluster->clock_library, member->clock_file},
         .on_exit = on_exit_of,
@@ -207,18 +209,16 @@ static const struct cluster_ops process_cluster_ops = {
 };
 
 /* A server that also sets SO_REUSEADDR can listen on a port that is bound and not listening. */
-static bool reserve_port(struct member *member, size_t port, struct error *error)
+static bool reserve_port(struct member *member, struct error *error)
 {
-    struct sockaddr_in address = {.sin_family = AF_INET,
-                                  .sin_port = htons((uint16_t)port),
-                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     int descriptor = member->reservation = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (descriptor < 0 ||
         setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
         bind(descriptor, (struct sockaddr *)&address, size) != 0 ||
         getsockname(descriptor, (struct sockaddr *)&address, &size) != 0) {
-        return error_set_system(error, errno, "cannot use port %zu", port);
+        return error_set_system(error, errno, "cannot find a free port");
     }
     member->port = ntohs(address.sin_port);
     return true;
@@ -226,7 +226,7 @@ static bool reserve_port(struct member *member, size_t port, struct error *error
 
 static bool open_clock(struct member *member, struct error *error)
 {
-    int file = member->clock_file = memfd_create("clock", MFD_CLOEXEC);
+    int file = member->clock_file = memfd_create(CLOCK_PAGE_NAME, MFD_CLOEXEC);
     void *page =
         file < 0 || ftruncate(file, sizeof *member->clock) != 0
             ? MAP_FAILED
@@ -263,10 +263,9 @@ static bool add_member(struct process_cluster *self, struct error *error)
         const char *own = self->scenario->nodes.items[index].server;
         self->cluster.servers[index] = programs_find_server(own != NULL ? own : server, error);
     }
-    size_t first_port = self->options.first_port;
     return self->cluster.servers[index] != NULL && folder_make(member->folder, error) &&
-           reserve_port(member, first_port == 0 ? 0 : first_port + index, error) &&
-           open_clock(member, error) && open_log(member, name, error);
+           reserve_port(member, error) && open_clock(member, error) &&
+           open_log(member, name, error);
 }
 
 static bool set_up_tls(struct process_cluster *self, struct error *error)
@@ -274,8 +273,10 @@ static bool set_up_tls(struct process_cluster *self, struct error *error)
     char *authority = text_format("%s/" CERTIFICATES_CA_FILE, self->folder);
     char *certificate = text_format("%s/" CERTIFICATES_CERT_FILE, self->folder);
     char *key = text_format("%s/" CERTIFICATES_KEY_FILE, self->folder);
-    struct tls_settings settings = {
-        .cert_file = certificate, .key_file = key, .ca_cert_file = authority};
+    struct tls_settings settings = {.cert_file = certificate,
+                                    .key_file = key,
+                                    .ca_cert_file = authority,
+                                    .client_certificates = TLS_CLIENTS_OPTIONAL};
     bool ok = certificates_make(self->folder, error) &&
               host_configure_tls(self->cluster.host, &settings, error);
     free(authority);
@@ -309,13 +310,15 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
         (struct cluster){.ops = &process_cluster_ops, .host = host, .uses_tls = options->uses_tls};
     self->scenario = scenario;
     self->options = *options;
+    self->application = (struct member){.cluster = self, .index = PARTY_CLIENTS};
     if (scenario->date_us.given) {
         self->date_offset_us = system_host_set_date(host, scenario->date_us.value);
     }
     self->folder = folder_make_temporary("lapse-nodes", error);
     bool ok = self->folder != NULL &&
               (self->removal = cleanup_new(remove_files, self->folder, -1, error)) != NULL &&
-              open_clock_library(self, error) && (!options->uses_tls || set_up_tls(self, error));
+              open_clock_library(self, error) && open_clock(&self->application, error) &&
+              (!options->uses_tls || set_up_tls(self, error));
     while (ok && self->count < scenario->nodes.count + (size_t)scenario->sentinels) {
         ok = add_member(self, error);
     }
@@ -324,6 +327,36 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
         return NULL;
     }
     return &self->cluster;
+}
+
+static void close_clock(struct member *member)
+{
+    close_if_open(member->clock_file);
+    if (member->clock != NULL) {
+        munmap(member->clock, sizeof *member->clock);
+    }
+}
+
+bool process_cluster_wipe(struct cluster *cluster, struct error *error)
+{
+    struct process_cluster *self = CONTAINER_OF(cluster, struct process_cluster, cluster);
+    for (size_t node = 0; node < self->count; node++) {
+        signal_node(cluster, node, NODE_KILL);
+    }
+    set_clock(cluster, PARTY_CLIENTS, (struct clock_skew){0});
+    for (struct member *member = self->members; member < self->members + self->count; member++) {
+        child_free(member->child);
+        member->child = NULL;
+        member->has_started = false;
+        set_clock(cluster, member->index, (struct clock_skew){0});
+        if (!folder_remove(member->folder)) {
+            return error_set(error, "cannot empty %s", member->folder);
+        }
+        if (!folder_make(member->folder, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void process_cluster_free(struct cluster *cluster)
@@ -336,14 +369,12 @@ void process_cluster_free(struct cluster *cluster)
         child_free(member->child);
         close_if_open(member->reservation);
         close_if_open(member->log);
-        close_if_open(member->clock_file);
-        if (member->clock != NULL) {
-            munmap(member->clock, sizeof *member->clock);
-        }
+        close_clock(member);
         close_if_open(member->dump_watch);
         server_command_free(&member->command);
         free(member->folder);
     }
+    close_clock(&self->application);
     close_if_open(self->clock_library);
     cleanup_finish(self->removal);
     free(self->folder);
@@ -353,4 +384,14 @@ void process_cluster_free(struct cluster *cluster)
 const char *process_cluster_folder(const struct cluster *cluster)
 {
     return CONTAINER_OF(cluster, const struct process_cluster, cluster)->folder;
+}
+
+int process_cluster_clock_library(const struct cluster *cluster)
+{
+    return CONTAINER_OF(cluster, const struct process_cluster, cluster)->clock_library;
+}
+
+int process_cluster_application_clock(const struct cluster *cluster)
+{
+    return CONTAINER_OF(cluster, const struct process_cluster, cluster)->application.clock_file;
 }

@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "harness/cluster/process/cluster.h"
-#include "harness/cluster/process/programs.h"
 #include "host/certificates.h"
 
 static void append_percent_encoded(struct buffer *out, const char *text)
@@ -17,8 +16,9 @@ void environment_append_url(struct buffer *out, const struct stage *stage, size_
                             bool shows_password)
 {
     struct cluster *cluster = stage->cluster;
+    struct address address = stage_client_address(stage, node);
+    node = node != NODE_NONE ? node : stage->primary;
     const char *password = stage_password(stage, node);
-    struct address address = cluster->ops->address(cluster, node);
     buffer_append_text(out, cluster->uses_tls ? "rediss://" : "redis://");
     if (shows_password && password != NULL) {
         /* redis-cli takes a missing user's name for an empty one. */
@@ -48,6 +48,8 @@ environment environment_of(const struct stage *stage, const char *control)
     environment variables = {0};
     struct buffer value = {0};
     ARRAY_PUSH(&variables, text_format(CLUSTER_VARIABLE "=%s", control));
+    environment_append_url(&value, stage, NODE_NONE, true);
+    ARRAY_PUSH(&variables, variable("URL", "", buffer_text(&value)));
     for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
         const char *name = stage_node_name(stage, node);
         buffer_clear(&value);
@@ -67,16 +69,7 @@ environment environment_of(const struct stage *stage, const char *control)
         ARRAY_PUSH(&variables, text_format("LAPSE_TLS_CERT=%s/" CERTIFICATES_CERT_FILE, folder));
         ARRAY_PUSH(&variables, text_format("LAPSE_TLS_KEY=%s/" CERTIFICATES_KEY_FILE, folder));
     }
-    /* So that the program's own calls to `lapse` reach this one, installed or not. */
-    struct error ignored;
-    char *self = programs_companion(".", &ignored);
-    const char *path = getenv("PATH");
-    if (self != NULL && path != NULL && strchr(self, ':') == NULL) {
-        ARRAY_PUSH(&variables, text_format("PATH=%s:%s", self, path));
-    }
-    free(self);
     buffer_free(&value);
-    ARRAY_PUSH(&variables, NULL);
     return variables;
 }
 

@@ -5,13 +5,13 @@
 
 #define CLUSTER_VARIABLE "LAPSE_CLUSTER"
 
-/* "NAME=value", and then NULL. */
+/* Each is "NAME=value". */
 typedef ARRAY(char *) environment;
 
 /* `control` is the path of the socket that the fault commands use. */
 environment environment_of(const struct stage *stage, const char *control);
 void environment_free(environment *variables);
 
-/* "redis://default:PASSWORD@127.0.0.1:40121" */
+/* "redis://default:PASSWORD@127.0.0.1:40121". NODE_NONE stands for the current primary. */
 void environment_append_url(struct buffer *out, const struct stage *stage, size_t node,
                             bool shows_password);

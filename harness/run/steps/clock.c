@@ -11,7 +11,7 @@
 
 int64_t run_clock_offset(const struct run *run, size_t node, int64_t time_us)
 {
-    const struct run_node *state = &run->nodes[node];
+    const struct run_node *state = node == PARTY_CLIENTS ? &run->application : &run->nodes[node];
     int64_t elapsed_us = time_us - state->skewed_at_us;
     int64_t drift_ppm = state->skew.drift_ppm;
     /* In two parts, as the plain product overflows within days. */
@@ -21,17 +21,19 @@ int64_t run_clock_offset(const struct run *run, size_t node, int64_t time_us)
 
 size_t run_set_clock(struct run *run, size_t node, struct clock_change change)
 {
-    struct run_node *state = &run->nodes[node];
+    struct run_node *state = node == PARTY_CLIENTS ? &run->application : &run->nodes[node];
     int64_t now_us = stage_time_us(&run->stage);
     state->skew = (struct clock_skew){
         change.offset_us.given ? change.offset_us.value : run_clock_offset(run, node, now_us),
         change.drift_ppm.given ? change.drift_ppm.value : state->skew.drift_ppm,
     };
     state->skewed_at_us = now_us;
-    run->stage.cluster->ops->set_clock(run->stage.cluster, node, state->skew);
+    if (node != PARTY_CLIENTS) {
+        run->stage.cluster->ops->set_clock(run->stage.cluster, node, state->skew);
+    }
     struct history_event event = {
         .kind = EVENT_CLOCK,
-        .node = (int)node,
+        .node = node == PARTY_CLIENTS ? NODE_CLIENTS : (int)node,
         .start = run->is_ready ? now_us : 0,
         .end = TIME_NEVER,
         .offset_us = state->skew.offset_us,
@@ -105,6 +107,7 @@ void task_confirm_clock(struct task *task, task_action *then)
     }
     struct clock_check *check = NEW(struct clock_check);
     check->then = then;
+    free(task->state);
     task->state = check;
     task_allow(task, CONFIRM_WITHIN_US);
     ask_time(task);
@@ -165,7 +168,7 @@ static void finish(struct task *task)
     task_succeed(task);
 }
 
-void step_clock(struct task *task)
+static void set_one_clock(struct task *task)
 {
     size_t node = task->step.node;
     task->event = run_set_clock(task->run, node, task->step.clock);
@@ -173,5 +176,76 @@ void step_clock(struct task *task)
         task_confirm_clock(task, finish);
     } else {
         finish(task);
+    }
+}
+
+/* Appends its new setting to the task's result, and any programs that do not follow it. */
+static void set_application_clock(struct task *task)
+{
+    struct run *run = task->run;
+    struct application *application = run->request.application;
+    struct buffer unmoved = {0};
+    size_t event = run_set_clock(run, PARTY_CLIENTS, task->step.clock);
+    if (application != NULL) {
+        application->set_clock(application, run->application.skew, &unmoved);
+    }
+    run_end_event(run, event);
+    clock_skew_describe(&task->result, run->application.skew);
+    if (unmoved.length > 0) {
+        buffer_printf(&task->result, ", but cannot be moved for %s", buffer_text(&unmoved));
+    }
+    buffer_free(&unmoved);
+}
+
+/* Each node has its turn as the step's own, as that is the one whose clock is confirmed. */
+static void confirm_next(struct task *task)
+{
+    const struct stage *stage = &task->run->stage;
+    size_t count = stage->scenario->nodes.count;
+    size_t *node = &task->step.node;
+    *node = *node == PARTY_ALL ? 0 : *node + 1;
+    while (*node < count && stage->nodes[*node].state != NODE_RUNNING) {
+        ++*node;
+    }
+    if (*node < count) {
+        task_confirm_clock(task, confirm_next);
+        return;
+    }
+    *node = PARTY_ALL;
+    for (size_t i = 0; i < count; i++) {
+        run_end_event(task->run, task->event + i);
+    }
+    task_succeed(task);
+}
+
+static void set_every_clock(struct task *task)
+{
+    struct run *run = task->run;
+    task->event = run->stage.history->events.count;
+    for (size_t node = 0; node < run->stage.scenario->nodes.count; node++) {
+        run_set_clock(run, node, task->step.clock);
+    }
+    buffer_append_text(&task->result, "every clock is ");
+    set_application_clock(task);
+    if (run->request.application != NULL && !run->request.application->has_programs) {
+        buffer_append_text(&task->result, "; a program has its own moved only if lapse runs it");
+    }
+    confirm_next(task);
+}
+
+void step_clock(struct task *task)
+{
+    struct application *application = task->run->request.application;
+    if (task->step.node == PARTY_ALL) {
+        set_every_clock(task);
+    } else if (task->step.node != PARTY_CLIENTS) {
+        set_one_clock(task);
+    } else if (application == NULL || !application->has_programs) {
+        task_fail(task, "lapse runs no program here: it can move the clock only of one that 'exec' "
+                        "or 'lapse up -- COMMAND' starts");
+    } else {
+        buffer_append_text(&task->result, "the application's clock is ");
+        set_application_clock(task);
+        task_succeed(task);
     }
 }

@@ -26,20 +26,40 @@ static void change_pairs(struct run *run, uint32_t nodes, enum event_kind kind,
     }
 }
 
+/* With no nodes, the clients' links to all of them. */
+static void change_clients(struct run *run, uint32_t nodes, enum event_kind kind,
+                           void (*change)(struct links *links, size_t a, size_t b))
+{
+    for (size_t node = 0; node < run->stage.scenario->nodes.count; node++) {
+        if (nodes == 0 || (nodes & NODE_BIT(node))) {
+            record(run, kind, node, PARTY_CLIENTS, SLICE(""));
+            change(run->links, node, PARTY_CLIENTS);
+        }
+    }
+}
+
+/* A lone node is parted only from other servers, but is healed of everything. */
 void step_partition(struct task *task)
 {
-    change_pairs(task->run, task->step.nodes, EVENT_PARTITION, links_partition);
+    (task->step.has_clients ? change_clients : change_pairs)(task->run, task->step.nodes,
+                                                             EVENT_PARTITION, links_partition);
     buffer_append_text(&task->result, "nothing gets through");
     task_succeed(task);
 }
 
 void step_heal(struct task *task)
 {
-    if (task->step.nodes == 0) {
+    uint32_t nodes = task->step.nodes;
+    if (task->step.has_clients ||
+        (__builtin_popcount(nodes) == 1 &&
+         links_have_fault(task->run->links, (size_t)__builtin_ctz(nodes), PARTY_CLIENTS))) {
+        change_clients(task->run, nodes, EVENT_HEAL, links_heal);
+    }
+    if (nodes == 0 && !task->step.has_clients) {
         record(task->run, EVENT_HEAL, NODE_NONE, NODE_NONE, SLICE(""));
         links_heal_all(task->run->links);
-    } else {
-        change_pairs(task->run, task->step.nodes, EVENT_HEAL, links_heal);
+    } else if (!task->step.has_clients) {
+        change_pairs(task->run, nodes, EVENT_HEAL, links_heal);
     }
     buffer_append_text(&task->result, "bytes flow again");
     task_succeed(task);
@@ -62,6 +82,7 @@ static void describe_change(struct buffer *out, const struct link_change *link)
     describe_part(out, "delay", &unit_duration, link->delay_us);
     describe_part(out, "rate", &unit_rate, link->rate);
     describe_part(out, "cut after", &unit_bytes, link->cut_after);
+    describe_part(out, "replies to lose:", &unit_count, link->lose_reply);
 }
 
 static void record_fault(struct run *run, const struct link_change *link, struct slice text)
@@ -73,6 +94,7 @@ static void record_fault(struct run *run, const struct link_change *link, struct
         .rate = faults->rate,
         .stall = faults->is_stalled,
         .cut = faults->cut_after.given,
+        .lose_reply = faults->lose_reply,
     };
     run_end_event(run, event);
 }

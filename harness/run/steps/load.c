@@ -91,6 +91,9 @@ void await_workloads(struct task *task)
 {
     struct run *run = task->run;
     run->awaiting_workloads = task;
+    if (run->background_steps > 0) {
+        return;
+    }
     LIST_EACH(workload, &run->workloads, struct running_workload, link) {
         if (!workload->is_done) {
             return;
@@ -115,11 +118,14 @@ static void on_program_done(struct activity *activity, const struct error *error
     struct task *task = activity->context;
     char text[NUMBER_TEXT_SIZE];
     int status = *(int *)task->state;
-    run_end_event(task->run, task->event);
+    if (task->event != NO_EVENT) {
+        run_end_event(task->run, task->event);
+    }
     task_conclude(task,
                   &(struct resp_value){RESP_INTEGER, format_int64(text, status), status, NULL, 0},
                   NULL);
     buffer_insert(&task->result, 0, SLICE("exit status "));
+    activity->describe(activity, &task->result);
 }
 
 static void on_program_overdue(struct task *task)
@@ -132,14 +138,26 @@ static void on_program_overdue(struct task *task)
 void step_exec(struct task *task)
 {
     struct run *run = task->run;
+    if (task->step.is_background) {
+        struct step step = task->step;
+        step.is_background = false;
+        step.say = NULL;
+        run_in_background(run, &step);
+        buffer_append_text(&task->result, "started");
+        task_succeed(task);
+        return;
+    }
     if (task->step.expect.kind == EXPECT_NOTHING) {
         task->step.expect = (struct expectation){.kind = EXPECT_TEXT, .text = SLICE("0")};
     }
-    task->event = run_begin_event(run, EVENT_UNRECORDED, NODE_NONE, NODE_NONE, SLICE(""));
+    /* Sentinels tell a program of addresses at which only replication is recorded. */
+    if (run->stage.scenario->sentinels > 0) {
+        task->event = run_begin_event(run, EVENT_UNRECORDED, NODE_NONE, NODE_NONE, SLICE(""));
+    }
     task->state = NEW(int);
     struct error error;
-    struct activity *program =
-        run->request.start_program(run->request.context, task->step.text, task->state, &error);
+    struct activity *program = run->request.application->start(
+        run->request.application, task->step.text, task->state, &error);
     if (program == NULL) {
         task_fail(task, "%s", error.message);
         return;

@@ -21,6 +21,7 @@ static void set_role(struct run *run, size_t node, size_t upstream, int64_t sinc
     run->nodes[node].role_known_at_us = stage_time_us(&run->stage);
     if (upstream == NODE_NONE) {
         run->stage.primary = node;
+        gateway_follow_primary(run->gateway);
     }
 }
 

@@ -46,4 +46,4 @@ task_action start_sentinel, await_sentinel;
 /* ../setup.c */
 task_action record_save_points, lift_sync_delay, restore_sync_delay;
 /* ../status.c */
-task_action report_status;
+task_action report_status, report_status_as_json;

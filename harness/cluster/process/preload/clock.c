@@ -1,9 +1,10 @@
 /*
- * Preloaded into a server to shift its wall clock. Monotonic clocks are left alone, as a real
- * clock step leaves them. An allocator may ask the time before any constructor has run, so until
- * then the system call answers directly.
+ * Preloaded into a server or a user's program to shift its wall clock. Monotonic clocks are left
+ * alone, as a real clock step leaves them. An allocator may ask the time before any constructor has
+ * run, so until then the system call answers directly.
  */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -30,13 +31,14 @@ static struct clock_page *page;
 
 __attribute__((constructor)) static void attach(void)
 {
-    const char *descriptor = getenv(CLOCK_PAGE_VARIABLE);
+    const char *path = getenv(CLOCK_PAGE_VARIABLE);
     *(void **)&true_clock = dlsym(RTLD_NEXT, "clock_gettime");
     true_clockwait = dlsym(RTLD_NEXT, "pthread_cond_clockwait");
-    if (descriptor != NULL) {
-        void *mapped =
-            mmap(NULL, sizeof *page, PROT_READ, MAP_SHARED, (int)strtol(descriptor, NULL, 10), 0);
+    int file = path != NULL ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file >= 0) {
+        void *mapped = mmap(NULL, sizeof *page, PROT_READ, MAP_SHARED, file, 0);
         page = mapped == MAP_FAILED ? NULL : mapped;
+        close(file);
     }
 }
 

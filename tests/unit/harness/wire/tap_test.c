@@ -81,9 +81,9 @@ Test(tap, a_command_is_delivered_with_its_last_byte)
     replica_says(&tap, "PSYNC " ID " 1");
     primary_says(&tap, "+CONTINUE\r\n" SET);
     const struct history_command *command = history.links.items[0].commands.items;
-    tap_deliver(&tap, tap.parsed - 1);
+    tap_deliver(&tap, tap.replies.taken - 1);
     cr_assert_eq(command->delivered, TIME_NEVER);
-    tap_deliver(&tap, tap.parsed);
+    tap_deliver(&tap, tap.replies.taken);
     cr_assert_neq(command->delivered, TIME_NEVER);
 }
 

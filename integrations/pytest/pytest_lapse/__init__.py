@@ -1,0 +1,68 @@
+"""The `lapse` fixture: a cluster that is as new for each test, and judged after it."""
+
+import os
+import shlex
+import subprocess
+import warnings
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import pytest
+
+from .cluster import Lapse, LapseError, Verdict
+
+__all__ = ["Lapse", "LapseError", "Verdict"]
+
+_CLUSTER = pytest.StashKey[Lapse]()
+
+
+@pytest.fixture(scope="session")
+def lapse_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
+    """The cluster of `lapse up -- pytest`, or else one with the options in $LAPSE_UP."""
+    if os.environ.get("LAPSE_CLUSTER") and "PYTEST_XDIST_WORKER" not in os.environ:
+        yield os.environ["LAPSE_CLUSTER"]
+        return
+    # The cluster lasts while `cat` has input, so it ends with this process however that ends.
+    command = ["lapse", "up", *shlex.split(os.environ.get("LAPSE_UP", "")),
+               "--out", str(tmp_path_factory.mktemp("lapse-up")), "--", "sh", "-c", 'echo "$LAPSE_CLUSTER"; exec cat']
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          text=True) as process:
+        assert process.stdout is not None
+        path = process.stdout.readline().strip()
+        if not path:
+            raise LapseError(process.communicate()[1].strip())
+        yield path
+        process.communicate()
+
+
+@pytest.fixture
+def lapse(lapse_cluster: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Lapse:
+    cluster = Lapse(lapse_cluster, tmp_path_factory.mktemp("lapse"))
+    cluster.reset()
+    request.node.stash[_CLUSTER] = cluster
+    return cluster
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> None:
+    """Runs after a test that has passed so far."""
+    if _CLUSTER not in item.stash:
+        return
+    verdict = item.stash[_CLUSTER].verdict()
+    del item.stash[_CLUSTER]
+    if verdict.status == "inconclusive" and not verdict.result["forbid"]:
+        warnings.warn(verdict.text)
+    elif verdict.status != "pass":
+        pytest.fail(verdict.text, pytrace=False)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+    """Adds the verdict to the message of a test that failed by itself."""
+    report = (yield).get_result()
+    if report.when == "call" and report.failed and _CLUSTER in item.stash and hasattr(report.longrepr, "addsection"):
+        try:
+            text = item.stash[_CLUSTER].verdict().text
+        except LapseError as error:
+            text = str(error)
+        report.longrepr.addsection("lapse verdict", text)
