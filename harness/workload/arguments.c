@@ -262,11 +262,6 @@ static void put_for_each_key(const struct argument *at, const char *choices)
     free(term);
 }
 
-static void put_weights(const struct argument *at)
-{
-    put_for_each_key(at, "1 2 0.5 -1");
-}
-
 /* Streams */
 
 /* It grows with time, as the server's own do. */
@@ -307,7 +302,7 @@ static const struct meaning {
     const char *commands; /* it holds only for these; NULL for all */
     const char *choices;  /* to draw one of, if there is no function */
     void (*put)(const struct argument *at);
-    bool ends_its_words;
+    bool is_for_each_key;
 } meanings[] = {
     {KEY_TERMS, .put = put_key},
     {"target new-key", .put = put_destination},
@@ -322,7 +317,8 @@ static const struct meaning {
 
     {"id", "xadd xsetid", .put = put_added_id},
     {"id", .put = put_recent_id},
-    {"unread-or-id", .choices = "> > > 0"},
+    {"unread-or-id", .choices = "> > > 0", .is_for_each_key = true},
+    {"after-id", .choices = "$ $ 0", .is_for_each_key = true},
     {"group", .choices = "g1 g1 g1 g2"},
     {"consumer", .choices = "c1 c2"},
     {"idle-ms", .choices = "0 0 500"},
@@ -356,8 +352,8 @@ static const struct meaning {
     {"score", .put = put_score},
     {"amount", "zincrby", .put = put_score},
     {"amount", "incrbyfloat hincrbyfloat", .choices = "0.5 -1.25 0.1 3"},
-    {"amount", .choices = "1 2 7 -3"},
-    {"weight", .put = put_weights, .ends_its_words = true},
+    {"amount integer", .choices = "1 2 7 -3"},
+    {"weight", .choices = "1 2 0.5 -1", .is_for_each_key = true},
     {"start end min max", .put = put_bound},
     {"index", .choices = "0 0 1 -1 -2 5"},
     {"width", .choices = "u4 i8 u16"},
@@ -413,6 +409,10 @@ void arguments_spell(struct turn *turn, const struct model_command *command,
         struct argument at = {turn, command, terms, i, out, &out->storage};
         const struct meaning *meaning =
             term_is_argument(terms->items[i]) ? meaning_of(command, terms->items[i]) : NULL;
+        if (meaning != NULL && meaning->is_for_each_key) {
+            put_for_each_key(&at, meaning->choices);
+            continue;
+        }
         if (meaning == NULL) {
             buffer_append(at.word, terms->items[i]);
         } else if (meaning->put != NULL) {
@@ -420,9 +420,7 @@ void arguments_spell(struct turn *turn, const struct model_command *command,
         } else {
             put_one_of(&at, meaning->choices);
         }
-        if (meaning == NULL || !meaning->ends_its_words) {
-            turn_command_end_word(out);
-        }
+        turn_command_end_word(out);
     }
     turn_command_finish(out);
 }
