@@ -14,10 +14,12 @@ static const struct check *const checks[] = {
 void surprise_report(struct checking *checking, const struct surprise *surprise)
 {
     struct unit *unit = surprise->unit;
-    if (holdings_are_in_doubt(checking, unit->node, holding_since(&surprise->expected),
-                              unit->end)) {
-        unit->coverage = COVERAGE_GUESSED;
-        return;
+    struct range during = {holding_since(&surprise->expected), unit->end};
+    for (size_t i = 0; i < unit->key_count; i++) {
+        if (holdings_are_in_doubt(checking, unit->node, unit->keys[i], during)) {
+            unit->coverage = COVERAGE_GUESSED;
+            return;
+        }
     }
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         if (checks[i]->hear != NULL && checks[i]->hear(checking, surprise)) {

@@ -109,7 +109,9 @@ static void judge_promotion(struct checking *checking, int heir)
                            &handover.inherited);
         checking_count(checking, CHECK_LOST_WRITE, 1);
         if (is_surely_lost(&handover) &&
-            !holdings_are_in_doubt(checking, handover.heir->node, INT64_MIN, TIME_NEVER)) {
+            !holdings_are_in_doubt(
+                checking, handover.heir->node, key,
+                (struct range){holding_since(handover.left.items), TIME_NEVER})) {
             report_loss(&handover, key);
         }
     }

@@ -30,7 +30,8 @@ static bool may_match(const struct comparison *comparison, int64_t time)
             }
         }
     }
-    return holdings_are_in_doubt(comparison->checking, primary, INT64_MIN, time);
+    return holdings_are_in_doubt(comparison->checking, primary, comparison->key,
+                                 (struct range){INT64_MIN, time});
 }
 
 /* Two values that read alike differ in a deadline. */

@@ -75,8 +75,8 @@ void facts_free(struct facts *facts)
     ARRAY_FREE(&facts->unrecorded);
     ARRAY_FREE(&facts->units);
     keys_free(&facts->keys);
-    keys_free(&facts->scripts.seen);
-    keys_free(&facts->scripts.confined);
+    keys_free(&facts->scripts.names);
+    ARRAY_FREE(&facts->scripts.reaches);
     model_free(facts->model);
     arena_free(&facts->arena);
 }

@@ -64,8 +64,8 @@ struct facts {
     size_t session_count;
     unit_array units; /* of clients and dumps, by start */
     struct {
-        struct keys seen;     /* their texts */
-        struct keys confined; /* the texts and digests of those that keep to their declared keys */
+        struct keys names; /* numbers their texts and their digests */
+        ARRAY(enum script_reach) reaches;
     } scripts;
     struct model *model;
     struct arena arena;

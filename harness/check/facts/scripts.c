@@ -3,42 +3,45 @@
 
 #include "harness/check/facts/units.h"
 
-/* Whether the arguments of a redis.call are a command with no key, or one with KEYS[n] second. */
-static bool keeps_to_keys(struct slice arguments)
+static enum script_reach reach_of_call(struct slice arguments)
 {
     struct slice head = slice_take_until(&arguments, ')');
-    struct slice command = slice_trim(slice_take_until(&head, ','));
-    if (slice_starts_with(slice_trim(head), "KEYS[")) {
-        return true;
+    struct slice quoted = slice_trim(slice_take_until(&head, ','));
+    if (quoted.length < 2 || (quoted.data[0] != '\'' && quoted.data[0] != '"')) {
+        return REACHES_ANY_KEY;
     }
-    if (command.length < 2) {
-        return false;
+    struct slice name = {quoted.data + 1, quoted.length - 2};
+    const struct model_command *command = model_command_find(&name, 1);
+    if (command != NULL && (command->flags & MODEL_NO_DATA)) {
+        return slice_is(name, "select") ? REACHES_OTHER_DATABASES : REACHES_DECLARED_KEYS;
     }
-    struct slice name = {command.data + 1, command.length - 2};
-    const struct model_command *known = model_command_find(&name, 1);
-    return known != NULL && (known->flags & MODEL_NO_DATA) && !slice_is(name, "select");
+    /* A command with subcommands has its key third. */
+    if (command == NULL && !slice_starts_with(slice_trim(head), "KEYS[")) {
+        slice_take_until(&head, ',');
+    }
+    if (!slice_starts_with(slice_trim(head), "KEYS[") ||
+        memmem(head.data, head.length, "..", 2) != NULL) {
+        return REACHES_ANY_KEY;
+    }
+    return slice_is_among(name, "move copy") ? REACHES_OTHER_DATABASES : REACHES_DECLARED_KEYS;
 }
 
-static bool text_may_roam(struct slice text)
+static enum script_reach reach_of_text(struct slice text)
 {
+    enum script_reach reach = REACHES_DECLARED_KEYS;
     const char *found;
     while (text.length > 0 && (found = memmem(text.data, text.length, "call", 4)) != NULL) {
         text = slice_trim(slice_skip(text, (size_t)(found - text.data) + 4));
-        if (!slice_starts_with(text, "(") || !keeps_to_keys(slice_skip(text, 1))) {
-            return true;
-        }
+        enum script_reach more =
+            slice_starts_with(text, "(") ? reach_of_call(slice_skip(text, 1)) : REACHES_ANY_KEY;
+        reach = MAX(reach, more);
     }
-    return false;
+    return reach;
 }
 
 static void add_script(struct facts *facts, struct slice text)
 {
-    if (keys_find(&facts->scripts.seen, 0, text) != NO_KEY) {
-        return;
-    }
-    keys_number(&facts->scripts.seen, 0, text);
-    model_add_script(facts->model, text);
-    if (text_may_roam(text)) {
+    if (keys_find(&facts->scripts.names, 0, text) != NO_KEY) {
         return;
     }
     unsigned char digest[SHA_DIGEST_LENGTH];
@@ -47,8 +50,13 @@ static void add_script(struct facts *facts, struct slice text)
     for (size_t i = 0; i < sizeof digest; i++) {
         buffer_printf(&name, "%02x", digest[i]);
     }
-    keys_number(&facts->scripts.confined, 0, text);
-    keys_number(&facts->scripts.confined, 0, arena_copy(&facts->arena, buffer_slice(&name)));
+    model_add_script(facts->model, text);
+    keys_number(&facts->scripts.names, 0, text);
+    keys_number(&facts->scripts.names, 0, arena_copy(&facts->arena, buffer_slice(&name)));
+    enum script_reach reach = reach_of_text(text);
+    while (facts->scripts.reaches.count < facts->scripts.names.all.count) {
+        ARRAY_PUSH(&facts->scripts.reaches, reach);
+    }
     buffer_free(&name);
 }
 
@@ -67,7 +75,8 @@ void scripts_gather(struct facts *facts)
     }
 }
 
-bool script_may_roam(const struct facts *facts, const struct model_call *call)
+enum script_reach script_reach_of(const struct facts *facts, const struct model_call *call)
 {
-    return call->count < 2 || keys_find(&facts->scripts.confined, 0, call->args[1]) == NO_KEY;
+    int script = call->count < 2 ? NO_KEY : keys_find(&facts->scripts.names, 0, call->args[1]);
+    return script == NO_KEY ? REACHES_ANY_KEY : facts->scripts.reaches.items[script];
 }

@@ -25,6 +25,13 @@ enum encounter {
     MET_INHERITED = 1 << 3, /* one that was last written in an earlier tenure */
 };
 
+/* As far as its text shows. Each takes in those before it. */
+enum script_reach {
+    REACHES_DECLARED_KEYS,
+    REACHES_OTHER_DATABASES, /* but only keys of the names that it declares */
+    REACHES_ANY_KEY,
+};
+
 struct unit {
     /* With no calls, it is not understood, and leaves its keys unknown if it writes. */
     const struct model_call *calls;
@@ -46,7 +53,7 @@ struct unit {
     bool writes;     /* it may */
     bool is_transaction;
     bool is_script;
-    bool may_roam;  /* it has a script that may reach keys that it does not declare */
+    enum script_reach reach;
     bool is_wide;   /* it writes to every key, as FLUSHALL does, and lists none */
     bool is_part;   /* it is what a dump, a listing or a wide unit says of one key */
     bool is_glance; /* it can find a key expired without deleting it, as KEYS does */
@@ -65,6 +72,11 @@ typedef ARRAY(struct unit *) unit_array;
 bool unit_only_sets_deadlines(const struct unit *unit);
 /* Whether they are the same commands with the same arguments. */
 bool unit_same_command(const struct unit *a, const struct unit *b);
+
+static inline bool unit_may_roam(const struct unit *unit)
+{
+    return unit->reach != REACHES_DECLARED_KEYS;
+}
 
 static inline bool unit_surely_wrote(const struct unit *unit)
 {

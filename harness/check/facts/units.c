@@ -93,7 +93,9 @@ struct unit *unit_new(struct facts *facts, const struct unit *shell, const call_
             unit.writes |= (flags & MODEL_WRITES) != 0;
             unit.is_wide |= (flags & MODEL_DATABASE) != 0;
             unit.is_script |= (flags & MODEL_SCRIPT) != 0;
-            unit.may_roam |= (flags & MODEL_SCRIPT) && script_may_roam(facts, call);
+            enum script_reach reach =
+                (flags & MODEL_SCRIPT) ? script_reach_of(facts, call) : REACHES_DECLARED_KEYS;
+            unit.reach = MAX(unit.reach, reach);
             kept[count++] = *call;
         }
     }
@@ -116,7 +118,8 @@ struct unit *unit_new_part(struct facts *facts, const struct unit *whole, int ke
 {
     struct unit *part = memcpy(ARENA_NEW(&facts->arena, struct unit, 1), whole, sizeof *whole);
     part->key_count = part->call_count = 0;
-    part->is_wide = part->is_script = part->may_roam = part->is_transaction = false;
+    part->is_wide = part->is_script = part->is_transaction = false;
+    part->reach = REACHES_DECLARED_KEYS;
     part->is_part = true;
     part->writes = call == NULL || (call->command->flags & MODEL_WRITES);
     unit_add_key(facts, part, key);

@@ -29,5 +29,4 @@ bool unit_selects(const struct slice *args, size_t count, int *db);
 
 /* In scripts.c. Tells the model of every script that the history shows. */
 void scripts_gather(struct facts *facts);
-/* False only if its text shows that it keeps to the keys that it declares. */
-bool script_may_roam(const struct facts *facts, const struct model_call *call);
+enum script_reach script_reach_of(const struct facts *facts, const struct model_call *call);

@@ -23,7 +23,12 @@ static struct holding reach(void *context, int key)
 {
     const struct item_run *run = context;
     struct sweep *sweep = run->sweep;
-    if (!run->slot->item->unit->may_roam) {
+    /* Its text misled. Next time, it is searched with all the keys that it may reach. */
+    if (!unit_may_roam(run->slot->item->unit)) {
+        run->slot->item->unit->reach = REACHES_ANY_KEY;
+        sweep->has_missed_key = sweep->is_void = true;
+    }
+    if (sweep->is_void) {
         return holding_unknown();
     }
     const struct group *group = sweep_key(sweep, key)->group;
@@ -35,7 +40,7 @@ static struct holding reach(void *context, int key)
 static void note_coverage(struct checking *checking, struct unit *unit, bool is_followed,
                           bool is_guess)
 {
-    if (!is_followed && unit->may_roam && unit->writes && !unit->is_lost) {
+    if (!is_followed && unit_may_roam(unit) && unit->writes && !unit->is_lost) {
         unit->is_lost = true;
         ARRAY_PUSH(&checking->lost_scripts, unit);
     }
@@ -75,6 +80,18 @@ static bool has_written(const struct model_outcome *outcome)
     return false;
 }
 
+/* A server need not pass on a write that leaves everything as it was. */
+static bool has_changed(const struct model_outcome *outcome)
+{
+    for (size_t i = 0; i < outcome->count; i++) {
+        const struct model_touch *touch = &outcome->touches[i];
+        if (touch->is_written && !model_value_matches(touch->found, touch->left, INT64_MIN)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool note_reading(void *context, const struct model_outcome *outcome)
 {
     struct item_run *run = context;
@@ -91,7 +108,7 @@ static bool note_reading(void *context, const struct model_outcome *outcome)
 bool item_reads(struct sweep *sweep, const struct path *path, struct slot *slot)
 {
     const struct unit *unit = slot->item->unit;
-    bool is_simple = unit->key_count == 1 && !unit->may_roam;
+    bool is_simple = unit->key_count == 1 && !unit_may_roam(unit);
     struct holding holding =
         is_simple ? *holding_in(sweep, path, unit->keys[0]) : (struct holding){0};
     size_t index = (size_t)(((uintptr_t)holding.value * UINT64_C(0x9e3779b97f4a7c15)) >> 32) %
@@ -116,7 +133,7 @@ static bool add_outcome(void *context, const struct model_outcome *outcome)
     struct sweep *sweep = run->sweep;
     const struct facts *facts = &sweep->checking->facts;
     struct unit *unit = run->slot->item->unit;
-    unit->may_be_idle |= !has_written(outcome);
+    unit->may_be_idle |= sweep->keeps_versions && !has_changed(outcome);
     if (run->only_writing && !has_written(outcome)) {
         return true;
     }

@@ -85,7 +85,7 @@ static bool search_all(struct sweep *sweep, struct timetable *timetable)
     timetable_fill(timetable, checking, sweep->timeline);
     size_t key_count = checking->facts.keys.all.count;
     sweep->schedule = &schedule;
-    sweep->has_missed_key = false;
+    sweep->has_missed_key = sweep->is_void = false;
     for (size_t set = 0; set < timetable->ends.count; set++) {
         schedule_arrange(&schedule, timetable, set);
         search_set(sweep);

@@ -90,7 +90,7 @@ static void open_item(struct sweep *sweep, struct item *item)
     slot->blind_result.version = NULL;
     memset(slot->earlier, 0, 2 * sweep->rules.words * sizeof *slot->earlier);
     groups_join(sweep, slot);
-    if (item->unit->may_roam) {
+    if (unit_may_roam(item->unit)) {
         probe(sweep, slot);
     }
     struct group *group = slot->group;

@@ -77,7 +77,8 @@ struct sweep {
     struct frontier_rules rules;
     struct vocabulary vocabulary;
     search_failures *failures;
-    bool has_missed_key; /* a script reached one too late, so the pass is void */
+    bool has_missed_key; /* a script reached one too late, so the pass must be done again */
+    bool is_void;        /* one reached a key that is searched apart from its own */
 
     ARRAY(struct key_state) keys;
     ARRAY(int) met; /* keys that have a group */

@@ -197,7 +197,7 @@ static size_t *find_sets(const struct timetable *timetable, size_t key_count)
     }
     ARRAY_EACH(item, &timetable->items) {
         const struct unit *unit = item->unit;
-        roams |= unit->may_roam;
+        roams |= unit_may_roam(unit);
         for (size_t i = 1; i < unit->key_count; i++) {
             parents[root_of(parents, (size_t)unit->keys[i])] =
                 root_of(parents, (size_t)unit->keys[0]);

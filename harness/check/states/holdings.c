@@ -191,13 +191,25 @@ void holdings_of_tenure(struct checking *checking, int tenure, int key, struct r
     add_tenure(&(struct query){checking, key, out, 0}, tenure, during);
 }
 
-bool holdings_are_in_doubt(const struct checking *checking, int node, int64_t start, int64_t end)
+static bool may_reach(const struct facts *facts, const struct unit *script, int key)
 {
-    const struct node_facts *nodes = checking->facts.nodes;
+    for (size_t i = 0; i < script->key_count && key != NO_KEY; i++) {
+        if (slice_equal(facts->keys.all.items[script->keys[i]].name,
+                        facts->keys.all.items[key].name)) {
+            return true;
+        }
+    }
+    return script->reach == REACHES_ANY_KEY;
+}
+
+bool holdings_are_in_doubt(const struct checking *checking, int node, int key, struct range during)
+{
+    const struct facts *facts = &checking->facts;
     for (size_t i = checking->lost_scripts.count; i-- > 0;) {
         const struct unit *script = checking->lost_scripts.items[i];
-        if (script->start <= end && script->end >= start &&
-            nodes[script->node].family == nodes[node].family) {
+        if (script->start <= during.high && script->end >= during.low &&
+            facts->nodes[script->node].family == facts->nodes[node].family &&
+            may_reach(facts, script, key)) {
             return true;
         }
     }

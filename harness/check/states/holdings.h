@@ -31,5 +31,5 @@ void holdings_of_timeline(struct checking *checking, struct timeline *timeline, 
 /* In inheritance.c. Gives a key that has no versions yet those that the timeline can begin with. */
 void timeline_inherit(struct checking *checking, struct timeline *timeline, int key);
 
-/* Whether a script that the model lost track of may have written to any key meanwhile. */
-bool holdings_are_in_doubt(const struct checking *checking, int node, int64_t start, int64_t end);
+/* Whether a script that the model lost track of may have written to the key meanwhile. */
+bool holdings_are_in_doubt(const struct checking *checking, int node, int key, struct range during);

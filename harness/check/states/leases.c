@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "harness/check/facts/causes.h"
 #include "harness/check/states/attempt.h"
+#include "harness/check/states/holdings.h"
 
 /* What a unit does to one key that holds a given value, while its others are absent or unknown. */
 struct effect {
@@ -217,23 +218,23 @@ static void follow_leases(struct finder *finder)
     }
 }
 
-/* Anything that may have written to every key may have ended every lease. */
+/* A write that may have reached the key unseen may have ended the lease. */
 static void end_at_unknown_writes(struct finder *finder, const unit_array *wide)
 {
     const struct checking *checking = finder->checking;
-    const unit_array *sources[] = {wide, &checking->lost_scripts};
+    const struct facts *facts = &checking->facts;
     ARRAY_EACH(lease, &finder->leases) {
-        for (size_t i = 0; i < COUNT_OF(sources); i++) {
-            ARRAY_EACH(unit, sources[i]) {
-                bool is_near = checking->facts.nodes[(*unit)->node].family ==
-                               checking->facts.nodes[lease->grant->node].family;
-                if (is_near && (*unit)->end >= lease->grant->start) {
-                    lease->until = MIN(lease->until, (*unit)->start);
-                }
+        const struct unit *grant = lease->grant;
+        ARRAY_EACH(unit, wide) {
+            if (facts->nodes[(*unit)->node].family == facts->nodes[grant->node].family &&
+                (*unit)->end >= grant->start) {
+                lease->until = MIN(lease->until, (*unit)->start);
             }
         }
-        if (facts_is_unrecorded(&checking->facts, finder->key, lease->grant->start, lease->until)) {
-            lease->until = lease->grant->start;
+        if (facts_is_unrecorded(facts, finder->key, grant->start, lease->until) ||
+            holdings_are_in_doubt(checking, grant->node, finder->key,
+                                  (struct range){grant->start, lease->until})) {
+            lease->until = grant->start;
         }
     }
 }
