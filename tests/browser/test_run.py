@@ -17,6 +17,18 @@ def test_the_outcome_comes_first_with_its_reason_and_what_was_forbidden(browser:
     assert "Forbidden anomalies none" in browser.text("header")
 
 
+def test_what_was_not_judged_is_named(browser: Browser, report: Report) -> None:
+    browser.open(report("wrong"))
+    assert "Not judged 1 of 51 operations: FROBNICATE (1)" in browser.text("header")
+
+
+def test_the_bar_of_a_double_lock_starts_with_the_second_grant(browser: Browser, report: Report) -> None:
+    browser.open(report("lock"))
+    second_grant = browser.boxes("#double-lock-1 .call")[-1]
+    overlap = browser.boxes("#double-lock-1 .found .bar")[0]
+    assert second_grant["left"] - 1 <= overlap["left"] <= second_grant["right"] + 1 < overlap["right"]
+
+
 def test_the_timeline_draws_every_finding_and_leads_to_those_described(browser: Browser, report: Report) -> None:
     browser.open(report("wrong"))
     assert browser.texts("#lanes .found .name") == ["not-linearizable ×25"]
