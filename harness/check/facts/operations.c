@@ -1,4 +1,5 @@
 /* Turns the clients' operations into units, following SELECT and MULTI on each connection. */
+#include "harness/check/facts/unanswered.h"
 #include "harness/check/facts/units.h"
 
 struct session {
@@ -64,11 +65,7 @@ static void add_unit(struct reader *reader, size_t first, size_t answer)
 {
     struct facts *facts = reader->facts;
     const struct history_operation *operation = &facts->history->operations.items[answer];
-    int64_t end = operation->end;
-    if (end == TIME_NEVER) {
-        end = MIN(tenures_process_end(&facts->tenures, operation->node, operation->start),
-                  facts->duration);
-    }
+    int64_t end = operation->end == TIME_NEVER ? unanswered_until(facts, answer) : operation->end;
     struct unit shell = unit_at(facts, operation->node, operation->start, end);
     shell.first = first;
     shell.answer = answer;

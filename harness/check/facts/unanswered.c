@@ -1,0 +1,60 @@
+#include "harness/check/facts/unanswered.h"
+
+/*
+ * Once a connection has closed, what was sent on it is with the node or nowhere. A node serves
+ * every connection that has input in turn, so after a few more replies to others it has dealt with
+ * that input. The wait is for servers whose threads do not keep pace with each other.
+ */
+#define SETTLING_US INT64_C(2000000)
+
+enum {
+    REPLIES_TO_SETTLE = 3
+};
+
+static int64_t time_of_disconnect(const struct history *history,
+                                  const struct history_operation *operation)
+{
+    ARRAY_EACH(disconnect, &history->disconnects) {
+        if (disconnect->client == operation->client && disconnect->node == operation->node &&
+            disconnect->connection == operation->connection) {
+            return disconnect->end;
+        }
+    }
+    return TIME_NEVER;
+}
+
+static bool may_be_held_on_link(const struct history *history)
+{
+    ARRAY_EACH(event, &history->events) {
+        if ((event->kind == EVENT_PARTITION || event->kind == EVENT_LINK) &&
+            (event->node == NODE_CLIENTS || event->peer == NODE_CLIENTS)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int64_t unanswered_until(const struct facts *facts, size_t operation)
+{
+    const struct history *history = facts->history;
+    const struct history_operation *sent = &history->operations.items[operation];
+    int64_t limit =
+        MIN(tenures_process_end(&facts->tenures, sent->node, sent->start), facts->duration);
+    int64_t time = time_of_disconnect(history, sent);
+    if (time >= limit || may_be_held_on_link(history)) {
+        return limit;
+    }
+    /* A paused node answers reads, and leaves writes waiting. */
+    time = MAX(time, facts->nodes[sent->node].paused_until) + SETTLING_US;
+    int replies = 0;
+    for (size_t i = operation + 1; i < history->operations.count && time < limit; i++) {
+        const struct history_operation *later = &history->operations.items[i];
+        if (later->node == sent->node && later->start > time && later->reply != NULL) {
+            time = later->end;
+            if (++replies == REPLIES_TO_SETTLE) {
+                return MIN(time, limit);
+            }
+        }
+    }
+    return limit;
+}
