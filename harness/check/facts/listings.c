@@ -101,7 +101,7 @@ static void read_operation(struct reader *reader, size_t index)
     struct slice name = operation->args[0];
     struct slice pattern = {0};
     int db = facts->places[index].db;
-    if (reply == NULL ||
+    if (reply == NULL || facts->places[index].answer != index ||
         !(slice_is(name, "keys") || slice_is(name, "scan") || slice_is(name, "randomkey"))) {
         return;
     }

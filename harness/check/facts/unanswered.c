@@ -5,7 +5,7 @@
  * every connection that has input in turn, so after a few more replies to others it has dealt with
  * that input. The wait is for servers whose threads do not keep pace with each other.
  */
-#define SETTLING_US INT64_C(2000000)
+#define SETTLING_US INT64_C(250000)
 
 enum {
     REPLIES_TO_SETTLE = 3

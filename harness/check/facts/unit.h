@@ -81,5 +81,5 @@ static inline bool unit_may_roam(const struct unit *unit)
 static inline bool unit_surely_wrote(const struct unit *unit)
 {
     return unit->writes && unit->is_certain && unit->coverage == COVERAGE_JUDGED &&
-           !unit->may_be_idle && !unit->is_wide && unit->key_count > 0;
+           !unit->may_be_idle && !unit->is_impossible && !unit->is_wide && unit->key_count > 0;
 }

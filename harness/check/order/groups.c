@@ -2,7 +2,7 @@
 #include "harness/check/order/sweep.h"
 
 enum {
-    MOST_JOINED_PATHS = 256 /* past this, the larger side is widened into one path */
+    MOST_JOINED_PATHS = 64 /* past this, the larger side is widened into one path */
 };
 
 static struct group *group_new(struct sweep *sweep)
@@ -34,7 +34,7 @@ struct key_state *sweep_key(struct sweep *sweep, int key)
     }
     struct key_state *state = &sweep->keys.items[key];
     if (state->group == NULL) {
-        state->last_closed = state->dropped_at = INT64_MIN;
+        state->last_closed = INT64_MIN;
         add_key(sweep, group_new(sweep), key);
         ARRAY_PUSH(&sweep->met, key);
         versions_begin(sweep, key);

@@ -1,10 +1,10 @@
 #include "harness/check/order/search.h"
 
 #include "harness/check/order/sweep.h"
+#include "harness/check/states/holdings.h"
 
 enum {
     FIRST_WIDTH = 16,
-    FIRST_WIDTH_WITH_VERSIONS = 256, /* each overflow leaves a gap in what is known of a key */
     WIDENING = 4,
     CROWD = 8,       /* open items at once, from which the shortcuts repay finding them */
     MOST_PASSES = 8, /* over a timeline, to find the keys that its scripts reach */
@@ -28,7 +28,7 @@ static void forget_keys(struct sweep *sweep)
     for (size_t i = 0; i < sweep->schedule->count; i++) {
         const struct unit *unit = sweep->schedule->items[i].unit;
         for (size_t place = 0; place < unit->key_count; place++) {
-            sweep_key(sweep, unit->keys[place]);
+            timeline_inherit(sweep->checking, sweep->timeline, unit->keys[place]);
             version_array *versions = timeline_versions(sweep->timeline, unit->keys[place]);
             versions->count = 1;
             *versions->items[0] = (struct version){.value = model_anything(),
@@ -60,16 +60,18 @@ static bool sweep_once(struct sweep *sweep)
 
 static void search_set(struct sweep *sweep)
 {
-    const struct tenure *tenures = sweep->checking->facts.tenures.items;
-    bool takes_shortcuts = !sweep->keeps_versions && sweep->schedule->slots >= CROWD &&
-                           tenures[sweep->timeline->tenure].previous == NO_TENURE;
+    bool needs_versions = sweep->checking->needs_versions;
+    bool takes_shortcuts = !needs_versions && sweep->schedule->slots >= CROWD;
     vocabulary_build(&sweep->vocabulary, sweep->checking->facts.model,
                      takes_shortcuts ? sweep->schedule : NULL);
     sweep->rules.steps = sweep->runs = 0;
-    sweep->rules.width = sweep->keeps_versions ? FIRST_WIDTH_WITH_VERSIONS : FIRST_WIDTH;
-    for (;; sweep->rules.width *= WIDENING) {
-        for (enum overflow overflow = OVERFLOW_DROP; overflow <= OVERFLOW_MERGE; overflow++) {
-            sweep->rules.overflow = overflow;
+    /* Dropping finds an order soonest, but only merging leaves every version on record. */
+    enum overflow turns[] = {needs_versions ? OVERFLOW_MERGE : OVERFLOW_DROP,
+                             needs_versions ? OVERFLOW_DROP : OVERFLOW_MERGE};
+    for (sweep->rules.width = FIRST_WIDTH;; sweep->rules.width *= WIDENING) {
+        for (size_t i = 0; i < COUNT_OF(turns); i++) {
+            sweep->rules.overflow = turns[i];
+            sweep->keeps_versions = needs_versions && turns[i] == OVERFLOW_MERGE;
             if (sweep_once(sweep)) {
                 return;
             }
@@ -106,10 +108,7 @@ search_failures search_timeline(struct checking *checking, struct timeline *time
 {
     search_failures failures = {0};
     struct timetable timetable = {0};
-    struct sweep sweep = {.checking = checking,
-                          .timeline = timeline,
-                          .keeps_versions = checking->needs_versions,
-                          .failures = &failures};
+    struct sweep sweep = {.checking = checking, .timeline = timeline, .failures = &failures};
     size_t lost_scripts = checking->lost_scripts.count;
     for (int pass = 1; !search_all(&sweep, &timetable); pass++) {
         if (pass == MOST_PASSES) {

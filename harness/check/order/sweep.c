@@ -277,15 +277,13 @@ static void leave_group(struct sweep *sweep, struct slot *slot)
 static bool close_item(struct sweep *sweep, const struct item *item)
 {
     struct slot *slot = &sweep->slots.items[item->slot];
-    size_t overflows = sweep->rules.overflows;
-    bool drops = sweep->rules.overflow == OVERFLOW_DROP;
     do {
         if (!extend_paths(sweep, slot)) {
             return false;
         }
     } while (adopt_reached(sweep));
     if (sweep->done.count == 0) {
-        if (drops && sweep->rules.overflows > 0) {
+        if (sweep->rules.overflow == OVERFLOW_DROP && sweep->rules.overflows > 0) {
             return false;
         }
         fail(sweep, slot);
@@ -293,7 +291,7 @@ static bool close_item(struct sweep *sweep, const struct item *item)
     frontier_swap(&slot->group->paths, &sweep->done);
     leave_group(sweep, slot);
     if (sweep->keeps_versions) {
-        versions_settle(sweep, slot, drops && sweep->rules.overflows > overflows);
+        versions_settle(sweep, slot);
     }
     if (item->unit->key_count != 1) {
         groups_split(sweep, slot->group);

@@ -60,7 +60,6 @@ struct key_state {
     int64_t last_closed;
     ARRAY(struct live_version) live; /* those whose end is not yet known */
     struct version *doubt;           /* that stands for what the sweep has forgotten */
-    int64_t dropped_at;              /* when paths were last dropped, or INT64_MIN */
 };
 
 /* A key that a script reached, and was not known to. */
@@ -73,7 +72,7 @@ struct sweep {
     struct checking *checking;
     struct timeline *timeline;
     const struct schedule *schedule;
-    bool keeps_versions;
+    bool keeps_versions; /* which a sweep that drops paths cannot do, as it may miss some */
     struct frontier_rules rules;
     struct vocabulary vocabulary;
     search_failures *failures;
@@ -128,4 +127,4 @@ void versions_begin(struct sweep *sweep, int key);
 struct holding versions_write(struct sweep *sweep, struct slot *slot, int key,
                               const struct model_value *value);
 /* Ends the versions that no path holds, now that the item has closed. */
-void versions_settle(struct sweep *sweep, const struct slot *slot, bool has_dropped);
+void versions_settle(struct sweep *sweep, const struct slot *slot);

@@ -6,23 +6,24 @@ enum {
     MOST_RESULTS = 32 /* of one item on one key; past this, it may have left anything */
 };
 
-/* A sweep may be one of several, so it first takes back what an earlier one recorded. */
 void versions_begin(struct sweep *sweep, int key)
 {
     struct key_state *state = &sweep->keys.items[key];
     timeline_inherit(sweep->checking, sweep->timeline, key);
     version_array *versions = timeline_versions(sweep->timeline, key);
-    while ((*ARRAY_LAST(versions))->from != INHERITED) {
-        versions->count--;
-    }
+    size_t count = 0;
     frontier_clear(&state->group->paths, 1);
-    ARRAY_EACH(each, versions) {
-        struct version *version = *each;
-        version->until = INT64_MAX;
-        ARRAY_PUSH(&state->live, (struct live_version){version, NULL});
+    for (; count < versions->count && versions->items[count]->from == INHERITED; count++) {
+        struct version *version = versions->items[count];
         *path_holdings(frontier_append(&state->group->paths, NULL), &sweep->rules) =
             (struct holding){version->value, version};
+        if (sweep->keeps_versions) {
+            version->until = INT64_MAX;
+            ARRAY_PUSH(&state->live, (struct live_version){version, NULL});
+        }
     }
+    /* It takes the place of any earlier sweep's. */
+    versions->count = sweep->keeps_versions ? count : versions->count;
 }
 
 static struct version *add_version(struct sweep *sweep, int key, const struct item *writer,
@@ -73,18 +74,10 @@ static bool is_held(const struct sweep *sweep, const struct key_state *key,
     return false;
 }
 
-/* A dropped path may have held anything, until a write that does not depend on it. */
-static void settle_doubt(struct sweep *sweep, int number, const struct item *closed,
-                         bool has_dropped)
+static void settle_doubt(struct sweep *sweep, int number, const struct item *closed)
 {
     struct key_state *key = &sweep->keys.items[number];
-    if (has_dropped) {
-        key->dropped_at = closed->closes;
-    } else if (closed->is_blind && !closed->is_optional && closed->unit->keys[0] == number &&
-               closed->opens > key->dropped_at) {
-        key->dropped_at = INT64_MIN;
-    }
-    bool is_in_doubt = key->dropped_at != INT64_MIN || is_held(sweep, key, NULL);
+    bool is_in_doubt = is_held(sweep, key, NULL);
     if (is_in_doubt && key->doubt == NULL) {
         struct version content = {.value = model_anything(), .from = closed->opens};
         ARRAY_EACH(slot, &key->group->open) {
@@ -98,7 +91,7 @@ static void settle_doubt(struct sweep *sweep, int number, const struct item *clo
     }
 }
 
-void versions_settle(struct sweep *sweep, const struct slot *slot, bool has_dropped)
+void versions_settle(struct sweep *sweep, const struct slot *slot)
 {
     const struct item *closed = slot->item;
     /* At the offset of a write, the value before it is gone. At its time, it need not be. */
@@ -106,7 +99,7 @@ void versions_settle(struct sweep *sweep, const struct slot *slot, bool has_drop
     ARRAY_EACH(number, &slot->group->keys) {
         struct key_state *key = &sweep->keys.items[*number];
         size_t kept = 0;
-        settle_doubt(sweep, *number, closed, has_dropped);
+        settle_doubt(sweep, *number, closed);
         ARRAY_EACH(live, &key->live) {
             live->writer = live->writer == closed ? NULL : live->writer;
             if (live->writer != NULL || is_held(sweep, key, live->version)) {
