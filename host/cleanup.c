@@ -8,6 +8,12 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "host/files.h"
+
+enum {
+    REMOVAL_ATTEMPTS = 100,
+    REMOVAL_PAUSE_US = 20000,
+};
 
 struct cleanup {
     void (*work)(void *context);
@@ -63,6 +69,19 @@ struct cleanup *cleanup_new(void (*work)(void *context), void *context, int held
     struct cleanup *made = NEW(struct cleanup);
     *made = cleanup;
     return made;
+}
+
+/* If this process was killed, those that it started may write for a moment longer. */
+static void remove_folder(void *path)
+{
+    for (int attempt = 0; attempt < REMOVAL_ATTEMPTS && !folder_remove(path); attempt++) {
+        usleep(REMOVAL_PAUSE_US);
+    }
+}
+
+struct cleanup *cleanup_of_folder(char *path, struct error *error)
+{
+    return cleanup_new(remove_folder, path, -1, error);
 }
 
 void cleanup_finish(struct cleanup *cleanup)

@@ -105,7 +105,7 @@ const struct cli_command cli_run = {
     .max_operands = ANY_NUMBER,
     .options =
         (const struct cli_option[]){
-            {"sim", NULL, "Run in the simulator, on virtual time", false},
+            {"sim", NULL, "Run in the simulator, on virtual time, with or without --server", false},
             {"seed", "N", "Seed the workloads and the simulator (default 1)", false},
             {"server", "PATH",
              "Run this server, such as redis-server, or the one that a YAML file describes", true},

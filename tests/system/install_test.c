@@ -54,5 +54,7 @@ Test(manual, an_installed_copy_finds_its_parts_and_uninstalls_whole)
     shell_expecting(0, textf("unset MAKEFLAGS; %s install", make));
     shell_expecting(0, "PATH=/bin 'my root/usr/bin/lapse' run lock-fast-clock");
     shell_expecting(
+        0, textf("'my root/usr/bin/lapse' run power-loss --sim --server %s", real_redis()));
+    shell_expecting(
         0, textf("unset MAKEFLAGS; %s uninstall && test -z \"$(find 'my root' ! -type d)\"", make));
 }

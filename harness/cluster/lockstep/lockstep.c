@@ -15,21 +15,12 @@ enum {
     LOG_READ_SIZE = 64 * 1024
 };
 
-static void remove_files(void *folder)
-{
-    folder_remove(folder);
-}
-
 struct lockstep *lockstep_new(struct error *error)
 {
     struct lockstep *self = NEW(struct lockstep);
-    char *path = programs_companion(LOCKSTEP_LIBRARY_NAME, error);
-    bool ok = path != NULL &&
-              ((self->library = open(path, O_RDONLY | O_CLOEXEC)) >= 0 ||
-               error_set_system(error, errno, "cannot open %s", path)) &&
+    bool ok = (self->library = programs_open_companion(LOCKSTEP_LIBRARY_NAME, error)) >= 0 &&
               (self->folder = folder_make_temporary("lapse-nodes", error)) != NULL &&
-              (self->removal = cleanup_new(remove_files, self->folder, -1, error)) != NULL;
-    free(path);
+              (self->removal = cleanup_of_folder(self->folder, error)) != NULL;
     if (!ok) {
         lockstep_free(self);
         return NULL;

@@ -19,8 +19,6 @@
 
 enum {
     LOG_TAIL_BYTES = 4096,
-    REMOVAL_ATTEMPTS = 100,
-    REMOVAL_PAUSE_US = 20000,
 };
 
 /* A descriptor of 0 means none. */
@@ -285,23 +283,6 @@ static bool set_up_tls(struct process_cluster *self, struct error *error)
     return ok;
 }
 
-static bool open_clock_library(struct process_cluster *self, struct error *error)
-{
-    char *path = programs_companion(CLOCK_LIBRARY_NAME, error);
-    bool ok = path != NULL && ((self->clock_library = open(path, O_RDONLY | O_CLOEXEC)) >= 0 ||
-                               error_set_system(error, errno, "cannot open %s", path));
-    free(path);
-    return ok;
-}
-
-/* If the harness was killed, its nodes may write for a moment longer. */
-static void remove_files(void *folder)
-{
-    for (int attempt = 0; attempt < REMOVAL_ATTEMPTS && !folder_remove(folder); attempt++) {
-        usleep(REMOVAL_PAUSE_US);
-    }
-}
-
 struct cluster *process_cluster_new(struct host *host, const struct scenario *scenario,
                                     const struct process_options *options, struct error *error)
 {
@@ -315,10 +296,10 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
         self->date_offset_us = system_host_set_date(host, scenario->date_us.value);
     }
     self->folder = folder_make_temporary("lapse-nodes", error);
-    bool ok = self->folder != NULL &&
-              (self->removal = cleanup_new(remove_files, self->folder, -1, error)) != NULL &&
-              open_clock_library(self, error) && open_clock(&self->application, error) &&
-              (!options->uses_tls || set_up_tls(self, error));
+    bool ok =
+        self->folder != NULL && (self->removal = cleanup_of_folder(self->folder, error)) != NULL &&
+        (self->clock_library = programs_open_companion(CLOCK_LIBRARY_NAME, error)) >= 0 &&
+        open_clock(&self->application, error) && (!options->uses_tls || set_up_tls(self, error));
     while (ok && self->count < scenario->nodes.count + (size_t)scenario->sentinels) {
         ok = add_member(self, error);
     }

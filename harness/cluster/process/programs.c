@@ -1,6 +1,7 @@
 #include "harness/cluster/process/programs.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <unistd.h>
 
@@ -27,6 +28,17 @@ char *programs_companion(const char *name, struct error *error)
         return NULL;
     }
     return path;
+}
+
+int programs_open_companion(const char *name, struct error *error)
+{
+    char *path = programs_companion(name, error);
+    int descriptor = path != NULL ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (path != NULL && descriptor < 0) {
+        error_format(error, errno, "cannot open %s", path);
+    }
+    free(path);
+    return descriptor;
 }
 
 static bool ask_version(struct known_server *known, struct error *error)

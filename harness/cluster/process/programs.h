@@ -5,6 +5,8 @@
 
 /* A file that is installed beside this program. The caller frees the path. */
 char *programs_companion(const char *name, struct error *error);
+/* A descriptor for reading one, or -1. */
+int programs_open_companion(const char *name, struct error *error);
 
 /* By the name or path of its program, or of a file that describes it. NULL stands for
  * lapse-server. Each is looked at only once, and the result lasts as long as this process. */
