@@ -49,6 +49,16 @@ const struct resp_value *shown_item(const struct resp_value *shown, size_t index
     return shown_is_list(shown) && index < shown->count ? &shown->items[index] : NULL;
 }
 
+const struct resp_value *shown_property(const struct resp_value *shown, const char *name)
+{
+    for (size_t i = 0; shown_item(shown, i + 1) != NULL; i += 2) {
+        if (slice_is(shown->items[i].text, name)) {
+            return &shown->items[i + 1];
+        }
+    }
+    return NULL;
+}
+
 static bool is_nested(const struct resp_value *shown)
 {
     return shown_is_list(shown_item(shown, 0));

@@ -123,6 +123,9 @@ const struct resp_value *shown_item(const struct resp_value *shown, size_t index
 size_t shown_paired_count(const struct resp_value *shown);
 const struct resp_value *shown_paired_item(const struct resp_value *shown, size_t index);
 
+/* Of a list of names and values. */
+const struct resp_value *shown_property(const struct resp_value *shown, const char *name);
+
 static inline bool shown_is_list(const struct resp_value *shown)
 {
     return shown != NULL && resp_is_aggregate(shown->type);

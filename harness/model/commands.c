@@ -32,6 +32,8 @@ static const struct model_group *const groups[] = {
     &model_streams,
     &model_consumer_groups,
     &model_claims,
+    &model_removals,
+    &model_group_reports,
     &model_scripts,
     &model_others,
 };

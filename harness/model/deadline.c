@@ -99,18 +99,18 @@ struct expiry expiry_at(struct execution *run, int64_t amount, unsigned form)
 {
     const struct model_request *request = run->attempt->request;
     bool is_relative = !(form & SINCE_EPOCH);
-    /* Servers refuse what overflows, but do not agree on where that begins. */
+    /* What overflows is refused by most servers, but Redis 6.2 lets it wrap around. */
     bool is_huge = amount > FAR_AWAY / unit_of(form) || amount < -FAR_AWAY / unit_of(form);
     if (choose_whether(run, is_huge && run->shown == NULL, true)) {
         stop_rejected(run, "ERR invalid expire time");
     }
-    struct range ms = place(run, amount, form, 0);
+    struct range ms = is_huge ? (struct range){-FAR_AWAY, FAR_AWAY} : place(run, amount, form, 0);
     struct expiry expiry = {.kind = EXPIRY_AT, .deadline = {ms, request->origin, is_relative}};
-    if (!request->is_replicated) {
+    if (!request->is_replicated && !is_huge) {
         expiry.is_past = is_relative ? amount <= 0 : ms.high <= request->wall.low;
         expiry.may_be_past = is_relative ? amount <= 0 : ms.low <= request->wall.high;
     }
-    if (is_relative && amount > 0) {
+    if (is_relative && amount > 0 && !is_huge) {
         remember(run, (struct settled_fate){.deadline = expiry.deadline, .is_new = true});
     }
     return expiry;

@@ -77,6 +77,11 @@ int64_t choose_number(struct execution *run, const struct resp_value *shown, str
     return shown_integer(shown, &number) ? MAX(range.low, MIN(number, range.high)) : range.low;
 }
 
+bool shown_agrees(struct execution *run, struct answer answer, const struct resp_value *shown)
+{
+    return shown != NULL && answer_agrees(run->scratch, &answer, shown, &run->attempt->is_guess);
+}
+
 static void blur_key(void *context, int db, struct slice name, bool is_written)
 {
     struct execution *run = context;

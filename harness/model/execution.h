@@ -49,6 +49,9 @@ bool choose_whether(struct execution *run, bool may_be_so, bool may_not_be_so);
 /* For a reply that can be any number in the range: the one that was shown, if it is in it. */
 int64_t choose_number(struct execution *run, const struct resp_value *shown, struct range range);
 
+/* Whether a part of the reply is there, and agrees with the answer. */
+bool shown_agrees(struct execution *run, struct answer answer, const struct resp_value *shown);
+
 static inline bool args_remain(const struct execution *run)
 {
     return run->next < run->call->count;

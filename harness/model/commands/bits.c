@@ -1,4 +1,5 @@
 /* Commands on the bits of strings. */
+#include "base/number.h"
 #include "harness/model/commands/groups.h"
 
 static bool bit_at(struct slice bytes, uint64_t offset)
@@ -147,7 +148,113 @@ static struct answer run_bitop(struct execution *run)
     return answer_count(length);
 }
 
+__extension__ typedef __int128 wide_integer;
+
+enum {
+    FIELD_GET = 1 << 0,
+    FIELD_SET = 1 << 1,
+    FIELD_ADD = 1 << 2,
+};
+
+enum {
+    OVERFLOW_WRAPS = 1 << 0,
+    OVERFLOW_SATURATES = 1 << 1,
+    OVERFLOW_FAILS = 1 << 2,
+};
+
+struct bit_field {
+    unsigned operation;
+    unsigned overflow;
+    bool is_signed;
+    uint64_t width;
+    uint64_t offset;
+    int64_t operand;
+};
+
+static struct bit_field take_bit_field(struct execution *run, unsigned overflow)
+{
+    struct bit_field field = {.operation = take_flag(run, "get set incrby"), .overflow = overflow};
+    struct slice width = take_arg(run);
+    struct slice place = take_arg(run);
+    bool counts_fields = slice_starts_with(place, "#");
+    field.is_signed = slice_starts_with(width, "i");
+    if (field.operation == 0 || (!field.is_signed && !slice_starts_with(width, "u")) ||
+        !parse_uint64(slice_skip(width, 1), &field.width) || field.width == 0 ||
+        field.width > 63U + field.is_signed ||
+        !parse_uint64(slice_skip(place, counts_fields), &field.offset) ||
+        field.offset > UINT32_MAX) {
+        stop_not_understood(run);
+    }
+    field.offset *= counts_fields ? field.width : 1;
+    field.operand = field.operation != FIELD_GET ? take_integer(run) : 0;
+    return field;
+}
+
+static wide_integer wrap(const struct bit_field *field, wide_integer number)
+{
+    wide_integer span = (wide_integer)1 << field->width;
+    number &= span - 1;
+    return field->is_signed && number >= span / 2 ? number - span : number;
+}
+
+static struct answer run_bit_field(const struct bit_field *field, struct slice bytes, char *edited)
+{
+    wide_integer old = 0;
+    for (uint64_t i = 0; i < field->width; i++) {
+        old = old << 1 | bit_at(bytes, field->offset + i);
+    }
+    old = wrap(field, old);
+    if (edited == NULL || field->operation == FIELD_GET) {
+        return answer_integer((int64_t)old);
+    }
+    wide_integer number = field->operation == FIELD_ADD ? old + field->operand
+                          : field->is_signed            ? (wide_integer)field->operand
+                                                        : (wide_integer)(uint64_t)field->operand;
+    wide_integer most = ((wide_integer)1 << (field->width - field->is_signed)) - 1;
+    wide_integer least = field->is_signed ? -most - 1 : 0;
+    if ((number < least || number > most) && field->overflow == OVERFLOW_FAILS) {
+        return answer_nil();
+    }
+    number =
+        field->overflow == OVERFLOW_SATURATES ? MAX(least, MIN(number, most)) : wrap(field, number);
+    for (uint64_t i = 0; i < field->width; i++) {
+        put_bit(edited, field->offset + i, (uint64_t)number >> (field->width - 1 - i) & 1);
+    }
+    return answer_integer((int64_t)(field->operation == FIELD_ADD ? number : old));
+}
+
+static struct answer run_bitfield(struct execution *run)
+{
+    struct slice name = take_arg(run);
+    struct bit_field *fields = POOL_TAKE(run->scratch, struct bit_field, args_left(run));
+    size_t count = 0;
+    uint64_t written_bits = 0;
+    for (unsigned overflow = OVERFLOW_WRAPS; args_remain(run);) {
+        if (take_word(run, "overflow")) {
+            overflow = take_flag(run, "wrap sat fail");
+            continue;
+        }
+        struct bit_field field = fields[count++] = take_bit_field(run, overflow);
+        written_bits =
+            MAX(written_bits, field.operation != FIELD_GET ? field.offset + field.width : 0);
+    }
+    if (written_bits > 0 && !(run->call->command->flags & MODEL_WRITES)) {
+        stop_rejected(run, "ERR BITFIELD_RO only supports the GET subcommand");
+    }
+    struct key *key = key_known(run, name);
+    char *edited = written_bits > 0 ? string_edit(run, key, (written_bits + 7) / 8) : NULL;
+    struct answer list = answer_list(run->scratch, count, 0);
+    for (size_t i = 0; i < count; i++) {
+        answer_add(&list, run_bit_field(&fields[i], string_of(key), edited));
+    }
+    return list;
+}
+
 static const struct model_command rows[] = {
+    {"bitfield",
+     "key [<GET width place|[OVERFLOW <WRAP|SAT|FAIL>] <SET|INCRBY> width place integer> ...]",
+     MODEL_STRING, MODEL_WRITES, run_bitfield, 0},
+    {"bitfield_ro", "key [GET width place ...]", MODEL_STRING, 0, run_bitfield, 0},
     {"getbit", "key offset", MODEL_STRING, 0, run_getbit, 0},
     {"setbit", "key offset <0|1>", MODEL_STRING, MODEL_WRITES, run_setbit, 0},
     {"bitcount", "key [start end [BYTE|BIT]]", MODEL_STRING, 0, run_bitcount, 0},

@@ -1,4 +1,4 @@
-/* Commands that hand pending entries to another consumer. */
+/* Commands that hand pending entries to another consumer, or to none. */
 #include "harness/model/commands/pending.h"
 
 enum {
@@ -45,11 +45,11 @@ static bool claim_one(struct execution *run, struct claim *claim, struct entry_i
         return false;
     }
     struct range deliveries = old != NULL ? old->deliveries : (struct range){1, 1};
-    deliveries.low += !claim->shows_only_ids;
-    deliveries.high += !claim->shows_only_ids;
     if (claim->deliveries >= 0) {
+        deliveries = (struct range){claim->deliveries, claim->deliveries};
+    } else if (!claim->shows_only_ids) {
         deliveries =
-            (struct range){MIN(claim->deliveries, FAR_AWAY), MIN(claim->deliveries, FAR_AWAY)};
+            (struct range){pending_count_on(deliveries.low), pending_count_on(deliveries.high)};
     }
     group_put_pending(run, &claim->draft, id, claim->consumer, deliveries, claim->delivered_ms);
     if (claim->shows_only_ids) {
@@ -158,7 +158,52 @@ static struct answer run_xautoclaim(struct execution *run)
     return list;
 }
 
+enum {
+    UNCOUNTS = 1 << 0,
+    KEEPS_COUNT = 1 << 1,
+    MAXIMIZES_COUNT = 1 << 2,
+};
+
+static struct answer run_xnack(struct execution *run)
+{
+    struct group_draft draft = take_group(run);
+    unsigned mode = take_flag(run, "silent fail fatal");
+    struct args ids = {0};
+    int64_t stated = mode == MAXIMIZES_COUNT ? INT64_MAX : -1;
+    bool is_forced = false;
+    while (args_remain(run)) {
+        if (take_word(run, "force")) {
+            is_forced = true;
+        } else if (take_either(run, "ids", "retrycount")) {
+            stated = take_at_least(run, 0);
+        } else {
+            ids = take_counted(run, 1);
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < ids.count; i++) {
+        struct entry_id id = id_of(run, ids.items[i]);
+        const struct pending_entry *old = group_find_pending(&draft, id);
+        if (old == NULL && (!is_forced || entries_find(run, draft.key, id) == NULL)) {
+            continue;
+        }
+        struct range deliveries = old != NULL ? old->deliveries : (struct range){0};
+        if (stated >= 0) {
+            deliveries = (struct range){stated, stated};
+        } else if (mode == UNCOUNTS) {
+            deliveries = (struct range){MAX(deliveries.low - 1, 0), MAX(deliveries.high - 1, 0)};
+        }
+        group_put_pending(run, &draft, id, (struct slice){0}, deliveries,
+                          (struct range){-FAR_AWAY, -FAR_AWAY});
+        count++;
+    }
+    group_write(run, &draft);
+    return answer_count(count);
+}
+
 static const struct model_command rows[] = {
+    {"xnack", "key group <SILENT|FAIL|FATAL> IDS numids id [id ...] [RETRYCOUNT count] [FORCE]",
+     MODEL_STREAM, MODEL_WRITES, run_xnack, 0},
     {"xclaim",
      "key group consumer idle-ms id [id ...] [IDLE idle-ms|TIME delivery-ms] [RETRYCOUNT count] "
      "[FORCE] [JUSTID] [LASTID id]",

@@ -1,11 +1,5 @@
-/* Commands on the consumer groups of streams, but for those that claim. */
+/* Commands that make consumer groups, and read and acknowledge through them. */
 #include "harness/model/commands/pending.h"
-
-static struct group_draft take_group(struct execution *run)
-{
-    struct slice key = take_arg(run);
-    return group_open(run, key, take_arg(run));
-}
 
 static struct entry_id place_of(struct execution *run, const struct key *key, struct slice stated)
 {
@@ -79,7 +73,7 @@ static struct answer run_delconsumer(struct execution *run)
     struct slice consumer = take_last_arg(run);
     const struct rope *pending = draft.group.pending;
     for (size_t i = 0; i < rope_size(pending); i++) {
-        if (slice_equal(element_at(pending, i)->value, consumer)) {
+        if (pending_belongs_to(element_at(pending, i), consumer)) {
             group_remove_pending(run, &draft, id_at(pending, i));
         }
     }
@@ -112,7 +106,7 @@ static struct answer deliver_again(struct execution *run, struct group_draft *dr
     for (size_t i = id_rank(pending, after, true); i < rope_size(pending) && list.count < limit;
          i++) {
         const struct pending_entry *old = rope_at(pending, i);
-        if (!slice_equal(old->element.value, consumer)) {
+        if (!pending_belongs_to(&old->element, consumer)) {
             continue;
         }
         struct entry_id id = id_at(pending, i);
@@ -123,10 +117,11 @@ static struct answer deliver_again(struct execution *run, struct group_draft *dr
         }
         answer_add(&list, entry_show(run, entry));
         struct range now = pending_now(run);
-        group_put_pending(run, draft, id, consumer,
-                          (struct range){old->deliveries.low, old->deliveries.high + 1},
-                          (struct range){MIN(old->delivered_ms.low, now.low),
-                                         MAX(old->delivered_ms.high, now.high)});
+        group_put_pending(
+            run, draft, id, consumer,
+            (struct range){old->deliveries.low, pending_count_on(old->deliveries.high)},
+            (struct range){MIN(old->delivered_ms.low, now.low),
+                           MAX(old->delivered_ms.high, now.high)});
     }
     return list;
 }
@@ -185,63 +180,6 @@ static struct answer run_xack(struct execution *run)
     return answer_count(count);
 }
 
-static struct answer summarize(struct execution *run, const struct rope *pending)
-{
-    size_t size = rope_size(pending);
-    const struct rope *counts = NULL;
-    for (size_t i = 0; i < size; i++) {
-        struct slice consumer = element_at(pending, i)->value;
-        const struct element *old = names_find(counts, consumer);
-        double count = old != NULL ? old->score + 1 : 1;
-        counts =
-            names_put(run->scratch, counts, element_new(run->scratch, consumer, SLICE(""), count));
-    }
-    struct answer consumers =
-        elements_show(run, counts, places_of_all(counts), SHOW_NAMES | SHOW_SCORES);
-    consumers.shape |= ANSWER_NESTED;
-    struct answer list = answer_list(run->scratch, 4, 0);
-    answer_add(&list, answer_count(size));
-    answer_add(&list, size > 0 ? id_show(run, id_at(pending, 0)) : answer_nil());
-    answer_add(&list, size > 0 ? id_show(run, id_at(pending, size - 1)) : answer_nil());
-    answer_add(&list, size > 0 ? consumers : answer_nil());
-    return list;
-}
-
-static struct answer show_pending(struct execution *run, const struct pending_entry *entry,
-                                  const struct resp_value *shown)
-{
-    struct range idle = run->attempt->request->ignores_ttl_replies ? (struct range){0, INT64_MAX}
-                                                                   : pending_idle_ms(run, entry);
-    struct answer list = answer_list(run->scratch, 4, 0);
-    answer_add(&list, id_show(run, entry_id_unpack(entry->element.name)));
-    answer_add(&list, answer_bulk(entry->element.value));
-    answer_add(&list, answer_integer(choose_number(run, shown_item(shown, 2), idle)));
-    answer_add(&list, answer_integer(choose_number(run, shown_item(shown, 3), entry->deliveries)));
-    return list;
-}
-
-static struct answer run_xpending(struct execution *run)
-{
-    const struct rope *pending = take_group(run).group.pending;
-    if (!args_remain(run)) {
-        return summarize(run, pending);
-    }
-    int64_t least_ms = take_word(run, "idle") ? take_integer(run) : 0;
-    size_t start = id_rank(pending, take_bound(run, false), false);
-    size_t end = id_rank(pending, take_bound(run, true), true);
-    int64_t count = take_integer(run);
-    struct slice consumer = args_remain(run) ? take_last_arg(run) : (struct slice){0};
-    struct answer list = answer_list(run->scratch, rope_size(pending), 0);
-    for (size_t i = start; i < end && (int64_t)list.count < count; i++) {
-        const struct pending_entry *entry = rope_at(pending, i);
-        if ((consumer.data == NULL || slice_equal(entry->element.value, consumer)) &&
-            pending_is_idle(run, entry, least_ms, run->shown)) {
-            answer_add(&list, show_pending(run, entry, shown_item(run->shown, list.count)));
-        }
-    }
-    return list;
-}
-
 static const struct model_command rows[] = {
     {"xgroup|create", "key group <$|id> [MKSTREAM] [ENTRIESREAD count]", MODEL_STREAM, MODEL_WRITES,
      run_create, 0},
@@ -252,17 +190,10 @@ static const struct model_command rows[] = {
      0},
     {"xgroup|delconsumer", "key group consumer", MODEL_STREAM, MODEL_WRITES, run_delconsumer, 0},
     {"xreadgroup",
-     "GROUP group consumer [COUNT count] [BLOCK milliseconds] [NOACK] STREAMS key unread-or-id",
+     "GROUP group consumer [COUNT count] [BLOCK milliseconds] [NOACK] STREAMS key [key ...] "
+     "unread-or-id [unread-or-id ...]",
      MODEL_STREAM, MODEL_WRITES | MODEL_BLOCKS, run_xreadgroup, 0},
     {"xack", "key group id [id ...]", MODEL_STREAM, MODEL_WRITES, run_xack, 0},
-    {"xpending", "key group [[IDLE idle-ms] <-|id> <+|id> count [consumer]]", MODEL_STREAM, 0,
-     run_xpending, 0},
-    {"xackdel", "key group " REFERENCES_SYNTAX " IDS numids id [id ...]", MODEL_STREAM,
-     MODEL_WRITES, NULL, 0},
-    {"xnack", "key group <SILENT|FAIL|FATAL> IDS numids id [id ...] [RETRYCOUNT count] [FORCE]",
-     MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xinfo|groups", "key", MODEL_STREAM, 0, NULL, 0},
-    {"xinfo|consumers", "key group", MODEL_STREAM, 0, NULL, 0},
 };
 
 MODEL_GROUP(model_consumer_groups, rows);

@@ -137,13 +137,13 @@ const struct stream_entry *entries_find(struct execution *run, struct key *key, 
     return is_gone ? NULL : entry;
 }
 
-size_t entries_count(struct execution *run, struct key *key)
+size_t entries_count(struct execution *run, struct key *key, const struct resp_value *shown)
 {
     struct stream_draft draft = draft_of(key);
     size_t size = rope_size(draft.entries);
     struct range sizes = {(int64_t)(size - draft.state.doubtful), (int64_t)size};
-    size_t count = (size_t)choose_number(run, run->shown, sizes);
-    if (draft.state.doubtful > 0 && (run->shown != NULL || run->is_in_script)) {
+    size_t count = (size_t)choose_number(run, shown, sizes);
+    if (draft.state.doubtful > 0 && (shown != NULL || run->is_in_script)) {
         settle_trim(run, key, size - count, size - count);
     }
     return count;

@@ -34,7 +34,7 @@ void draft_drop_oldest(struct execution *run, struct stream_draft *draft, size_t
 
 /* NULL if it is not there. */
 const struct stream_entry *entries_find(struct execution *run, struct key *key, struct entry_id id);
-size_t entries_count(struct execution *run, struct key *key);
+size_t entries_count(struct execution *run, struct key *key, const struct resp_value *shown);
 
 struct entry_range {
     struct entry_id first;

@@ -42,9 +42,7 @@ static struct answer for_each_field(struct execution *run, struct field_job *job
         job->shown = shown_item(run->shown, i);
         answer_add(&list, job->field != NULL ? act(run, job) : if_absent);
         /* Going on would try every fate of the other fields in vain. */
-        bool is_guess;
-        if (job->shown != NULL &&
-            !answer_agrees(run->scratch, &list.items[i], job->shown, &is_guess)) {
+        if (job->shown != NULL && !shown_agrees(run, list.items[i], job->shown)) {
             break;
         }
     }

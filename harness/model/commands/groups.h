@@ -13,13 +13,12 @@ struct model_group {
 extern const struct model_group model_strings, model_numbers, model_bits, model_keys,
     model_databases, model_deadlines, model_dumps, model_hashes, model_field_deadlines, model_lists,
     model_pops, model_sets, model_sorted_sets, model_sorted_ranges, model_combinations,
-    model_samples, model_sorting, model_streams, model_consumer_groups, model_claims, model_scripts,
-    model_others;
+    model_samples, model_sorting, model_streams, model_consumer_groups, model_claims,
+    model_removals, model_group_reports, model_scripts, model_others;
 
 /* What several groups share. */
 
 /* An option in two pairs of brackets is drawn less often, as the model cannot follow it. */
-#define REFERENCES_SYNTAX "[[KEEPREF|DELREF|ACKED]]"
 #define EXPIRY_SYNTAX "<EX|PX|EXAT|PXAT> time"
 
 int take_db(struct execution *run);

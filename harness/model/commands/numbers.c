@@ -96,7 +96,70 @@ static struct answer run_incrbyfloat(struct execution *run)
     return answer_bulk(sum);
 }
 
+struct bounded_increment {
+    int64_t amount;
+    struct range bounds;
+    bool saturates;
+    bool keeps_old_deadline;
+    struct expiry expiry;
+};
+
+static struct bounded_increment take_bounded_increment(struct execution *run)
+{
+    struct bounded_increment options = {1, {INT64_MIN, INT64_MAX}, .expiry = EXPIRY_NOT_STATED};
+    while (args_remain(run)) {
+        int64_t *number = take_word(run, "byint")    ? &options.amount
+                          : take_word(run, "lbound") ? &options.bounds.low
+                          : take_word(run, "ubound") ? &options.bounds.high
+                                                     : NULL;
+        if (number != NULL) {
+            if (!parse_int64(take_arg(run), number)) {
+                stop_opaque(run);
+            }
+        } else if (take_word(run, "saturate")) {
+            options.saturates = true;
+        } else if (take_word(run, "enx")) {
+            options.keeps_old_deadline = true;
+        } else if (!take_expiry_option(run, &options.expiry, 1)) {
+            stop_opaque(run);
+        }
+    }
+    return options;
+}
+
+static struct answer run_increx(struct execution *run)
+{
+    struct slice name = take_arg(run);
+    struct bounded_increment options = take_bounded_increment(run);
+    struct key *key = key_known(run, name);
+    int64_t old;
+    int64_t sum;
+    int64_t change;
+    number_add(run, number_of(key), 0, &old);
+    if (__builtin_add_overflow(old, options.amount, &sum)) {
+        stop_opaque(run);
+    }
+    int64_t bounded = MAX(options.bounds.low, MIN(sum, options.bounds.high));
+    if (bounded != sum && !options.saturates) {
+        return answer_pair(run->scratch, answer_integer(old), answer_integer(0));
+    }
+    if (__builtin_sub_overflow(bounded, old, &change)) {
+        stop_opaque(run);
+    }
+    struct model_deadline deadline = key_deadline(key);
+    string_update(run, key, spell(run, bounded));
+    if (options.expiry.kind != EXPIRY_UNSTATED &&
+        !(options.keeps_old_deadline && deadline_exists(run, &deadline))) {
+        key_expire(run, key, &options.expiry);
+    }
+    return answer_pair(run->scratch, answer_integer(bounded), answer_integer(change));
+}
+
 static const struct model_command rows[] = {
+    {"increx",
+     "key [BYINT amount] [SATURATE] [LBOUND amount] [UBOUND amount] [" EXPIRY_SYNTAX
+     " [ENX]|PERSIST]",
+     MODEL_STRING, MODEL_WRITES | MODEL_TIMED, run_increx, 0},
     {"incr", "key", MODEL_STRING, MODEL_WRITES, run_incr, ADDS},
     {"decr", "key", MODEL_STRING, MODEL_WRITES, run_incr, SUBTRACTS},
     {"incrby", "key amount", MODEL_STRING, MODEL_WRITES, run_incrby, ADDS},

@@ -20,12 +20,7 @@
     }
 
 static const struct model_command rows[] = {
-    {"bitfield",
-     "key [GET width place] [[OVERFLOW <WRAP|SAT|FAIL>] <SET|INCRBY> width place amount]",
-     MODEL_STRING, MODEL_WRITES, NULL, 0},
-    {"bitfield_ro", "key [GET width place ...]", MODEL_STRING, 0, NULL, 0},
-    {"lcs", "key key [LEN|IDX [MINMATCHLEN n] [WITHMATCHLEN]]", MODEL_STRING, 0, NULL, 0},
-    {"increx", "key [arg ...]", MODEL_STRING, MODEL_WRITES | MODEL_TIMED, NULL, 0},
+    {"lcs", "key key [LEN] [IDX] [MINMATCHLEN n] [WITHMATCHLEN]", MODEL_STRING, 0, NULL, 0},
     {"pfadd", "key [element ...]", MODEL_STRING, MODEL_WRITES, NULL, 0},
     {"pfcount", "key [key ...]", MODEL_STRING, 0, NULL, 0},
     {"pfmerge", "target [key ...]", MODEL_STRING, MODEL_WRITES, NULL, 0},

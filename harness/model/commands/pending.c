@@ -18,6 +18,12 @@ struct group_draft group_open(struct execution *run, struct slice key, struct sl
     return draft;
 }
 
+struct group_draft take_group(struct execution *run)
+{
+    struct slice key = take_arg(run);
+    return group_open(run, key, take_arg(run));
+}
+
 void group_write(struct execution *run, const struct group_draft *draft)
 {
     const struct consumer_group *edited = &draft->group;

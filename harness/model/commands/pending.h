@@ -13,8 +13,22 @@ bool group_find(struct execution *run, struct slice key, struct slice name,
                 struct group_draft *draft);
 /* The same, but that is an error. */
 struct group_draft group_open(struct execution *run, struct slice key, struct slice name);
+/* From the next two arguments. */
+struct group_draft take_group(struct execution *run);
 /* Nothing if it is unchanged. */
 void group_write(struct execution *run, const struct group_draft *draft);
+
+/* XNACK leaves an entry pending, with a NULL for its consumer. */
+static inline bool pending_belongs_to(const struct element *entry, struct slice consumer)
+{
+    return entry->value.data != NULL && slice_equal(entry->value, consumer);
+}
+
+/* One more, which stops at the largest. */
+static inline int64_t pending_count_on(int64_t deliveries)
+{
+    return deliveries + (deliveries < INT64_MAX);
+}
 
 /* NULL if it is not pending. */
 const struct pending_entry *group_find_pending(const struct group_draft *draft, struct entry_id id);

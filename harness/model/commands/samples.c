@@ -43,10 +43,8 @@ static bool has_listed(struct execution *run, struct key *key, struct listing *l
         }
         struct answer detail =
             is_hash(run) ? answer_bulk(element->value) : answer_score(element->score);
-        const struct resp_value *shown = shown_paired_item(listing->shown, i + 1);
-        bool is_guess;
         if (listing->has_details &&
-            (shown == NULL || !answer_agrees(run->scratch, &detail, shown, &is_guess))) {
+            !shown_agrees(run, detail, shown_paired_item(listing->shown, i + 1))) {
             return false;
         }
     }

@@ -1,57 +1,7 @@
 /* Commands on the entries of streams. */
-#include "harness/model/commands/entries.h"
+#include "harness/model/commands/removals.h"
 
 #define ERROR_SMALL_ID "ERR The ID specified in XADD is equal or smaller than the top item"
-
-struct trim {
-    bool is_stated;
-    bool is_by_id;
-    bool is_loose;
-    size_t length;
-    struct entry_id id;
-};
-
-/* Takes one option, if the next is one for trimming. */
-static bool take_trim_option(struct execution *run, struct trim *trim)
-{
-    if (take_word(run, "limit")) {
-        take_at_least(run, 0);
-        return true;
-    }
-    if (take_flag(run, "delref acked idmp idmpauto") != 0) {
-        stop_opaque(run);
-    }
-    trim->is_by_id |= take_word(run, "minid");
-    if (trim->is_stated || (!trim->is_by_id && !take_word(run, "maxlen"))) {
-        return take_word(run, "keepref");
-    }
-    trim->is_stated = true;
-    trim->is_loose = !take_word(run, "=") && take_word(run, "~");
-    if (trim->is_by_id) {
-        trim->id = take_id(run);
-    } else {
-        trim->length = (size_t)take_at_least(run, 0);
-    }
-    return true;
-}
-
-static size_t excess_of(const struct stream_draft *draft, const struct trim *trim)
-{
-    size_t size = rope_size(draft->entries);
-    if (trim->is_by_id) {
-        return id_rank(draft->entries, trim->id, false);
-    }
-    return trim->is_stated ? size - MIN(size, trim->length) : 0;
-}
-
-static void apply_trim(struct execution *run, struct stream_draft *draft, const struct trim *trim)
-{
-    if (trim->is_loose) {
-        draft->state.doubtful = MAX(draft->state.doubtful, excess_of(draft, trim));
-    } else {
-        draft_drop_oldest(run, draft, excess_of(draft, trim));
-    }
-}
 
 static struct entry_id id_at_ms(struct entry_id last, uint64_t ms)
 {
@@ -99,7 +49,13 @@ static struct answer run_xadd(struct execution *run)
     struct slice name = take_arg(run);
     struct trim trim = {0};
     bool needs_key = false;
+    bool may_repeat = false;
     do {
+        needs_key |= take_word(run, "nomkstream");
+        if (take_word(run, "idmp") || take_word(run, "idmpauto")) {
+            take_args(run, slice_is(run->call->args[run->next - 1], "idmp") ? 2 : 1);
+            may_repeat = true;
+        }
         needs_key |= take_word(run, "nomkstream");
     } while (take_trim_option(run, &trim));
     struct slice stated = take_arg(run);
@@ -109,6 +65,12 @@ static struct answer run_xadd(struct execution *run)
         return answer_nil();
     }
     struct entry_id id;
+    struct slice shown;
+    /* Which messages a stream remembers is not modelled, but a repeat gets an old ID. */
+    if (may_repeat && key_exists(key) && !key_is_opaque(key) && shown_text(run->shown, &shown) &&
+        id_parse(shown, 0, &id) && entry_id_compare(id, draft_of(key).state.last) <= 0) {
+        return answer_of_kind(ANSWER_UNKNOWN);
+    }
     if (key_is_opaque(key) || !find_new_id(run, stated, draft_of(key).state.last, &id)) {
         if (run->shown != NULL && (run->shown->type == RESP_NULL || !key_is_opaque(key))) {
             return answer_if(false);
@@ -120,64 +82,14 @@ static struct answer run_xadd(struct execution *run)
     draft.entries =
         rope_insert(run->kept, draft.entries, rope_size(draft.entries), entry_new(run, id, fields));
     draft.state.last = id;
-    apply_trim(run, &draft, &trim);
     draft_write(run, key, &draft);
+    trim_stream(run, key, &trim);
     return id_show(run, id);
-}
-
-static struct answer run_xtrim(struct execution *run)
-{
-    struct slice name = take_arg(run);
-    struct trim trim = {0};
-    while (take_trim_option(run, &trim)) {
-    }
-    take_end(run);
-    struct key *key = key_known(run, name);
-    struct stream_draft draft = draft_of(key);
-    size_t excess = excess_of(&draft, &trim);
-    if (excess == 0) {
-        return answer_integer(0);
-    }
-    bool was_exact = draft.state.doubtful == 0;
-    size_t least = trim.is_loose ? 0 : excess - MIN(excess, draft.state.doubtful);
-    struct answer answer = least == excess ? answer_count(excess) : answer_of_kind(ANSWER_UNKNOWN);
-    apply_trim(run, &draft, &trim);
-    if (run->shown != NULL) {
-        int64_t count =
-            choose_number(run, run->shown, (struct range){(int64_t)least, (int64_t)excess});
-        answer = answer_integer(count);
-        if (trim.is_loose) {
-            draft_drop_oldest(run, &draft, (size_t)count);
-            draft.state.doubtful = was_exact ? 0 : draft.state.doubtful;
-        }
-    }
-    draft_write(run, key, &draft);
-    return answer;
-}
-
-static struct answer run_xdel(struct execution *run)
-{
-    struct key *key = key_known(run, take_arg(run));
-    struct args ids = take_rest(run, 1);
-    for (size_t i = 0; key_exists(key) && i < ids.count; i++) {
-        id_of(run, ids.items[i]);
-    }
-    size_t deleted = 0;
-    for (size_t i = 0; key_exists(key) && i < ids.count; i++) {
-        const struct stream_entry *entry = entries_find(run, key, id_of(run, ids.items[i]));
-        if (entry != NULL) {
-            struct stream_draft draft = draft_of(key);
-            draft.entries = names_remove(run->kept, draft.entries, entry->element.name);
-            draft_write(run, key, &draft);
-            deleted++;
-        }
-    }
-    return answer_count(deleted);
 }
 
 static struct answer run_xlen(struct execution *run)
 {
-    return answer_count(entries_count(run, key_known(run, take_last_arg(run))));
+    return answer_count(entries_count(run, key_known(run, take_last_arg(run)), run->shown));
 }
 
 enum {
@@ -261,28 +173,51 @@ static struct answer run_xsetid(struct execution *run)
     return answer_ok();
 }
 
-#define TRIM_SYNTAX "<MAXLEN [=|~] count|MINID [=|~] id> [[LIMIT count]]"
+static struct key *take_existing(struct execution *run)
+{
+    struct key *key = key_known(run, take_arg(run));
+    if (!key_exists(key)) {
+        stop_with_error(run, ERROR_NO_KEY);
+    }
+    return key;
+}
+
+/* They change nothing that the model holds. */
+static struct answer run_on_settings(struct execution *run)
+{
+    take_existing(run);
+    return answer_ok();
+}
+
+static struct answer run_xinfo(struct execution *run)
+{
+    take_arg(run);
+    struct key *key = take_existing(run);
+    if (run->shown == NULL) {
+        return answer_of_kind(ANSWER_UNKNOWN);
+    }
+    struct answer last = id_show(run, draft_of(key).state.last);
+    const struct resp_value *length = shown_property(run->shown, "length");
+    return answer_if(shown_agrees(run, answer_count(entries_count(run, key, length)), length) &&
+                     shown_agrees(run, last, shown_property(run->shown, "last-generated-id")));
+}
 
 static const struct model_command rows[] = {
     {"xadd",
-     "key [NOMKSTREAM] " REFERENCES_SYNTAX
-     " [[IDMP producer message|IDMPAUTO producer]] [" TRIM_SYNTAX
+     "key [NOMKSTREAM] " POLICY_SYNTAX " [IDMP producer message|IDMPAUTO producer] [" TRIM_SYNTAX
      "] <*|id> field value [field value ...]",
      MODEL_STREAM, MODEL_WRITES, run_xadd, 0},
-    {"xtrim", "key " TRIM_SYNTAX " " REFERENCES_SYNTAX, MODEL_STREAM, MODEL_WRITES, run_xtrim, 0},
-    {"xdel", "key id [id ...]", MODEL_STREAM, MODEL_WRITES, run_xdel, 0},
     {"xlen", "key", MODEL_STREAM, 0, run_xlen, 0},
     {"xrange", "key <-|id> <+|id> [COUNT count]", MODEL_STREAM, 0, run_xrange, FORWARDS},
     {"xrevrange", "key <+|id> <-|id> [COUNT count]", MODEL_STREAM, 0, run_xrange, BACKWARDS},
-    {"xread", "[COUNT count] [BLOCK milliseconds] STREAMS key <$|id>", MODEL_STREAM, MODEL_BLOCKS,
-     run_xread, 0},
+    {"xread", "[COUNT count] [BLOCK milliseconds] STREAMS key [key ...] after-id [after-id ...]",
+     MODEL_STREAM, MODEL_BLOCKS, run_xread, 0},
     {"xsetid", "key id [ENTRIESADDED total] [MAXDELETEDID id]", MODEL_STREAM, MODEL_WRITES,
      run_xsetid, 0},
-    {"xdelex", "key " REFERENCES_SYNTAX " IDS numids id [id ...]", MODEL_STREAM, MODEL_WRITES, NULL,
-     0},
-    {"xcfgset", "key [IDMP-DURATION n] [IDMP-MAXSIZE n]", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xidmprecord", "key producer message id", MODEL_STREAM, MODEL_WRITES, NULL, 0},
-    {"xinfo|stream", "key [FULL [COUNT count]]", MODEL_STREAM, 0, NULL, 0},
+    {"xcfgset", "key [IDMP-DURATION n] [IDMP-MAXSIZE n]", MODEL_STREAM, MODEL_WRITES,
+     run_on_settings, 0},
+    {"xidmprecord", "key producer message id", MODEL_STREAM, MODEL_WRITES, run_on_settings, 0},
+    {"xinfo|stream", "key [FULL [COUNT count]]", MODEL_STREAM, 0, run_xinfo, 0},
 };
 
 MODEL_GROUP(model_streams, rows);
