@@ -67,6 +67,22 @@ static bool contains(struct slice text, const char *part)
     return memmem(text.data, text.length, part, strlen(part)) != NULL;
 }
 
+const struct resp_value *error_find_refused_write(const struct resp_value *reply)
+{
+    static const char *const codes[] = {"READONLY ", "NOREPLICAS ", "MISCONF ", "OOM ",
+                                        "MASTERDOWN "};
+    for (size_t i = 0; i < COUNT_OF(codes); i++) {
+        if (reply->text.length > 0 && contains(reply->text, codes[i])) {
+            return reply;
+        }
+    }
+    const struct resp_value *found = NULL;
+    for (size_t i = 0; i < reply->count && found == NULL; i++) {
+        found = error_find_refused_write(&reply->items[i]);
+    }
+    return found;
+}
+
 static enum error_meaning meaning_for_script(const struct resp_value *error)
 {
     /* Its first write is refused for lack of memory or on a replica, but a later call may be for

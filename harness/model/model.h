@@ -58,6 +58,8 @@ struct model_request {
     /* Redis and Valkey count a due field in HLEN, and keep a hash of due fields, until they reap
      * them. So a hash may be left with no fields, which also stands for none. This rules it out. */
     bool hides_due_fields;
+    /* The node may turn writes away, which a script can catch and keep to itself. */
+    bool may_refuse_writes;
 };
 
 /* One key that a request looked at. */

@@ -51,10 +51,10 @@ static struct answer run_pop(struct execution *run)
     bool has_count = args_remain(run);
     uint64_t count = has_count ? (uint64_t)take_at_least(run, 0) : 1;
     take_end(run);
-    struct key *key = key_known(run, name);
     if (count == 0) {
-        return answer_of_kind(ANSWER_UNKNOWN); /* nil or an empty list, by the server */
+        return answer_of_kind(ANSWER_UNKNOWN); /* nil, an empty list or an error, by the server */
     }
+    struct key *key = key_known(run, name);
     if (!key_exists(key) && !is_sorted(run)) {
         return answer_nil();
     }

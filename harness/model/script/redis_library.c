@@ -1,5 +1,6 @@
 /* The `redis` table: what a script calls, the model runs. */
 #include "base/number.h"
+#include "harness/model/errors.h"
 #include "harness/model/script/session.h"
 
 enum {
@@ -83,7 +84,20 @@ static bool has_unordered_member(lua_State *lua, const struct model_call *call)
     return is_found;
 }
 
-static struct answer run_call(lua_State *lua)
+/* A node may turn a write away for reasons of its own. A script that catches the error may show it,
+ * or lose it by failing later. */
+static bool is_refused(lua_State *lua, bool raises, struct slice *error)
+{
+    const struct execution *run = session_of(lua)->run;
+    const struct resp_value *shown =
+        run->shown != NULL ? error_find_refused_write(run->shown) : NULL;
+    bool has_failed = run->shown != NULL && run->shown->type == RESP_ERROR;
+    bool may_be_lost = !raises && (has_failed || run->attempt->request->may_refuse_writes);
+    *error = shown != NULL ? shown->text : SLICE("READONLY The node takes no writes.");
+    return (shown != NULL || may_be_lost) && session_choose(lua, 2);
+}
+
+static struct answer run_call(lua_State *lua, bool raises)
 {
     struct script_session *session = session_of(lua);
     struct attempt *attempt = session->run->attempt;
@@ -105,6 +119,10 @@ static struct answer run_call(lua_State *lua)
     if ((call.command->flags & MODEL_WRITES) && !session->may_write) {
         return answer_error(SLICE("ERR Write commands are not allowed from read-only scripts."));
     }
+    struct slice error;
+    if ((call.command->flags & MODEL_WRITES) && is_refused(lua, raises, &error)) {
+        return answer_error(error);
+    }
     return call.command->flags & MODEL_NO_DATA ? run_without_data(lua, &call)
                                                : execute(attempt, &call, true);
 }
@@ -112,7 +130,7 @@ static struct answer run_call(lua_State *lua)
 static int call(lua_State *lua, bool raises)
 {
     struct script_session *session = session_of(lua);
-    struct answer answer = run_call(lua);
+    struct answer answer = run_call(lua, raises);
     if (session->run->attempt->status != MODEL_DONE || session->unknown != UNKNOWN_ABSENT) {
         return session_give_up(lua);
     }
