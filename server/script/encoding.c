@@ -6,7 +6,6 @@
 
 enum {
     SMALLEST_SCRATCH = 256,
-    BYTES_PER_WORK = 16,
 };
 
 struct table_shape table_shape(lua_State *lua)

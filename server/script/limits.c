@@ -17,7 +17,6 @@ enum {
     WORK_PER_CHECK_ON_LARGE_VALUES = 20,
     WORK_COST_NS = 5,
     ALLOCATION_WORK = 10,
-    BYTES_PER_WORK = 16,
 };
 
 static size_t memory_limit(const struct script_run *run)

@@ -1,11 +1,15 @@
 /*
  * A script's time and memory. Whatever may run long inside a script reports its work here, where
  * the script may be set aside or ended. It ends by a jump past every pcall, and its writes are then
- * undone. One whose writes are final is never ended.
+ * undone. One whose writes are final goes on instead, or is held.
  */
 #pragma once
 
 #include "server/script/interpreter.h"
+
+enum {
+    BYTES_PER_WORK = 16 /* copied or compared in the time of an instruction */
+};
 
 void limits_begin(struct script_run *run);
 void limits_end(const struct script_run *run);

@@ -196,7 +196,7 @@ static bool take_repetition(struct matcher *matcher)
     const struct capture *capture = &matcher->captures[index];
     struct slice captured = text_between(matcher, capture->start, capture->end);
     struct slice here = slice_head(slice_skip(matcher->text, matcher->at), captured.length);
-    spend(matcher, here.length / 16);
+    spend(matcher, here.length / BYTES_PER_WORK);
     matcher->at += here.length;
     matcher->next += 2;
     return !capture->is_position && slice_equal(here, captured);

@@ -2,10 +2,6 @@
 #include "server/script/limits.h"
 #include "server/script/pattern.h"
 
-enum {
-    BYTES_PER_WORK = 16
-};
-
 /* A negative position counts from the end. */
 static size_t start_of(lua_State *lua, int argument, struct slice text)
 {
