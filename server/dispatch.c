@@ -18,18 +18,28 @@ void dispatch_prefetch(const struct client *client, const struct request_batch *
         return;
     }
     /* The first argument is nearly always a key, and a wrong guess costs little. */
-    const struct table *keys = &client->node->dataset->databases[client->db]->keys;
+    const struct database *database = client->node->dataset->databases[client->db];
+    const struct table *keys = &database->keys;
+    struct slice names[BATCH_MAX_REQUESTS];
     uint64_t hashes[BATCH_MAX_REQUESTS];
     size_t count = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const struct request *request = &batch->requests[i];
         if (request->count > 1 && request->args[1].length < ENTRY_LONG_FORM) {
-            hashes[count] = table_hash(keys, request->args[1]);
+            names[count] = request->args[1];
+            hashes[count] = table_hash(keys, names[count]);
             table_prefetch_bucket(keys, hashes[count++]);
         }
     }
     for (size_t i = 0; i < count; i++) {
         table_prefetch_entry(keys, hashes[i]);
+    }
+    /* All that the stream brings are writes, which mostly move or remove a deadline. */
+    for (size_t i = 0; client == client->node->stream_client && i < count; i++) {
+        struct entry *const *slot = table_find_slot(keys, names[i], hashes[i]);
+        if (slot != NULL && entry_has_deadline(*slot)) {
+            deadline_index_prefetch(&database->deadlines, *slot);
+        }
     }
 }
 

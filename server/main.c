@@ -5,6 +5,10 @@
 #include "host/system_host.h"
 #include "server/node.h"
 
+/* Read by jemalloc. Keys are reached in no order, so with small pages nearly each one costs a walk
+ * of the page tables as well as a cache miss. */
+const char *const malloc_conf = "thp:always,metadata_thp:always";
+
 static const char usage[] =
     "Usage: lapse-server [redis.conf] [--directive value]...\n"
     "\n"

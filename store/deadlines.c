@@ -184,6 +184,11 @@ void deadline_index_remove(struct deadline_index *index, const struct entry *ent
     }
 }
 
+void deadline_index_prefetch(const struct deadline_index *index, const struct entry *entry)
+{
+    __builtin_prefetch(index->by_id.items[entry->deadline_handle >> HANDLE_SLOT_BITS]);
+}
+
 void deadline_index_clear(struct deadline_index *index)
 {
     ARRAY_EACH(bucket, &index->by_id) {

@@ -32,6 +32,8 @@ size_t deadline_index_footprint(const struct deadline_index *index);
 /* An entry's deadline and footprint must not change between these two. */
 void deadline_index_add(struct deadline_index *index, struct entry *entry);
 void deadline_index_remove(struct deadline_index *index, const struct entry *entry);
+/* Starts to fetch what removing the entry will change. */
+void deadline_index_prefetch(const struct deadline_index *index, const struct entry *entry);
 
 /* An entry with the earliest deadline, or NULL. */
 struct entry *deadline_index_earliest(const struct deadline_index *index);

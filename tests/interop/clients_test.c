@@ -27,6 +27,12 @@ Test(clients, redis_benchmark_and_the_modes_of_redis_cli)
         "echo 'help get' | cli | grep -i 'reads a string'\n");
 }
 
+Test(clients, rq_through_a_failover)
+{
+    against_a_cluster("/usr/bin/python3 -B -m pytest -q -p no:cacheprovider "
+                      "\"$PROJECT\"/tests/interop/test_rq.py\n");
+}
+
 Test(clients, redis_py)
 {
     against_a_cluster("/usr/bin/python3 -B -m pytest -q -p no:cacheprovider "
