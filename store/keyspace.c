@@ -36,11 +36,17 @@ static void announce(const struct access *access, struct slice key, bool has_new
     access->observer->changed(access, key);
 }
 
-static void reap(const struct access *access, struct entry *entry, uint64_t hash)
+/* Follow with `dispose`. */
+static void remove_expired(const struct access *access, struct entry *entry, uint64_t hash)
 {
     database_remove(access_database(access), entry, hash);
     announce(access, entry_key(entry), false);
     access->observer->reaped(access, entry);
+}
+
+static void reap(const struct access *access, struct entry *entry, uint64_t hash)
+{
+    remove_expired(access, entry, hash);
     access->observer->dispose(access, entry, REMOVAL_EXPIRED);
 }
 
@@ -276,7 +282,7 @@ size_t keyspace_reap_due_fields(const struct access *access)
 static size_t reap_due_keys(const struct access *access)
 {
     struct database *database = access_database(access);
-    /* Three passes, so that the cache misses of each overlap. */
+    /* Four passes, so that the cache misses of each overlap. */
     struct entry *due[KEYSPACE_REAP_BATCH];
     uint64_t hashes[KEYSPACE_REAP_BATCH];
     size_t count =
@@ -286,7 +292,10 @@ static size_t reap_due_keys(const struct access *access)
         table_prefetch_bucket(&database->keys, hashes[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        reap(access, due[i], hashes[i]);
+        remove_expired(access, due[i], hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        access->observer->dispose(access, due[i], REMOVAL_EXPIRED);
     }
     return count;
 }

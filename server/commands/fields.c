@@ -26,7 +26,7 @@ bool fields_read_list(struct call *call, size_t *at, struct field_list *fields)
     } else if (fields->syntax == FIELDS_OF_EXPIRY && *at + 2 >= call->count) {
         reply_error(call, "ERR FIELDS requires at least numfields and one field argument");
     } else if (*at + 1 >= call->count || !parse_int64(call->args[*at + 1], &count) || count < 1 ||
-               (fields->syntax == FIELDS_OF_GET_OR_SET && count > INT32_MAX)) {
+               (fields->syntax != FIELDS_AFTER_KEY && count > INT32_MAX)) {
         reply_error(call, "ERR %s", bad_counts[fields->syntax]);
     } else if ((size_t)count > (call->count - *at - 2) / fields->step) {
         reply_mismatch(call, fields->syntax);

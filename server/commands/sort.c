@@ -97,10 +97,10 @@ static bool weigh(struct call *call, struct sorting *how, struct sort_item *item
         item->text = weight;
         return true;
     }
-    while (slice_starts_with(weight, " ") && weight.length > 1) {
-        weight = slice_skip(weight, 1);
-    }
-    if (weight.length > 0 && !parse_double(weight, &item->number)) {
+    /* A primary that is Redis 7.0 also takes leading spaces, and an empty string as 0. */
+    weight = call_is_replayed(call) && weight.data != NULL ? slice_trim(weight) : weight;
+    bool is_zero = weight.data == NULL || (call_is_replayed(call) && weight.length == 0);
+    if (!is_zero && !parse_double(weight, &item->number)) {
         reply_error(call, "ERR One or more scores can't be converted into double");
         return false;
     }

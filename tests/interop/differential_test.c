@@ -40,6 +40,7 @@ static const struct {
     {"hscan * NOVALUES*", "*", "-ERR syntax error", true},
     {"z*rank *", "*", "-ERR wrong number of arguments*", true},
     {"bitcount *", "-ERR *", "0", true},
+    {"sort*", "-ERR One or more scores*", "*", true},
     {"bitpos *", "-ERR *", "*", true},
     {"bitop *", "*", "-ERR syntax error", true},
     {"z* AGGREGATE COUNT*", "*", "-ERR syntax error", true},
@@ -79,7 +80,8 @@ static void normalize_stream(struct resp_value *reply, struct slice name)
         if (item->type == RESP_INTEGER && item->integer >= 0 &&
             (is_idle_time || item->integer / 1000 > started - 1000000 ||
              (i > 0 &&
-              slice_is_among(item[-1].text, "idle inactive radix-tree-keys radix-tree-nodes")))) {
+              slice_is_among(item[-1].text, "idle inactive radix-tree-keys radix-tree-nodes "
+                                            "pids-tracked iids-tracked")))) {
             item->text = SLICE("some");
         }
     }

@@ -105,3 +105,41 @@ Test(payload, restores_every_value_and_notices_a_flipped_bit)
     }
     dataset_free(dataset);
 }
+
+/* RESTORE checks the checksum first, but anyone can make one that fits. */
+Test(payload, of_a_stream_with_any_byte_changed_is_refused_or_gives_one_that_can_be_saved)
+{
+    struct dataset *dataset = sample_dataset(3, 60, false);
+    size_t refused = 0;
+    struct table_walk walk = {.table = &dataset->databases[0]->keys};
+    for (const struct entry *entry; (entry = table_walk_next(&walk)) != NULL;) {
+        struct buffer payload = {0};
+        if (entry_type(entry) == VALUE_STREAM) {
+            payload_write(&payload, visible_entry(entry, (struct wall_time){0}), false);
+        }
+        for (size_t i = 0; i < 8 * MIN(payload.length, 300); i++) {
+            struct error error;
+            payload.data[i / 8] ^= (char)(1 << i % 8);
+            struct entry *read = payload_read(buffer_slice(&payload), SLICE("k"),
+                                              &default_encoding_limits, 1, &error);
+            payload.data[i / 8] ^= (char)(1 << i % 8);
+            refused += read == NULL;
+            if (read == NULL) {
+                continue;
+            }
+            struct buffer again = {0};
+            payload_write(&again, visible_entry(read, (struct wall_time){0}), false);
+            struct entry *copy =
+                payload_read(buffer_slice(&again), SLICE("k"), &default_encoding_limits, 1, &error);
+            cr_assert_not_null(copy, "%s", error.message);
+            cr_assert(digest_equal(digest_of_value(read, DIGEST_DEADLINES),
+                                   digest_of_value(copy, DIGEST_DEADLINES)));
+            entry_free(copy);
+            entry_free(read);
+            buffer_free(&again);
+        }
+        buffer_free(&payload);
+    }
+    cr_assert_gt(refused, 100);
+    dataset_free(dataset);
+}
