@@ -138,21 +138,64 @@ static bool has_better_twin(const struct sweep *sweep, const struct path *path,
     return false;
 }
 
-static void try_writes(struct sweep *sweep, const struct path *from, const struct slot *closing)
+/* Whether every open write sets the group's one key outright, and they may come in any order. */
+static bool are_all_blind(const struct sweep *sweep, const struct group *group)
+{
+    ARRAY_EACH(slot, &group->open) {
+        const struct item *item = (*slot)->item;
+        if (item->unit->writes && !item->is_blind) {
+            return false;
+        }
+        for (size_t word = 0; word < sweep->rules.words; word++) {
+            if ((*slot)->earlier[word] != 0) {
+                return false;
+            }
+        }
+    }
+    return group->keys.count == 1;
+}
+
+static bool has_served_read(const struct sweep *sweep, const struct path *before,
+                            const struct path *after)
+{
+    for (size_t word = 0; word < sweep->rules.words; word++) {
+        uint64_t reads = path_must(before)[word] & ~path_may(before, &sweep->rules)[word];
+        if (reads & ~path_must(after)[word]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A sweep that may drop paths anyway does not look for more once it has enough. */
+static bool passes_over(struct sweep *sweep, const struct slot *slot)
+{
+    bool has_enough = sweep->rules.overflow == OVERFLOW_DROP && slot->item->is_optional &&
+                      sweep->done.count >= sweep->rules.width;
+    sweep->rules.overflows += has_enough;
+    return has_enough;
+}
+
+/* A write can wait until it closes if nobody reads its value, or if the next hides it unread. */
+static void try_writes(struct sweep *sweep, const struct path *from, const struct slot *closing,
+                       bool is_blind)
 {
     ARRAY_EACH(each, &closing->group->open) {
         struct slot *slot = *each;
         if (!slots_have(path_may(from, &sweep->rules), slot->item->slot) ||
-            !item_is_ready(sweep, from, slot) || has_better_twin(sweep, from, slot)) {
+            !item_is_ready(sweep, from, slot) || has_better_twin(sweep, from, slot) ||
+            passes_over(sweep, slot)) {
             continue;
         }
         item_runs(sweep, from, slot, slot->item->may_only_read || slot->item->is_optional);
         for (size_t i = 0; i < sweep->outcomes.count; i++) {
             struct path *path = frontier_at(&sweep->outcomes, i);
-            /* A value that nobody reads can wait until its writer closes. */
-            if (slot == closing ||
-                !vocabulary_is_unread(&sweep->vocabulary, path_holdings(path, &sweep->rules))) {
-                item_has_written(sweep, path, slot);
+            if (slot != closing &&
+                vocabulary_is_unread(&sweep->vocabulary, path_holdings(path, &sweep->rules))) {
+                continue;
+            }
+            item_has_written(sweep, path, slot);
+            if (slot == closing || !is_blind || has_served_read(sweep, from, path)) {
                 file_path(sweep, path, closing->item);
             }
         }
@@ -203,6 +246,7 @@ static bool extend_paths(struct sweep *sweep, struct slot *slot)
             file_path(sweep, path, item);
         }
     }
+    bool is_blind = sweep->next.count > 0 && are_all_blind(sweep, group);
     while (is_within_budget(sweep, item)) {
         frontier_swap(&sweep->waiting, &sweep->next);
         sweep->next.count = 0;
@@ -213,7 +257,7 @@ static bool extend_paths(struct sweep *sweep, struct slot *slot)
             frontier_append(&sweep->tried, frontier_at(&sweep->waiting, i));
         }
         for (size_t i = 0; i < sweep->waiting.count; i++) {
-            try_writes(sweep, frontier_at(&sweep->waiting, i), slot);
+            try_writes(sweep, frontier_at(&sweep->waiting, i), slot, is_blind);
         }
     }
     return false;
@@ -300,6 +344,23 @@ static bool close_item(struct sweep *sweep, const struct item *item)
     return true;
 }
 
+/* One key's units lie far apart in memory, and each leads on to its calls and their arguments. */
+static void prefetch_after(const struct schedule *schedule, const struct item *item)
+{
+    if (item + 6 >= schedule->items + schedule->count) {
+        return;
+    }
+    __builtin_prefetch(item[6].unit);
+    __builtin_prefetch(item[6].unit + 1);
+    __builtin_prefetch(item[4].unit->keys);
+    __builtin_prefetch(item[4].unit->calls);
+    if (item[2].unit->call_count > 0) {
+        __builtin_prefetch(item[2].unit->calls->args);
+        __builtin_prefetch(item[2].unit->calls->args + 4);
+        __builtin_prefetch(item[2].unit->calls->reply);
+    }
+}
+
 bool sweep_run(struct sweep *sweep)
 {
     const struct schedule *schedule = sweep->schedule;
@@ -323,6 +384,7 @@ bool sweep_run(struct sweep *sweep)
     sweep->reached.count = 0;
     ARRAY_EACH(point, &schedule->points) {
         if (!point->closes) {
+            prefetch_after(schedule, point->item);
             open_item(sweep, point->item);
         } else if (!close_item(sweep, point->item)) {
             return false;

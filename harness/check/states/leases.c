@@ -68,10 +68,16 @@ static bool has_deadline(const struct model_value *value)
            value->deadline.ms.low > -FAR_AWAY;
 }
 
+/* A SET needs five words to give a deadline. */
 static bool may_set_deadline(const struct unit *unit)
 {
-    return unit->is_certain && unit->call_count > 0 && !unit->is_part &&
-           (unit->is_script || unit->is_transaction || (unit->calls->command->flags & MODEL_TIMED));
+    if (!unit->is_certain || unit->call_count == 0 || unit->is_part) {
+        return false;
+    }
+    const struct model_call *call = unit->calls;
+    return unit->is_script || unit->is_transaction ||
+           ((call->command->flags & MODEL_TIMED) &&
+            (call->count >= 5 || strcmp(call->command->name, "set") != 0));
 }
 
 static void find_creations(struct finder *finder)
@@ -254,6 +260,7 @@ void leases_visit(struct checking *checking, lease_visitor *visit)
     const struct facts *facts = &checking->facts;
     size_t key_count = facts->keys.all.count;
     unit_array *writes = allocate_zeroed(key_count + 1, sizeof *writes);
+    bool *has_creation = allocate_zeroed(key_count + 1, sizeof *has_creation);
     unit_array wide = {0};
     struct finder finder = {.checking = checking};
     ARRAY_EACH(unit, &facts->units) {
@@ -262,11 +269,13 @@ void leases_visit(struct checking *checking, lease_visitor *visit)
         }
         for (size_t i = 0; i < (*unit)->key_count && (*unit)->writes; i++) {
             ARRAY_PUSH(&writes[(*unit)->keys[i]], *unit);
+            has_creation[(*unit)->keys[i]] |= may_set_deadline(*unit);
         }
     }
     for (finder.key = 0; finder.key < (int)key_count; finder.key++) {
         finder.writes = writes[finder.key];
-        if (may_be_lock(checking->history, facts->keys.all.items[finder.key].name)) {
+        if (has_creation[finder.key] &&
+            may_be_lock(checking->history, facts->keys.all.items[finder.key].name)) {
             find_creations(&finder);
             keep_grants(&finder);
         }
@@ -279,6 +288,7 @@ void leases_visit(struct checking *checking, lease_visitor *visit)
         ARRAY_FREE(&finder.writes);
     }
     free(writes);
+    free(has_creation);
     ARRAY_FREE(&wide);
     ARRAY_FREE(&finder.leases);
     ARRAY_FREE(&finder.held);
