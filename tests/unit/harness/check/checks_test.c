@@ -1,90 +1,26 @@
 /* For each check, a history that it must flag and a near miss that it must not. */
-#include <criterion/criterion.h>
-
-#include "harness/check/check.h"
-#include "harness/history/file.h"
 #include "tests/support/render.h"
-
-/* The histories are written with ' for ", and their times are in milliseconds. */
-#define OP(client, node, command, start, reply)                                                    \
-    "{'client':" #client ",'node':'" #node "','command':[" command "],'start':" #start "000,"      \
-    "'end':" #start "100,'reply':" reply "}\n"
-#define LOST(client, node, command, start)                                                         \
-    "{'client':" #client ",'node':'" #node "','command':[" command "],'start':" #start "000}\n"
-#define EVENT(kind, node, start, rest)                                                             \
-    "{'event':'" #kind "','node':'" #node "','start':" #start "000,'end':" #start "100" rest "}\n"
-
-#define SET(node, start, value) OP(1, node, "'SET','k','" #value "'", start, "'OK'")
-#define SET_PX(start, ttl) OP(1, a, "'SET','k','v','PX','" #ttl "'", start, "'OK'")
-#define GET(node, start, reply) OP(2, node, "'GET','k'", start, reply)
-#define LOCK(client, node, start)                                                                  \
-    OP(client, node, "'SET','k','t" #client "','NX','PX','4000'", start, "'OK'")
-
-#define ID "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa'"
-#define PAIR EVENT(start, a, 1, "") EVENT(start, b, 2, ",'peer':'a'")
-#define LINKED                                                                                     \
-    PAIR "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID                        \
-         ",'offset':0,'start':3000}\n" ACK(4, 0)
-#define ACK(time, offset) "{'event':'ack','time':" #time "000,'offset':" #offset "}\n"
-#define STREAM(command, offset, time)                                                              \
-    "{'event':'stream','command':[" command "],'offset':" #offset ",'seen':" #time "000,"          \
-    "'delivered':" #time "000}\n"
-
-static struct judgement judge(const char *lines, const struct check_options *options)
-{
-    static struct history history;
-    char *text = text_format("{'lapse_history':1,'epoch_us':1000000000}\n%s", lines);
-    for (char *quote = text; (quote = strchr(quote, '\'')) != NULL;) {
-        *quote = '"';
-    }
-    FILE *file = fmemopen(text, strlen(text), "r");
-    struct error error;
-    struct judgement judgement;
-    history_free(&history);
-    history = (struct history){0};
-    cr_assert(history_read(&history, file, &error), "%s", error.message);
-    check_history(&history, options, &judgement);
-    fclose(file);
-    free(text);
-    return judgement;
-}
-
-/* `phrase` must be in the first finding. No check may find worse than `verdict`. */
-static void assert_verdict(enum check_id check, enum verdict verdict, const char *phrase,
-                           const char *lines)
-{
-    struct judgement judgement = judge(lines, NULL);
-    const struct check_result *result = &judgement.checks[check];
-    cr_assert_eq(result->verdict, verdict, "%s, not %s, for:\n%s", verdict_name(result->verdict),
-                 verdict_name(verdict), lines);
-    cr_assert(verdict == VERDICT_VIOLATION || judgement.verdict <= VERDICT_ANOMALY,
-              "a violation in:\n%s", lines);
-    if (phrase != NULL) {
-        assert_contains(result->findings.items[0].sentence, phrase);
-    }
-    judgement_free(&judgement);
-}
+#include "tests/unit/harness/check/histories.h"
 
 Test(checks, not_linearizable)
 {
     enum check_id check = CHECK_NOT_LINEARIZABLE;
-    assert_verdict(check, VERDICT_VIOLATION, "should have held 2",
-                   SET(a, 10, 1) SET(a, 20, 2) GET(a, 30, "'1'"));
-    assert_verdict(check, VERDICT_PASS, NULL, SET(a, 10, 1) SET(a, 20, 2) GET(a, 20, "'1'"));
-    assert_verdict(check, VERDICT_PASS, NULL,
-                   LOST(3, a, "'SET','k','1'", 5) SET(a, 20, 2) GET(a, 30, "'1'"));
-    assert_verdict(check, VERDICT_VIOLATION, NULL,
-                   OP(1, a, "'INCR','k'", 10, "1") OP(2, a, "'INCR','k'", 10, "1"));
-    assert_verdict(check, VERDICT_VIOLATION, NULL,
-                   SET_PX(10, 5000) OP(2, a, "'PTTL','k'", 1010, "4500"));
-    assert_verdict(check, VERDICT_PASS, NULL,
-                   SET_PX(10, 5000) OP(2, a, "'PTTL','k'", 1010, "4000"));
+    assert_check(check, VERDICT_VIOLATION, "should have held 2",
+                 SET(a, 10, 1) SET(a, 20, 2) GET(a, 30, "'1'"));
+    assert_check(check, VERDICT_PASS, NULL, SET(a, 10, 1) SET(a, 20, 2) GET(a, 20, "'1'"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 LOST(3, a, "'SET','k','1'", 5) SET(a, 20, 2) GET(a, 30, "'1'"));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 OP(1, a, "'INCR','k'", 10, "1") OP(2, a, "'INCR','k'", 10, "1"));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 SET_PX(10, 5000) OP(2, a, "'PTTL','k'", 1010, "4500"));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 5000) OP(2, a, "'PTTL','k'", 1010, "4000"));
 }
 
 Test(checks, a_search_past_its_budget_is_inconclusive_and_names_the_key)
 {
     struct judgement judgement =
-        judge(SET(a, 10, 1) GET(a, 30, "'1'"), &(struct check_options){.max_steps = 1});
+        judge_lines(SET(a, 10, 1) GET(a, 30, "'1'"), &(struct check_options){.max_steps = 1});
     cr_assert_eq(judgement.verdict, VERDICT_INCONCLUSIVE);
     assert_contains(judgement.checks[CHECK_NOT_LINEARIZABLE].findings.items[0].sentence,
                     "key k at a ran out of steps");
@@ -94,29 +30,28 @@ Test(checks, a_search_past_its_budget_is_inconclusive_and_names_the_key)
 Test(checks, late_read)
 {
     enum check_id check = CHECK_LATE_READ;
-    assert_verdict(check, VERDICT_VIOLATION, "by its own clock",
-                   SET_PX(10, 100) GET(a, 112, "'v'"));
-    assert_verdict(check, VERDICT_PASS, NULL, SET_PX(10, 100) GET(a, 110, "'v'"));
-    assert_verdict(check, VERDICT_ANOMALY,
-                   "for 4.98 s after its deadline because b's clock was set 5 s slow",
-                   LINKED EVENT(clock, b, 5, ",'offset_us':-5000000") SET_PX(10, 100)
-                       STREAM("'SET','k','v','PXAT','1000110'", 50, 11) GET(b, 5090, "'v'"));
-    assert_verdict(check, VERDICT_VIOLATION, NULL,
-                   LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11)
-                       GET(b, 200, "'v'"));
+    assert_check(check, VERDICT_VIOLATION, "by its own clock", SET_PX(10, 100) GET(a, 112, "'v'"));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) GET(a, 110, "'v'"));
+    assert_check(check, VERDICT_ANOMALY,
+                 "for 4.98 s after its deadline because b's clock was set 5 s slow",
+                 LINKED EVENT(clock, b, 5, ",'offset_us':-5000000") SET_PX(10, 100)
+                     STREAM("'SET','k','v','PXAT','1000110'", 50, 11) GET(b, 5090, "'v'"));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11)
+                     GET(b, 200, "'v'"));
 }
 
 Test(checks, early_expiry)
 {
     enum check_id check = CHECK_EARLY_EXPIRY;
-    assert_verdict(check, VERDICT_VIOLATION, "before its deadline",
-                   SET_PX(10, 100) GET(a, 108, "null"));
-    assert_verdict(check, VERDICT_PASS, NULL, SET_PX(10, 100) GET(a, 110, "null"));
-    assert_verdict(check, VERDICT_ANOMALY, "a's clock was set 1 s fast",
-                   SET_PX(10, 500) EVENT(clock, a, 20, ",'offset_us':1000000") GET(a, 30, "null"));
+    assert_check(check, VERDICT_VIOLATION, "before its deadline",
+                 SET_PX(10, 100) GET(a, 108, "null"));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) GET(a, 110, "null"));
+    assert_check(check, VERDICT_ANOMALY, "a's clock was set 1 s fast",
+                 SET_PX(10, 500) EVENT(clock, a, 20, ",'offset_us':1000000") GET(a, 30, "null"));
     /* Some fault was active, but not one that explains it. */
-    assert_verdict(check, VERDICT_VIOLATION, NULL,
-                   SET_PX(10, 500) EVENT(clock, a, 20, ",'offset_us':100000") GET(a, 30, "null"));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 SET_PX(10, 500) EVENT(clock, a, 20, ",'offset_us':100000") GET(a, 30, "null"));
 }
 
 #define DELETED SET(a, 10, v) OP(1, a, "'DEL','k'", 20, "1")
@@ -124,11 +59,11 @@ Test(checks, early_expiry)
 Test(checks, resurrection)
 {
     enum check_id check = CHECK_RESURRECTION;
-    assert_verdict(check, VERDICT_VIOLATION, "had gone from it", DELETED GET(a, 30, "'v'"));
-    assert_verdict(check, VERDICT_PASS, NULL, DELETED GET(a, 30, "null"));
-    assert_verdict(check, VERDICT_ANOMALY, "b was promoted",
-                   LINKED DELETED STREAM("'SET','k','v'", 50, 11) EVENT(promote, b, 25, "")
-                       GET(b, 30, "'v'"));
+    assert_check(check, VERDICT_VIOLATION, "had gone from it", DELETED GET(a, 30, "'v'"));
+    assert_check(check, VERDICT_PASS, NULL, DELETED GET(a, 30, "null"));
+    assert_check(check, VERDICT_ANOMALY, "b was promoted",
+                 LINKED DELETED STREAM("'SET','k','v'", 50, 11) EVENT(promote, b, 25, "")
+                     GET(b, 30, "'v'"));
 }
 
 #define TWO_WRITES LINKED SET(a, 10, 1) STREAM("'SET','k','1'", 50, 11) SET(a, 20, 2)
@@ -136,12 +71,12 @@ Test(checks, resurrection)
 Test(checks, stale_read)
 {
     enum check_id check = CHECK_STALE_READ;
-    assert_verdict(check, VERDICT_VIOLATION, "fits no point of the stream",
-                   TWO_WRITES STREAM("'SET','k','2'", 90, 21) GET(b, 30, "'2'") GET(b, 40, "'1'"));
-    assert_verdict(check, VERDICT_PASS, NULL,
-                   TWO_WRITES STREAM("'SET','k','2'", 90, 21) GET(b, 30, "'1'") GET(b, 40, "'2'"));
-    assert_verdict(check, VERDICT_ANOMALY, "a and b were partitioned",
-                   TWO_WRITES EVENT(partition, a, 15, ",'peer':'b'") GET(b, 900, "'1'"));
+    assert_check(check, VERDICT_VIOLATION, "fits no point of the stream",
+                 TWO_WRITES STREAM("'SET','k','2'", 90, 21) GET(b, 30, "'2'") GET(b, 40, "'1'"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 TWO_WRITES STREAM("'SET','k','2'", 90, 21) GET(b, 30, "'1'") GET(b, 40, "'2'"));
+    assert_check(check, VERDICT_ANOMALY, "a and b were partitioned",
+                 TWO_WRITES EVENT(partition, a, 15, ",'peer':'b'") GET(b, 900, "'1'"));
 }
 
 #define DURABLE                                                                                    \
@@ -153,31 +88,31 @@ Test(checks, stale_read)
 Test(checks, lost_write)
 {
     enum check_id check = CHECK_LOST_WRITE;
-    assert_verdict(check, VERDICT_VIOLATION, "surely held v", DURABLE CRASH GET(a, 40, "null"));
-    assert_verdict(check, VERDICT_PASS, NULL, DURABLE CRASH GET(a, 40, "'v'"));
-    assert_verdict(check, VERDICT_ANOMALY, "a started as a primary", CRASH GET(a, 40, "null"));
-    assert_verdict(check, VERDICT_VIOLATION, NULL,
-                   STREAMED_AND(ACK(12, 50)) EVENT(promote, b, 20, "") GET(b, 30, "null"));
-    assert_verdict(check, VERDICT_ANOMALY, "b was promoted",
-                   STREAMED_AND("") EVENT(promote, b, 20, "") GET(b, 30, "null"));
-    assert_verdict(check, VERDICT_VIOLATION, "WAIT on a counted 1",
-                   STREAMED_AND("") OP(1, a, "'WAIT','1','0'", 13, "1"));
-    assert_verdict(check, VERDICT_PASS, NULL,
-                   STREAMED_AND(ACK(12, 50)) OP(1, a, "'WAIT','1','0'", 13, "1"));
-    assert_verdict(check, VERDICT_VIOLATION, "before those bytes", STREAMED_AND(ACK(9, 50)));
+    assert_check(check, VERDICT_VIOLATION, "surely held v", DURABLE CRASH GET(a, 40, "null"));
+    assert_check(check, VERDICT_PASS, NULL, DURABLE CRASH GET(a, 40, "'v'"));
+    assert_check(check, VERDICT_ANOMALY, "a started as a primary", CRASH GET(a, 40, "null"));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 STREAMED_AND(ACK(12, 50)) EVENT(promote, b, 20, "") GET(b, 30, "null"));
+    assert_check(check, VERDICT_ANOMALY, "b was promoted",
+                 STREAMED_AND("") EVENT(promote, b, 20, "") GET(b, 30, "null"));
+    assert_check(check, VERDICT_VIOLATION, "WAIT on a counted 1",
+                 STREAMED_AND("") OP(1, a, "'WAIT','1','0'", 13, "1"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 STREAMED_AND(ACK(12, 50)) OP(1, a, "'WAIT','1','0'", 13, "1"));
+    assert_check(check, VERDICT_VIOLATION, "before those bytes", STREAMED_AND(ACK(9, 50)));
 }
 
 Test(checks, double_lock)
 {
     enum check_id check = CHECK_DOUBLE_LOCK;
-    assert_verdict(check, VERDICT_VIOLATION, "t1 and t2 both held key k",
-                   LOCK(1, a, 10) LOCK(2, a, 3000));
-    assert_verdict(check, VERDICT_PASS, NULL, LOCK(1, a, 10) LOCK(2, a, 4011));
-    assert_verdict(check, VERDICT_PASS, NULL,
-                   LOCK(1, a, 10) OP(1, a, "'DEL','k'", 20, "1") LOCK(2, a, 3000));
-    assert_verdict(check, VERDICT_ANOMALY, "b's clock was set 5 s fast",
-                   PAIR EVENT(clock, b, 5, ",'offset_us':5000000") LOCK(1, a, 10)
-                       EVENT(promote, b, 20, "") LOCK(2, b, 30));
+    assert_check(check, VERDICT_VIOLATION, "t1 and t2 both held key k",
+                 LOCK(1, a, 10) LOCK(2, a, 3000));
+    assert_check(check, VERDICT_PASS, NULL, LOCK(1, a, 10) LOCK(2, a, 4011));
+    assert_check(check, VERDICT_PASS, NULL,
+                 LOCK(1, a, 10) OP(1, a, "'DEL','k'", 20, "1") LOCK(2, a, 3000));
+    assert_check(check, VERDICT_ANOMALY, "b's clock was set 5 s fast",
+                 PAIR EVENT(clock, b, 5, ",'offset_us':5000000") LOCK(1, a, 10)
+                     EVENT(promote, b, 20, "") LOCK(2, b, 30));
 }
 
 #define DUMP(node, offset, entries)                                                                \
@@ -188,12 +123,12 @@ Test(checks, double_lock)
 Test(checks, divergence)
 {
     enum check_id check = CHECK_DIVERGENCE;
-    assert_verdict(check, VERDICT_VIOLATION, "deadlines that are 1 s apart",
-                   PAIR DUMP(a, 7, ENTRY(5000)) DUMP(b, 7, ENTRY(6000)));
-    assert_verdict(check, VERDICT_VIOLATION, "is missing from b",
-                   PAIR DUMP(a, 7, ENTRY(5000)) DUMP(b, 7, ""));
-    assert_verdict(check, VERDICT_PASS, NULL, PAIR DUMP(a, 7, ENTRY(5000)) DUMP(b, 7, ENTRY(5000)));
-    assert_verdict(check, VERDICT_NOT_EXERCISED, NULL, PAIR DUMP(a, 8, ENTRY(5000)) DUMP(b, 7, ""));
+    assert_check(check, VERDICT_VIOLATION, "deadlines that are 1 s apart",
+                 PAIR DUMP(a, 7, ENTRY(5000)) DUMP(b, 7, ENTRY(6000)));
+    assert_check(check, VERDICT_VIOLATION, "is missing from b",
+                 PAIR DUMP(a, 7, ENTRY(5000)) DUMP(b, 7, ""));
+    assert_check(check, VERDICT_PASS, NULL, PAIR DUMP(a, 7, ENTRY(5000)) DUMP(b, 7, ENTRY(5000)));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, PAIR DUMP(a, 8, ENTRY(5000)) DUMP(b, 7, ""));
 }
 
 #define SAMPLE(time, offset, keys)                                                                 \
@@ -202,19 +137,18 @@ Test(checks, divergence)
 
 Test(checks, replica_expiry)
 {
-    assert_verdict(CHECK_REPLICA_EXPIRY, VERDICT_VIOLATION, "fell from 2 to 1",
-                   LINKED SAMPLE(10, 50, 2) SAMPLE(20, 50, 1));
-    assert_verdict(CHECK_REPLICA_EXPIRY, VERDICT_PASS, NULL,
-                   LINKED SAMPLE(10, 50, 2) SAMPLE(20, 70, 1));
+    assert_check(CHECK_REPLICA_EXPIRY, VERDICT_VIOLATION, "fell from 2 to 1",
+                 LINKED SAMPLE(10, 50, 2) SAMPLE(20, 50, 1));
+    assert_check(CHECK_REPLICA_EXPIRY, VERDICT_PASS, NULL,
+                 LINKED SAMPLE(10, 50, 2) SAMPLE(20, 70, 1));
 }
 
 #define PARTED PAIR EVENT(partition, a, 10, ",'peer':'b'")
 
 Test(checks, stuck)
 {
-    assert_verdict(CHECK_STUCK, VERDICT_VIOLATION, "b did not catch up",
-                   PARTED EVENT(heal, a, 20, ",'peer':'b'") EVENT(not_caught_up, b, 30, ""));
-    assert_verdict(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL,
-                   PARTED EVENT(not_caught_up, b, 30, ""));
-    assert_verdict(CHECK_STUCK, VERDICT_PASS, NULL, PAIR EVENT(caught_up, b, 30, ""));
+    assert_check(CHECK_STUCK, VERDICT_VIOLATION, "b did not catch up",
+                 PARTED EVENT(heal, a, 20, ",'peer':'b'") EVENT(not_caught_up, b, 30, ""));
+    assert_check(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL, PARTED EVENT(not_caught_up, b, 30, ""));
+    assert_check(CHECK_STUCK, VERDICT_PASS, NULL, PAIR EVENT(caught_up, b, 30, ""));
 }

@@ -1,0 +1,99 @@
+/* Replicas with and without a recorded stream, and the stream against its primary. */
+#include "tests/unit/harness/check/histories.h"
+
+Test(replicas, with_no_stream_show_only_what_their_primary_had)
+{
+    enum check_id check = CHECK_STALE_READ;
+    assert_check(check, VERDICT_PASS, NULL, PAIR SET(a, 10, 1) SET(a, 20, 2) GET(b, 30, "'1'"));
+    assert_check(check, VERDICT_VIOLATION, NULL, PAIR SET(a, 10, 1) GET(b, 30, "'never written'"));
+    assert_check(check, VERDICT_VIOLATION, NULL, PAIR GET(b, 5, "'1'") SET(a, 10, 1));
+    assert_check(CHECK_LATE_READ, VERDICT_VIOLATION, NULL, PAIR SET_PX(10, 100) GET(b, 200, "'v'"));
+}
+
+#define OTHER_KEY OP(1, a, "'SET','j','1'", 20, "'OK'")
+
+Test(replicas, with_no_stream_never_go_back)
+{
+    enum check_id check = CHECK_STALE_READ;
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 PAIR SET(a, 10, 1) SET(a, 20, 2) GET(b, 30, "'2'") GET(b, 40, "'1'"));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 PAIR SET(a, 10, 1) OTHER_KEY OP(2, b, "'GET','j'", 30, "'1'") GET(b, 40, "null"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 PAIR SET(a, 10, 1) OTHER_KEY GET(b, 30, "'1'") OP(2, b, "'GET','j'", 40, "null"));
+}
+
+#define BOTH LINKED OP(1, a, "'MSET','j','1','k','1'", 10, "'OK'")
+#define WRAPPED                                                                                    \
+    STREAM("'MULTI'", 15, 11)                                                                      \
+    STREAM("'SET','j','1'", 40, 11) STREAM("'SET','k','1'", 65, 11) STREAM("'EXEC'", 80, 11)
+
+Test(replicas, show_a_transaction_whole_or_not_at_all)
+{
+    enum check_id check = CHECK_STALE_READ;
+    assert_check(check, VERDICT_PASS, NULL,
+                 BOTH WRAPPED OP(2, b, "'MGET','j','k'", 20, "[null,null]"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 BOTH WRAPPED OP(2, b, "'MGET','j','k'", 20, "['1','1']"));
+    assert_check(CHECK_EARLY_EXPIRY, VERDICT_NOT_EXERCISED, NULL, BOTH WRAPPED);
+    struct judgement torn =
+        judge_lines(BOTH WRAPPED OP(2, b, "'MGET','j','k'", 20, "['1',null]"), NULL);
+    cr_assert_eq(torn.verdict, VERDICT_VIOLATION);
+    judgement_free(&torn);
+}
+
+#define AT_OFFSET(time, offset)                                                                    \
+    "{'event':'sample','node':'a','start':" #time "000,'end':" #time "100,'id':" ID                \
+    ",'offset':" #offset "}\n"
+
+Test(replicas, get_a_stream_that_says_what_the_primary_did)
+{
+    enum check_id check = CHECK_DIVERGENCE;
+    assert_check(check, VERDICT_PASS, NULL,
+                 LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11));
+    assert_check(check, VERDICT_VIOLATION, "with no deadline",
+                 LINKED SET_PX(10, 100) STREAM("'SET','k','v'", 50, 11));
+    assert_check(check, VERDICT_VIOLATION, "later than the primary",
+                 LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000200'", 50, 11));
+    assert_check(check, VERDICT_VIOLATION, "nothing, where the primary had v",
+                 LINKED SET(a, 10, v) STREAM("'PING'", 14, 11) AT_OFFSET(20, 14));
+}
+
+Test(replicas, may_be_sent_the_deletion_of_a_key_only_once_it_is_due)
+{
+#define DATED                                                                                      \
+    LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11) AT_OFFSET(20, 50)
+    assert_check(CHECK_DIVERGENCE, VERDICT_PASS, NULL, DATED STREAM("'DEL','k'", 70, 111));
+    assert_check(CHECK_DIVERGENCE, VERDICT_VIOLATION, NULL, DATED STREAM("'DEL','k'", 70, 105));
+}
+
+Test(replicas, that_raise_an_alarm_have_diverged)
+{
+    assert_check(CHECK_DIVERGENCE, VERDICT_VIOLATION, NULL,
+                 PAIR EVENT(diverged, b, 10, ",'text':'WRONGTYPE'"));
+}
+
+#define LOCAL OP(1, b, "'SET','k','v'", 10, "'OK'") GET(b, 20, "'v'")
+
+Test(replicas, take_writes_only_if_they_are_writable)
+{
+    struct judgement judgement = judge_lines(
+        "{'event':'node','node':'b','config':[['replica-read-only','no']]}\n" PAIR LOCAL, NULL);
+    cr_assert_leq(judgement.verdict, VERDICT_PASS);
+    judgement_free(&judgement);
+    assert_check(CHECK_STALE_READ, VERDICT_VIOLATION, NULL, PAIR LOCAL);
+}
+
+#define QUEUED                                                                                     \
+    LINKED OP(1, a, "'RPUSH','q','j1'", 10, "1") STREAM("'RPUSH','q','j1'", 50, 11) ACK(12, 50)
+#define POP(node, time) OP(2, node, "'LPOP','q'", time, "'j1'")
+
+Test(replicas, that_are_promoted_lose_elements_by_name)
+{
+    assert_check(CHECK_LOST_WRITE, VERDICT_ANOMALY, "which lost j2",
+                 QUEUED OP(1, a, "'RPUSH','q','j2'", 20, "2") EVENT(promote, b, 30, ""));
+    assert_check(CHECK_LOST_WRITE, VERDICT_ANOMALY, "j1 was popped twice",
+                 QUEUED POP(a, 20) EVENT(promote, b, 30, "") POP(b, 40));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "j1 was popped twice",
+                 QUEUED POP(a, 20) POP(a, 40));
+}
