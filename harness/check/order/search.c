@@ -62,7 +62,7 @@ static void search_set(struct sweep *sweep)
 {
     bool needs_versions = sweep->checking->needs_versions;
     bool takes_shortcuts = !needs_versions && sweep->schedule->slots >= CROWD;
-    vocabulary_build(&sweep->vocabulary, sweep->checking->facts.model,
+    vocabulary_build(&sweep->vocabulary, &sweep->checking->facts,
                      takes_shortcuts ? sweep->schedule : NULL);
     sweep->rules.steps = sweep->runs = 0;
     /* Dropping finds an order soonest, but only merging leaves every version on record. */

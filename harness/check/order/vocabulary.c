@@ -36,11 +36,28 @@ static bool starts_some_value(const struct vocabulary *vocabulary, struct slice 
            slice_equal(slice_head(vocabulary->values.items[i], start.length), start);
 }
 
-void vocabulary_build(struct vocabulary *vocabulary, struct model *model,
+/* Both shortcuts put a write off, which a later one on its connection does not allow. */
+static bool has_pipeline(const struct facts *facts, const struct schedule *schedule)
+{
+    const struct item **latest = allocate_zeroed(facts->session_count + 1, sizeof *latest);
+    bool overlaps = false;
+    for (size_t i = 0; i < schedule->count && !overlaps; i++) {
+        const struct item *item = &schedule->items[i];
+        if (item->unit->answer != NO_OPERATION && !item->is_optional) {
+            const struct item **before = &latest[facts->places[item->unit->answer].session];
+            overlaps = *before != NULL && (*before)->closes >= item->opens;
+            *before = item;
+        }
+    }
+    free(latest);
+    return overlaps;
+}
+
+void vocabulary_build(struct vocabulary *vocabulary, const struct facts *facts,
                       const struct schedule *schedule)
 {
-    bool is_register = schedule != NULL;
-    vocabulary->allows_twins = schedule != NULL;
+    vocabulary->allows_twins = schedule != NULL && !has_pipeline(facts, schedule);
+    bool is_register = vocabulary->allows_twins;
     vocabulary->unread = NULL;
     vocabulary->values.count = 0;
     for (size_t i = 0; vocabulary->allows_twins && i < schedule->count; i++) {
@@ -57,7 +74,7 @@ void vocabulary_build(struct vocabulary *vocabulary, struct model *model,
         qsort(vocabulary->values.items, vocabulary->values.count, sizeof(struct slice),
               compare_values);
         vocabulary->unread =
-            starts_some_value(vocabulary, UNREAD) ? NULL : model_string(model, UNREAD);
+            starts_some_value(vocabulary, UNREAD) ? NULL : model_string(facts->model, UNREAD);
     }
 }
 

@@ -15,7 +15,7 @@ struct vocabulary {
 };
 
 /* Replaces the contents. With `schedule` NULL, no shortcut applies. */
-void vocabulary_build(struct vocabulary *vocabulary, struct model *model,
+void vocabulary_build(struct vocabulary *vocabulary, const struct facts *facts,
                       const struct schedule *schedule);
 void vocabulary_free(struct vocabulary *vocabulary);
 

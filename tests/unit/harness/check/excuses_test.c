@@ -4,8 +4,8 @@
 #define CONFIG(node, settings) "{'event':'node','node':'" #node "','config':[" settings "]}\n"
 #define EVICTING(policy) CONFIG(a, "['maxmemory','1mb'],['maxmemory-policy','" policy "']")
 #define EVICTED(time, count)                                                                       \
-    "{'event':'sample','node':'a','start':" #time "000,'end':" #time "100,'evicted_keys':" #count  \
-    "}\n"
+    "{'event':'sample','node':'a','start':" #time "000,'end':" #time                               \
+    "100,'is_replica':false,'evicted_keys':" #count "}\n"
 #define VANISHED SET(a, 10, v) GET(a, 20, "null")
 
 Test(excuses, eviction_needs_a_limit_a_policy_and_a_count)

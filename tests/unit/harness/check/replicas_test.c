@@ -17,7 +17,7 @@ Test(replicas, with_no_stream_never_go_back)
     enum check_id check = CHECK_STALE_READ;
     assert_check(check, VERDICT_VIOLATION, NULL,
                  PAIR SET(a, 10, 1) SET(a, 20, 2) GET(b, 30, "'2'") GET(b, 40, "'1'"));
-    assert_check(check, VERDICT_VIOLATION, NULL,
+    assert_check(CHECK_EARLY_EXPIRY, VERDICT_VIOLATION, NULL,
                  PAIR SET(a, 10, 1) OTHER_KEY OP(2, b, "'GET','j'", 30, "'1'") GET(b, 40, "null"));
     assert_check(check, VERDICT_PASS, NULL,
                  PAIR SET(a, 10, 1) OTHER_KEY GET(b, 30, "'1'") OP(2, b, "'GET','j'", 40, "null"));
@@ -35,7 +35,6 @@ Test(replicas, show_a_transaction_whole_or_not_at_all)
                  BOTH WRAPPED OP(2, b, "'MGET','j','k'", 20, "[null,null]"));
     assert_check(check, VERDICT_PASS, NULL,
                  BOTH WRAPPED OP(2, b, "'MGET','j','k'", 20, "['1','1']"));
-    assert_check(CHECK_EARLY_EXPIRY, VERDICT_NOT_EXERCISED, NULL, BOTH WRAPPED);
     struct judgement torn =
         judge_lines(BOTH WRAPPED OP(2, b, "'MGET','j','k'", 20, "['1',null]"), NULL);
     cr_assert_eq(torn.verdict, VERDICT_VIOLATION);
@@ -43,8 +42,8 @@ Test(replicas, show_a_transaction_whole_or_not_at_all)
 }
 
 #define AT_OFFSET(time, offset)                                                                    \
-    "{'event':'sample','node':'a','start':" #time "000,'end':" #time "100,'id':" ID                \
-    ",'offset':" #offset "}\n"
+    "{'event':'sample','node':'a','start':" #time "000,'end':" #time                               \
+    "100,'is_replica':false,'id':" ID ",'offset':" #offset "}\n"
 
 Test(replicas, get_a_stream_that_says_what_the_primary_did)
 {
