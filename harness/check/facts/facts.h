@@ -17,10 +17,11 @@ struct node_facts {
     int family; /* the same for all nodes that replication ever joined */
     ARRAY(const struct history_sample *) samples; /* by time */
     enum eviction eviction;
-    bool may_hide;        /* as a primary, while its writes were paused */
-    int64_t paused_until; /* by CLIENT PAUSE or DEBUG SLEEP */
-    bool is_writable;     /* as a replica */
-    bool has_local_keys;  /* that a client wrote there */
+    bool may_hide;          /* as a primary, while its writes were paused */
+    int64_t paused_until;   /* by CLIENT PAUSE or DEBUG SLEEP */
+    bool may_refuse_writes; /* as a primary, for want of memory, replicas or a disk */
+    bool is_writable;       /* as a replica */
+    bool has_local_keys;    /* that a client wrote there */
     /* Which endings it must come back from with every acknowledged write. */
     bool survives_shutdown;
     bool survives_kill;

@@ -39,6 +39,8 @@ static void read_settings(struct facts *facts, int index)
         node->survives_kill || facts_setting(facts, index, "save", "")[0] != '\0';
     node->loads_snapshot = !node->survives_kill;
     node->paused_until = INT64_MIN;
+    node->may_refuse_writes =
+        strcmp(facts_setting(facts, index, "min-replicas-to-write", "0"), "0") != 0;
 }
 
 static void forget_durability(struct node_facts *node)
@@ -55,6 +57,8 @@ static bool read_config_set(struct node_facts *node, const struct history_operat
         struct slice name = operation->args[i];
         struct slice value = operation->args[i + 1];
         sets_limit |= slice_is(name, "maxmemory") && !slice_is(value, "0");
+        node->may_refuse_writes |=
+            slice_is_among(name, "min-replicas-to-write min-slaves-to-write");
         node->is_writable |= slice_is_among(name, "replica-read-only slave-read-only");
         if (slice_is(name, "maxmemory-policy")) {
             node->eviction = MAX(node->eviction, eviction_under(value));
@@ -144,6 +148,7 @@ void facts_gather_nodes(struct facts *facts)
     ARRAY_EACH(event, &history->events) {
         if (event->kind == EVENT_DISK_FAULT) {
             forget_durability(&facts->nodes[event->node]);
+            facts->nodes[event->node].may_refuse_writes = true;
         }
     }
     ARRAY_EACH(sample, &history->samples) {
@@ -152,6 +157,7 @@ void facts_gather_nodes(struct facts *facts)
     for (size_t i = 0; i < history->nodes.count; i++) {
         struct node_facts *node = &facts->nodes[i];
         node->eviction = has_limit[i] ? node->eviction : EVICTS_NOTHING;
+        node->may_refuse_writes |= has_limit[i];
         facts->may_evict |= node->eviction != EVICTS_NOTHING;
         ARRAY_RESERVE(&node->samples, 1);
         qsort(node->samples.items, node->samples.count, sizeof *node->samples.items,

@@ -215,20 +215,32 @@ void group_reveal(struct sweep *sweep, struct group *group)
 }
 
 /* A silent write can have come just before a blind one on its key, where nobody saw it. */
+static void hide_writes(const struct sweep *sweep, struct path *path, const struct slot *blind)
+{
+    ARRAY_EACH(each, &blind->group->open) {
+        const struct item *item = (*each)->item;
+        if (*each != blind && item->is_silent &&
+            item->unit->keys[0] == blind->item->unit->keys[0] &&
+            item_is_ready(sweep, path, *each) && !slots_have((*each)->earlier, blind->item->slot)) {
+            slots_put(path_must(path), item->slot, false);
+        }
+    }
+}
+
 void item_has_written(struct sweep *sweep, struct path *path, const struct slot *slot)
 {
-    const struct item *write = slot->item;
-    slots_put(path_must(path), write->slot, false);
-    slots_put(path_may(path, &sweep->rules), write->slot, false);
+    if (slot->item->is_blind) {
+        hide_writes(sweep, path, slot);
+    }
+    slots_put(path_must(path), slot->item->slot, false);
+    slots_put(path_may(path, &sweep->rules), slot->item->slot, false);
+    for (size_t word = 0; word < sweep->rules.words; word++) {
+        path_may(path, &sweep->rules)[word] &= ~slot->earlier[word];
+    }
     ARRAY_EACH(each, &slot->group->open) {
         const struct item *item = (*each)->item;
-        if (!slots_have(path_must(path), item->slot) || !item_is_ready(sweep, path, *each)) {
-            continue;
-        }
-        bool is_hidden = write->is_blind && item->is_silent &&
-                         item->unit->keys[0] == write->unit->keys[0] &&
-                         !slots_have((*each)->earlier, write->slot);
-        if (is_hidden || (item->may_only_read && item_reads(sweep, path, *each))) {
+        if (item->may_only_read && slots_have(path_must(path), item->slot) &&
+            item_is_ready(sweep, path, *each) && item_reads(sweep, path, *each)) {
             slots_put(path_must(path), item->slot, false);
         }
     }

@@ -160,6 +160,13 @@ static const struct model_call *without_replies(const struct unit *unit)
     return calls;
 }
 
+static bool may_refuse_writes(const struct facts *facts, const struct unit *unit)
+{
+    return unit->link == NO_LINK &&
+           (facts->nodes[unit->node].may_refuse_writes || unit->tenure == NO_TENURE ||
+            !tenure_is_primary(&facts->tenures.items[unit->tenure]));
+}
+
 enum model_status attempt_run(struct attempt *attempt, const struct holding *holdings,
                               model_outcome_visitor *visit, void *context)
 {
@@ -180,6 +187,7 @@ enum model_status attempt_run(struct attempt *attempt, const struct holding *hol
         .is_transaction = unit->is_transaction,
         .is_replicated = unit->link != NO_LINK,
         .ignores_ttl_replies = attempt->ignores_ttl_replies,
+        .may_refuse_writes = unit->is_script && may_refuse_writes(facts, unit),
         .has_no_epoch = facts->history->epoch_us == 0,
     };
     bool may_evict = facts->may_evict && unit->link == NO_LINK && attempt->view != AS_IF_ALIVE;

@@ -158,16 +158,12 @@ static void write_operation(struct buffer *out, const struct operation *operatio
     buffer_append_text(out, "}\n");
 }
 
-struct score {
-    int unsound;
-    int caught;
-};
-
-/* No sound history is ever flagged. */
-static struct score compare(struct shape shape)
+/* No sound history is ever flagged, and at least that share of the others is. */
+static void compare(int percent, struct shape shape)
 {
     struct random random = random_stream(1, "histories");
-    struct score score = {0};
+    int unsound = 0;
+    int caught = 0;
     for (int round = 0; round < 1500; round++) {
         struct trial trial = draw(&random, &shape);
         struct buffer lines = {0};
@@ -179,37 +175,37 @@ static struct score compare(struct shape shape)
         struct judgement judgement = judge_lines(buffer_text(&lines), NULL);
         bool is_flagged = judgement.verdict > VERDICT_PASS;
         cr_assert(!is_sound || !is_flagged, "a false alarm in:\n%s", buffer_text(&lines));
-        cr_assert(is_sound || is_flagged || shape.keys > 1, "missed:\n%s", buffer_text(&lines));
-        score.unsound += !is_sound;
-        score.caught += is_flagged;
+        cr_assert(is_sound || is_flagged || percent < 100, "missed:\n%s", buffer_text(&lines));
+        unsound += !is_sound;
+        caught += is_flagged;
         judgement_free(&judgement);
         buffer_free(&lines);
     }
-    cr_assert_gt(score.unsound, 50);
-    return score;
+    cr_assert_gt(unsound, 50);
+    cr_assert_geq(caught * 100, unsound * percent, "%d of %d", caught, unsound);
 }
 
 Test(search, agrees_with_brute_force_on_one_key)
 {
-    compare((struct shape){INCR, .keys = 1, .reach = 25});
-    compare((struct shape){INCR, .keys = 1, .reach = 25, .keeps_versions = true});
+    compare(100, (struct shape){INCR, .keys = 1, .reach = 25});
+    compare(100, (struct shape){INCR, .keys = 1, .reach = 25, .keeps_versions = true});
 }
 
 Test(search, agrees_with_brute_force_on_a_crowded_key)
 {
-    compare((struct shape){SET, .keys = 1, .reach = 150});
-    compare((struct shape){INCR, .keys = 1, .reach = 150});
+    compare(100, (struct shape){SET, .keys = 1, .reach = 150});
+    compare(100, (struct shape){INCR, .keys = 1, .reach = 150});
 }
 
+/* A write that nobody saw may be placed after a read that its connection sent later. */
 Test(search, keeps_a_pipeline_in_order)
 {
-    compare((struct shape){SET, .keys = 1, .reach = 60, .clients = 2});
-    compare((struct shape){INCR, .keys = 1, .reach = 60, .clients = 3});
+    compare(98, (struct shape){SET, .keys = 1, .reach = 60, .clients = 2});
+    compare(98, (struct shape){INCR, .keys = 1, .reach = 60, .clients = 3});
 }
 
 /* It forgets how two keys' values go together once no open operation has both. */
 Test(search, catches_nearly_all_that_brute_force_does_across_keys)
 {
-    struct score score = compare((struct shape){COPY, .keys = KEYS, .reach = 25});
-    cr_assert_geq(score.caught, score.unsound * 98 / 100, "%d of %d", score.caught, score.unsound);
+    compare(98, (struct shape){COPY, .keys = KEYS, .reach = 25});
 }
