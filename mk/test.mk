@@ -30,3 +30,13 @@ test: ## Install what is missing, build, and run every test (or test-unit ONLY='
 .PHONY: repeat
 repeat: ## Run 200 of the explorer's plans twice on each real server, and compare the histories
 	@LAPSE_SEEDS=200 $(MAKE) test-system ONLY='repeat/*'
+
+# Kvrocks is not in Debian, and is too large for every run of the tests.
+KVROCKS ?= $(abspath build/kvrocks/bin/kvrocks)
+
+$(abspath build/kvrocks/bin/kvrocks):
+	micromamba create --quiet --yes --prefix $(abspath build/kvrocks) --channel conda-forge kvrocks=2.14
+
+.PHONY: test-kvrocks
+test-kvrocks: $(KVROCKS) ## Run some scenarios on Kvrocks, from conda-forge or KVROCKS=PATH
+	LAPSE_KVROCKS=$(KVROCKS) $(MAKE) test-interop ONLY='kvrocks/*'

@@ -16,6 +16,8 @@ static const struct lack lacks[] = {
      "hz, latency-*, lazyfree-*, maxmemory*, min-replicas-*, notify-keyspace-events, "
      "repl-backlog-*, save",
      0},
+    /* It has this as slave-serve-stale-data, but a stale replica then refuses AUTH too. */
+    {LACK_DIRECTIVE, "replica-serve-stale-data", 0},
     {LACK_TUNING,
      "dual-channel-replication-enabled, enable-debug-command, jemalloc-bg-thread, "
      "rdb-version-check, repl-diskless-*, "
@@ -29,8 +31,7 @@ static const struct lack lacks[] = {
 };
 
 static const struct setting config[] = {{"log-dir", "stdout", 0}};
-static const struct setting renamed[] = {{"replica-serve-stale-data", "slave-serve-stale-data", 0},
-                                         {"replica-read-only", "slave-read-only", 0},
+static const struct setting renamed[] = {{"replica-read-only", "slave-read-only", 0},
                                          {"replica-priority", "slave-priority", 0}};
 
 const struct driver kvrocks_driver = {

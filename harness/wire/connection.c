@@ -7,6 +7,7 @@
 #include "harness/wire/dialogue.h"
 #include "harness/wire/proxy.h"
 #include "harness/wire/queue.h"
+#include "harness/wire/reply.h"
 #include "proto/encode.h"
 #include "proto/request.h"
 
@@ -185,12 +186,15 @@ static bool flush(struct connection *connection, struct error *error)
 static bool take_login_reply(struct connection *connection, const struct resp_value *reply)
 {
     connection->awaits_login = false;
-    if (reply->type != RESP_ERROR || connection->stage != NULL) {
+    bool is_unready = reply_has_code(reply, "loading masterdown");
+    if (reply->type != RESP_ERROR || (connection->stage != NULL && !is_unready)) {
         return true;
     }
     struct error error;
-    error_format(&error, 0, "it refused the user name or password, or takes none");
-    error.system_code = EACCES;
+    error_format(&error, 0,
+                 is_unready ? "it takes no password until it has its data"
+                            : "it refused the user name or password, or takes none");
+    error.system_code = is_unready ? EAGAIN : EACCES;
     fail(connection, error);
     return false;
 }

@@ -4,12 +4,6 @@
 #include "harness/wire/key_reading.h"
 #include "harness/wire/reply.h"
 
-static bool has_code(const struct resp_value *reply, const char *codes)
-{
-    struct slice text = reply->text;
-    return reply->type == RESP_ERROR && slice_is_among(slice_take_until(&text, ' '), codes);
-}
-
 /* False if the reader has failed, now or before. */
 static bool take(struct key_reader *reader, const char *command, const struct resp_value *reply,
                  const struct error *error, bool is_expected)
@@ -64,7 +58,7 @@ static void on_reply(void *context, const struct resp_value *reply, const struct
     bool is_expected =
         reply != NULL &&
         (reply->type != RESP_ERROR ||
-         has_code(reply, reading->takes_errors ? "err nogroup wrongtype" : "wrongtype"));
+         reply_has_code(reply, reading->takes_errors ? "err nogroup wrongtype" : "wrongtype"));
     if (take(reading->reader, reading->command, reply, error, is_expected)) {
         reading->handler(reading, reply);
     }
@@ -153,7 +147,7 @@ void key_reader_read(struct key_reader *reader, const struct slice *keys, size_t
 static bool is_known(struct key_reader *reader, const struct resp_value *reply,
                      const struct error *error)
 {
-    return take(reader, "", reply, error, true) && !has_code(reply, "err");
+    return take(reader, "", reply, error, true) && !reply_has_code(reply, "err");
 }
 
 static void on_key_probe(void *context, const struct resp_value *reply, const struct error *error)

@@ -35,6 +35,12 @@ bool reply_read_time(const struct resp_value *reply, int64_t *time_us)
     return true;
 }
 
+bool reply_has_code(const struct resp_value *reply, const char *codes)
+{
+    struct slice text = reply->text;
+    return reply->type == RESP_ERROR && slice_is_among(slice_take_until(&text, ' '), codes);
+}
+
 bool reply_reject(const struct resp_value *reply, const char *command, struct error *error)
 {
     if (reply->type == RESP_ERROR) {

@@ -21,8 +21,7 @@ bool side_list_libraries(struct side *side, struct key_list *names, bool *is_ref
         ARRAY_PUSH(&names->names,
                    arena_copy(&names->arena, reply_text_named(&reply->items[i], "library_name")));
     }
-    *is_refused |=
-        reply != NULL && reply->type == RESP_ERROR && !slice_starts_with(reply->text, "ERR ");
+    *is_refused |= reply != NULL && reply->type == RESP_ERROR && !reply_has_code(reply, "err");
     return reply != NULL;
 }
 
