@@ -3,6 +3,14 @@
 
 #include "harness/check/checks.h"
 
+enum {
+    DEADLINE_NONE = -1,
+    DEADLINE_UNTOLD = -2,
+    /* A server that cannot tell deadlines sends its replicas TTLs, so the time that those take on
+     * a sound link is added to them. */
+    TRANSIT_MS = 200,
+};
+
 /* A dump, with its rows sorted so that each hash's fields follow its key. */
 struct listing {
     const struct history_dump *dump;
@@ -49,11 +57,25 @@ struct comparison {
     struct listing sides[2];
 };
 
+/* DEADLINE_UNTOLD if there is not even an estimate. */
+static int64_t deadline_of(const struct history_entry *row)
+{
+    return row->deadline_ms == DEADLINE_UNTOLD && row->estimate_ms > 0 ? row->estimate_ms
+                                                                       : row->deadline_ms;
+}
+
+static int64_t leeway_of(const struct history_entry *row)
+{
+    return row->deadline_ms == DEADLINE_UNTOLD
+               ? MIN(MAX(row->estimate_error_ms, 0), INT32_MAX) + TRANSIT_MS / 2
+               : 0;
+}
+
 static bool is_due_for(const struct history_entry *row, const struct listing *viewer)
 {
-    return !viewer->dump->stored &&
-           (row->deadline_ms == -2 ||
-            (row->deadline_ms >= 0 && row->deadline_ms <= viewer->hides_before));
+    int64_t deadline_ms = deadline_of(row);
+    return !viewer->dump->stored && deadline_ms != DEADLINE_NONE &&
+           deadline_ms - 2 * leeway_of(row) <= viewer->hides_before;
 }
 
 /* A hash's own row says nothing of its fields' deadlines, by which it may be hidden too. */
@@ -81,9 +103,13 @@ static void report(const struct comparison *comparison, const struct history_ent
     finding.start = MIN(a->start, b->start);
     finding.end = MAX(a->end, b->end);
     finding.size_us = size_us;
-    checking_report(checking, CHECK_DIVERGENCE, finding,
-                    "%s and %s are both at offset %" PRId64 " of one history, but %s %s",
-                    phrase_node(checking, a->node), phrase_node(checking, b->node), a->offset,
+    struct buffer position = {0};
+    buffer_printf(&position,
+                  a->offset < 0 ? "are in step" : "are both at offset %" PRId64 " of one history",
+                  a->offset);
+    checking_report(checking, CHECK_DIVERGENCE, finding, "%s and %s %s, but %s %s",
+                    phrase_node(checking, a->node), phrase_node(checking, b->node),
+                    phrase_keep(checking, &position),
                     phrase_place(checking, row->db, row->key, row->field), difference);
 }
 
@@ -99,23 +125,40 @@ static void compare_lone(const struct comparison *comparison, size_t side,
     }
 }
 
+/* A server leaves a fact about a stream's group empty if it does not tell it. */
+static bool contents_differ(const struct history_entry *a, const struct history_entry *b)
+{
+    bool is_untold =
+        slice_is(a->type, "stream") && (a->digest.length == 0 || b->digest.length == 0);
+    return !is_untold && !slice_equal(a->digest, b->digest);
+}
+
+static void compare_deadlines(const struct comparison *comparison, const struct history_entry *a,
+                              const struct history_entry *b)
+{
+    struct checking *checking = comparison->checking;
+    int64_t earlier = MIN(deadline_of(a), deadline_of(b));
+    int64_t later = MAX(deadline_of(a), deadline_of(b));
+    if (earlier == DEADLINE_NONE && later != NO_DEADLINE) {
+        report(comparison, a, 0, "has a deadline on only one of them");
+    } else if (earlier >= 0 && later - earlier > leeway_of(a) + leeway_of(b)) {
+        const struct history_dump *last = comparison->sides[later == deadline_of(b)].dump;
+        int64_t gap_us = microseconds_between(earlier, later);
+        struct buffer text = {0};
+        buffer_printf(&text, "has deadlines that are %s apart, with the later on %s",
+                      phrase_duration(checking, gap_us), phrase_node(checking, last->node));
+        report(comparison, a, gap_us, phrase_keep(checking, &text));
+    }
+}
+
 static void compare_pair(const struct comparison *comparison, const struct history_entry *a,
                          const struct history_entry *b)
 {
-    struct checking *checking = comparison->checking;
     bool digests_compare = comparison->sides[0].dump->stored == comparison->sides[1].dump->stored;
-    if (!slice_equal(a->type, b->type) || (digests_compare && !slice_equal(a->digest, b->digest))) {
+    if (!slice_equal(a->type, b->type) || (digests_compare && contents_differ(a, b))) {
         report(comparison, a, 0, "has different contents");
-    } else if (a->deadline_ms == b->deadline_ms || a->deadline_ms == -2 || b->deadline_ms == -2) {
-        return;
-    } else if (a->deadline_ms == -1 || b->deadline_ms == -1) {
-        report(comparison, a, 0, "has a deadline on only one of them");
     } else {
-        int64_t gap_us = microseconds_between(MIN(a->deadline_ms, b->deadline_ms),
-                                              MAX(a->deadline_ms, b->deadline_ms));
-        struct buffer text = {0};
-        buffer_printf(&text, "has deadlines that are %s apart", phrase_duration(checking, gap_us));
-        report(comparison, a, gap_us, phrase_keep(checking, &text));
+        compare_deadlines(comparison, a, b);
     }
 }
 
@@ -127,6 +170,13 @@ static void compare_dumps(struct checking *checking, const struct history_dump *
         checking,
         {listing_of(checking, first, with_fields), listing_of(checking, second, with_fields)}};
     struct listing *sides = comparison.sides;
+    /* Without offsets, nothing shows that one node did not reap a key for both meanwhile. */
+    for (size_t side = 0; first->offset < 0 && side < 2; side++) {
+        struct range wall = clock_range(&checking->facts.nodes[sides[side].dump->node].clock,
+                                        first->start, second->end);
+        sides[0].hides_before = MAX(sides[0].hides_before, wall.high);
+        sides[1].hides_before = MAX(sides[1].hides_before, wall.high);
+    }
     for (size_t a = 0, b = 0; a < sides[0].rows.count || b < sides[1].rows.count;) {
         int order = a == sides[0].rows.count ? 1
                     : b == sides[1].rows.count

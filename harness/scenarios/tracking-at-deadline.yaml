@@ -1,16 +1,15 @@
-about: A client's cached copy is invalidated when the key is reaped, so under sampling it long outlives its deadline.
-needs: lapse-server
-nodes:
-  a: {}
-variants:
-  exact: {}
-  sampling: {expire-engine: sampling}
+about: A client-side cache is invalidated when a key is reaped, not at its deadline, and is stale until then.
+needs: client-tracking
+nodes: {a: {}}
 steps:
-  - fill: {at: a, keys: 4000, prefix: "long:", ttl: 1d}
-  - {at: a, send: SET price 10 PX 1000}
+  - {at: a, send: DEBUG SET-ACTIVE-EXPIRE 0}
   - {at: a, client: cache, send: HELLO 3}
   - {at: a, client: cache, send: CLIENT TRACKING ON, expect: OK}
+  - {at: a, send: SET price 10 PX 1000}
   - {at: a, client: cache, send: GET price, expect: 10}
-  - {at: a, client: cache, receive: [invalidate, [price]], within: 3s, only: exact}
-  - {at: a, client: cache, receive: [invalidate, [price]], within: 30m, only: sampling}
-  - {at: a, info: reap_lag_last_ms}
+  - sleep: 1200ms
+  - {at: a, client: cache, send: ECHO silence, wait: false, say: "The deadline has passed, and no push comes before this reply."}
+  - {at: a, client: cache, receive: silence}
+  - {at: a, send: GET price, expect: null, say: "Another client's read reaps the key."}
+  - {at: a, client: cache, receive: [invalidate, [price]]}
+anomalies: []

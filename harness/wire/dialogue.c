@@ -182,7 +182,8 @@ enum response_kind dialogue_response(struct dialogue *dialogue, const struct res
     note_heard(dialogue);
     if (kind == RESPONSE_REPLY) {
         take_reply(dialogue, value);
-    } else if (kind == RESPONSE_MESSAGE && dialogue->connection != 0 && !dialogue->is_unheard) {
+    } else if (kind == RESPONSE_MESSAGE && dialogue->stage != NULL && dialogue->connection != 0 &&
+               !dialogue->is_unheard) {
         struct history_message message = {dialogue->client, (int)dialogue->node,
                                           dialogue->connection, dialogue->last_heard_us, value};
         history_add_message(dialogue->stage->history, &message);

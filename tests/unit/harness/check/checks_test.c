@@ -131,6 +131,32 @@ Test(checks, divergence)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, PAIR DUMP(a, 8, ENTRY(5000)) DUMP(b, 7, ""));
 }
 
+/* The deadline is some years after the run. */
+#define ESTIMATE(ms)                                                                               \
+    "{'event':'entry','key':'k','deadline_ms':-2,'estimate_ms':400000000" #ms                      \
+    ",'estimate_error_ms':2}\n"
+#define FACT(digest)                                                                               \
+    "{'event':'entry','key':'s','type':'stream','digest':'#1'}\n{'event':'entry','key':'s','"      \
+    "field':'entries-read of g','type':'stream','digest':'" digest "'}\n"
+
+#define SHOWN(node, entries)                                                                       \
+    "{'event':'dump','node':'" #node "','start':9000,'end':9100,'id':" ID                          \
+    ",'offset':7,'offset_after':7}\n" entries
+
+Test(checks, divergence_where_a_server_does_not_tell_all)
+{
+    enum check_id check = CHECK_DIVERGENCE;
+    assert_check(check, VERDICT_PASS, NULL, PAIR SHOWN(a, ESTIMATE(1000)) SHOWN(b, ESTIMATE(1204)));
+    assert_check(check, VERDICT_VIOLATION, "205 ms apart, with the later on b",
+                 PAIR SHOWN(a, ESTIMATE(1000)) SHOWN(b, ESTIMATE(1205)));
+    assert_check(check, VERDICT_VIOLATION, "is missing from b",
+                 PAIR SHOWN(a, ESTIMATE(1000)) SHOWN(b, ""));
+    assert_check(check, VERDICT_PASS, NULL, PAIR SHOWN(a, ENTRY(-2)) SHOWN(b, ""));
+    assert_check(check, VERDICT_PASS, NULL, PAIR SHOWN(a, FACT("2")) SHOWN(b, FACT("")));
+    assert_check(check, VERDICT_VIOLATION, "entries-read of g",
+                 PAIR SHOWN(a, FACT("2")) SHOWN(b, FACT("nil")));
+}
+
 #define SAMPLE(time, offset, keys)                                                                 \
     "{'event':'sample','node':'b','start':" #time "000,'end':" #time "100,'is_replica':true,"      \
     "'link_up':true,'id':" ID ",'offset':" #offset ",'keys':" #keys "}\n"
