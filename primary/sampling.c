@@ -24,7 +24,7 @@ static struct knobs knobs_for(int64_t effort)
                           .fast_budget_us = 1000 + 250 * extra};
 }
 
-struct tally {
+struct sample_tally {
     size_t looked_at;
     size_t reaped;
 };
@@ -35,7 +35,7 @@ struct round {
     struct access access;
     struct mono_time end;
     ARRAY(struct entry *) met;
-    struct tally total;
+    struct sample_tally total;
 };
 
 static void note_if_mortal(void *context, struct entry *entry)
@@ -46,11 +46,11 @@ static void note_if_mortal(void *context, struct entry *entry)
     }
 }
 
-static struct tally sample(struct round *round, uint32_t *cursor)
+static struct sample_tally sample(struct round *round, uint32_t *cursor)
 {
     const struct database *database = access_database(&round->access);
     size_t wanted = MIN(round->knobs.keys_per_loop, database->deadlines.count);
-    struct tally tally = {0};
+    struct sample_tally tally = {0};
     while (tally.looked_at < wanted && database->deadlines.count > 0) {
         round->met.count = 0;
         if (database->deadlines.count * SPARSEST_WALK < database_count(database)) {
@@ -85,7 +85,7 @@ static bool sweep_database(struct round *round, uint32_t *cursor)
         }
     }
     for (;;) {
-        struct tally tally = sample(round, cursor);
+        struct sample_tally tally = sample(round, cursor);
         round->total.looked_at += tally.looked_at;
         round->total.reaped += tally.reaped;
         if (tally.looked_at == 0 ||

@@ -6,13 +6,13 @@
 #define OPTIONAL(record, field, type, absent)                                                      \
 #field, offsetof(struct record, field), type, false, absent
 
-const struct member header_members[] = {
+const struct record_member header_members[] = {
     {OPTIONAL(history, epoch_us, MEMBER_NUMBER, 0)},
     {OPTIONAL(history, clock_error_us, MEMBER_NUMBER, 0)},
     {0},
 };
 
-const struct member operation_members[] = {
+const struct record_member operation_members[] = {
     {REQUIRED(history_operation, node, MEMBER_NODE)},
     {OPTIONAL(history_operation, connection, MEMBER_SMALL, 0)},
     {OPTIONAL(history_operation, db, MEMBER_SMALL, 0)},
@@ -21,14 +21,14 @@ const struct member operation_members[] = {
     {0},
 };
 
-const struct member message_members[] = {
+const struct record_member message_members[] = {
     {REQUIRED(history_message, node, MEMBER_NODE)},
     {OPTIONAL(history_message, connection, MEMBER_SMALL, 0)},
     {REQUIRED(history_message, time, MEMBER_NUMBER)},
     {0},
 };
 
-const struct member disconnect_members[] = {
+const struct record_member disconnect_members[] = {
     {REQUIRED(history_disconnect, node, MEMBER_NODE)},
     {OPTIONAL(history_disconnect, connection, MEMBER_SMALL, 0)},
     {REQUIRED(history_disconnect, start, MEMBER_NUMBER)},
@@ -36,7 +36,7 @@ const struct member disconnect_members[] = {
     {0},
 };
 
-static const struct member event_members[] = {
+static const struct record_member event_members[] = {
     {OPTIONAL(history_event, node, MEMBER_NODE, NO_NODE)},
     {OPTIONAL(history_event, peer, MEMBER_NODE, NO_NODE)},
     {REQUIRED(history_event, start, MEMBER_NUMBER)},
@@ -45,7 +45,7 @@ static const struct member event_members[] = {
     {0},
 };
 
-static const struct member clock_event_members[] = {
+static const struct record_member clock_event_members[] = {
     {OPTIONAL(history_event, node, MEMBER_PARTY, NO_NODE)},
     {REQUIRED(history_event, start, MEMBER_NUMBER)},
     {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
@@ -56,7 +56,7 @@ static const struct member clock_event_members[] = {
     {0},
 };
 
-static const struct member link_event_members[] = {
+static const struct record_member link_event_members[] = {
     {OPTIONAL(history_event, node, MEMBER_PARTY, NO_NODE)},
     {OPTIONAL(history_event, peer, MEMBER_PARTY, NO_NODE)},
     {REQUIRED(history_event, start, MEMBER_NUMBER)},
@@ -65,14 +65,14 @@ static const struct member link_event_members[] = {
     {0},
 };
 
-const struct member *event_members_of(enum event_kind kind)
+const struct record_member *event_members_of(enum event_kind kind)
 {
     return history_is_link_event(kind) ? link_event_members
            : kind == EVENT_CLOCK       ? clock_event_members
                                        : event_members;
 }
 
-const struct member link_size_members[] = {
+const struct record_member link_size_members[] = {
     {OPTIONAL(link_size, delay_us, MEMBER_SIZE, 0)},
     {OPTIONAL(link_size, rate, MEMBER_SIZE, 0)},
     {OPTIONAL(link_size, stall, MEMBER_FLAG, false)},
@@ -81,7 +81,7 @@ const struct member link_size_members[] = {
     {0},
 };
 
-const struct member link_members[] = {
+const struct record_member link_members[] = {
     {REQUIRED(history_link, primary, MEMBER_NODE)},
     {REQUIRED(history_link, replica, MEMBER_NODE)},
     {REQUIRED(history_link, full, MEMBER_FLAG)},
@@ -93,20 +93,20 @@ const struct member link_members[] = {
     {0},
 };
 
-const struct member command_members[] = {
+const struct record_member command_members[] = {
     {REQUIRED(history_command, offset, MEMBER_NUMBER)},
     {REQUIRED(history_command, seen, MEMBER_NUMBER)},
     {OPTIONAL(history_command, delivered, MEMBER_NUMBER, TIME_NEVER)},
     {0},
 };
 
-const struct member ack_members[] = {
+const struct record_member ack_members[] = {
     {REQUIRED(history_ack, time, MEMBER_NUMBER)},
     {REQUIRED(history_ack, offset, MEMBER_WIDE)},
     {0},
 };
 
-const struct member sample_members[] = {
+const struct record_member sample_members[] = {
     {REQUIRED(history_sample, node, MEMBER_NODE)},
     {REQUIRED(history_sample, start, MEMBER_NUMBER)},
     {REQUIRED(history_sample, end, MEMBER_NUMBER)},
@@ -123,7 +123,7 @@ const struct member sample_members[] = {
     {0},
 };
 
-const struct member dump_members[] = {
+const struct record_member dump_members[] = {
     {REQUIRED(history_dump, node, MEMBER_NODE)},
     {REQUIRED(history_dump, start, MEMBER_NUMBER)},
     {REQUIRED(history_dump, end, MEMBER_NUMBER)},
@@ -134,7 +134,7 @@ const struct member dump_members[] = {
     {0},
 };
 
-const struct member entry_members[] = {
+const struct record_member entry_members[] = {
     {OPTIONAL(history_entry, db, MEMBER_SMALL, 0)},
     {REQUIRED(history_entry, key, MEMBER_BYTES)},
     {OPTIONAL(history_entry, field, MEMBER_BYTES, 0)},
@@ -146,7 +146,7 @@ const struct member entry_members[] = {
     {0},
 };
 
-static bool is_absent(const struct member *member, const void *value)
+static bool is_absent(const struct record_member *member, const void *value)
 {
     switch (member->type) {
     case MEMBER_NODE:
@@ -167,7 +167,7 @@ static bool is_absent(const struct member *member, const void *value)
     }
 }
 
-static json_t *member_to_json(const struct member *member, const void *value,
+static json_t *member_to_json(const struct record_member *member, const void *value,
                               const struct history *history)
 {
     switch (member->type) {
@@ -187,10 +187,10 @@ static json_t *member_to_json(const struct member *member, const void *value,
     }
 }
 
-void members_write(json_t *line, const struct member *members, const void *record,
+void members_write(json_t *line, const struct record_member *members, const void *record,
                    const struct history *history)
 {
-    for (const struct member *member = members; member->name != NULL; member++) {
+    for (const struct record_member *member = members; member->name != NULL; member++) {
         const void *value = (const char *)record + member->offset;
         if (member->required || !is_absent(member, value)) {
             json_object_set_new(line, member->name, member_to_json(member, value, history));
@@ -226,7 +226,7 @@ bool node_from_json(const struct json_item *name, struct history *history, int *
     return read_party(name, false, history, node, error);
 }
 
-static void set_number(const struct member *member, void *value, int64_t number)
+static void set_number(const struct record_member *member, void *value, int64_t number)
 {
     if (member->type == MEMBER_NODE || member->type == MEMBER_PARTY ||
         member->type == MEMBER_SMALL) {
@@ -237,8 +237,8 @@ static void set_number(const struct member *member, void *value, int64_t number)
     }
 }
 
-static bool read_number(const struct member *member, const struct json_item *json, void *value,
-                        struct error *error)
+static bool read_number(const struct record_member *member, const struct json_item *json,
+                        void *value, struct error *error)
 {
     if (!item_is(json, ITEM_INTEGER)) {
         return error_set(error, "expected a whole number, without quotes or a decimal point");
@@ -267,8 +267,9 @@ static bool read_id(const struct json_item *json, char *id, struct arena *scratc
     return true;
 }
 
-static bool read_member(const struct member *member, const struct json_item *json, void *value,
-                        struct history *history, struct arena *scratch, struct error *error)
+static bool read_member(const struct record_member *member, const struct json_item *json,
+                        void *value, struct history *history, struct arena *scratch,
+                        struct error *error)
 {
     switch (member->type) {
     case MEMBER_NODE:
@@ -287,10 +288,10 @@ static bool read_member(const struct member *member, const struct json_item *jso
     }
 }
 
-bool members_read(const struct json_item *line, const struct member *members, void *record,
+bool members_read(const struct json_item *line, const struct record_member *members, void *record,
                   struct history *history, struct arena *scratch, struct error *error)
 {
-    for (const struct member *member = members; member->name != NULL; member++) {
+    for (const struct record_member *member = members; member->name != NULL; member++) {
         void *value = (char *)record + member->offset;
         const struct json_item *json = item_member(line, member->name);
         if (json != NULL && !item_is(json, ITEM_NULL)) {

@@ -27,7 +27,7 @@ enum member_type {
 };
 
 /* One member of a JSON object, and where it lives in a record. */
-struct member {
+struct record_member {
     const char *name; /* NULL ends a table */
     size_t offset;
     enum member_type type;
@@ -35,23 +35,23 @@ struct member {
     int64_t absent; /* the value that is not written, and is read when the member is missing */
 };
 
-extern const struct member header_members[];
-extern const struct member operation_members[];
-extern const struct member message_members[];
-extern const struct member disconnect_members[];
-const struct member *event_members_of(enum event_kind kind);
-extern const struct member link_size_members[];
-extern const struct member link_members[];
-extern const struct member command_members[];
-extern const struct member ack_members[];
-extern const struct member sample_members[];
-extern const struct member dump_members[];
-extern const struct member entry_members[];
+extern const struct record_member header_members[];
+extern const struct record_member operation_members[];
+extern const struct record_member message_members[];
+extern const struct record_member disconnect_members[];
+const struct record_member *event_members_of(enum event_kind kind);
+extern const struct record_member link_size_members[];
+extern const struct record_member link_members[];
+extern const struct record_member command_members[];
+extern const struct record_member ack_members[];
+extern const struct record_member sample_members[];
+extern const struct record_member dump_members[];
+extern const struct record_member entry_members[];
 
-void members_write(json_t *line, const struct member *members, const void *record,
+void members_write(json_t *line, const struct record_member *members, const void *record,
                    const struct history *history);
 /* Adds nodes that `history` lacks. Bytes are borrowed from `line` or `scratch`. */
-bool members_read(const struct json_item *line, const struct member *members, void *record,
+bool members_read(const struct json_item *line, const struct record_member *members, void *record,
                   struct history *history, struct arena *scratch, struct error *error);
 
 /* Finds the node that `name` names, or adds it. */

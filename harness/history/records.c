@@ -6,7 +6,7 @@
 #include "harness/history/link_size.h"
 
 static bool read_members(struct record_reader *reader, const struct json_item *line,
-                         const struct member *members, void *record, struct error *error)
+                         const struct record_member *members, void *record, struct error *error)
 {
     return members_read(line, members, record, reader->history, &reader->scratch, error);
 }
@@ -154,7 +154,7 @@ static bool read_disconnect(struct record_reader *reader, const struct json_item
 static bool read_link_size(struct record_reader *reader, const struct json_item *line,
                            struct history_event *event, struct error *error)
 {
-    for (const struct member *member = link_size_members; member->name != NULL; member++) {
+    for (const struct record_member *member = link_size_members; member->name != NULL; member++) {
         if (item_member(line, member->name) != NULL) {
             return read_members(reader, line, link_size_members, &event->link, error);
         }
@@ -167,7 +167,7 @@ static bool read_event(struct record_reader *reader, const struct json_item *lin
                        enum event_kind kind, struct error *error)
 {
     struct history_event event = {.kind = kind};
-    const struct member *members = event_members_of(kind);
+    const struct record_member *members = event_members_of(kind);
     if (!read_members(reader, line, members, &event, error) ||
         (kind == EVENT_LINK && !read_link_size(reader, line, &event, error)) ||
         !check_order(event.start, event.end, error)) {

@@ -22,8 +22,8 @@ static void end_line(const struct writer *writer, json_t *line)
     json_decref(line);
 }
 
-static void write_record(const struct writer *writer, json_t *line, const struct member *members,
-                         const void *record)
+static void write_record(const struct writer *writer, json_t *line,
+                         const struct record_member *members, const void *record)
 {
     members_write(line, members, record, writer->history);
     end_line(writer, line);

@@ -4,7 +4,7 @@
 static void add(struct run *run, const char *title, task_action *begin, size_t node)
 {
     int line = begin == step_start ? run->stage.scenario->nodes.items[node].line : 0;
-    ARRAY_PUSH(&run->agenda, (struct errand){begin, {.node = node, .line = line}, title});
+    ARRAY_PUSH(&run->agenda, (struct agenda_item){begin, {.node = node, .line = line}, title});
 }
 
 static size_t depth_of(const struct stage *stage, size_t node)
@@ -150,7 +150,7 @@ void agenda_make(struct run *run)
     add_setup(run);
     ARRAY_EACH(step, &run->stage.scenario->steps) {
         if (step_is_in_variant(step, run->request.variant)) {
-            ARRAY_PUSH(&run->agenda, (struct errand){step_begin, *step, NULL});
+            ARRAY_PUSH(&run->agenda, (struct agenda_item){step_begin, *step, NULL});
         }
     }
     if (run->request.stays_up) {

@@ -166,8 +166,8 @@ void run_interrupt(struct run *run)
     run_end(run, RUN_INTERRUPTED, "interrupted");
 }
 
-/* `action` is NULL for an errand of the run's own. */
-static void fail_errand(struct task *task, const char *action)
+/* `action` is NULL for an item of the run's own. */
+static void fail_item(struct task *task, const char *action)
 {
     const struct scenario *scenario = task->run->stage.scenario;
     struct buffer text = {0};
@@ -189,16 +189,16 @@ static void fail_errand(struct task *task, const char *action)
 
 static void begin_next(struct run *run);
 
-static void on_errand_done(struct task *task)
+static void on_item_done(struct task *task)
 {
     struct run *run = task->run;
     if (run->is_over) {
         return;
     }
-    bool is_step = run->agenda.items[run->next_errand - 1].title == NULL;
+    bool is_step = run->agenda.items[run->next_item - 1].title == NULL;
     const char *action = is_step ? log_step(task) : NULL;
     if (task->has_failed && !task->step.may_fail) {
-        fail_errand(task, action);
+        fail_item(task, action);
         return;
     }
     task_free(task);
@@ -208,18 +208,18 @@ static void on_errand_done(struct task *task)
 
 static void begin_next(struct run *run)
 {
-    if (run->next_errand == run->agenda.count) {
+    if (run->next_item == run->agenda.count) {
         run_end(run, RUN_COMPLETED, NULL);
         return;
     }
-    const struct errand *errand = &run->agenda.items[run->next_errand++];
-    if (errand->step.say != NULL) {
-        narrate(run, CUE_SAY, &(struct report_step){.say = keep(run, slice_of(errand->step.say))});
+    const struct agenda_item *item = &run->agenda.items[run->next_item++];
+    if (item->step.say != NULL) {
+        narrate(run, CUE_SAY, &(struct report_step){.say = keep(run, slice_of(item->step.say))});
     }
     if (run->sampler != NULL) {
         sampler_hurry(run->sampler);
     }
-    run->current = task_new(run, &errand->step, errand->begin, on_errand_done);
+    run->current = task_new(run, &item->step, item->begin, on_item_done);
 }
 
 static void on_background_done(struct task *task)
@@ -231,7 +231,7 @@ static void on_background_done(struct task *task)
     task->started_us = stage_time_us(&run->stage);
     const char *action = log_step(task);
     if (task->has_failed && !task->step.may_fail) {
-        fail_errand(task, action);
+        fail_item(task, action);
         return;
     }
     task_free(task);
@@ -296,7 +296,7 @@ void run_describe_progress(struct run *run, struct buffer *out)
     if (task == NULL) {
         return;
     }
-    const char *title = run->agenda.items[run->next_errand - 1].title;
+    const char *title = run->agenda.items[run->next_item - 1].title;
     if (title != NULL) {
         buffer_append_text(out, title);
     } else {

@@ -13,7 +13,7 @@ struct task;
 typedef void task_action(struct task *task);
 
 /* An item of the run's agenda: a step of the scenario, or a part of setting up or closing. */
-struct errand {
+struct agenda_item {
     task_action *begin;
     struct step step;
     const char *title; /* what the run itself is doing; NULL for the scenario's steps */
@@ -53,8 +53,8 @@ struct run {
     size_t background_steps; /* that have not ended */
     struct task *awaiting_workloads;
 
-    ARRAY(struct errand) agenda;
-    size_t next_errand;
+    ARRAY(struct agenda_item) agenda;
+    size_t next_item;
     struct task *current; /* the agenda's; the other tasks were injected */
     struct list tasks;
     struct timer *ending;

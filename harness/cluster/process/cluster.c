@@ -22,7 +22,7 @@ enum {
 };
 
 /* A descriptor of 0 means none. */
-struct member {
+struct process_member {
     struct process_cluster *cluster;
     size_t index;
     struct server_command command; /* of its last start */
@@ -46,17 +46,17 @@ struct process_cluster {
     int clock_library;
     int64_t date_offset_us; /* of true time from the machine's */
     size_t count;
-    struct member members[SCENARIO_MAX_NODES];
-    struct member application; /* only its clock */
+    struct process_member members[SCENARIO_MAX_NODES];
+    struct process_member application; /* only its clock */
 };
 
-static struct member *member_of(struct cluster *cluster, size_t node)
+static struct process_member *member_of(struct cluster *cluster, size_t node)
 {
     struct process_cluster *self = CONTAINER_OF(cluster, struct process_cluster, cluster);
     return node == PARTY_CLIENTS ? &self->application : &self->members[node];
 }
 
-static bool is_sentinel(const struct member *member)
+static bool is_sentinel(const struct process_member *member)
 {
     return member->index >= member->cluster->scenario->nodes.count;
 }
@@ -69,7 +69,7 @@ static void close_if_open(int descriptor)
 }
 
 /* No server says in one way whether it has loaded a file, but each must open it. */
-static bool install_dump(struct member *member, const char *source, const char *name,
+static bool install_dump(struct process_member *member, const char *source, const char *name,
                          struct error *error)
 {
     if (strchr(name, '/') != NULL) {
@@ -84,7 +84,7 @@ static bool install_dump(struct member *member, const char *source, const char *
     return ok;
 }
 
-static bool prepare(struct member *member, struct settings config, struct error *error)
+static bool prepare(struct process_member *member, struct settings config, struct error *error)
 {
     const struct process_cluster *self = member->cluster;
     const struct server *server = self->cluster.servers[member->index];
@@ -109,7 +109,7 @@ static bool prepare(struct member *member, struct settings config, struct error 
 
 static bool has_read_dump(struct cluster *cluster, size_t node)
 {
-    struct member *member = member_of(cluster, node);
+    struct process_member *member = member_of(cluster, node);
     struct inotify_event event;
     bool has_read = member->dump_watch == 0 ||
                     (read(member->dump_watch, &event, sizeof event) > 0 && (event.mask & IN_OPEN));
@@ -120,7 +120,7 @@ static bool has_read_dump(struct cluster *cluster, size_t node)
 
 static void on_exit_of(void *context, int status)
 {
-    struct member *member = context;
+    struct process_member *member = context;
     struct cluster *cluster = &member->cluster->cluster;
     child_free(member->child);
     member->child = NULL;
@@ -133,7 +133,7 @@ static void on_exit_of(void *context, int status)
 
 static bool start(struct cluster *cluster, size_t node, struct settings config, struct error *error)
 {
-    struct member *member = member_of(cluster, node);
+    struct process_member *member = member_of(cluster, node);
     if (!prepare(member, config, error)) {
         return false;
     }
@@ -157,7 +157,7 @@ static void signal_node(struct cluster *cluster, size_t node, enum node_signal s
 {
     static const int numbers[] = {
         [NODE_KILL] = SIGKILL, [NODE_PAUSE] = SIGSTOP, [NODE_RESUME] = SIGCONT};
-    const struct member *member = member_of(cluster, node);
+    const struct process_member *member = member_of(cluster, node);
     if (member->child != NULL && signal == NODE_STOP) {
         child_stop_listener(member->child, member->port);
     } else if (member->child != NULL) {
@@ -207,7 +207,7 @@ static const struct cluster_ops process_cluster_ops = {
 };
 
 /* A server that also sets SO_REUSEADDR can listen on a port that is bound and not listening. */
-static bool reserve_port(struct member *member, struct error *error)
+static bool reserve_port(struct process_member *member, struct error *error)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
@@ -222,7 +222,7 @@ static bool reserve_port(struct member *member, struct error *error)
     return true;
 }
 
-static bool open_clock(struct member *member, struct error *error)
+static bool open_clock(struct process_member *member, struct error *error)
 {
     int file = member->clock_file = memfd_create(CLOCK_PAGE_NAME, MFD_CLOEXEC);
     void *page =
@@ -237,7 +237,7 @@ static bool open_clock(struct member *member, struct error *error)
     return true;
 }
 
-static bool open_log(struct member *member, const char *name, struct error *error)
+static bool open_log(struct process_member *member, const char *name, struct error *error)
 {
     const char *folder = member->cluster->options.log_folder;
     char *path = text_format("%s/%s.log", folder != NULL ? folder : member->cluster->folder, name);
@@ -250,9 +250,9 @@ static bool open_log(struct member *member, const char *name, struct error *erro
 static bool add_member(struct process_cluster *self, struct error *error)
 {
     size_t index = self->count++;
-    struct member *member = &self->members[index];
+    struct process_member *member = &self->members[index];
     const char *name = scenario_member_name(self->scenario, index);
-    *member = (struct member){
+    *member = (struct process_member){
         .cluster = self, .index = index, .folder = text_format("%s/%s", self->folder, name)};
     const char *server = self->options.server;
     if (is_sentinel(member)) {
@@ -291,7 +291,7 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
         (struct cluster){.ops = &process_cluster_ops, .host = host, .uses_tls = options->uses_tls};
     self->scenario = scenario;
     self->options = *options;
-    self->application = (struct member){.cluster = self, .index = PARTY_CLIENTS};
+    self->application = (struct process_member){.cluster = self, .index = PARTY_CLIENTS};
     if (scenario->date_us.given) {
         self->date_offset_us = system_host_set_date(host, scenario->date_us.value);
     }
@@ -310,7 +310,7 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
     return &self->cluster;
 }
 
-static void close_clock(struct member *member)
+static void close_clock(struct process_member *member)
 {
     close_if_open(member->clock_file);
     if (member->clock != NULL) {
@@ -325,7 +325,8 @@ bool process_cluster_wipe(struct cluster *cluster, struct error *error)
         signal_node(cluster, node, NODE_KILL);
     }
     set_clock(cluster, PARTY_CLIENTS, (struct clock_skew){0});
-    for (struct member *member = self->members; member < self->members + self->count; member++) {
+    for (struct process_member *member = self->members; member < self->members + self->count;
+         member++) {
         child_free(member->child);
         member->child = NULL;
         member->has_started = false;
@@ -346,7 +347,8 @@ void process_cluster_free(struct cluster *cluster)
         return;
     }
     struct process_cluster *self = CONTAINER_OF(cluster, struct process_cluster, cluster);
-    for (struct member *member = self->members; member < self->members + self->count; member++) {
+    for (struct process_member *member = self->members; member < self->members + self->count;
+         member++) {
         child_free(member->child);
         close_if_open(member->reservation);
         close_if_open(member->log);

@@ -3,31 +3,31 @@
 
 #include "harness/cluster/sim/network.h"
 
-static struct agenda *agenda_of(const struct endpoint *end)
+static struct agenda *agenda_of(const struct sim_endpoint *end)
 {
     return &end->connection->sim->agenda;
 }
 
-static struct segment first_segment(const struct endpoint *end)
+static struct segment first_segment(const struct sim_endpoint *end)
 {
     struct segment segment;
     memcpy(&segment, end->in_flight.data, sizeof segment);
     return segment;
 }
 
-static bool is_held_up(const struct endpoint *end)
+static bool is_held_up(const struct sim_endpoint *end)
 {
     return end->route->link.stalled || end->route->to->unpowered;
 }
 
-void endpoint_await_arrival(struct endpoint *end)
+void endpoint_await_arrival(struct sim_endpoint *end)
 {
     if (end->in_flight.length > 0 && !occurrence_is_scheduled(&end->arrival) && !is_held_up(end)) {
         agenda_schedule(agenda_of(end), &end->arrival, first_segment(end).arrives_ns);
     }
 }
 
-void endpoint_send(struct endpoint *to, enum segment_kind kind, size_t length, int64_t sent_ns)
+void endpoint_send(struct sim_endpoint *to, enum segment_kind kind, size_t length, int64_t sent_ns)
 {
     const struct sim_link *link = &to->route->link;
     int64_t delay_ns = nanoseconds_of(link->delay_us) +
@@ -38,13 +38,13 @@ void endpoint_send(struct endpoint *to, enum segment_kind kind, size_t length, i
     endpoint_await_arrival(to);
 }
 
-static void reply(struct endpoint *end, enum segment_kind kind)
+static void reply(struct sim_endpoint *end, enum segment_kind kind)
 {
     endpoint_send(end->peer, kind, 0, agenda_of(end)->now_ns);
 }
 
 /* A call that is still on its way stays, because only its arrival can release the callee. */
-static void lose_in_flight(struct endpoint *end)
+static void lose_in_flight(struct sim_endpoint *end)
 {
     bool calling = end->in_flight.length > 0 && first_segment(end).kind == SEGMENT_CALL;
     buffer_truncate(&end->in_flight, calling ? sizeof(struct segment) : 0);
@@ -53,7 +53,7 @@ static void lose_in_flight(struct endpoint *end)
     endpoint_await_arrival(end);
 }
 
-void endpoint_fail(struct endpoint *end, int code)
+void endpoint_fail(struct sim_endpoint *end, int code)
 {
     if (end->failure == 0) {
         end->failure = code;
@@ -62,14 +62,14 @@ void endpoint_fail(struct endpoint *end, int code)
     endpoint_update(end);
 }
 
-static void discard_arrived(struct endpoint *end)
+static void discard_arrived(struct sim_endpoint *end)
 {
     buffer_consume(&end->inbox, end->arrived);
     end->arrived = 0;
     endpoint_update(end->peer);
 }
 
-void endpoint_shut(struct endpoint *end, bool reset)
+void endpoint_shut(struct sim_endpoint *end, bool reset)
 {
     if (end->shut) {
         return;
@@ -86,14 +86,14 @@ void endpoint_shut(struct endpoint *end, bool reset)
     }
 }
 
-static void free_endpoint(struct endpoint *end)
+static void free_endpoint(struct sim_endpoint *end)
 {
     agenda_cancel(agenda_of(end), &end->arrival);
     buffer_free(&end->inbox);
     buffer_free(&end->in_flight);
 }
 
-void endpoint_release(struct endpoint *end)
+void endpoint_release(struct sim_endpoint *end)
 {
     end->released = true;
     if (end->peer->released) {
@@ -105,7 +105,7 @@ void endpoint_release(struct endpoint *end)
     }
 }
 
-static void receive_call(struct endpoint *end)
+static void receive_call(struct sim_endpoint *end)
 {
     if (network_answer(end->connection)) {
         end->established = true;
@@ -117,7 +117,7 @@ static void receive_call(struct endpoint *end)
     }
 }
 
-static void receive_bytes(struct endpoint *end, size_t length)
+static void receive_bytes(struct sim_endpoint *end, size_t length)
 {
     struct route *route = end->route;
     if (route->will_cut && length > route->bytes_before_cut) {
@@ -137,7 +137,7 @@ static void receive_bytes(struct endpoint *end, size_t length)
 
 static void arrive(struct occurrence *arrival)
 {
-    struct endpoint *end = CONTAINER_OF(arrival, struct endpoint, arrival);
+    struct sim_endpoint *end = CONTAINER_OF(arrival, struct sim_endpoint, arrival);
     if (is_held_up(end)) {
         return;
     }
@@ -164,8 +164,8 @@ static void arrive(struct occurrence *arrival)
     endpoint_update(end);
 }
 
-static void init_endpoint(struct endpoint *end, struct connection *connection,
-                          struct endpoint *peer, struct route *route)
+static void init_endpoint(struct sim_endpoint *end, struct connection *connection,
+                          struct sim_endpoint *peer, struct route *route)
 {
     end->connection = connection;
     end->peer = peer;

@@ -36,7 +36,7 @@ static struct alarm *alarm_of(struct timer *timer)
     return &CONTAINER_OF(timer, struct sim_timer, timer)->alarm;
 }
 
-static void fire(struct task *task)
+static void fire(struct sim_task *task)
 {
     struct timer *timer = &CONTAINER_OF(task, struct sim_timer, alarm.task)->timer;
     timer->fire(timer->context);

@@ -32,7 +32,7 @@ static void finish_first(struct job_runner *runner)
     job->done(job);
 }
 
-static void advance(struct task *task)
+static void advance(struct sim_task *task)
 {
     struct job_runner *runner = CONTAINER_OF(task, struct job_runner, alarm.task);
     if (runner->first_has_worked) {

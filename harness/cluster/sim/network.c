@@ -17,7 +17,7 @@ struct sim_listener {
     struct listener listener;
     struct listen_request request;
     struct list_link link;
-    struct task task;
+    struct sim_task task;
     struct list backlog;
 };
 
@@ -63,19 +63,19 @@ static bool configure_tls(struct host *host, const struct tls_settings *settings
     return refuse_tls(error);
 }
 
-static struct endpoint *take_from_backlog(struct sim_listener *self)
+static struct sim_endpoint *take_from_backlog(struct sim_listener *self)
 {
-    struct endpoint *end = LIST_ITEM(self->backlog.first, struct endpoint, backlog);
+    struct sim_endpoint *end = LIST_ITEM(self->backlog.first, struct sim_endpoint, backlog);
     if (end != NULL) {
         list_remove(&self->backlog, &end->backlog);
     }
     return end;
 }
 
-static void accept_one(struct task *task)
+static void accept_one(struct sim_task *task)
 {
     struct sim_listener *self = CONTAINER_OF(task, struct sim_listener, task);
-    struct endpoint *end = take_from_backlog(self);
+    struct sim_endpoint *end = take_from_backlog(self);
     if (self->backlog.count > 0) {
         task_ready(task);
     }
@@ -123,7 +123,7 @@ static struct listener *listen_at(struct host *host, const struct listen_request
     uint16_t port = address->port != 0 ? address->port : take_free_port(process->sim, *address);
     self->listener = (struct listener){host, port};
     self->request = *request;
-    self->task = (struct task){.process = process, .run = accept_one};
+    self->task = (struct sim_task){.process = process, .run = accept_one};
     list_append(&process->sim->listeners, &self->link);
     return &self->listener;
 }
@@ -132,7 +132,7 @@ static void stop_listening(struct sim_listener *self)
 {
     list_remove(&self->task.process->sim->listeners, &self->link);
     task_cancel(&self->task);
-    for (struct endpoint *end; (end = take_from_backlog(self)) != NULL;) {
+    for (struct sim_endpoint *end; (end = take_from_backlog(self)) != NULL;) {
         socket_reset(&end->socket);
     }
 }

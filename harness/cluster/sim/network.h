@@ -28,11 +28,11 @@ struct segment {
 };
 
 /* One end of a connection, with all that is on its way to it. */
-struct endpoint {
+struct sim_endpoint {
     struct socket socket;
     struct connection *connection;
-    struct endpoint *peer;
-    struct task task;         /* its process is NULL until a listener has answered the call */
+    struct sim_endpoint *peer;
+    struct sim_task task;     /* its process is NULL until a listener has answered the call */
     struct list_link backlog; /* while it waits to be accepted */
     uint16_t port;
     unsigned watched;
@@ -56,8 +56,8 @@ struct connection {
     struct list_link link;
     struct sim *sim;
     struct address called;
-    struct endpoint caller;
-    struct endpoint callee;
+    struct sim_endpoint caller;
+    struct sim_endpoint callee;
 };
 
 /* link.c */
@@ -66,17 +66,17 @@ struct route *route_between(struct sim_machine *from, struct sim_machine *to);
 /* connection.c */
 struct connection *sim_connection_new(struct sim_process *caller, struct sim_machine *callee);
 /* Sends a segment that leaves at `sent_ns`. For bytes, they must be in the inbox of `to`. */
-void endpoint_send(struct endpoint *to, enum segment_kind kind, size_t length, int64_t sent_ns);
-void endpoint_await_arrival(struct endpoint *end);
-void endpoint_fail(struct endpoint *end, int code);
-void endpoint_shut(struct endpoint *end, bool reset);
+void endpoint_send(struct sim_endpoint *to, enum segment_kind kind, size_t length, int64_t sent_ns);
+void endpoint_await_arrival(struct sim_endpoint *end);
+void endpoint_fail(struct sim_endpoint *end, int code);
+void endpoint_shut(struct sim_endpoint *end, bool reset);
 /* Frees the connection once both ends are released. */
-void endpoint_release(struct endpoint *end);
+void endpoint_release(struct sim_endpoint *end);
 
 /* socket.c */
-void endpoint_attach(struct endpoint *end, struct sim_process *process);
+void endpoint_attach(struct sim_endpoint *end, struct sim_process *process);
 /* Call it after any change that may make the socket ready, or no longer ready. */
-void endpoint_update(struct endpoint *end);
+void endpoint_update(struct sim_endpoint *end);
 
 /* network.c: hands the callee's end to a listener. False if none listens. */
 bool network_answer(struct connection *connection);

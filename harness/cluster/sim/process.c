@@ -32,7 +32,7 @@ static void wake_soon(struct sim_process *process)
     }
 }
 
-void task_ready(struct task *task)
+void task_ready(struct sim_task *task)
 {
     struct sim_process *process = task->process;
     if (!process_has_ended(process) && !list_holds(&process->ready, &task->link)) {
@@ -42,7 +42,7 @@ void task_ready(struct task *task)
     }
 }
 
-void task_cancel(struct task *task)
+void task_cancel(struct sim_task *task)
 {
     list_remove(&task->process->ready, &task->link);
 }
@@ -52,7 +52,7 @@ static void ring(struct occurrence *due)
     task_ready(&CONTAINER_OF(due, struct alarm, due)->task);
 }
 
-void alarm_init(struct alarm *alarm, struct sim_process *process, void (*run)(struct task *))
+void alarm_init(struct alarm *alarm, struct sim_process *process, void (*run)(struct sim_task *))
 {
     *alarm = (struct alarm){.due.happen = ring, .task = {.process = process, .run = run}};
 }
@@ -73,7 +73,7 @@ void alarm_cancel(struct alarm *alarm)
 static void run_ready_tasks(struct sim_process *process)
 {
     while (process->state == PROCESS_RUNNING && process->ready.first != NULL) {
-        struct task *task = CONTAINER_OF(process->ready.first, struct task, link);
+        struct sim_task *task = CONTAINER_OF(process->ready.first, struct sim_task, link);
         if (task->readied_in_turn == process->turn) {
             return;
         }
@@ -131,7 +131,7 @@ void process_end(struct sim_process *process, enum sim_ending ending)
     agenda_schedule(&process->sim->agenda, &process->wake, process->busy_until_ns);
 }
 
-static void terminate(struct task *task)
+static void terminate(struct sim_task *task)
 {
     struct host *host = &task->process->host;
     if (host->on_terminate != NULL) {

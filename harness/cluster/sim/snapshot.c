@@ -81,7 +81,7 @@ static void on_room(void *context, unsigned events)
     task_ready(&self->alarm.task);
 }
 
-static void advance(struct task *task)
+static void advance(struct sim_task *task)
 {
     struct sim_snapshot *self = CONTAINER_OF(task, struct sim_snapshot, alarm.task);
     struct sim_process *process = task->process;

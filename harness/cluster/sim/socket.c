@@ -3,18 +3,18 @@
 
 #include "harness/cluster/sim/network.h"
 
-static struct endpoint *endpoint_of(struct socket *socket)
+static struct sim_endpoint *endpoint_of(struct socket *socket)
 {
-    return CONTAINER_OF(socket, struct endpoint, socket);
+    return CONTAINER_OF(socket, struct sim_endpoint, socket);
 }
 
-static size_t room_to_write(const struct endpoint *end)
+static size_t room_to_write(const struct sim_endpoint *end)
 {
     size_t window = end->peer->route->link.window;
     return end->established ? window - MIN(window, end->peer->inbox.length) : 0;
 }
 
-static unsigned ready_events(const struct endpoint *end)
+static unsigned ready_events(const struct sim_endpoint *end)
 {
     if (end->failure != 0) {
         return end->watched;
@@ -24,7 +24,7 @@ static unsigned ready_events(const struct endpoint *end)
     return end->watched & (readable | writable);
 }
 
-void endpoint_update(struct endpoint *end)
+void endpoint_update(struct sim_endpoint *end)
 {
     if (end->watched != 0 && ready_events(end) != 0) {
         task_ready(&end->task);
@@ -33,9 +33,9 @@ void endpoint_update(struct endpoint *end)
     }
 }
 
-static void notify(struct task *task)
+static void notify(struct sim_task *task)
 {
-    struct endpoint *end = CONTAINER_OF(task, struct endpoint, task);
+    struct sim_endpoint *end = CONTAINER_OF(task, struct sim_endpoint, task);
     unsigned events = ready_events(end);
     if (events != 0) {
         task_ready(task); /* for the next turn, unless the handler drains or closes it */
@@ -43,7 +43,7 @@ static void notify(struct task *task)
     }
 }
 
-static struct io_result failure_of(const struct endpoint *end, const char *action,
+static struct io_result failure_of(const struct sim_endpoint *end, const char *action,
                                    struct error *error)
 {
     const struct address *called = &end->connection->called;
@@ -59,7 +59,7 @@ static struct io_result failure_of(const struct endpoint *end, const char *actio
 static struct io_result read_bytes(struct socket *socket, char *bytes, size_t size,
                                    struct error *error)
 {
-    struct endpoint *end = endpoint_of(socket);
+    struct sim_endpoint *end = endpoint_of(socket);
     size_t count = MIN(size, end->arrived);
     if (end->shut || (end->arrived == 0 && !end->finished && end->failure != 0)) {
         return failure_of(end, "receive", error);
@@ -75,7 +75,7 @@ static struct io_result read_bytes(struct socket *socket, char *bytes, size_t si
     return (struct io_result){IO_DONE, count};
 }
 
-static void send_in_pieces(struct endpoint *to, size_t count, int64_t sent_ns)
+static void send_in_pieces(struct sim_endpoint *to, size_t count, int64_t sent_ns)
 {
     while (count > 1 && random_chance(&to->random, to->route->link.split_chance)) {
         size_t piece = 1 + random_below(&to->random, count - 1);
@@ -90,7 +90,7 @@ static void send_in_pieces(struct endpoint *to, size_t count, int64_t sent_ns)
 
 static struct io_result write_bytes(struct socket *socket, struct slice bytes, struct error *error)
 {
-    struct endpoint *end = endpoint_of(socket);
+    struct sim_endpoint *end = endpoint_of(socket);
     if (end->shut || end->failure != 0) {
         return failure_of(end, "send", error);
     }
@@ -106,7 +106,7 @@ static struct io_result write_bytes(struct socket *socket, struct slice bytes, s
 
 static void watch(struct socket *socket, unsigned events)
 {
-    struct endpoint *end = endpoint_of(socket);
+    struct sim_endpoint *end = endpoint_of(socket);
     end->watched = events;
     endpoint_update(end);
 }
@@ -123,7 +123,7 @@ static struct address peer_address(struct socket *socket)
 
 static void close_socket(struct socket *socket, bool reset)
 {
-    struct endpoint *end = endpoint_of(socket);
+    struct sim_endpoint *end = endpoint_of(socket);
     watch(socket, 0);
     endpoint_shut(end, reset);
     endpoint_release(end);
@@ -138,8 +138,8 @@ static const struct socket_ops sim_socket_ops = {
     .close = close_socket,
 };
 
-void endpoint_attach(struct endpoint *end, struct sim_process *process)
+void endpoint_attach(struct sim_endpoint *end, struct sim_process *process)
 {
     end->socket.ops = &sim_socket_ops;
-    end->task = (struct task){.process = process, .run = notify};
+    end->task = (struct sim_task){.process = process, .run = notify};
 }

@@ -46,17 +46,17 @@ struct sim_machine {
     struct buffer log;
 };
 
-struct task {
+struct sim_task {
     struct list_link link;
     struct sim_process *process;
     uint64_t readied_in_turn;
-    void (*run)(struct task *task);
+    void (*run)(struct sim_task *task);
 };
 
 /* A task that becomes ready at a time. */
 struct alarm {
     struct occurrence due;
-    struct task task;
+    struct sim_task task;
 };
 
 struct job_runner {
@@ -92,7 +92,7 @@ struct sim_process {
     struct list ready;
     uint64_t turn;
     bool in_turn;
-    struct task termination;
+    struct sim_task termination;
     struct job_runner job_runners[JOB_QUEUE_COUNT];
 };
 
@@ -128,9 +128,9 @@ void process_bill(struct sim_process *process, int64_t nanoseconds);
 /* Ends it, even in the middle of a handler, and tells the machine's owner afterwards. */
 void process_end(struct sim_process *process, enum sim_ending ending);
 /* These keep a task's place if it has one, and do nothing once the process has ended. */
-void task_ready(struct task *task);
-void task_cancel(struct task *task);
-void alarm_init(struct alarm *alarm, struct sim_process *process, void (*run)(struct task *));
+void task_ready(struct sim_task *task);
+void task_cancel(struct sim_task *task);
+void alarm_init(struct alarm *alarm, struct sim_process *process, void (*run)(struct sim_task *));
 void alarm_set(struct alarm *alarm, int64_t delay_ns);
 void alarm_cancel(struct alarm *alarm);
 

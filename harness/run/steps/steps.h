@@ -1,4 +1,4 @@
-/* The first action of each step, and of each errand of the run's own. */
+/* The first action of each step, and of each item of the run's own. */
 #pragma once
 
 #include "harness/run/task.h"

@@ -18,7 +18,8 @@ void bursts_add(struct bursts *bursts, struct slice key, bool is_field, struct w
 }
 
 /* The keys that fall due in the minute before row `index`, or after it. */
-static uint64_t count_neighbours(const struct tally *seconds, size_t index, ptrdiff_t direction)
+static uint64_t count_neighbours(const struct name_tally *seconds, size_t index,
+                                 ptrdiff_t direction)
 {
     const struct tally_row *rows = seconds->rows.items;
     uint64_t keys = 0;
@@ -32,7 +33,7 @@ static uint64_t count_neighbours(const struct tally *seconds, size_t index, ptrd
 }
 
 /* Against the busier side, or the first and last seconds of a steady flow would stand out. */
-static bool is_burst(const struct tally *seconds, size_t index)
+static bool is_burst(const struct name_tally *seconds, size_t index)
 {
     uint64_t keys = seconds->rows.items[index].count;
     if (keys < LEAST_BURST) {
@@ -43,7 +44,7 @@ static bool is_burst(const struct tally *seconds, size_t index)
     return keys * NEIGHBOUR_SECONDS >= BURST_FACTOR * MAX(before, after);
 }
 
-static void find_bursts(struct tally *found, const struct tally *seconds)
+static void find_bursts(struct name_tally *found, const struct name_tally *seconds)
 {
     for (size_t i = 0; i < seconds->rows.count; i++) {
         if (is_burst(seconds, i)) {
@@ -77,7 +78,7 @@ void bursts_finish(struct bursts *bursts)
     tally_merge(&bursts->keys);
     tally_merge(&bursts->fields);
     tally_merge(&bursts->by_prefix);
-    struct tally found = {0};
+    struct name_tally found = {0};
     find_bursts(&found, &bursts->keys);
     find_bursts(&found, &bursts->fields);
     tally_merge(&found);

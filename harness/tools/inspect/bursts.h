@@ -14,9 +14,9 @@ struct burst {
 
 /* All zeroes is ready for use. */
 struct bursts {
-    struct tally keys; /* by second */
-    struct tally fields;
-    struct tally by_prefix; /* both, by second and prefix in one number */
+    struct name_tally keys; /* by second */
+    struct name_tally fields;
+    struct name_tally by_prefix; /* both, by second and prefix in one number */
     struct prefixes prefixes;
     ARRAY(struct burst) list; /* once finished: the ten largest, in that order */
 };

@@ -54,7 +54,7 @@ struct census {
     struct kind_total all;
     struct kind_total kinds[RDB_KIND_COUNT];
     uint64_t extras[RDB_EXTRA_COUNT];
-    struct tally databases;
+    struct name_tally databases;
     uint64_t ttl_histogram[TTL_BAND_COUNT];
     struct ranking biggest_with_ttl;
     struct ranking biggest_without_ttl;

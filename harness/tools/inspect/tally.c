@@ -9,7 +9,7 @@ static int by_number(const void *a, const void *b)
     return COMPARE(((const struct tally_row *)a)->number, ((const struct tally_row *)b)->number);
 }
 
-void tally_merge(struct tally *tally)
+void tally_merge(struct name_tally *tally)
 {
     if (tally->rows.count == 0) {
         return;
@@ -27,7 +27,7 @@ void tally_merge(struct tally *tally)
     tally->rows.count = tally->merged = last + 1;
 }
 
-void tally_add(struct tally *tally, int64_t number)
+void tally_add(struct name_tally *tally, int64_t number)
 {
     if (tally->rows.count > 0 && ARRAY_LAST(&tally->rows)->number == number) {
         ARRAY_LAST(&tally->rows)->count++;
@@ -39,7 +39,7 @@ void tally_add(struct tally *tally, int64_t number)
     }
 }
 
-uint64_t tally_count_of(const struct tally *tally, int64_t number)
+uint64_t tally_count_of(const struct name_tally *tally, int64_t number)
 {
     const struct tally_row wanted = {.number = number};
     const struct tally_row *row =

@@ -56,8 +56,7 @@ static int64_t shift_ns(int64_t true_ns)
     return shift_us * 1000;
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
-int clock_gettime(clockid_t clock, struct timespec *now)
+static int read_shifted(clockid_t clock, struct timespec *now)
 {
     int result = true_clock(clock, now);
     if (result == 0 && page != NULL &&
@@ -67,6 +66,12 @@ int clock_gettime(clockid_t clock, struct timespec *now)
         *now = (struct timespec){ns / BILLION, ns % BILLION};
     }
     return result;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    return read_shifted(clock, now);
 }
 
 int gettimeofday(struct timeval *restrict now, void *restrict zone)
@@ -104,13 +109,20 @@ static struct timespec true_deadline(clockid_t clock, const struct timespec *dea
     return (struct timespec){ns / BILLION, ns % BILLION};
 }
 
+static int wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock,
+                      const struct timespec *deadline)
+{
+    int (*wait)(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *);
+    *(void **)&wait =
+        true_clockwait != NULL ? true_clockwait : dlsym(RTLD_NEXT, "pthread_cond_clockwait");
+    struct timespec limit = true_deadline(clock, deadline);
+    return wait(condition, mutex, clock, &limit);
+}
+
 int pthread_cond_clockwait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex,
                            clockid_t clock, const struct timespec *restrict deadline)
 {
-    int (*wait)(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *);
-    *(void **)&wait = true_clockwait != NULL ? true_clockwait : dlsym(RTLD_NEXT, __func__);
-    struct timespec limit = true_deadline(clock, deadline);
-    return wait(condition, mutex, clock, &limit);
+    return wait_until(condition, mutex, clock, deadline);
 }
 
 /* No call tells which clock a condition was made for, but its deadline is near that one's time. */
@@ -119,10 +131,9 @@ int pthread_cond_timedwait(pthread_cond_t *restrict condition, pthread_mutex_t *
 {
     struct timespec wall;
     struct timespec steady;
-    clock_gettime(CLOCK_REALTIME, &wall);
-    clock_gettime(CLOCK_MONOTONIC, &steady);
+    read_shifted(CLOCK_REALTIME, &wall);
+    read_shifted(CLOCK_MONOTONIC, &steady);
     bool is_wall = labs(deadline->tv_sec - wall.tv_sec) < labs(deadline->tv_sec - steady.tv_sec);
-    return pthread_cond_clockwait(condition, mutex, is_wall ? CLOCK_REALTIME : CLOCK_MONOTONIC,
-                                  deadline);
+    return wait_until(condition, mutex, is_wall ? CLOCK_REALTIME : CLOCK_MONOTONIC, deadline);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
