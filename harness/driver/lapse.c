@@ -1,7 +1,6 @@
 #include "harness/driver/driver.h"
 
 static const struct lack lacks[] = {
-    {LACK_FEATURE, "client-tracking", 0},
     {LACK_TUNING, "dual-channel-replication-enabled, jemalloc-bg-thread, repl-rdb-channel", 0},
     {0},
 };

@@ -140,7 +140,7 @@ Test(checks, divergence)
     "field':'entries-read of g','type':'stream','digest':'" digest "'}\n"
 
 #define SHOWN(node, entries)                                                                       \
-    "{'event':'dump','node':'" #node "','start':9000,'end':9100,'id':" ID                          \
+    "{'event':'dump','node':'" #node "','start':9000,'end':9100,'stored':false,'id':" ID           \
     ",'offset':7,'offset_after':7}\n" entries
 
 Test(checks, divergence_where_a_server_does_not_tell_all)
