@@ -54,9 +54,9 @@ Test(drivers, the_described_server_of_the_manual_runs_and_skips_what_it_lacks)
     const char *run = textf("PATH=$(dirname %s):$PATH lapse run --server "
                             "\"$PROJECT\"/docs/examples/flags-only.yaml",
                             real_redis());
-    const char *output = shell_expecting(0, textf("%s s.yaml", run));
+    const char *output = shell_expecting(0, textf("%s s.yaml --out out", run));
     assert_contains(output, "on Redis by flags");
-    assert_contains(output, "divergence (1)");
+    shell_expecting(0, "test $(grep -c '\"entry\", \"key\": \"k\"' out/history.jsonl) = 2");
     assert_contains(shell_expecting(2, textf("%s pause-hides", run)), "it needs CLIENT PAUSE");
     assert_contains(shell_expecting(2, textf("%s aof-on-replica", run)),
                     "it needs the directive appendonly");
