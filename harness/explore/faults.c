@@ -274,12 +274,14 @@ static void save_while_ahead(struct planner *planner)
 static void break_disk(struct planner *planner)
 {
     static const enum disk_fault kinds[] = {DISK_FULL, DISK_SYNC_FAILS, DISK_SHORT_WRITES};
-    /* Redis and Valkey exit on purpose when such a write fails. */
-    if (planner->venue != VENUE_SIMULATOR &&
-        strcmp(plan_setting(planner->plan, "appendfsync"), "always") == 0) {
+    /* When the AOF cannot be written, Redis and Valkey exit on purpose: on a replica, and under
+     * `appendfsync always`. They notice a mended disk within a second. */
+    bool may_exit =
+        planner->venue != VENUE_SIMULATOR && *plan_setting(planner->plan, "appendonly") != '\0';
+    if (may_exit && strcmp(plan_setting(planner->plan, "appendfsync"), "always") == 0) {
         return;
     }
-    size_t node = pick_victim(planner);
+    size_t node = may_exit ? planner->situation.primary : pick_victim(planner);
     enum disk_fault kind = kinds[random_below(&planner->random, COUNT_OF(kinds))];
     planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = kind});
     if (maybe(planner, 0.5)) {
@@ -287,6 +289,9 @@ static void break_disk(struct planner *planner)
     }
     planner_sleep(planner, 100, 3200);
     planner_mend_disks(planner);
+    if (may_exit) {
+        planner_sleep(planner, 2000, 4000);
+    }
 }
 
 /* Operators */

@@ -89,13 +89,22 @@ static void add_findings(struct plan_run *run, enum check_id check, enum verdict
     }
 }
 
-/* Later checks are the more particular. */
+/* A bug that breaks a particular promise often breaks the general ones too, and a primary that goes
+ * wrong seems to differ from its own stream. */
 static void add_checks(struct plan_run *run, check_set checks, enum verdict verdict)
 {
-    for (size_t check = CHECK_COUNT; check-- > 0;) {
-        if (checks & CHECK_BIT(check)) {
-            add_findings(run, (enum check_id)check, verdict);
+    const check_set ranks[] = {
+        CHECK_BIT(CHECK_DOUBLE_LOCK),
+        ~(CHECK_BIT(CHECK_NOT_LINEARIZABLE) | CHECK_BIT(CHECK_DIVERGENCE)),
+        EVERY_CHECK,
+    };
+    for (size_t rank = 0; rank < COUNT_OF(ranks); rank++) {
+        for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+            if (checks & ranks[rank] & CHECK_BIT(check)) {
+                add_findings(run, check, verdict);
+            }
         }
+        checks &= ~ranks[rank];
     }
 }
 

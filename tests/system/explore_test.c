@@ -1,3 +1,4 @@
+#include "harness/check/check.h"
 #include "harness/cluster/sim/plant.h"
 #include "tests/support/shell.h"
 
@@ -19,6 +20,30 @@ Test(explore, catches_every_plant)
     for (size_t i = 0; i < plant_count; i++) {
         shell_expecting(
             1, textf("lapse explore --plant %s --no-shrink --jobs 1 --out out", plants[i].name));
+    }
+}
+
+Test(explore, each_check_is_the_first_to_catch_some_plant_in_a_black_box)
+{
+    static const char *const searches[CHECK_COUNT] = {
+        [CHECK_NOT_LINEARIZABLE] = "move-drops-ttl --workload mixed",
+        [CHECK_LATE_READ] = "replica-shows-expired --workload cache",
+        [CHECK_EARLY_EXPIRY] = "expiry-by-the-second --workload cache",
+        [CHECK_RESURRECTION] = "del-not-in-aof --workload register",
+        [CHECK_STALE_READ] = "replica-counts-twice --workload counter",
+        [CHECK_LOST_WRITE] = "early-ack --workload register",
+        [CHECK_DOUBLE_LOCK] = "lease-by-the-second --workload lock",
+        [CHECK_DIVERGENCE] = "relative-ttl --workload session",
+        [CHECK_REPLICA_EXPIRY] = "replica-reaps --workload cache",
+        [CHECK_STUCK] = "old-id-refused --workload cache",
+    };
+    for (enum check_id check = 0; check < CHECK_COUNT; check++) {
+        const char *name = check_info(check)->name;
+        cr_assert_not_null(searches[check], "%s needs a plant", name);
+        assert_contains(
+            shell_expecting(1, textf("lapse explore --black-box --no-shrink --jobs 1 --plant %s",
+                                     searches[check])),
+            textf("failed: %s", name));
     }
 }
 

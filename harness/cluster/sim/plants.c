@@ -2,6 +2,7 @@
 #include "base/disk.h"
 #include "harness/cluster/sim/plant.h"
 #include "server/call.h"
+#include "server/commands/deadline.h"
 
 static const struct expiry_policy reaps = {.on_expired = EXPIRED_REAP, .sweeps = true};
 static const struct expiry_policy hides = {.on_expired = EXPIRED_HIDE};
@@ -63,6 +64,63 @@ static void keep_replication_id(struct call *call, void (*sound)(struct call *))
     call->node->stream.id = id;
 }
 
+static void drop_deadline_first(struct call *call, void (*sound)(struct call *))
+{
+    struct entry *entry = keyspace_find(call->access, call->args[1]);
+    if (entry != NULL && !call_is_replayed(call)) {
+        deadline_remove(call, entry, call->args[1]);
+    }
+    sound(call);
+}
+
+/* Comparing whole seconds makes a key due as soon as its last second begins. */
+static void expire_by_the_second(struct call *call, void (*sound)(struct call *))
+{
+    struct access rounded = *call->access;
+    rounded.now.ms = rounded.now.ms / 1000 * 1000 + 999;
+    keyspace_find(&rounded, call->args[1]);
+    sound(call);
+}
+
+static void keep_out_of_aof(struct call *call, void (*sound)(struct call *))
+{
+    struct unit *unit = &call->node->unit;
+    unsigned withheld_from = unit->withheld_from;
+    unit->withheld_from |= EFFECTS_FOR_AOF;
+    sound(call);
+    unit->withheld_from = withheld_from;
+}
+
+/* What was watched is not looked at again, so only a removal that has happened counts. */
+static void overlook_watched_deadlines(struct call *call, void (*sound)(struct call *))
+{
+    struct access each = *call->access;
+    LIST_EACH(interest, &call->client->watches, struct interest, in_owner) {
+        each.db = interest->db;
+        interest->saw_key = keyspace_shows(&each, topic_name(interest->topic));
+    }
+    sound(call);
+}
+
+static void repeat_on_replicas(struct call *call, void (*sound)(struct call *))
+{
+    sound(call);
+    if (call->client == call->node->stream_client) {
+        sound(call);
+    }
+}
+
+static void refuse_former_history(struct call *call, void (*sound)(struct call *))
+{
+    struct replication_id id;
+    if (replication_id_parse(call->args[1], &id) &&
+        replication_id_equal(&id, &call->node->stream.previous_id)) {
+        reply_error(call, "ERR that history has ended");
+    } else {
+        sound(call);
+    }
+}
+
 static bool pretend_to_sync(struct host *host, const char *path, struct error *error)
 {
     (void)host;
@@ -108,6 +166,21 @@ const struct plant plants[] = {
     {"skip-at-save", "A snapshot leaves expired keys out without deleting them",
      .rules.snapshot = &hides},
     {"expire-in-aof-replay", "Keys expire while the AOF is replayed", .rules.aof_replay = &reaps},
+    {"move-drops-ttl", "MOVE leaves the deadline behind", .commands = {"move"},
+     .command = drop_deadline_first},
+    {"expiry-by-the-second", "GET takes a key for expired all through its last second",
+     .commands = {"get"}, .command = expire_by_the_second},
+    {"lease-by-the-second", "SET does the same, and so gives away a lease that is still held",
+     .commands = {"set"}, .command = expire_by_the_second},
+    {"del-not-in-aof", "DEL reaches the replicas but not the AOF", .commands = {"del", "getdel"},
+     .command = keep_out_of_aof},
+    {"watch-ignores-expiry",
+     "EXEC goes ahead though a watched key has expired, if it is not reaped", .commands = {"exec"},
+     .command = overlook_watched_deadlines},
+    {"replica-counts-twice", "A replica applies each INCRBY twice", .commands = {"incrby"},
+     .command = repeat_on_replicas},
+    {"old-id-refused", "A promoted replica turns away the other replicas of its old primary",
+     .commands = {"psync"}, .command = refuse_former_history},
     {"early-ack", "WAIT counts replicas that have not yet applied the write", .commands = {"wait"},
      .command = wait_for_nothing},
     {"promotion-keeps-id", "A promoted replica goes on under its old primary's replication ID",
