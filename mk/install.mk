@@ -29,5 +29,5 @@ deb: ## Build a Debian package, in build/
 	scripts/make-deb $(BUILD)/deb $(VERSION)
 
 docs: all ## Generate the reference pages again
-	for page in commands config scenario-keys; do $(BUILD)/lapse reference $$page >docs/$$page.md; done
+	for page in commands judged-commands config scenario-keys; do $(BUILD)/lapse reference $$page >docs/$$page.md; done
 	$(BUILD)/lapse reference schema >docs/scenario.schema.json

@@ -67,10 +67,23 @@ static bool contains(struct slice text, const char *part)
     return memmem(text.data, text.length, part, strlen(part)) != NULL;
 }
 
-const struct resp_value *error_find_refused_write(const struct resp_value *reply)
+static bool mentions_data(struct slice text)
+{
+    for (size_t i = 0; i < COUNT_OF(data_errors); i++) {
+        if (contains(text, data_errors[i].start)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const struct resp_value *error_find_refusal(const struct resp_value *reply)
 {
     static const char *const codes[] = {"READONLY ", "NOREPLICAS ", "MISCONF ", "OOM ",
                                         "MASTERDOWN "};
+    if (reply->type == RESP_ERROR && !mentions_data(reply->text)) {
+        return reply;
+    }
     for (size_t i = 0; i < COUNT_OF(codes); i++) {
         if (reply->text.length > 0 && contains(reply->text, codes[i])) {
             return reply;
@@ -78,7 +91,7 @@ const struct resp_value *error_find_refused_write(const struct resp_value *reply
     }
     const struct resp_value *found = NULL;
     for (size_t i = 0; i < reply->count && found == NULL; i++) {
-        found = error_find_refused_write(&reply->items[i]);
+        found = error_find_refusal(&reply->items[i]);
     }
     return found;
 }
@@ -99,10 +112,8 @@ static enum error_meaning meaning_for_script(const struct resp_value *error)
      * refuses. */
     bool is_from_command =
         contains(error->text, "@user_script") && !contains(error->text, " user_script");
-    for (size_t i = 0; i < COUNT_OF(data_errors); i++) {
-        is_from_command &= !contains(error->text, data_errors[i].start);
-    }
-    return is_from_command ? ERROR_HIDES_EFFECTS : ERROR_TELLS_OF_DATA;
+    return is_from_command && !mentions_data(error->text) ? ERROR_HIDES_EFFECTS
+                                                          : ERROR_TELLS_OF_DATA;
 }
 
 enum error_meaning error_meaning(const struct model_command *command,

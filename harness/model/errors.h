@@ -13,5 +13,5 @@ enum error_meaning {
 enum error_meaning error_meaning(const struct model_command *command,
                                  const struct resp_value *error);
 
-/* The part of a script's reply that tells of a write which the node turned away, or NULL. */
-const struct resp_value *error_find_refused_write(const struct resp_value *reply);
+/* A part of a script's reply that may tell of a call which the node turned away, or NULL. */
+const struct resp_value *error_find_refusal(const struct resp_value *reply);

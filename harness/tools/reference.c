@@ -10,6 +10,7 @@ static const struct {
     void (*write)(struct buffer *out);
 } documents[] = {
     {"commands", reference_write_commands},
+    {"judged-commands", reference_write_judged_commands},
     {"config", reference_write_config},
     {"scenario-keys", reference_write_scenario_keys},
     {"schema", reference_write_schema},
@@ -40,7 +41,8 @@ const struct cli_command cli_reference = {
     .name = "reference",
     .operands = "DOCUMENT",
     .summary = "Print a reference document",
-    .details = "The documents are commands, config and scenario-keys, in Markdown; schema, the "
+    .details = "The documents are commands, judged-commands, config and scenario-keys, in "
+               "Markdown; schema, the "
                "JSON Schema "
                "of scenarios; man and server-man; and completion, for bash.",
     .min_operands = 1,

@@ -4,7 +4,7 @@ SHELL_SUITE(manual);
 
 Test(manual, the_generated_pages_and_the_schema_are_up_to_date)
 {
-    shell_expecting(0, "for page in commands config scenario-keys; do "
+    shell_expecting(0, "for page in commands judged-commands config scenario-keys; do "
                        "lapse reference $page | cmp - \"$PROJECT/docs/$page.md\" || exit; done; "
                        "lapse reference schema | cmp - \"$PROJECT/docs/scenario.schema.json\"");
 }

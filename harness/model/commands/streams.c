@@ -182,10 +182,20 @@ static struct key *take_existing(struct execution *run)
     return key;
 }
 
-/* They change nothing that the model holds. */
-static struct answer run_on_settings(struct execution *run)
+/* This and the next change nothing that the model holds. */
+static struct answer run_xcfgset(struct execution *run)
 {
     take_existing(run);
+    return answer_ok();
+}
+
+static struct answer run_xidmprecord(struct execution *run)
+{
+    struct key *key = take_existing(run);
+    take_args(run, 2);
+    if (entries_find(run, key, take_id(run)) == NULL) {
+        stop_with_error(run, "ERR No such message in stream");
+    }
     return answer_ok();
 }
 
@@ -214,9 +224,9 @@ static const struct model_command rows[] = {
      MODEL_STREAM, MODEL_BLOCKS, run_xread, 0},
     {"xsetid", "key id [ENTRIESADDED total] [MAXDELETEDID id]", MODEL_STREAM, MODEL_WRITES,
      run_xsetid, 0},
-    {"xcfgset", "key [IDMP-DURATION n] [IDMP-MAXSIZE n]", MODEL_STREAM, MODEL_WRITES,
-     run_on_settings, 0},
-    {"xidmprecord", "key producer message id", MODEL_STREAM, MODEL_WRITES, run_on_settings, 0},
+    {"xcfgset", "key [IDMP-DURATION n] [IDMP-MAXSIZE n]", MODEL_STREAM, MODEL_WRITES, run_xcfgset,
+     0},
+    {"xidmprecord", "key producer message id", MODEL_STREAM, MODEL_WRITES, run_xidmprecord, 0},
     {"xinfo|stream", "key [FULL [COUNT count]]", MODEL_STREAM, 0, run_xinfo, 0},
 };
 

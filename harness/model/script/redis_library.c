@@ -1,6 +1,5 @@
 /* The `redis` table: what a script calls, the model runs. */
 #include "base/number.h"
-#include "harness/model/errors.h"
 #include "harness/model/script/session.h"
 
 enum {
@@ -84,17 +83,19 @@ static bool has_unordered_member(lua_State *lua, const struct model_call *call)
     return is_found;
 }
 
-/* A node may turn a write away for reasons of its own. A script that catches the error may show it,
- * or lose it by failing later. */
-static bool is_refused(lua_State *lua, bool raises, struct slice *error)
+/* A node may turn a call away for reasons of its own. A script that catches the error may show it,
+ * lose it by failing later, or keep it to itself. */
+static bool is_refused(lua_State *lua, bool writes, bool raises, struct slice *error)
 {
-    const struct execution *run = session_of(lua)->run;
-    const struct resp_value *shown =
-        run->shown != NULL ? error_find_refused_write(run->shown) : NULL;
+    const struct script_session *session = session_of(lua);
+    const struct execution *run = session->run;
     bool has_failed = run->shown != NULL && run->shown->type == RESP_ERROR;
-    bool may_be_lost = !raises && (has_failed || run->attempt->request->may_refuse_writes);
-    *error = shown != NULL ? shown->text : SLICE("READONLY The node takes no writes.");
-    return (shown != NULL || may_be_lost) && session_choose(lua, 2);
+    bool may_be_refused =
+        raises ? session->refusal != NULL && session->refusal->type != RESP_ERROR && writes
+               : session->refusal != NULL ||
+                     (writes && (has_failed || run->attempt->request->may_refuse_writes));
+    *error = session->refusal != NULL ? session->refusal->text : SLICE("READONLY No writes now.");
+    return may_be_refused && session_choose(lua, 2);
 }
 
 static struct answer run_call(lua_State *lua, bool raises)
@@ -120,7 +121,7 @@ static struct answer run_call(lua_State *lua, bool raises)
         return answer_error(SLICE("ERR Write commands are not allowed from read-only scripts."));
     }
     struct slice error;
-    if ((call.command->flags & MODEL_WRITES) && is_refused(lua, raises, &error)) {
+    if (is_refused(lua, call.command->flags & MODEL_WRITES, raises, &error)) {
         return answer_error(error);
     }
     return call.command->flags & MODEL_NO_DATA ? run_without_data(lua, &call)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/contract.h"
+#include "harness/model/errors.h"
 #include "harness/model/script/session.h"
 
 #define MOST_MEMORY (64 * MIB)
@@ -272,6 +273,7 @@ struct answer scripts_run(struct execution *run, struct slice text, struct args 
         .run = run,
         .db = run->call->db,
         .may_write = run->call->command->flags & MODEL_WRITES,
+        .refusal = run->shown != NULL ? error_find_refusal(run->shown) : NULL,
         .last_time_ms = attempt->request->wall.low,
     };
     if (slice_starts_with(text, "#!")) {

@@ -9,7 +9,8 @@ struct script_session {
     struct execution *run;
     int db;
     bool may_write;
-    bool has_spelling; /* whether `spells_all_digits` has been chosen */
+    const struct resp_value *refusal; /* as error_find_refusal finds it */
+    bool has_spelling;                /* whether `spells_all_digits` has been chosen */
     bool spells_all_digits;
     int64_t last_time_ms;
 

@@ -1,4 +1,7 @@
 /* The reference pages of docs/. */
+#include <ctype.h>
+
+#include "harness/model/commands.h"
 #include "harness/scenario/format.h"
 #include "harness/tools/reference/reference.h"
 #include "server/command.h"
@@ -38,6 +41,58 @@ void reference_write_commands(struct buffer *out)
         }
     }
     buffer_free(&usage);
+}
+
+static void append_model_row(struct buffer *out, const char *title, enum model_type type,
+                             bool is_modelled)
+{
+    struct buffer names = {0};
+    for (size_t i = 0; i < model_command_count(); i++) {
+        const struct model_command *command = model_command_at(i);
+        if (command->type != type || (command->run != NULL) != is_modelled ||
+            (command->flags & MODEL_NO_DATA)) {
+            continue;
+        }
+        buffer_append_text(&names, names.length > 0 ? ", " : "");
+        for (const char *c = command->name; *c != '\0'; c++) {
+            buffer_append_byte(&names, *c == '|' ? ' ' : (char)toupper(*c));
+        }
+    }
+    if (names.length > 0) {
+        buffer_printf(out, "| %s | %s |\n", title, buffer_text(&names));
+    }
+    buffer_free(&names);
+}
+
+static void append_model_table(struct buffer *out, bool is_modelled)
+{
+    static const char *const titles[] = {
+        [MODEL_ANY_TYPE] = "Any, or none of these",
+        [MODEL_STRING] = "Strings",
+        [MODEL_HASH] = "Hashes",
+        [MODEL_LIST] = "Lists",
+        [MODEL_SET] = "Sets",
+        [MODEL_SORTED_SET] = "Sorted sets",
+        [MODEL_STREAM] = "Streams",
+    };
+    buffer_append_text(out, "| Type of key | Commands |\n|---|---|\n");
+    for (size_t i = 1; i <= COUNT_OF(titles); i++) {
+        enum model_type type = (enum model_type)(i % COUNT_OF(titles));
+        append_model_row(out, titles[type], type, is_modelled);
+    }
+}
+
+void reference_write_judged_commands(struct buffer *out)
+{
+    buffer_append_text(out,
+                       NOTICE "# Commands that are judged\n\nThe [model](model.md) follows what "
+                              "these commands do, and checks their replies.\n\n");
+    append_model_table(out, true);
+    buffer_append_text(
+        out,
+        "\nOf the following it knows only which keys they read and write. Their replies are not "
+        "judged, and\nwhat they write is unknown until it is next set or read whole.\n\n");
+    append_model_table(out, false);
 }
 
 static void append_choices(struct buffer *out, const char *const *choices)

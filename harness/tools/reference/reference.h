@@ -5,6 +5,7 @@
 
 /* In markdown.c. */
 void reference_write_commands(struct buffer *out);
+void reference_write_judged_commands(struct buffer *out);
 void reference_write_config(struct buffer *out);
 void reference_write_scenario_keys(struct buffer *out);
 /* In schema.c. */
