@@ -139,7 +139,7 @@ static void compare_deadlines(const struct comparison *comparison, const struct 
     struct checking *checking = comparison->checking;
     int64_t earlier = MIN(deadline_of(a), deadline_of(b));
     int64_t later = MAX(deadline_of(a), deadline_of(b));
-    if (earlier == DEADLINE_NONE && later != NO_DEADLINE) {
+    if (earlier == DEADLINE_NONE && later != DEADLINE_NONE) {
         report(comparison, a, 0, "has a deadline on only one of them");
     } else if (earlier >= 0 && later - earlier > leeway_of(a) + leeway_of(b)) {
         const struct history_dump *last = comparison->sides[later == deadline_of(b)].dump;
