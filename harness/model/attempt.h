@@ -22,7 +22,8 @@ struct choice {
 struct key {
     struct model_touch touch;
     struct key *next;
-    bool is_settled; /* the fate of its deadline has been chosen */
+    bool is_settled;       /* the fate of its deadline has been chosen */
+    bool may_have_emptied; /* by a write that could not be followed */
 };
 
 /* A deadline whose fate has been chosen. */

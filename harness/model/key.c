@@ -46,14 +46,16 @@ const struct model_value *value_collection(struct execution *run, enum model_typ
                       &(struct model_value){.type = type, .deadline = deadline, .elements = kept});
 }
 
-static void settle_presence(struct execution *run, struct key *key)
+static bool may_be_evicted(const struct attempt *attempt, const struct key *key)
 {
-    const struct model_world *world = run->attempt->world;
+    const struct model_world *world = attempt->world;
+    return world->may_be_evicted != NULL && !attempt->request->is_replicated &&
+           world->may_be_evicted(world->context, key->touch.db, key->touch.key, key_value(key));
+}
+
+static void settle_absence(struct execution *run, struct key *key, bool may_be_gone)
+{
     const struct model_value *value = key_value(key);
-    bool may_be_gone =
-        value->may_be_absent ||
-        (world->may_be_evicted != NULL && !run->attempt->request->is_replicated &&
-         world->may_be_evicted(world->context, key->touch.db, key->touch.key, value));
     if (choose_whether(run, may_be_gone, true)) {
         key_narrow(key, NULL);
     } else if (value->may_be_absent) {
@@ -79,7 +81,7 @@ static struct key *meet(struct execution *run, int db, struct slice name)
     attempt->last_key = key;
     attempt->key_count++;
     if (value != NULL) {
-        settle_presence(run, key);
+        settle_absence(run, key, value->may_be_absent || may_be_evicted(attempt, key));
     }
     return key;
 }
@@ -87,6 +89,10 @@ static struct key *meet(struct execution *run, int db, struct slice name)
 struct key *key_in(struct execution *run, int db, struct slice name)
 {
     struct key *key = meet(run, db, name);
+    if (key->may_have_emptied && key_exists(key) && key_value(key)->may_be_absent) {
+        settle_absence(run, key, true);
+    }
+    key->may_have_emptied = false;
     if (key_exists(key) && !key->is_settled && deadline_is_due(run, &key_value(key)->deadline)) {
         key_narrow(key, NULL);
     }

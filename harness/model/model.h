@@ -29,7 +29,7 @@ enum model_fate {
     FATE_EITHER = FATE_ALIVE | FATE_DUE,
 };
 
-/* The node, as a request finds it. */
+/* The node, as a request finds it. A question must get the same answer throughout a run. */
 struct model_world {
     /* False if the caller cannot say, which ends the run with MODEL_NEEDS_KEY. */
     bool (*get)(void *context, int db, struct slice key, const struct model_value **value);

@@ -247,10 +247,11 @@ static bool extend_paths(struct sweep *sweep, struct slot *slot)
         }
     }
     bool is_blind = sweep->next.count > 0 && are_all_blind(sweep, group);
-    while (is_within_budget(sweep, item)) {
+    /* Each round adds one write. Merged paths could go on using the same ones for ever. */
+    for (size_t round = 0; is_within_budget(sweep, item); round++) {
         frontier_swap(&sweep->waiting, &sweep->next);
         sweep->next.count = 0;
-        if (sweep->waiting.count == 0) {
+        if (sweep->waiting.count == 0 || round == group->open.count) {
             return true;
         }
         for (size_t i = 0; i < sweep->waiting.count; i++) {

@@ -10,7 +10,6 @@ struct run {
     struct attempt *attempt;
     const struct holding *holdings;
     struct range wall;
-    int64_t since; /* when the oldest value that it has met was written */
     model_outcome_visitor *visit;
     void *context;
 };
@@ -67,7 +66,6 @@ static bool get(void *context, int db, struct slice name, const struct model_val
     run->attempt->met |= encounter_with(&holding, run->wall);
     run->attempt->met |=
         holding_is_inherited(&holding) && holding_writer(&holding) != NULL ? MET_INHERITED : 0;
-    run->since = holding.value != NULL ? MIN(run->since, holding_since(&holding)) : run->since;
     return true;
 }
 
@@ -128,15 +126,16 @@ static enum model_fate fate(void *context, const struct model_deadline *stored)
 
 static bool may_be_evicted(void *context, int db, struct slice key, const struct model_value *value)
 {
-    (void)db, (void)key;
     const struct run *run = context;
     const struct facts *facts = &run->attempt->checking->facts;
     const struct unit *unit = run->attempt->unit;
+    size_t place = unit_place_of(facts, unit, db, key);
+    int64_t since = place < unit->key_count ? holding_since(&run->holdings[place]) : INT64_MIN;
     for (int node = 0; node < (int)facts->history->nodes.count; node++) {
         bool counts = run->attempt->view == BY_OWN_CLOCK
                           ? node == unit->node
                           : facts->nodes[node].family == facts->nodes[unit->node].family;
-        if (counts && facts_may_have_evicted(facts, node, value, run->since, unit->end)) {
+        if (counts && facts_may_have_evicted(facts, node, value, since, unit->end)) {
             return true;
         }
     }
@@ -175,7 +174,7 @@ enum model_status attempt_run(struct attempt *attempt, const struct holding *hol
     if (unit->call_count == 0) {
         return MODEL_NOT_UNDERSTOOD;
     }
-    struct run run = {attempt, holdings, unit->wall, INT64_MAX, visit, context};
+    struct run run = {attempt, holdings, unit->wall, visit, context};
     if (attempt->view == BY_TRUE_TIME) {
         run.wall = clock_range(&facts->true_clock, unit->start, unit->end);
     }

@@ -88,7 +88,7 @@ static void find_creations(struct finder *finder)
         struct effect effect =
             may_set_deadline(unit) ? effect_of(finder, unit, NULL, true) : (struct effect){0};
         if (effect.outcomes == 1 && has_deadline(effect.left)) {
-            ARRAY_PUSH(&finder->leases, (struct lease){unit, unit, effect.left, 0});
+            ARRAY_PUSH(&finder->leases, (struct lease){unit, unit, effect.left, 0, NULL});
         }
     }
 }
@@ -164,9 +164,11 @@ static void apply(struct finder *finder, struct lease *lease, struct unit *write
         lease->until = MIN(lease->until, write->start);
         return;
     }
-    struct lease changed = {lease->grant, write, effect.left, 0};
+    struct lease changed = {lease->grant, write, effect.left, 0, lease->rival};
     changed.until = effect.left->deadline.origin == write ? end_of(facts, &changed) : lease->until;
-    bool is_confirmed = write->is_certain && write->start > lease->renewal->end &&
+    bool may_be_rivals = lease->rival != NULL &&
+                         (write->node == lease->rival->node || write->node != lease->renewal->node);
+    bool is_confirmed = write->is_certain && !may_be_rivals && write->start > lease->renewal->end &&
                         write->end < lease->until &&
                         effect_of(finder, write, lease->value, true).outcomes > 0;
     if (is_confirmed) {
@@ -207,6 +209,17 @@ static void apply_open(struct finder *finder, const struct unit *write)
     }
 }
 
+static void note_rival(struct finder *finder, const struct unit *grant)
+{
+    const struct node_facts *nodes = finder->checking->facts.nodes;
+    ARRAY_EACH(index, &finder->held) {
+        struct lease *lease = &finder->leases.items[*index];
+        if (nodes[lease->grant->node].family == nodes[grant->node].family) {
+            lease->rival = grant;
+        }
+    }
+}
+
 static void follow_leases(struct finder *finder)
 {
     const struct facts *facts = &finder->checking->facts;
@@ -216,6 +229,7 @@ static void follow_leases(struct finder *finder)
         struct unit *write = *each;
         apply_to_held(finder, write);
         if (next < finder->leases.count && finder->leases.items[next].grant == write) {
+            note_rival(finder, write);
             finder->leases.items[next].until = end_of(facts, &finder->leases.items[next]);
             ARRAY_PUSH(&finder->held, next++);
         }

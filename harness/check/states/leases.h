@@ -12,6 +12,7 @@ struct lease {
     const struct unit *renewal;      /* the grant, or the last extension */
     const struct model_value *value; /* that the key has by its holder's account */
     int64_t until;                   /* it is held from the grant's end until then */
+    const struct unit *rival; /* a later grant, whose key is the one that PEXPIRE then extends */
 };
 
 typedef ARRAY(struct lease) lease_array;

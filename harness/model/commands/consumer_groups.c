@@ -82,11 +82,12 @@ static struct answer run_delconsumer(struct execution *run)
 }
 
 static struct answer deliver_new(struct execution *run, struct group_draft *draft,
-                                 struct slice consumer, const struct stream_read *read)
+                                 struct slice consumer, const struct stream_read *read,
+                                 const struct answer *so_far)
 {
     struct entry_range range = entries_after(draft->group.last, read->limit);
-    struct places places =
-        entries_select(run, draft->key, &range, stream_read_shown(run, draft->key->touch.key));
+    struct places places = entries_select(run, draft->key, &range,
+                                          stream_read_shown(run, draft->key->touch.key, so_far));
     for (size_t i = places.start; i < places.end; i++) {
         draft->group.last = id_at(key_elements(draft->key).items, i);
         if (!read->needs_no_ack) {
@@ -153,7 +154,7 @@ static struct answer run_xreadgroup(struct execution *run)
         struct group_draft draft = group_open(run, read.keys.items[i], name);
         bool wants_new = slice_is(read.ids[i], ">");
         struct answer entries =
-            wants_new ? deliver_new(run, &draft, consumer, &read)
+            wants_new ? deliver_new(run, &draft, consumer, &read, &list)
                       : deliver_again(run, &draft, consumer, id_of(run, read.ids[i]), read.limit);
         group_write(run, &draft);
         if (entries.count > 0 || !wants_new) {

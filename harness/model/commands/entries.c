@@ -241,26 +241,36 @@ struct stream_read take_stream_read(struct execution *run)
     return read;
 }
 
-const struct resp_value *stream_read_shown(const struct execution *run, struct slice key)
+const struct resp_value *stream_read_shown(const struct execution *run, struct slice key,
+                                           const struct answer *so_far)
 {
     static const struct resp_value left_out = {.type = RESP_ARRAY};
-    for (size_t i = 0; i < shown_paired_count(run->shown); i += 2) {
-        struct slice name;
-        if (shown_text(shown_paired_item(run->shown, i), &name) && slice_equal(name, key)) {
-            return shown_paired_item(run->shown, i + 1);
-        }
+    struct slice name;
+    if (shown_text(shown_paired_item(run->shown, so_far->count), &name) && slice_equal(name, key)) {
+        return shown_paired_item(run->shown, so_far->count + 1);
     }
     return run->shown != NULL ? &left_out : NULL;
 }
 
+static bool is_named_twice(const struct stream_read *read, struct slice key)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < read->keys.count; i++) {
+        count += slice_equal(read->keys.items[i], key);
+    }
+    return count > 1;
+}
+
 bool stream_read_skips(struct execution *run, const struct stream_read *read, size_t index)
 {
+    struct slice key = read->keys.items[index];
+    struct slice name;
     if (!read->may_wait || read->keys.count == 1) {
         return false;
     }
-    const struct resp_value *shown = stream_read_shown(run, read->keys.items[index]);
-    if (shown == NULL) {
+    if (run->shown == NULL || (shown_paired_count(run->shown) > 0 && is_named_twice(read, key))) {
         return choose(run, 2);
     }
-    return shown_paired_count(run->shown) == 2 && shown != shown_paired_item(run->shown, 1);
+    return shown_paired_count(run->shown) == 2 &&
+           !(shown_text(shown_paired_item(run->shown, 0), &name) && slice_equal(name, key));
 }

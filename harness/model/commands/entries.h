@@ -64,7 +64,9 @@ struct stream_read {
 };
 
 struct stream_read take_stream_read(struct execution *run);
-/* The recorded entries of one of its streams: NULL if not known, and empty if it was left out. */
-const struct resp_value *stream_read_shown(const struct execution *run, struct slice key);
+/* The recorded entries of the stream that comes next after the answer so far: NULL if they are not
+ * known, and empty if it was left out. */
+const struct resp_value *stream_read_shown(const struct execution *run, struct slice key,
+                                           const struct answer *so_far);
 /* A client that waited is told only of the stream that woke it. */
 bool stream_read_skips(struct execution *run, const struct stream_read *read, size_t index);

@@ -115,10 +115,9 @@ static struct answer run_xrange(struct execution *run)
 }
 
 static struct entry_range range_to_read(struct execution *run, const struct stream_read *read,
-                                        size_t index, const struct key *key)
+                                        size_t index, const struct resp_value *shown)
 {
     struct slice stated = read->ids[index];
-    const struct resp_value *shown = stream_read_shown(run, key->touch.key);
     struct entry_range range = {.last = LAST_ID, .limit = read->limit};
     struct slice first;
     if (!slice_is(stated, "$") && !slice_is(stated, "+")) {
@@ -145,9 +144,9 @@ static struct answer run_xread(struct execution *run)
             continue;
         }
         struct key *key = key_known(run, read.keys.items[i]);
-        struct entry_range range = range_to_read(run, &read, i, key);
-        struct places places =
-            entries_select(run, key, &range, stream_read_shown(run, key->touch.key));
+        const struct resp_value *shown = stream_read_shown(run, key->touch.key, &list);
+        struct entry_range range = range_to_read(run, &read, i, shown);
+        struct places places = entries_select(run, key, &range, shown);
         if (places.start < places.end) {
             answer_add(&list, answer_bulk(key->touch.key));
             answer_add(&list, entries_show(run, key, places, false));

@@ -20,6 +20,17 @@ Test(excuses, eviction_needs_a_limit_a_policy_and_a_count)
                  VANISHED OP(3, a, "'CONFIG','GET','maxmemory'", 30, "['maxmemory','0']"));
 }
 
+Test(excuses, eviction_is_asked_of_each_key_for_itself)
+{
+#define OLD_AND_NEW SET(a, 10, v) EVICTED(20, 1) OP(1, a, "'SET','new','w'", 30, "'OK'")
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 EVICTING("allkeys-lru") OLD_AND_NEW OP(1, a, "'RENAMENX','new','k'", 40, "1")
+                     EVICTED(50, 1));
+    assert_check(CHECK_EARLY_EXPIRY, VERDICT_VIOLATION, NULL,
+                 EVICTING("allkeys-lru") OLD_AND_NEW OP(1, a, "'MGET','k','new'", 40, "['v',null]")
+                     EVICTED(50, 1));
+}
+
 #define DELAY(us) PAIR EVENT(link, a, 5, ",'peer':'b','delay_us':" #us) SET(a, 10, v)
 
 Test(excuses, a_delay_excuses_lag_of_its_own_size)

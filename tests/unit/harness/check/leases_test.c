@@ -75,3 +75,10 @@ Test(leases, on_independent_primaries_belong_to_the_majority)
                    TWO_OF_THREE EVENT(kill, b, 500, "") EVENT(start, b, 600, "") LOCK(2, b, 1000)
                        LOCK(2, c, 1001));
 }
+
+Test(leases, are_not_extended_by_a_pexpire_that_met_the_next_holders_key)
+{
+    assert_check(CHECK_DOUBLE_LOCK, VERDICT_ANOMALY, "for 2.01 s",
+                 LOCK(1, a, 10) EVENT(clock, a, 1000, ",'offset_us':9000000") LOCK(2, a, 2000)
+                     OP(1, a, "'PEXPIRE','k','4000'", 3000, "1"));
+}

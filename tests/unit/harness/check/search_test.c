@@ -209,3 +209,14 @@ Test(search, catches_nearly_all_that_brute_force_does_across_keys)
 {
     compare(98, (struct shape){COPY, .keys = KEYS, .reach = 25});
 }
+
+#define THRICE(lines) lines lines lines
+
+Test(search, ends_though_many_unanswered_writes_go_on_counting)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 PAIR THRICE(LOST(1, a, "'SET','k','0','NX','PX','1300'", 10)
+                                 LOST(2, a, "'INCR','k'", 20) LOST(3, a, "'INCRBY','k','4'", 30)
+                                     LOST(4, a, "'SET','k','0','NX','PX','1300'", 900)
+                                         LOST(5, a, "'INCR','k'", 950)) GET(a, 9000, "null"));
+}

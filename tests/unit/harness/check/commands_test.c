@@ -1,0 +1,25 @@
+/* Commands whose replies are easy to misread. */
+#include "tests/unit/harness/check/histories.h"
+
+#define ADDED OP(1, a, "'XADD','s','1-1','f','v'", 10, "'1-1'")
+#define SHOWN "['s',[['1-1',['f','v']]]]"
+#define READ(ids, reply) OP(1, a, "'XREAD','BLOCK','10','STREAMS','s','s'," ids, 20, reply)
+
+Test(commands, may_name_one_stream_twice)
+{
+    enum check_id check = CHECK_NOT_LINEARIZABLE;
+    assert_check(check, VERDICT_PASS, NULL, ADDED READ("'0','$'", "[" SHOWN "]"));
+    assert_check(check, VERDICT_PASS, NULL, ADDED READ("'$','0'", "[" SHOWN "]"));
+    assert_check(check, VERDICT_PASS, NULL, ADDED READ("'0','0'", "[" SHOWN "," SHOWN "]"));
+    assert_check(check, VERDICT_VIOLATION, NULL, ADDED READ("'1-1','1-1'", "[" SHOWN "]"));
+}
+
+#define QUEUED(command, time) OP(1, a, command, time, "'QUEUED'")
+
+Test(commands, that_cannot_be_followed_may_empty_a_key_within_a_transaction)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 OP(1, a, "'ZADD','z','1','a','2','b'", 10, "2") OP(1, a, "'MULTI'", 20, "'OK'")
+                     QUEUED("'ZREMRANGEBYLEX','z','-','+'", 21) QUEUED("'EXISTS','z'", 22)
+                         OP(1, a, "'EXEC'", 23, "[2,0]"));
+}
