@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/words.h"
+#include "harness/workload/generator.h"
 #include "host/files.h"
 
 enum {
@@ -145,20 +146,32 @@ static const struct step *append_step(struct buffer *out, const struct scenario 
     }
 }
 
-static void append_inspection(struct buffer *out, const struct scenario *plan,
-                              const struct finding *finding)
+static void append_look(struct buffer *out, const char *node, struct slice command,
+                        const struct finding *finding)
 {
     char *key = slice_to_text(finding->key);
-    buffer_append_text(out, "\n# The key at the end, on each node\n");
-    ARRAY_EACH(node, &plan->nodes) {
-        for (const char *const *command = (const char *const[]){"PTTL", "DUMP", NULL};
-             *command != NULL; command++) {
-            buffer_printf(out, "%s -n %d --no-raw %s ", node->name, finding->db, *command);
+    buffer_printf(out, "%s -n %d --no-raw", node, finding->db);
+    while (command.length > 0) {
+        struct slice word = slice_take_until(&command, ' ');
+        buffer_append_byte(out, ' ');
+        if (slice_is(word, "$last")) {
             append_shell_word(out, key);
-            buffer_append_byte(out, '\n');
+        } else {
+            buffer_append(out, word);
         }
     }
+    buffer_append_byte(out, '\n');
     free(key);
+}
+
+static void append_inspection(struct buffer *out, const struct scenario *plan,
+                              const struct failure *failure)
+{
+    buffer_append_text(out, "\n# The key at the end, on each node\n");
+    ARRAY_EACH(node, &plan->nodes) {
+        append_look(out, node->name, SLICE("PTTL $last"), failure->finding);
+        append_look(out, node->name, generator_show(failure->type), failure->finding);
+    }
 }
 
 bool cli_script_write(struct buffer *out, const struct plan_run *run)
@@ -177,7 +190,7 @@ bool cli_script_write(struct buffer *out, const struct plan_run *run)
     }
     const struct finding *finding = run->failures.items[0].finding;
     if (finding != NULL && finding->key.data != NULL) {
-        append_inspection(out, plan, finding);
+        append_inspection(out, plan, &run->failures.items[0]);
     }
     return true;
 }

@@ -131,13 +131,25 @@ static void reset_link(struct planner *planner)
 
 /* Nodes */
 
+static bool has_real_aof(const struct planner *planner)
+{
+    return planner->venue != VENUE_SIMULATOR && *plan_setting(planner->plan, "appendonly") != '\0';
+}
+
+/* A node that cannot save refuses to, and so do Redis and Valkey while they write their first AOF
+ * after a full sync. */
+static bool may_refuse_to_stop(const struct planner *planner, size_t node)
+{
+    return planner->situation.broken_disks != 0 ||
+           (has_real_aof(planner) && node != planner->situation.primary);
+}
+
 static void take_down(struct planner *planner, size_t node)
 {
     static const enum step_kind endings[] = {STEP_KILL, STEP_STOP, STEP_POWER_LOSS};
     enum step_kind ending =
         endings[random_below(&planner->random, planner->venue == VENUE_REAL_TIME ? 2 : 3)];
-    /* A node that cannot save refuses to shut down. */
-    bool could_refuse = ending == STEP_STOP && planner->situation.broken_disks != 0;
+    bool could_refuse = ending == STEP_STOP && may_refuse_to_stop(planner, node);
     planner_act(planner, could_refuse ? STEP_KILL : ending, node);
 }
 
@@ -276,8 +288,7 @@ static void break_disk(struct planner *planner)
     static const enum disk_fault kinds[] = {DISK_FULL, DISK_SYNC_FAILS, DISK_SHORT_WRITES};
     /* When the AOF cannot be written, Redis and Valkey exit on purpose: on a replica, and under
      * `appendfsync always`. They notice a mended disk within a second. */
-    bool may_exit =
-        planner->venue != VENUE_SIMULATOR && *plan_setting(planner->plan, "appendonly") != '\0';
+    bool may_exit = has_real_aof(planner);
     if (may_exit && strcmp(plan_setting(planner->plan, "appendfsync"), "always") == 0) {
         return;
     }

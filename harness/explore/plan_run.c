@@ -1,7 +1,6 @@
 #include "harness/explore/plan_run.h"
 
 #include "harness/history/describe.h"
-#include "harness/model/commands.h"
 #include "harness/scenario/format.h"
 
 const struct failure *plan_run_find(const struct plan_run *run, const struct kind *kind)
@@ -26,11 +25,12 @@ const struct step *plan_run_step(const struct plan_run *run, const struct report
 
 static bool names(const struct history_operation *operation, struct slice key)
 {
-    return operation->count > 1 && slice_equal(operation->args[1], key);
+    return key.data != NULL && operation->count > 1 && slice_equal(operation->args[1], key);
 }
 
-/* By the commands that were sent to it, as it may be gone. Empty if they do not tell. */
-static struct slice type_of_key(const struct history *history, struct slice key)
+/* The key's type goes by the commands that were sent to it, as it may be gone. */
+static struct failure failure_about(const struct history *history, const struct check_info *check,
+                                    struct slice key)
 {
     size_t uses[MODEL_STREAM + 1] = {0};
     enum model_type commonest = MODEL_ANY_TYPE;
@@ -43,23 +43,19 @@ static struct slice type_of_key(const struct history *history, struct slice key)
             has_field_ttls |= command->type == MODEL_HASH && (command->flags & MODEL_TIMED);
         }
     }
-    if (commonest == MODEL_HASH && has_field_ttls) {
-        return SLICE("hash with field TTLs");
-    }
-    return slice_of(commonest != MODEL_ANY_TYPE ? model_type_name(commonest) : "");
+    const char *detail = commonest == MODEL_ANY_TYPE                 ? ""
+                         : commonest == MODEL_HASH && has_field_ttls ? "hash with field TTLs"
+                                                                     : model_type_name(commonest);
+    return (struct failure){kind_of(check->name, slice_of(detail)), .check = check, .key = key,
+                            .type = commonest};
 }
 
 /* False if it has one of that kind already. The caller adds the sentence. */
 static bool add_about_key(struct plan_run *run, enum check_id check, struct slice key,
                           enum verdict verdict)
 {
-    struct failure failure = {
-        .kind = kind_of(check_info(check)->name,
-                        key.data != NULL ? type_of_key(&run->result.history, key) : SLICE("")),
-        .is_inconclusive = verdict == VERDICT_INCONCLUSIVE,
-        .check = check_info(check),
-        .key = key,
-    };
+    struct failure failure = failure_about(&run->result.history, check_info(check), key);
+    failure.is_inconclusive = verdict == VERDICT_INCONCLUSIVE;
     bool is_new = plan_run_find(run, &failure.kind) == NULL;
     if (is_new) {
         ARRAY_PUSH(&run->failures, failure);

@@ -3,6 +3,7 @@
 
 #include "harness/explore/kind.h"
 #include "harness/explore/subject.h"
+#include "harness/model/commands.h"
 
 #define PLAN_FILE "scenario.yaml"
 
@@ -13,6 +14,7 @@ struct failure {
     const struct check_info *check; /* NULL if the run itself failed */
     const struct finding *finding;  /* NULL likewise, or if the check kept only a count of it */
     struct slice key;               /* `data` is NULL if there is none */
+    enum model_type type;           /* of the key; MODEL_ANY_TYPE if it is not known */
 };
 
 struct plan_run {

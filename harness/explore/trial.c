@@ -8,18 +8,20 @@
 #include "harness/history/file.h"
 #include "host/files.h"
 
+/* Joins the lines. Those of a server's log are indented further, and the last is enough here. */
 static void set_sentence(struct trial_failure *failure, const char *sentence)
 {
-    /* Of a server's log, the last line is enough here. */
-    struct slice rest = slice_trim(slice_of(sentence));
-    struct slice first = slice_take_until(&rest, '\n');
-    struct slice last =
-        slice_last_lines(rest, 2).length < rest.length ? slice_last_lines(rest, 1) : rest;
-    snprintf(failure->sentence, sizeof failure->sentence, "%.*s%s%.*s", SLICE_ARGS(first),
-             last.length > 0 ? ": " : "", SLICE_ARGS(slice_trim(last)));
-    for (char *c = failure->sentence; (c = strchr(c, '\n')) != NULL;) {
-        *c = ' ';
+    struct buffer joined = {0};
+    for (struct slice rest = slice_trim(slice_of(sentence)); rest.length > 0;) {
+        struct slice line = slice_take_until(&rest, '\n');
+        if (!slice_starts_with(line, "    ") || rest.length == 0) {
+            bool follows_colon = joined.length > 0 && joined.data[joined.length - 1] == ':';
+            buffer_append_text(&joined, joined.length == 0 ? "" : follows_colon ? " " : "; ");
+            buffer_append(&joined, slice_trim(line));
+        }
     }
+    snprintf(failure->sentence, sizeof failure->sentence, "%s", buffer_text(&joined));
+    buffer_free(&joined);
 }
 
 void trial_add_failure(struct trial *trial, const known_kinds *known, const struct kind *kind,

@@ -54,6 +54,11 @@ static const struct {
          "XRANGE $last - +"},
 };
 
+struct slice generator_show(enum model_type type)
+{
+    return slice_of(type == MODEL_ANY_TYPE ? "DUMP $last" : basics[type].show);
+}
+
 /* Scripts and transactions are moves of their own. PFCOUNT changes a value on a replica alone, and
  * RESTORE-ASKING is for a Cluster. */
 bool generator_draws(const struct model_command *command)
@@ -247,7 +252,7 @@ void generator_spell(struct turn *turn, struct slice request, struct turn_comman
     } else if (slice_is_among(request, "@script @read-script")) {
         spell_script(turn, slice_is(request, "@script"), command);
     } else if (slice_is(request, "@show")) {
-        turn_spell(turn, slice_of(basics[generator_group(turn)->type].show), command);
+        turn_spell(turn, generator_show(generator_group(turn)->type), command);
     } else if (slice_is(request, "@follow")) {
         spell_select(turn->last.db, command);
     } else {

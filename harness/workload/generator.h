@@ -28,6 +28,9 @@ struct key_group {
 /* Whether the command is ever drawn. */
 bool generator_draws(const struct model_command *command);
 
+/* The command that reads the whole of a key of that type, in which $last stands for the key. */
+struct slice generator_show(enum model_type type);
+
 struct generator *generator_new(size_t keys, struct random random,
                                 const struct availability *availability);
 void generator_free(struct generator *generator);

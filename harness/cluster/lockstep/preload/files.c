@@ -177,6 +177,13 @@ REPLACES int sync_file_range(int number, off64_t offset, off64_t size, unsigned 
     return is_held() ? 0 : REAL(sync_file_range)(number, offset, size, flags);
 }
 
+/* Advice to drop a file from the cache would write it out to the real disk. */
+REPLACES int posix_fadvise(int number, off_t offset, off_t size, int advice)
+{
+    return is_held() ? 0 : REAL(posix_fadvise)(number, offset, size, advice);
+}
+SAME_AS(posix_fadvise) int posix_fadvise64(int number, off64_t offset, off64_t size, int advice);
+
 /* ext4 writes a file out to the real disk when it takes another's place. */
 static void remove_target(const char *from, const char *to)
 {

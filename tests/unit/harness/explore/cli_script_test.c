@@ -12,7 +12,8 @@ static const char *script_of(const char *steps)
     struct error error;
     const char *yaml = textf("nodes: {a: {}, b: {replicaof: a}}\nsteps: [%s]", steps);
     cr_assert(scenario_parse(&run.plan, "plan", slice_of(yaml), &error), "%s", error.message);
-    ARRAY_PUSH(&run.failures, (struct failure){0});
+    struct finding finding = {.db = 2, .key = SLICE("a list")};
+    ARRAY_PUSH(&run.failures, (struct failure){.finding = &finding, .type = MODEL_LIST});
     const char *text = cli_script_write(&script, &run) ? textf("%s", buffer_text(&script)) : NULL;
     buffer_free(&script);
     plan_run_free(&run);
@@ -24,6 +25,12 @@ Test(cli_script, quotes_each_word_for_the_shell)
     assert_contains(script_of("{at: a, send: [SET, k, '$(x) y']}, sleep: 1050ms, promote: b"),
                     "b REPLICAOF 127.0.0.1 7001\nsynced b\n"
                     "a SET k '$(x) y'\nsleep 1.050\nb REPLICAOF NO ONE\n");
+}
+
+Test(cli_script, ends_by_reading_the_key_on_each_node)
+{
+    assert_contains(script_of("sleep: 1s"), "b -n 2 --no-raw PTTL 'a list'\n"
+                                            "b -n 2 --no-raw LRANGE 'a list' 0 -1\n");
 }
 
 Test(cli_script, keeps_one_connection_where_a_command_depends_on_an_earlier_one)
