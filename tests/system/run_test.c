@@ -27,6 +27,15 @@ Test(run, the_library_passes_in_the_simulator)
     cr_assert_geq(passes, 40, "%s", table);
 }
 
+Test(run, a_table_names_the_lack_behind_each_skipped_scenario)
+{
+    write_file("bare.yaml", "name: Bare\ncommand: lapse-server {config}\n"
+                            "lacks: {commands: ['*'], info: ['*']}\n");
+    assert_contains(shell_expecting(0, "lapse run all --server bare.yaml | tee table"),
+                    "n/a: needs the simulator");
+    shell_expecting(1, "grep 'n/a *$' table");
+}
+
 Test(run, every_kind_of_fault_works_on_processes)
 {
     write_file("faults.yaml",

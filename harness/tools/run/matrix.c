@@ -15,11 +15,12 @@ static struct scenario_run run_of(const struct matrix *matrix, const struct cata
     return run;
 }
 
-/* `need` stays empty where it takes the other kind of cluster. */
 static bool can_run(const struct launch *launch, struct need *need, struct error *error)
 {
     *need = (struct need){0};
     if (!run_supports(launch->request.scenario, launch->is_simulated, error)) {
+        *need = launch->is_simulated ? (struct need){.what = "real time"}
+                                     : (struct need){.what = "the simulator"};
         return false;
     }
     return !launch_lacks(launch, need) || launch_check(launch, error);
