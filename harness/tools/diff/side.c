@@ -1,10 +1,13 @@
 #include "harness/tools/diff/side.h"
 
+#include <errno.h>
+
 #include "base/number.h"
 
 bool side_blame(const struct side *side, struct error *error)
 {
-    if (strstr(error->message, side->endpoint.name) == NULL) {
+    /* A refusal comes from dialling, which has named the address. */
+    if (error->system_code != ECONNREFUSED) {
         error_prepend(error, "%s", side->endpoint.name);
     }
     return false;

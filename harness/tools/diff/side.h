@@ -34,5 +34,5 @@ bool side_await_reader(struct side *side, struct error *error);
 /* Takes the reply to a TIME that was sent earlier. */
 bool side_receive_time(struct side *side, int64_t *now_us, struct error *error);
 
-/* Puts the address before a message that lacks it, and returns false. */
+/* Puts the address before the message, and returns false. */
 bool side_blame(const struct side *side, struct error *error);
