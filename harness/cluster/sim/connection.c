@@ -53,7 +53,7 @@ static void lose_in_flight(struct sim_endpoint *end)
     endpoint_await_arrival(end);
 }
 
-void endpoint_fail(struct sim_endpoint *end, int code)
+static void endpoint_fail(struct sim_endpoint *end, int code)
 {
     if (end->failure == 0) {
         end->failure = code;
@@ -119,15 +119,6 @@ static void receive_call(struct sim_endpoint *end)
 
 static void receive_bytes(struct sim_endpoint *end, size_t length)
 {
-    struct route *route = end->route;
-    if (route->will_cut && length > route->bytes_before_cut) {
-        route->will_cut = false;
-        end->arrived += route->bytes_before_cut;
-        endpoint_fail(end, ECONNRESET);
-        endpoint_fail(end->peer, ECONNRESET);
-        return;
-    }
-    route->bytes_before_cut -= route->will_cut ? length : 0;
     end->arrived += length;
     if (end->shut) {
         discard_arrived(end);

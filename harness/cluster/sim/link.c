@@ -1,6 +1,4 @@
-/* The links between machines, and their faults. */
-#include <errno.h>
-
+/* The links between machines. A run's link faults are the relay's, as on real processes. */
 #include "harness/cluster/sim/network.h"
 
 static const struct sim_link healthy_link = {
@@ -55,22 +53,4 @@ void sim_heal(struct sim_machine *a, struct sim_machine *b)
     route_between(a, b)->link.stalled = false;
     route_between(b, a)->link.stalled = false;
     network_resume(a->sim);
-}
-
-void sim_reset_connections(struct sim_machine *a, struct sim_machine *b)
-{
-    struct route *route = route_between(a, b);
-    LIST_EACH(connection, &a->sim->connections, struct connection, link) {
-        if (connection->caller.route == route || connection->callee.route == route) {
-            endpoint_fail(&connection->caller, ECONNRESET);
-            endpoint_fail(&connection->callee, ECONNRESET);
-        }
-    }
-}
-
-void sim_cut_after(struct sim_machine *from, struct sim_machine *to, uint64_t bytes)
-{
-    struct route *route = route_between(from, to);
-    route->will_cut = true;
-    route->bytes_before_cut = bytes;
 }

@@ -9,8 +9,6 @@ struct route {
     struct sim_machine *to;
     struct sim_link link;
     struct random random; /* seeds each connection's own stream */
-    bool will_cut;
-    uint64_t bytes_before_cut;
 };
 
 enum segment_kind {
@@ -68,7 +66,6 @@ struct connection *sim_connection_new(struct sim_process *caller, struct sim_mac
 /* Sends a segment that leaves at `sent_ns`. For bytes, they must be in the inbox of `to`. */
 void endpoint_send(struct sim_endpoint *to, enum segment_kind kind, size_t length, int64_t sent_ns);
 void endpoint_await_arrival(struct sim_endpoint *end);
-void endpoint_fail(struct sim_endpoint *end, int code);
 void endpoint_shut(struct sim_endpoint *end, bool reset);
 /* Frees the connection once both ends are released. */
 void endpoint_release(struct sim_endpoint *end);

@@ -105,10 +105,6 @@ void sim_set_link(struct sim_machine *from, struct sim_machine *to, struct sim_l
 /* Stalls both directions, or lets both flow again. */
 void sim_partition(struct sim_machine *a, struct sim_machine *b);
 void sim_heal(struct sim_machine *a, struct sim_machine *b);
-/* The present connections between the two fail at both ends, and lose what was in flight. */
-void sim_reset_connections(struct sim_machine *a, struct sim_machine *b);
-/* Once: after this many more bytes have arrived, the connection that carries the next is reset. */
-void sim_cut_after(struct sim_machine *from, struct sim_machine *to, uint64_t bytes);
 
 /* Disk */
 

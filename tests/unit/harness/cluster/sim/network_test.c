@@ -84,26 +84,6 @@ Test(sim_network, a_partition_holds_new_connections_and_closes)
     socket_close(acceptor.accepted);
 }
 
-Test(sim_network, a_reset_fails_both_ends_and_loses_bytes_in_flight)
-{
-    sim_partition(a, b);
-    exchange(MILLISECOND);
-    sim_reset_connections(b, a);
-    sim_heal(a, b);
-    sim_run_for(sim, MILLISECOND);
-    cr_assert(at_a.error.system_code == ECONNRESET && at_b.error.system_code == ECONNRESET);
-    cr_assert_eq(at_a.received.length + at_b.received.length, 0);
-}
-
-Test(sim_network, a_cut_falls_at_the_exact_byte)
-{
-    sim_cut_after(a, b, 6);
-    exchange(MILLISECOND);
-    exchange(MILLISECOND);
-    cr_assert_str_eq(buffer_text(&at_b.received), "pingpi");
-    cr_assert(at_a.ending == IO_FAILED && at_b.ending == IO_FAILED);
-}
-
 Test(sim_network, a_kill_closes_sockets_and_frees_the_port)
 {
     sim_kill(b, SIM_KILL);
