@@ -37,6 +37,14 @@ static int64_t count_possible_holders(const struct checking *checking, const str
     return holders;
 }
 
+static const char *name_of(const struct history_operation *wait)
+{
+    if (slice_is(wait->args[0], "waitaof")) {
+        return "WAITAOF";
+    }
+    return slice_is(wait->args[0], "wait") ? "WAIT" : "A script's WAIT";
+}
+
 static void judge_wait(struct checking *checking, const struct wait *wait)
 {
     const struct unit *write = wait->write;
@@ -52,10 +60,19 @@ static void judge_wait(struct checking *checking, const struct wait *wait)
     finding_cite_operation(&finding, wait->operation);
     finding.end = end;
     checking_report(checking, CHECK_LOST_WRITE, finding,
-                    "WAIT on %s counted %" PRId64 " for the write to %s, but only %" PRId64
+                    "%s on %s counted %" PRId64 " for the write to %s, but only %" PRId64
                     " can have acknowledged it",
+                    name_of(&checking->history->operations.items[wait->operation]),
                     phrase_node(checking, write->node), wait->replicas,
                     phrase_key(checking, write->keys[0]), holders);
+}
+
+static void judge_waits(struct checking *checking, wait_array waits)
+{
+    ARRAY_EACH(wait, &waits) {
+        judge_wait(checking, wait);
+    }
+    ARRAY_FREE(&waits);
 }
 
 static void judge_acknowledgements(struct checking *checking, const struct history_link *link)
@@ -81,11 +98,8 @@ static void judge(struct checking *checking)
     if (checking->history->links.count == 0) {
         return;
     }
-    wait_array waits = waits_of(&checking->facts);
-    ARRAY_EACH(wait, &waits) {
-        judge_wait(checking, wait);
-    }
-    ARRAY_FREE(&waits);
+    judge_waits(checking, waits_of(&checking->facts));
+    judge_waits(checking, waits_in_scripts(&checking->facts));
     ARRAY_EACH(link, &checking->history->links) {
         judge_acknowledgements(checking, link);
     }

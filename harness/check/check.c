@@ -6,9 +6,11 @@
 
 /* In the order in which they hear a surprise: the most particular explanation comes first. */
 static const struct check *const checks[] = {
-    &linearizability_check, &late_read_check,  &early_expiry_check,    &resurrection_check,
-    &lost_write_check,      &stale_read_check, &acknowledgement_check, &double_lock_check,
-    &divergence_check,      &stream_check,     &replica_expiry_check,  &stuck_check,
+    &linearizability_check, &late_read_check,      &early_expiry_check,    &resurrection_check,
+    &lost_write_check,      &stale_read_check,     &acknowledgement_check, &double_lock_check,
+    &divergence_check,      &stream_check,         &replica_expiry_check,  &stuck_check,
+    &watch_check,           &min_replicas_check,   &torn_reload_check,     &unreaped_check,
+    &missed_event_check,    &blocked_client_check, &repeated_write_check,
 };
 
 void surprise_report(struct checking *checking, const struct surprise *surprise)
@@ -53,6 +55,10 @@ void check_history(const struct history *history, const struct check_options *op
     facts_gather(&checking->facts, history);
     checking->needs_versions = checking->facts.tenures.count > 1 || history->links.count > 0 ||
                                checking->facts.skew_us > 0;
+    for (size_t i = 0; i < COUNT_OF(checks) && !checking->needs_versions; i++) {
+        checking->needs_versions =
+            checks[i]->needs_versions != NULL && checks[i]->needs_versions(&checking->facts);
+    }
 
     timelines_follow(checking);
     anomalies_find(checking);

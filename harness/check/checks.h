@@ -4,8 +4,10 @@
 #include "harness/check/order/search.h"
 #include "harness/check/states/follow.h"
 
-/* Either may be NULL. */
+/* Any may be NULL. */
 struct check {
+    /* Whether it will ask what keys held, which the search must then record. */
+    bool (*needs_versions)(const struct facts *facts);
     /* Returns true when it has explained the surprise, so that no later check need hear it. */
     bool (*hear)(struct checking *checking, const struct surprise *surprise);
     /* Called once, when every timeline is finished. */
@@ -24,6 +26,13 @@ extern const struct check divergence_check;
 extern const struct check stream_check;
 extern const struct check replica_expiry_check;
 extern const struct check stuck_check;
+extern const struct check watch_check;
+extern const struct check min_replicas_check;
+extern const struct check torn_reload_check;
+extern const struct check unreaped_check;
+extern const struct check missed_event_check;
+extern const struct check blocked_client_check;
+extern const struct check repeated_write_check;
 
 void linearizability_give_up(struct checking *checking, const struct search_failure *failure);
 

@@ -31,6 +31,19 @@ static const struct check_info infos[CHECK_COUNT] = {
                               "A replica removes keys only because of the stream or a resync.",
                               "samples of replicas"},
     [CHECK_STUCK] = {"stuck", "Once faults stop, every replica catches up.", "waits for replicas"},
+    [CHECK_UNREAPED] = {"unreaped",
+                        "A primary reaps what is due, within a time that suits its engine.",
+                        "looks at what a primary stores"},
+    [CHECK_MISSED_EVENT] = {"missed-event",
+                            "A subscriber hears once of each key that expires or is evicted.",
+                            "events"},
+    [CHECK_BLOCKED_CLIENT] =
+        {"blocked-client",
+         "A client that waits to pop is served, told of a demotion, or timed out.",
+         "blocking pops"},
+    [CHECK_REPEATED_WRITE] = {"repeated-write",
+                              "A write that is sent again after a lost reply takes effect once.",
+                              "writes sent again"},
 };
 
 const struct check_info *check_info(enum check_id check)

@@ -31,6 +31,7 @@ static bool hear(struct checking *checking, const struct surprise *surprise)
 struct handover {
     struct checking *checking;
     const struct tenure *heir;
+    size_t failover;         /* the FAILOVER that promised to lose nothing, or NO_OPERATION */
     holding_array left;      /* by the old primary */
     holding_array inherited; /* by the heir */
 };
@@ -71,10 +72,58 @@ static const char *phrase_loss(struct checking *checking, const struct model_val
     return phrase(checking, "which should have held %s", phrase_value(checking, left));
 }
 
+static void report_broken_promise(const struct handover *handover, int key)
+{
+    struct checking *checking = handover->checking;
+    const struct holding *left = &handover->left.items[0];
+    struct finding finding = finding_about(checking, key, VERDICT_VIOLATION, handover->heir->node);
+    finding_cite(&finding, holding_writer(left));
+    finding_cite_operation(&finding, handover->failover);
+    finding.end = MAX(finding.end, handover->heir->from);
+    checking_report(checking, CHECK_LOST_WRITE, finding,
+                    "FAILOVER handed over to %s without an acknowledged write to %s, %s",
+                    phrase_node(checking, handover->heir->node), phrase_key(checking, key),
+                    phrase_loss(checking, left->value, ARRAY_LAST(&handover->inherited)->value));
+}
+
+static bool promises_no_loss(const struct history_operation *failover)
+{
+    bool promises = failover->reply != NULL && failover->reply->type != RESP_ERROR;
+    for (size_t i = 1; i < failover->count; i++) {
+        promises &= !slice_is_among(failover->args[i], "force abort");
+    }
+    return promises;
+}
+
+/* Only if the two changed places, with no order but the old primary's last FAILOVER. */
+static size_t find_failover(const struct history *history, const struct tenure *old,
+                            const struct tenure *heir)
+{
+    const struct history_event *ending =
+        old->ending == NO_EVENT ? NULL : &history->events.items[old->ending];
+    if (ending == NULL || ending->kind != EVENT_FOLLOW || ending->peer != heir->node ||
+        ending->start > history->events.items[heir->cause].end) {
+        return NO_OPERATION;
+    }
+    size_t found = NO_OPERATION;
+    for (size_t i = 0; i < history->operations.count; i++) {
+        const struct history_operation *operation = &history->operations.items[i];
+        if (tenure_overlaps(old, operation->node, operation->start, operation->start) &&
+            slice_is(operation->args[0], "failover")) {
+            found = promises_no_loss(operation) ? i : NO_OPERATION;
+        }
+    }
+    return found;
+}
+
 static void report_loss(const struct handover *handover, int key)
 {
     struct checking *checking = handover->checking;
     const struct holding *left = &handover->left.items[0];
+    if (handover->failover != NO_OPERATION) {
+        report_broken_promise(handover, key);
+        return;
+    }
     bool is_collection = left->value != NULL && left->value->type != MODEL_STRING;
     if (checking->facts.keys.all.items[key].was_seen_lost && !is_collection) {
         return;
@@ -97,6 +146,9 @@ static void judge_promotion(struct checking *checking, int heir)
     struct handover handover = {.checking = checking, .heir = &tenures->items[heir]};
     int old = tenures_root(tenures, handover.heir->node, handover.heir->from - 1);
     size_t key_count = old == NO_TENURE ? 0 : checking->tenures[old].keys.count;
+    handover.failover = old == NO_TENURE
+                            ? NO_OPERATION
+                            : find_failover(checking->history, &tenures->items[old], handover.heir);
     for (int key = 0; key < (int)key_count; key++) {
         const version_array *versions = timeline_versions(&checking->tenures[old], key);
         if (versions->count == 0 || (*ARRAY_LAST(versions))->from == INHERITED) {

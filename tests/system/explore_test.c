@@ -36,9 +36,16 @@ Test(explore, each_check_is_the_first_to_catch_some_plant_in_a_black_box)
         [CHECK_DIVERGENCE] = "relative-ttl --workload session",
         [CHECK_REPLICA_EXPIRY] = "replica-reaps --workload cache",
         [CHECK_STUCK] = "old-id-refused --workload cache",
+        [CHECK_UNREAPED] = "promotion-does-not-reap --workload cache",
+        [CHECK_MISSED_EVENT] = "lazy-expiry-is-silent --workload cache",
+        [CHECK_BLOCKED_CLIENT] = "push-wakes-nobody --workload any",
     };
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         const char *name = check_info(check)->name;
+        /* A repeated write is a client's doing, so no bug in a server can stand for it. */
+        if (check == CHECK_REPEATED_WRITE) {
+            continue;
+        }
         cr_assert_not_null(searches[check], "%s needs a plant", name);
         assert_contains(
             shell_expecting(1, textf("lapse explore --black-box --no-shrink --jobs 1 --plant %s",

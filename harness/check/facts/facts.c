@@ -1,6 +1,7 @@
 #include "harness/check/facts/facts.h"
 
 #include "harness/check/facts/units.h"
+#include "harness/check/facts/waits.h"
 
 static void gather_events(struct facts *facts)
 {
@@ -57,6 +58,7 @@ void facts_gather(struct facts *facts, const struct history *history)
     units_read_streams(facts);
     units_read_listings(facts);
     sort_units(&facts->units);
+    waits_gather_synced(facts);
 }
 
 void facts_free(struct facts *facts)
@@ -74,6 +76,7 @@ void facts_free(struct facts *facts)
     ARRAY_FREE(&facts->links);
     ARRAY_FREE(&facts->unrecorded);
     ARRAY_FREE(&facts->units);
+    ARRAY_FREE(&facts->synced);
     keys_free(&facts->keys);
     keys_free(&facts->scripts.names);
     ARRAY_FREE(&facts->scripts.reaches);

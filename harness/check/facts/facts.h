@@ -63,7 +63,8 @@ struct facts {
     struct keys keys;
     struct place *places; /* of each operation */
     size_t session_count;
-    unit_array units; /* of clients and dumps, by start */
+    unit_array units;                  /* of clients and dumps, by start */
+    ARRAY(const struct unit *) synced; /* those that a WAITAOF then found on their node's disk */
     struct {
         struct keys names; /* numbers their texts and their digests */
         ARRAY(enum script_reach) reaches;
@@ -93,6 +94,9 @@ bool facts_may_have_evicted(const struct facts *facts, int node, const struct mo
                             int64_t start, int64_t end);
 /* The files that the tenure started from were no older than this. INT64_MIN: there may be none. */
 int64_t facts_saved_until(const struct facts *facts, const struct tenure *tenure);
+/* The last write to the key that WAITAOF had found in those files, or NULL. With NO_KEY, to any. */
+const struct unit *facts_last_synced(const struct facts *facts, const struct tenure *tenure,
+                                     int key);
 /* A time before `by` at which the node was not yet past that offset, or INT64_MIN. */
 int64_t facts_time_before_offset(const struct facts *facts, int node, int64_t offset, int64_t by);
 
@@ -106,6 +110,9 @@ int64_t link_time_acknowledged(const struct history_link *link, int64_t offset);
 int64_t link_delivered_by(const struct history_link *link, int64_t time);
 
 /* In lag.c */
+
+/* By when it had been undone, or TIME_NEVER. */
+int64_t fault_end(const struct history *history, const struct history_event *fault);
 
 /* What stood between a replica and its primary during some stretch. */
 struct hindrance {

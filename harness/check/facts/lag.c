@@ -36,7 +36,7 @@ static bool undoes(const struct history_event *later, const struct history_event
     }
 }
 
-static int64_t end_of(const struct history *history, const struct history_event *fault)
+int64_t fault_end(const struct history *history, const struct history_event *fault)
 {
     int64_t end = TIME_NEVER;
     ARRAY_EACH(later, &history->events) {
@@ -104,7 +104,7 @@ static void add_hop(const struct facts *facts, const struct tenure *tenure, stru
         if (event->start > during.high || !hinders(event, tenure->node, tenure->upstream)) {
             continue;
         }
-        int64_t end = end_of(history, event);
+        int64_t end = fault_end(history, event);
         int64_t size_us = end < during.low ? 0 : size_of(facts, event, tenure->upstream);
         bool does_most = size_us < 0 ? end > hindrance->until
                                      : size_us > slowest && hindrance->until == INT64_MIN;

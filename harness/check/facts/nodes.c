@@ -208,13 +208,29 @@ static bool has_lost_nothing(const struct facts *facts, const struct tenure *bef
             (ending == EVENT_POWER_LOSS && before->starts_process && node->survives_power_loss));
 }
 
+const struct unit *facts_last_synced(const struct facts *facts, const struct tenure *tenure,
+                                     int key)
+{
+    const struct unit *last = NULL;
+    ARRAY_EACH(each, &facts->synced) {
+        const struct unit *write = *each;
+        if (write->tenure == tenure->previous && unit_surely_wrote(write) &&
+            (key == NO_KEY || (write->key_count == 1 && write->keys[0] == key)) &&
+            (last == NULL || write->start > last->start)) {
+            last = write;
+        }
+    }
+    return facts->nodes[tenure->node].survives_kill ? last : NULL;
+}
+
 int64_t facts_saved_until(const struct facts *facts, const struct tenure *tenure)
 {
     const struct tenure *before = &facts->tenures.items[tenure->previous];
     if (has_lost_nothing(facts, before)) {
         return before->until;
     }
-    int64_t saved = INT64_MIN;
+    const struct unit *synced = facts_last_synced(facts, tenure, NO_KEY);
+    int64_t saved = synced != NULL ? synced->start : INT64_MIN;
     if (facts->nodes[tenure->node].loads_snapshot && tenure_is_primary(before)) {
         ARRAY_EACH(operation, &facts->history->operations) {
             if (operation->node == tenure->node && operation->start >= before->from &&

@@ -1,4 +1,4 @@
-/* Pairs each WAIT with the write that it waited for. */
+/* Pairs each WAIT and WAITAOF with the write that it waited for. */
 #pragma once
 
 #include "harness/check/facts/facts.h"
@@ -13,3 +13,8 @@ typedef ARRAY(struct wait) wait_array;
 
 /* Those whose primary has been searched, and kept its role from the write to the reply. */
 wait_array waits_of(const struct facts *facts);
+/* Likewise, the scripts that call WAIT, each with the lowest count that explains its reply. */
+wait_array waits_in_scripts(struct facts *facts);
+
+/* Fills `synced`, before any search. */
+void waits_gather_synced(struct facts *facts);

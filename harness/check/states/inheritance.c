@@ -12,6 +12,22 @@ struct heritage {
     int64_t reaped_by; /* what was due by then may be gone from them, without a recorded write */
 };
 
+/* Drops those that the write surely replaced. Accepts NULL. */
+static void drop_replaced(holding_array *candidates, const struct unit *write)
+{
+    size_t kept = 0;
+    ARRAY_EACH(holding, candidates) {
+        const struct unit *writer = holding_writer(holding);
+        bool is_older =
+            write != NULL && holding->version != NULL && holding->version->until <= write->end &&
+            (holding_is_inherited(holding) || (writer != NULL && writer->end < write->start));
+        if (!is_older) {
+            candidates->items[kept++] = *holding;
+        }
+    }
+    candidates->count = kept > 0 ? kept : candidates->count;
+}
+
 static void from_tenure(struct checking *checking, const struct tenure *tenure, int key,
                         struct heritage *heritage)
 {
@@ -31,6 +47,7 @@ static void from_tenure(struct checking *checking, const struct tenure *tenure, 
     int64_t saved = facts_saved_until(facts, tenure);
     holdings_of_node(checking, tenure->node, key, (struct range){saved, before->until},
                      &heritage->candidates);
+    drop_replaced(&heritage->candidates, facts_last_synced(facts, tenure, key));
     if (saved == INT64_MIN) {
         ARRAY_PUSH(&heritage->candidates, (struct holding){0});
     }

@@ -121,6 +121,44 @@ static void refuse_former_history(struct call *call, void (*sound)(struct call *
     }
 }
 
+static void leave_reaping_off(struct call *call, void (*sound)(struct call *))
+{
+    sound(call);
+    call->node->expiry.is_disabled = true;
+}
+
+static void reap_without_event(struct call *call, void (*sound)(struct call *))
+{
+    struct config *config = call->node->config;
+    unsigned events = config->notified_events;
+    config->notified_events = 0;
+    keyspace_find(call->access, call->args[1]);
+    config->notified_events = events;
+    sound(call);
+}
+
+static void wake_nobody(struct call *call, void (*sound)(struct call *))
+{
+    struct registry awaited = call->node->blocking.keys;
+    call->node->blocking.keys = (struct registry){0};
+    sound(call);
+    call->node->blocking.keys = awaited;
+}
+
+static void take_replicas_for_level(struct call *call, void (*sound)(struct call *))
+{
+    sound(call);
+    LIST_EACH(link, &call->node->feed.links, struct replica_link, in_feed) {
+        link->applied_offset = stream_offset(&call->node->stream);
+    }
+}
+
+static void forget_max_lag(struct node *node, const struct stream *before)
+{
+    (void)before;
+    node->config->min_replicas_max_lag_seconds = INT32_MAX;
+}
+
 static bool pretend_to_sync(struct host *host, const char *path, struct error *error)
 {
     (void)host;
@@ -183,6 +221,16 @@ const struct plant plants[] = {
      .commands = {"psync"}, .command = refuse_former_history},
     {"early-ack", "WAIT counts replicas that have not yet applied the write", .commands = {"wait"},
      .command = wait_for_nothing},
+    {"promotion-does-not-reap", "A promoted replica reaps only the keys that are asked for",
+     .commands = {"replicaof"}, .command = leave_reaping_off},
+    {"lazy-expiry-is-silent", "A key that a command finds expired has no event",
+     .commands = {"get", "set", "exists", "pttl", "pexpire"}, .command = reap_without_event},
+    {"push-wakes-nobody", "RPUSH and ZADD do not wake a client that waits for their key",
+     .commands = {"rpush", "zadd"}, .command = wake_nobody},
+    {"failover-does-not-wait", "FAILOVER hands over to a replica that is behind",
+     .commands = {"failover"}, .command = take_replicas_for_level},
+    {"max-lag-ignored", "A silent replica counts towards min-replicas-to-write",
+     .after_turn = forget_max_lag},
     {"promotion-keeps-id", "A promoted replica goes on under its old primary's replication ID",
      .commands = {"replicaof"}, .command = keep_replication_id},
     {"timeout-keeps-id", "A primary frees its backlog and keeps its replication ID",

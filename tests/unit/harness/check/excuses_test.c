@@ -1,7 +1,6 @@
 /* Each excuse has a size and a witness: histories on both sides of each. */
 #include "tests/unit/harness/check/histories.h"
 
-#define CONFIG(node, settings) "{'event':'node','node':'" #node "','config':[" settings "]}\n"
 #define EVICTING(policy) CONFIG(a, "['maxmemory','1mb'],['maxmemory-policy','" policy "']")
 #define EVICTED(time, count)                                                                       \
     "{'event':'sample','node':'a','start':" #time "000,'end':" #time                               \

@@ -30,6 +30,14 @@
     "{'event':'stream','command':[" command "],'offset':" #offset ",'seen':" #time "000,"          \
     "'delivered':" #time "000}\n"
 
+#define CONFIG(node, pairs) "{'event':'node','node':'" #node "','config':[" pairs "]}\n"
+#define INFO(node, time, offset, rest)                                                             \
+    "{'event':'sample','node':'" #node "','start':" #time "000,'end':" #time "100,'id':" ID        \
+    ",'is_replica':false,'offset':" #offset "," rest "}\n"
+#define CLOSED(client, node, time)                                                                 \
+    "{'event':'disconnect','client':" #client ",'node':'" #node "','start':" #time                 \
+    "000,'end':" #time "000}\n"
+
 /* The judgement lasts until the next call. `options` may be NULL. */
 struct judgement judge_lines(const char *lines, const struct check_options *options);
 /* `phrase` must be in the first finding. Short of a violation, no other check may find one. */

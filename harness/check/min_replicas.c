@@ -1,0 +1,107 @@
+/*
+ * With min-replicas-to-write, a primary takes no write unless that many replicas have lately
+ * acknowledged. Findings count as lost-write.
+ */
+#include <inttypes.h>
+
+#include "harness/check/checks.h"
+#include "harness/check/facts/stalls.h"
+
+#define SECOND_US INT64_C(1000000)
+
+enum {
+    ROUNDING_SECONDS = 2 /* a lag is counted in whole seconds, and once a second */
+};
+
+static bool is_between(const struct history_event *event, const struct history_link *link)
+{
+    return (event->node == link->primary && event->peer == link->replica) ||
+           (event->node == link->replica && event->peer == link->primary);
+}
+
+/* The end of a fault is only known to lie before a time, so some margin is left. */
+static bool covers(const struct history *history, const struct history_event *fault,
+                   struct range during)
+{
+    return fault->end < during.low && fault_end(history, fault) > during.high + SECOND_US;
+}
+
+/*
+ * A history leaves out acknowledgements that repeat an offset, so only a fault or a closed link
+ * shows that there were none. A fault on the link may also hand over an old one late.
+ */
+static bool may_count(const struct history *history, const struct history_link *link,
+                      struct range during)
+{
+    bool is_silent = link->closed < during.low;
+    bool may_be_late = false;
+    ARRAY_EACH(event, &history->events) {
+        bool is_on_link = (event->kind == EVENT_PARTITION || event->kind == EVENT_LINK) &&
+                          is_between(event, link);
+        if (is_on_link && event->kind == EVENT_PARTITION && covers(history, event, during)) {
+            return false;
+        }
+        may_be_late |=
+            is_on_link && event->start <= during.high && fault_end(history, event) >= during.low;
+        is_silent |= event->kind == EVENT_PAUSE && event->node == link->replica &&
+                     covers(history, event, during);
+    }
+    return link->start <= during.high && (!is_silent || may_be_late);
+}
+
+/* Returns whether it found nothing wrong. */
+static bool judge_write(struct checking *checking, const struct stalls *stalls,
+                        const struct unit *write)
+{
+    const struct history *history = checking->history;
+    int node = write->node;
+    struct range during = {write->start, write->end};
+    int64_t wanted = stalls_number(stalls, node, "min-replicas-to-write", "0", during);
+    if (wanted <= 0) {
+        return true;
+    }
+    int64_t lag = stalls_number(stalls, node, "min-replicas-max-lag", "10", during);
+    during.low -= (lag + ROUNDING_SECONDS) * SECOND_US + stalls_tick_us(stalls, node, during) +
+                  stalls_patience_us(stalls);
+    if (lag <= 0 || checking->facts.nodes[node].clock.steps_back ||
+        stalls_touch(stalls, node, STALL_PROCESS, during)) {
+        return true;
+    }
+    int64_t counted = 0;
+    ARRAY_EACH(link, &history->links) {
+        counted += counted < wanted && link->primary == node && may_count(history, link, during);
+    }
+    checking_count(checking, CHECK_LOST_WRITE, 1);
+    if (counted >= wanted) {
+        return true;
+    }
+    struct finding finding = finding_about(checking, write->keys[0], VERDICT_VIOLATION, node);
+    finding_cite(&finding, write);
+    checking_report(checking, CHECK_LOST_WRITE, finding,
+                    "%s took a write to %s under min-replicas-to-write %" PRId64
+                    ", but only %" PRId64 " can have acknowledged anything in the last %s",
+                    phrase_node(checking, node), phrase_key(checking, write->keys[0]), wanted,
+                    counted, phrase_duration(checking, write->start - during.low));
+    return false;
+}
+
+/* One finding for each node stands for the rest. */
+static void judge(struct checking *checking)
+{
+    const struct facts *facts = &checking->facts;
+    if (checking->history->links.count == 0 || checking->history->dropped > 0) {
+        return;
+    }
+    struct stalls stalls = stalls_of(facts);
+    bool has_failed[HISTORY_MAX_NODES] = {0};
+    ARRAY_EACH(each, &facts->units) {
+        const struct unit *unit = *each;
+        if (unit_surely_wrote(unit) && unit->tenure != NO_TENURE && !has_failed[unit->node] &&
+            tenure_is_primary(&facts->tenures.items[unit->tenure])) {
+            has_failed[unit->node] = !judge_write(checking, &stalls, unit);
+        }
+    }
+    stalls_free(&stalls);
+}
+
+const struct check min_replicas_check = {.judge = judge};

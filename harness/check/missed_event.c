@@ -1,0 +1,281 @@
+/* A subscriber hears once of each key that expires or is evicted, and of no other. */
+#include <inttypes.h>
+
+#include "base/bisect.h"
+#include "harness/check/checks.h"
+#include "harness/check/facts/stalls.h"
+#include "harness/check/facts/subscriptions.h"
+#include "harness/check/states/holdings.h"
+
+struct audience {
+    struct checking *checking;
+    struct stalls stalls;
+    unit_array *timed; /* for each key, the writes that may give it a deadline */
+    holding_array holdings;
+
+    const struct subscription *subscription;
+    const struct history_operation *began;
+};
+
+static bool needs_versions(const struct facts *facts)
+{
+    return facts->history->messages.count > 0;
+}
+
+static struct finding finding_for(const struct audience *audience, int key, struct range during)
+{
+    struct finding finding =
+        finding_about(audience->checking, key, VERDICT_VIOLATION, audience->began->node);
+    finding_cite_operation(&finding, audience->subscription->operation);
+    finding.start = during.low;
+    finding.end = during.high;
+    return finding;
+}
+
+/* Against the node's own count of what it removed */
+
+static int64_t counter_of(const struct history_sample *sample, enum removal removal)
+{
+    return removal == REMOVAL_EXPIRED ? sample->expired_keys : sample->evicted_keys;
+}
+
+static int64_t count_heard_by(const notice_array *heard, int64_t time)
+{
+    size_t count;
+    BISECT(count, heard->count, heard->items[count].time <= time);
+    return (int64_t)count;
+}
+
+static bool hears_every_database(const struct audience *audience, enum removal removal)
+{
+    const struct facts *facts = &audience->checking->facts;
+    int covered = -1;
+    ARRAY_EACH(key, &facts->keys.all) {
+        if (key->db != covered && !subscription_covers(audience->subscription, removal, key->db)) {
+            return false;
+        }
+        covered = key->db;
+    }
+    return covered >= 0 && (audience->subscription->is_pattern || facts->unrecorded.count == 0);
+}
+
+static bool is_announced(const struct audience *audience, enum removal removal, struct range during)
+{
+    struct slice flags = stalls_setting(&audience->stalls, audience->began->node,
+                                        "notify-keyspace-events", "", during);
+    return flags.length > 0 && memchr(flags.data, 'E', flags.length) != NULL &&
+           (memchr(flags.data, 'A', flags.length) != NULL ||
+            memchr(flags.data, removal == REMOVAL_EXPIRED ? 'x' : 'e', flags.length) != NULL);
+}
+
+static void report_count(const struct audience *audience, enum removal removal, struct range during,
+                         int64_t removed, int64_t heard)
+{
+    struct checking *checking = audience->checking;
+    checking_report(
+        checking, CHECK_MISSED_EVENT, finding_for(audience, NO_KEY, during),
+        "Between %s and %s, %s counted %" PRId64 " as %s, but a subscriber heard of %" PRId64,
+        phrase_time(checking, during.low), phrase_time(checking, during.high),
+        phrase_node(checking, audience->began->node), removed, removal_name(removal), heard);
+}
+
+/* `base` is the last sample by which the subscriber had heard of everything. */
+static void judge_too_few(const struct audience *audience, enum removal removal)
+{
+    const notice_array *heard = &audience->subscription->heard[removal];
+    int node = audience->began->node;
+    int64_t patience_us = stalls_patience_us(&audience->stalls);
+    const struct history_sample *base = NULL;
+    int64_t base_heard = 0;
+    ARRAY_EACH(each, &audience->checking->facts.nodes[node].samples) {
+        const struct history_sample *sample = *each;
+        int64_t by = sample->end + patience_us;
+        int64_t counter = counter_of(sample, removal);
+        if (sample->start <= audience->began->end || by >= audience->subscription->until ||
+            counter < 0) {
+            continue;
+        }
+        if (base != NULL && !is_announced(audience, removal, (struct range){base->start, by})) {
+            base = NULL;
+        }
+        int64_t removed = base == NULL ? 0 : counter - counter_of(base, removal);
+        int64_t count = count_heard_by(heard, by) - base_heard;
+        if (count < removed && !stalls_touch(&audience->stalls, node, STALL_PROCESS | STALL_CLIENTS,
+                                             (struct range){base->start, by})) {
+            report_count(audience, removal, (struct range){base->start, sample->end}, removed,
+                         count);
+            return;
+        }
+        int64_t before = count_heard_by(heard, sample->start - 1);
+        if (base == NULL || before - base_heard >= removed) {
+            base = sample;
+            base_heard = before;
+        }
+    }
+}
+
+static void judge_too_many(const struct audience *audience, enum removal removal)
+{
+    const struct facts *facts = &audience->checking->facts;
+    const struct history_operation *began = audience->began;
+    int64_t process_end = tenures_process_end(&facts->tenures, began->node, began->end);
+    int64_t base = 0;
+    ARRAY_EACH(each, &facts->nodes[began->node].samples) {
+        const struct history_sample *sample = *each;
+        int64_t counter = counter_of(sample, removal);
+        if (counter < 0 ||
+            tenures_process_end(&facts->tenures, began->node, sample->start) != process_end ||
+            sample->end > process_end) {
+            continue;
+        }
+        base = sample->end < began->start ? counter : base;
+        int64_t heard = count_heard_by(&audience->subscription->heard[removal], sample->start - 1);
+        if (sample->start > began->end && heard > counter - base) {
+            report_count(audience, removal, (struct range){began->start, sample->end},
+                         counter - base, heard);
+            return;
+        }
+    }
+}
+
+/* Against what each key held */
+
+static bool may_set_deadline(const struct unit *unit)
+{
+    bool may = unit->call_count == 0;
+    for (size_t i = 0; i < unit->call_count; i++) {
+        may |= (unit->calls[i].command->flags & (MODEL_TIMED | MODEL_SCRIPT)) != 0;
+    }
+    return unit->writes && may;
+}
+
+static void index_timed_writes(struct audience *audience)
+{
+    const struct facts *facts = &audience->checking->facts;
+    audience->timed = allocate_zeroed(facts->keys.all.count + 1, sizeof *audience->timed);
+    ARRAY_EACH(unit, &facts->units) {
+        for (size_t i = 0; i < (*unit)->key_count && may_set_deadline(*unit); i++) {
+            ARRAY_PUSH(&audience->timed[(*unit)->keys[i]], *unit);
+        }
+    }
+}
+
+static bool has_left_a_value(const struct audience *audience, const struct unit *unit)
+{
+    bool has = false;
+    ARRAY_EACH(holding, &audience->holdings) {
+        if (holding_writer(holding) == unit && holding->value == NULL) {
+            return false;
+        }
+        has |= holding_writer(holding) == unit;
+    }
+    return has && unit->call_count == 1 && !unit->is_script && !unit->may_be_idle;
+}
+
+/* A write of a deadline that has passed can make a key expire without its ever being seen. */
+static bool may_have_expired(struct audience *audience, int tenure, int key, struct range during)
+{
+    const struct clock *clock = &audience->checking->facts.nodes[audience->began->node].clock;
+    audience->holdings.count = 0;
+    holdings_of_tenure(audience->checking, tenure, key, during, &audience->holdings);
+    ARRAY_EACH(holding, &audience->holdings) {
+        const struct unit *writer = holding_writer(holding);
+        int64_t until = holding->version != NULL ? holding->version->until : TIME_NEVER;
+        if (holding->value == NULL ? writer != NULL && may_set_deadline(writer)
+                                   : holding->value->deadline.ms.low <=
+                                         clock_range(clock, 0, MIN(until, during.high)).high) {
+            return true;
+        }
+    }
+    ARRAY_EACH(unit, &audience->timed[key]) {
+        if ((*unit)->start <= during.high && (*unit)->end >= during.low &&
+            !has_left_a_value(audience, *unit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge_notice(struct audience *audience, const struct notice *notice)
+{
+    struct checking *checking = audience->checking;
+    const struct facts *facts = &checking->facts;
+    int node = audience->began->node;
+    struct range during = {audience->began->start, notice->time};
+    int64_t recently = notice->time - stalls_patience_us(&audience->stalls);
+    if (facts->nodes[node].samples.count > 0 &&
+        !stalls_touch(&audience->stalls, node, STALL_PROCESS | STALL_CLIENTS, during)) {
+        during.low = MAX(during.low, recently);
+    }
+    int tenure = tenures_find(&facts->tenures, node, during.low, during.high);
+    int key = keys_find(&facts->keys, notice->db, notice->key);
+    if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) || key == NO_KEY ||
+        holdings_are_in_doubt(checking, node, key, (struct range){INT64_MIN, notice->time}) ||
+        may_have_expired(audience, tenure, key, during)) {
+        return;
+    }
+    struct finding finding = finding_for(audience, key, during);
+    finding_cite(&finding, holding_writer(ARRAY_LAST(&audience->holdings)));
+    checking_report(checking, CHECK_MISSED_EVENT, finding,
+                    "At %s, %s told a subscriber that %s had expired, which it had not",
+                    phrase_time(checking, notice->time), phrase_node(checking, node),
+                    phrase_key(checking, key));
+}
+
+static void judge_subscription(struct audience *audience)
+{
+    const struct subscription *subscription = audience->subscription;
+    for (enum removal removal = 0; removal < REMOVAL_COUNT; removal++) {
+        checking_count(audience->checking, CHECK_MISSED_EVENT, subscription->heard[removal].count);
+        judge_too_many(audience, removal);
+        if (hears_every_database(audience, removal)) {
+            judge_too_few(audience, removal);
+        }
+    }
+    ARRAY_EACH(notice, &subscription->heard[REMOVAL_EXPIRED]) {
+        judge_notice(audience, notice);
+    }
+}
+
+/* A client can publish on those channels too, or set the node's counters back. */
+static bool is_tampered_with(const struct history *history)
+{
+    ARRAY_EACH(operation, &history->operations) {
+        if (operation->count > 1 && ((slice_is(operation->args[0], "publish") &&
+                                      slice_starts_with(operation->args[1], "__keyevent@")) ||
+                                     (slice_is(operation->args[0], "config") &&
+                                      slice_is(operation->args[1], "resetstat")))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge(struct checking *checking)
+{
+    const struct facts *facts = &checking->facts;
+    if ((checking->history->samples.count == 0 && !needs_versions(facts)) ||
+        checking->history->dropped > 0 || is_tampered_with(checking->history)) {
+        return;
+    }
+    subscription_array subscriptions = subscriptions_of(facts);
+    if (subscriptions.count == 0) {
+        return;
+    }
+    struct audience audience = {.checking = checking, .stalls = stalls_of(facts)};
+    index_timed_writes(&audience);
+    ARRAY_EACH(subscription, &subscriptions) {
+        audience.subscription = subscription;
+        audience.began = &checking->history->operations.items[subscription->operation];
+        judge_subscription(&audience);
+    }
+    for (size_t key = 0; key < facts->keys.all.count; key++) {
+        ARRAY_FREE(&audience.timed[key]);
+    }
+    free(audience.timed);
+    ARRAY_FREE(&audience.holdings);
+    stalls_free(&audience.stalls);
+    subscriptions_free(&subscriptions);
+}
+
+const struct check missed_event_check = {.needs_versions = needs_versions, .judge = judge};

@@ -1,0 +1,238 @@
+/* A primary reaps what is due, within a time that suits its engine. */
+#include <inttypes.h>
+
+#include "harness/check/checks.h"
+#include "harness/check/facts/stalls.h"
+#include "harness/check/states/holdings.h"
+
+enum {
+    KEYS_IN_A_TICK = 20, /* the fewest that a sampling engine looks at */
+    PASSES = 3,          /* over all keys, as one may miss some while a table is resized */
+    EXACT_US_FOR_A_KEY = 100,
+};
+
+/* A look at what a primary stores, after a stretch in which it was free to reap. */
+struct inspection {
+    struct checking *checking;
+    struct stalls stalls;
+    int node;
+    int tenure;
+    struct range during;
+    int64_t due_before_ms; /* the lowest that its clock read meanwhile */
+    holding_array holdings;
+};
+
+enum standing {
+    MAY_BE_STORED,
+    ABSENT,
+    OVERDUE,
+};
+
+static bool needs_versions(const struct facts *facts)
+{
+    return facts->history->samples.count > 0;
+}
+
+static int64_t allowance_us(const struct inspection *inspection, int64_t time)
+{
+    const struct stalls *stalls = &inspection->stalls;
+    int node = inspection->node;
+    struct range ever = {0, time};
+    int64_t keys = 0;
+    ARRAY_EACH(sample, &stalls->facts->nodes[node].samples) {
+        keys = MAX(keys, MIN((*sample)->keys, INT32_MAX));
+    }
+    int64_t tick_us = stalls_tick_us(stalls, node, ever);
+    bool is_exact = slice_is(stalls_setting(stalls, node, "expire-engine", "", ever), "exact");
+    return stalls_patience_us(stalls) + (is_exact ? tick_us + keys * EXACT_US_FOR_A_KEY
+                                                  : tick_us * PASSES * (keys / KEYS_IN_A_TICK + 1));
+}
+
+/* Returns false if the node was not a primary, and free to reap, for long enough before. */
+static bool begin(struct inspection *inspection, int64_t start, int64_t end, int64_t allowed_us)
+{
+    const struct facts *facts = &inspection->checking->facts;
+    struct range during = inspection->during = (struct range){start - allowed_us, end};
+    inspection->tenure = tenures_find(&facts->tenures, inspection->node, during.low, during.high);
+    if (during.low < 0 || inspection->tenure == NO_TENURE) {
+        return false;
+    }
+    const struct tenure *tenure = &facts->tenures.items[inspection->tenure];
+    inspection->due_before_ms =
+        clock_range(&facts->nodes[inspection->node].clock, during.low, during.high).low;
+    return tenure_is_primary(tenure) &&
+           (tenure->cause == NO_EVENT ||
+            facts->history->events.items[tenure->cause].end < during.low) &&
+           !stalls_touch(&inspection->stalls, inspection->node,
+                         STALL_PROCESS | STALL_WRITES | STALL_REAPING, during);
+}
+
+/* A write of a deadline that has passed may store the key, though it leaves nothing to be seen. */
+static enum standing standing_of(struct inspection *inspection, int key)
+{
+    if (holdings_are_in_doubt(inspection->checking, inspection->node, key,
+                              (struct range){INT64_MIN, inspection->during.high})) {
+        return MAY_BE_STORED;
+    }
+    enum standing standing = ABSENT;
+    inspection->holdings.count = 0;
+    holdings_of_tenure(inspection->checking, inspection->tenure, key, inspection->during,
+                       &inspection->holdings);
+    ARRAY_EACH(holding, &inspection->holdings) {
+        const struct unit *writer = holding_writer(holding);
+        if ((writer != NULL && writer->end >= inspection->during.low) ||
+            (holding->value != NULL &&
+             holding->value->deadline.ms.high >= inspection->due_before_ms)) {
+            return MAY_BE_STORED;
+        }
+        standing = holding->value != NULL ? OVERDUE : standing;
+    }
+    return standing;
+}
+
+static struct finding finding_for(const struct inspection *inspection, int key)
+{
+    struct finding finding =
+        finding_about(inspection->checking, key, VERDICT_VIOLATION, inspection->node);
+    finding.start = inspection->during.low;
+    finding.end = inspection->during.high;
+    finding.size_us = finding.end - finding.start;
+    return finding;
+}
+
+/* Its holdings must have just been gathered. */
+static void report_key(struct inspection *inspection, int key, const char *witness)
+{
+    struct checking *checking = inspection->checking;
+    struct finding finding = finding_for(inspection, key);
+    finding_cite(&finding, holding_writer(ARRAY_LAST(&inspection->holdings)));
+    checking_report(checking, CHECK_UNREAPED, finding,
+                    "By its %s, %s still stored %s, which it had been free to reap for %s", witness,
+                    phrase_node(checking, inspection->node), phrase_key(checking, key),
+                    phrase_duration(checking, finding.size_us));
+}
+
+/* The stream up to the sample's offset has every deletion that the primary had made by then. */
+static bool stream_keeps(const struct inspection *inspection, const struct history_sample *sample,
+                         int key)
+{
+    struct checking *checking = inspection->checking;
+    holding_array streamed = {0};
+    for (size_t i = 0; i < checking->history->links.count && streamed.count == 0; i++) {
+        const struct history_link *link = &checking->history->links.items[i];
+        if (link->primary == sample->node && strcmp(link->id, sample->id) == 0 &&
+            link->start > checking->facts.tenures.items[inspection->tenure].from &&
+            link->offset <= sample->offset &&
+            sample->offset <= link_delivered_by(link, TIME_NEVER)) {
+            holdings_of_timeline(checking, &checking->links[i], key,
+                                 (struct range){sample->offset, sample->offset}, &streamed);
+        }
+    }
+    bool keeps = streamed.count > 0;
+    ARRAY_EACH(holding, &streamed) {
+        keeps &= holding->value != NULL && !holding->value->may_be_absent &&
+                 holding->value->type != MODEL_HASH && !holding_is_inherited(holding);
+    }
+    ARRAY_FREE(&streamed);
+    return keeps;
+}
+
+static bool knows_every_key(const struct facts *facts)
+{
+    ARRAY_EACH(unit, &facts->units) {
+        if ((*unit)->is_lost || ((*unit)->is_wide && (*unit)->call_count == 0)) {
+            return false;
+        }
+    }
+    return facts->unrecorded.count == 0 && facts->history->dropped == 0;
+}
+
+/* Returns whether it found nothing wrong. */
+static bool judge_sample(struct inspection *inspection, const struct history_sample *sample,
+                         bool can_count)
+{
+    struct checking *checking = inspection->checking;
+    int64_t counts[OVERDUE + 1] = {0};
+    for (int key = 0; key < (int)checking->facts.keys.all.count; key++) {
+        enum standing standing = standing_of(inspection, key);
+        counts[standing]++;
+        if (standing == OVERDUE && stream_keeps(inspection, sample, key)) {
+            report_key(inspection, key, "stream");
+            return false;
+        }
+    }
+    if (!can_count || counts[OVERDUE] == 0) {
+        return true;
+    }
+    checking_count(checking, CHECK_UNREAPED, 1);
+    if (sample->keys <= counts[MAY_BE_STORED]) {
+        return true;
+    }
+    struct finding finding = finding_for(inspection, NO_KEY);
+    checking_report(checking, CHECK_UNREAPED, finding,
+                    "At %s, %s counted %" PRId64 " in its keyspace, but it had been free for %s to "
+                    "reap all but %" PRId64,
+                    phrase_time(checking, sample->start), phrase_node(checking, sample->node),
+                    sample->keys, phrase_duration(checking, finding.size_us),
+                    counts[MAY_BE_STORED]);
+    return false;
+}
+
+/* Each look goes through every key, so they are spaced out. One finding stands for the rest. */
+static void judge_samples(struct inspection *inspection, bool can_count)
+{
+    const struct facts *facts = &inspection->checking->facts;
+    const struct node_facts *node = &facts->nodes[inspection->node];
+    int64_t allowed_us = allowance_us(inspection, facts->duration);
+    int64_t next = INT64_MIN;
+    for (size_t i = 0; i < node->samples.count; i++) {
+        const struct history_sample *sample = node->samples.items[i];
+        bool is_wanted = sample->start >= next || i + 1 == node->samples.count;
+        if (!is_wanted || sample->is_replica || sample->keys < 0 || sample->offset < 0 ||
+            !begin(inspection, sample->start, sample->end, allowed_us)) {
+            continue;
+        }
+        next = sample->start + MAX(allowed_us, sample->start / 16);
+        if (!judge_sample(inspection, sample, can_count)) {
+            return;
+        }
+    }
+}
+
+static void judge_dump(struct inspection *inspection, const struct history_dump *dump)
+{
+    inspection->node = dump->node;
+    if (!dump->stored ||
+        !begin(inspection, dump->start, dump->end, allowance_us(inspection, dump->end))) {
+        return;
+    }
+    checking_count(inspection->checking, CHECK_UNREAPED, 1);
+    ARRAY_EACH(entry, &dump->entries) {
+        int key = keys_find(&inspection->checking->facts.keys, entry->db, entry->key);
+        if (entry->field.data == NULL && key != NO_KEY && entry->deadline_ms >= 0 &&
+            entry->deadline_ms < inspection->due_before_ms &&
+            standing_of(inspection, key) == OVERDUE) {
+            report_key(inspection, key, "dump");
+        }
+    }
+}
+
+static void judge(struct checking *checking)
+{
+    if (!needs_versions(&checking->facts)) {
+        return;
+    }
+    struct inspection inspection = {.checking = checking, .stalls = stalls_of(&checking->facts)};
+    bool can_count = knows_every_key(&checking->facts);
+    ARRAY_EACH(dump, &checking->history->dumps) {
+        judge_dump(&inspection, dump);
+    }
+    for (size_t node = 0; node < checking->history->nodes.count; node++) {
+        inspection.node = (int)node;
+        judge_samples(&inspection, can_count);
+    }
+    ARRAY_FREE(&inspection.holdings);
+    stalls_free(&inspection.stalls);
+}
+
+const struct check unreaped_check = {.needs_versions = needs_versions, .judge = judge};

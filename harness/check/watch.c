@@ -1,0 +1,285 @@
+/*
+ * EXEC runs if and only if no watched key has changed or expired since the WATCH. Findings count
+ * as not-linearizable.
+ */
+#include "harness/check/checks.h"
+#include "harness/check/facts/stalls.h"
+#include "harness/check/states/holdings.h"
+
+struct watch {
+    size_t operation;
+    int key; /* NO_KEY if no other command names it */
+};
+
+struct watcher {
+    ARRAY(struct watch) watches;
+    bool is_queueing;
+};
+
+struct watching {
+    struct checking *checking;
+    struct stalls stalls;
+    size_t exec;
+    int tenure;
+    holding_array watched; /* what the key held at the WATCH */
+    holding_array since;
+    holding_array then;
+};
+
+static bool needs_versions(const struct facts *facts)
+{
+    ARRAY_EACH(operation, &facts->history->operations) {
+        if (slice_is(operation->args[0], "watch")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const struct history_operation *operation_at(const struct watching *watching, size_t index)
+{
+    return &watching->checking->history->operations.items[index];
+}
+
+static void gather(struct watching *watching, int key, struct range during, holding_array *out)
+{
+    out->count = 0;
+    holdings_of_tenure(watching->checking, watching->tenure, key, during, out);
+}
+
+static int64_t highest_clock_by(const struct watching *watching, int64_t time)
+{
+    int node = operation_at(watching, watching->exec)->node;
+    return clock_range(&watching->checking->facts.nodes[node].clock, 0, time).high;
+}
+
+static bool may_be_due(const struct model_value *value, int64_t clock_ms)
+{
+    const struct model_deadline *first = value == NULL ? NULL : model_value_first_deadline(value);
+    return first != NULL && first->ms.low <= clock_ms;
+}
+
+/* Reading a stream through a group changes it, but does not count. */
+static bool may_be_unchanged(const struct watching *watching, int64_t clock_ms)
+{
+    ARRAY_EACH(before, &watching->watched) {
+        ARRAY_EACH(after, &watching->then) {
+            bool are_streams = before->value != NULL && before->value->type == MODEL_STREAM &&
+                               after->value != NULL && after->value->type == MODEL_STREAM;
+            if (are_streams || model_value_matches(before->value, after->value, clock_ms)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A write after which the key surely differed, even if a later one put it back. */
+static const struct unit *find_change(struct watching *watching, int key, struct range between)
+{
+    gather(watching, key, between, &watching->since);
+    ARRAY_EACH(holding, &watching->since) {
+        const struct unit *writer = holding_writer(holding);
+        if (writer == NULL || writer->end <= between.low || writer->end >= between.high) {
+            continue;
+        }
+        gather(watching, key, (struct range){writer->end + 1, writer->end + 1}, &watching->then);
+        if (!may_be_unchanged(watching, highest_clock_by(watching, between.high))) {
+            return writer;
+        }
+    }
+    return NULL;
+}
+
+static bool has_surely_expired(const struct watching *watching,
+                               const struct history_operation *watch)
+{
+    const struct history_operation *exec = operation_at(watching, watching->exec);
+    const struct clock *clock = &watching->checking->facts.nodes[exec->node].clock;
+    int64_t exec_ms = clock_range(clock, exec->start, exec->end).low;
+    ARRAY_EACH(holding, &watching->watched) {
+        const struct model_value *value = holding->value;
+        if (value == NULL || value->may_be_absent || value->deadline.ms.high >= exec_ms ||
+            may_be_due(value, highest_clock_by(watching, watch->end))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct finding finding_for(const struct watching *watching, const struct watch *watch)
+{
+    const struct history_operation *exec = operation_at(watching, watching->exec);
+    struct finding finding =
+        finding_about(watching->checking, watch->key, VERDICT_VIOLATION, exec->node);
+    finding_cite_operation(&finding, watch->operation);
+    finding_cite_operation(&finding, watching->exec);
+    finding.start = operation_at(watching, watch->operation)->start;
+    finding.end = exec->end;
+    return finding;
+}
+
+static void judge_success(struct watching *watching, const struct watch *watch)
+{
+    struct checking *checking = watching->checking;
+    const struct history_operation *began = operation_at(watching, watch->operation);
+    const struct history_operation *exec = operation_at(watching, watching->exec);
+    gather(watching, watch->key, (struct range){began->start, began->end}, &watching->watched);
+    ARRAY_EACH(holding, &watching->watched) {
+        if (facts_may_have_evicted(&checking->facts, exec->node, holding->value,
+                                   holding_since(holding), began->end)) {
+            return;
+        }
+    }
+    const struct unit *writer =
+        find_change(watching, watch->key, (struct range){began->end, exec->start});
+    if (writer != NULL || has_surely_expired(watching, began)) {
+        struct finding finding = finding_for(watching, watch);
+        finding_cite(&finding, writer);
+        checking_report(checking, CHECK_NOT_LINEARIZABLE, finding,
+                        "%s ran a transaction although %s had %s since its WATCH",
+                        phrase_node(checking, exec->node), phrase_key(checking, watch->key),
+                        writer != NULL ? "changed" : "expired");
+    }
+}
+
+/* Even a write that changes nothing may count. */
+static bool may_have_been_written(const struct facts *facts, int node, int key, struct range during)
+{
+    ARRAY_EACH(each, &facts->units) {
+        const struct unit *unit = *each;
+        if (unit->start > during.high) {
+            break;
+        }
+        if (!unit->writes || unit->node != node || unit->end < during.low) {
+            continue;
+        }
+        bool names_key = unit->is_wide || unit_may_roam(unit);
+        for (size_t i = 0; i < unit->key_count; i++) {
+            names_key |= unit->keys[i] == key;
+        }
+        if (names_key) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool may_have_been_touched(struct watching *watching, const struct watch *watch)
+{
+    const struct facts *facts = &watching->checking->facts;
+    const struct history_operation *exec = operation_at(watching, watching->exec);
+    struct range during = {operation_at(watching, watch->operation)->start, exec->end};
+    if (watch->key == NO_KEY || facts_is_unrecorded(facts, watch->key, during.low, during.high) ||
+        stalls_touch(&watching->stalls, exec->node, STALL_PROCESS, during)) {
+        return true;
+    }
+    gather(watching, watch->key, during, &watching->since);
+    ARRAY_EACH(holding, &watching->since) {
+        const struct model_value *value = holding->value;
+        const struct unit *writer = holding_writer(holding);
+        /* A deadline in the past may leave the key stored, for the reaping to find. */
+        bool may_be_held = value == NULL && writer != NULL &&
+                           (writer->call_count != 1 ||
+                            (writer->calls->command->flags & (MODEL_TIMED | MODEL_SCRIPT)));
+        if (may_be_held || (writer != NULL && writer->end >= during.low) ||
+            (value != NULL && value->is_opaque) ||
+            may_be_due(value, highest_clock_by(watching, during.high)) ||
+            facts_may_have_evicted(facts, exec->node, value, during.low, during.high)) {
+            return true;
+        }
+    }
+    return may_have_been_written(facts, exec->node, watch->key, during);
+}
+
+static void judge_refusal(struct watching *watching, const struct watcher *watcher)
+{
+    ARRAY_EACH(watch, &watcher->watches) {
+        if (may_have_been_touched(watching, watch)) {
+            return;
+        }
+    }
+    struct checking *checking = watching->checking;
+    checking_report(checking, CHECK_NOT_LINEARIZABLE, finding_for(watching, watcher->watches.items),
+                    "%s refused a transaction although nothing had touched %s%s since its WATCH",
+                    phrase_node(checking, operation_at(watching, watching->exec)->node),
+                    phrase_key(checking, watcher->watches.items->key),
+                    watcher->watches.count > 1 ? " or the other keys" : "");
+}
+
+static void judge_exec(struct watching *watching, const struct watcher *watcher)
+{
+    const struct facts *facts = &watching->checking->facts;
+    const struct history_operation *exec = operation_at(watching, watching->exec);
+    int64_t start = operation_at(watching, watcher->watches.items->operation)->start;
+    watching->tenure = tenures_find(&facts->tenures, exec->node, start, exec->end);
+    if (exec->reply == NULL || watching->tenure == NO_TENURE ||
+        !tenure_is_primary(&facts->tenures.items[watching->tenure])) {
+        return;
+    }
+    ARRAY_EACH(watch, &watcher->watches) {
+        if (holdings_are_in_doubt(watching->checking, exec->node, watch->key,
+                                  (struct range){INT64_MIN, exec->end})) {
+            return;
+        }
+    }
+    if (exec->reply->type == RESP_NULL) {
+        judge_refusal(watching, watcher);
+    }
+    ARRAY_EACH(watch, &watcher->watches) {
+        if (exec->reply->type == RESP_ARRAY && watch->key != NO_KEY) {
+            judge_success(watching, watch);
+        }
+    }
+}
+
+static void follow(struct watching *watching, struct watcher *watcher, size_t index)
+{
+    const struct facts *facts = &watching->checking->facts;
+    const struct history_operation *operation = operation_at(watching, index);
+    struct slice name = operation->args[0];
+    bool is_refused = operation->reply != NULL && operation->reply->type == RESP_ERROR;
+    if (slice_is(name, "watch") && !watcher->is_queueing && !is_refused) {
+        for (size_t i = 1; i < operation->count; i++) {
+            int key = keys_find(&facts->keys, facts->places[index].db, operation->args[i]);
+            ARRAY_PUSH(&watcher->watches, (struct watch){index, key});
+        }
+    } else if (slice_is(name, "multi")) {
+        watcher->is_queueing |= !is_refused;
+    } else if (slice_is(name, "reset") ||
+               (watcher->is_queueing ? slice_is_among(name, "exec discard")
+                                     : slice_is(name, "unwatch") && !is_refused)) {
+        if (slice_is(name, "exec") && watcher->watches.count > 0) {
+            watching->exec = index;
+            judge_exec(watching, watcher);
+        }
+        watcher->watches.count = 0;
+        watcher->is_queueing = false;
+    } else if (slice_is(name, "exec") && is_refused &&
+               slice_starts_with(operation->reply->text, "EXECABORT")) {
+        watcher->watches.count = 0;
+    }
+}
+
+static void judge(struct checking *checking)
+{
+    const struct facts *facts = &checking->facts;
+    if (!needs_versions(facts)) {
+        return;
+    }
+    struct watching watching = {.checking = checking, .stalls = stalls_of(facts)};
+    struct watcher *watchers = allocate_zeroed(facts->session_count, sizeof *watchers);
+    for (size_t i = 0; i < checking->history->operations.count; i++) {
+        follow(&watching, &watchers[facts->places[i].session], i);
+    }
+    for (size_t i = 0; i < facts->session_count; i++) {
+        ARRAY_FREE(&watchers[i].watches);
+    }
+    free(watchers);
+    ARRAY_FREE(&watching.watched);
+    ARRAY_FREE(&watching.since);
+    ARRAY_FREE(&watching.then);
+    stalls_free(&watching.stalls);
+}
+
+const struct check watch_check = {.needs_versions = needs_versions, .judge = judge};

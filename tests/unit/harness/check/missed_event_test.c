@@ -1,0 +1,49 @@
+#include <criterion/criterion.h>
+
+#include "tests/unit/harness/check/histories.h"
+
+#define CHANNEL "'__keyevent@0__:expired'"
+#define LISTENING(flags)                                                                           \
+    CONFIG(a, "['notify-keyspace-events','" flags "']")                                            \
+    OP(3, a, "'SUBSCRIBE'," CHANNEL, 1, "['subscribe'," CHANNEL ",1]") EXPIRED(5, 0)
+#define EXPIRED(time, count) INFO(a, time, 0, "'expired_keys':" #count)
+#define HEARD(time)                                                                                \
+    "{'event':'message','client':3,'node':'a','time':" #time "000,'value':['message'," CHANNEL     \
+    ",'k']}\n"
+
+static const enum check_id check = CHECK_MISSED_EVENT;
+
+Test(missed_event, each_expiry_is_heard_once)
+{
+    assert_check(check, VERDICT_PASS, NULL,
+                 LISTENING("Ex") SET_PX(10, 100) HEARD(120) EXPIRED(200, 1) CLOSED(3, a, 900));
+    assert_check(check, VERDICT_VIOLATION, "counted 1 as expired, but a subscriber heard of 0",
+                 LISTENING("Ex") SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 900));
+    assert_check(check, VERDICT_VIOLATION, "heard of 2",
+                 LISTENING("Ex") SET_PX(10, 100) HEARD(120) HEARD(121) EXPIRED(200, 1)
+                     CLOSED(3, a, 900));
+}
+
+Test(missed_event, none_is_owed_unless_events_are_on_and_can_arrive)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LISTENING("Ee") SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 900));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LISTENING("Ex") SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 600));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LISTENING("Ex") SET_PX(10, 100) EVENT(partition, a, 50, ",'peer':'clients'")
+                     EXPIRED(200, 1) CLOSED(3, a, 900));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LISTENING("Ex") SET_PX(10, 100)
+                     OP(1, a, "'CONFIG','SET','notify-keyspace-events',''", 50, "'OK'")
+                         EXPIRED(200, 1) CLOSED(3, a, 900));
+}
+
+Test(missed_event, a_key_that_lives_has_no_event)
+{
+    assert_check(check, VERDICT_VIOLATION, "key k had expired, which it had not",
+                 LISTENING("Ex") SET_PX(10, 100) HEARD(108));
+    assert_check(check, VERDICT_PASS, NULL, LISTENING("Ex") SET_PX(10, 100) HEARD(110));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 LISTENING("Ex") SET_PX(10, 100) SET(a, 50, w) HEARD(120));
+}

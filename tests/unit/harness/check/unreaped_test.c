@@ -1,0 +1,77 @@
+#include <criterion/criterion.h>
+
+#include "tests/unit/harness/check/histories.h"
+
+#define HOLDS(time, keys) INFO(a, time, 0, "'keys':" #keys)
+#define ACTIVE_EXPIRE(start, value)                                                                \
+    OP(1, a, "'DEBUG','SET-ACTIVE-EXPIRE','" #value "'", start, "'OK'")
+#define DUMP(time)                                                                                 \
+    "{'event':'dump','node':'a','start':" #time "000,'end':" #time "100,'stored':true,'id':" ID    \
+    ",'offset':0,'offset_after':0}\n"                                                              \
+    "{'event':'entry','db':0,'key':'k','type':'string','deadline_ms':1000110,'digest':'x'}\n"
+
+static const enum check_id check = CHECK_UNREAPED;
+
+Test(unreaped, a_count_of_keys_shows_one_that_is_overdue)
+{
+    assert_check(check, VERDICT_VIOLATION, "a counted 1", SET_PX(10, 100) HOLDS(920, 1));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) HOLDS(920, 0));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_PX(10, 100) HOLDS(900, 1));
+}
+
+Test(unreaped, a_dump_or_a_stream_names_it)
+{
+    assert_check(check, VERDICT_VIOLATION, "By its dump, a still stored key k",
+                 SET_PX(10, 100) HOLDS(20, 1) DUMP(920));
+    assert_check(check, VERDICT_VIOLATION, "By its stream, a still stored key k",
+                 LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11)
+                     INFO(a, 920, 50, "'keys':1"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11)
+                     STREAM("'DEL','k'", 70, 200) INFO(a, 920, 70, "'keys':0"));
+}
+
+Test(unreaped, the_time_allowed_follows_the_engine_and_the_number_of_keys)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 CONFIG(a, "['hz','1']") SET_PX(10, 100) HOLDS(3600, 1));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 CONFIG(a, "['hz','1']") SET_PX(10, 100) HOLDS(3620, 1));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_PX(10, 100) HOLDS(20, 200) HOLDS(3000, 1));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 CONFIG(a, "['expire-engine','exact']") SET_PX(10, 100) HOLDS(20, 200)
+                     HOLDS(3000, 1));
+}
+
+Test(unreaped, it_runs_only_while_the_node_is_free_to_reap)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 ACTIVE_EXPIRE(5, 0) SET_PX(10, 100) ACTIVE_EXPIRE(4500, 1) HOLDS(5000, 1));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 ACTIVE_EXPIRE(5, 0) SET_PX(10, 100) ACTIVE_EXPIRE(4000, 1) HOLDS(5000, 1));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 SET_PX(10, 100) OP(1, a, "'CLIENT','PAUSE','4500','WRITE'", 20, "'OK'")
+                     HOLDS(5000, 1));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 SET_PX(10, 100) EVENT(pause, a, 20, "") EVENT(resume, a, 4500, "") HOLDS(5000, 1));
+}
+
+Test(unreaped, the_pause_before_the_last_wait_for_replicas_stops_it)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 PAIR SET_PX(10, 100) EVENT(caught_up, b, 50, "") HOLDS(5000, 1));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 PAIR EVENT(caught_up, b, 5, "") SET_PX(10, 100) HOLDS(5000, 1));
+}
+
+#define REPLICATED                                                                                 \
+    LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11) ACK(12, 50)            \
+        EVENT(kill, a, 20, "")
+
+Test(unreaped, a_replica_must_reap_once_it_is_promoted)
+{
+    assert_check(check, VERDICT_VIOLATION, "b counted 1",
+                 REPLICATED EVENT(promote, b, 30, "") INFO(b, 5000, 50, "'keys':1"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 REPLICATED EVENT(promote, b, 4500, "") INFO(b, 5000, 50, "'keys':1"));
+}

@@ -1,0 +1,40 @@
+#include <criterion/criterion.h>
+
+#include "tests/unit/harness/check/histories.h"
+
+#define WATCH(start) OP(3, a, "'WATCH','k'", start, "'OK'")
+#define EXEC(start, reply)                                                                         \
+    OP(3, a, "'MULTI'", start, "'OK'")                                                             \
+    OP(3, a, "'SET','x','1'", start, "'QUEUED'") OP(3, a, "'EXEC'", start, reply)
+#define RAN "['OK']"
+
+static const enum check_id check = CHECK_NOT_LINEARIZABLE;
+
+Test(watch, a_change_must_stop_the_transaction)
+{
+    assert_check(check, VERDICT_VIOLATION, "key k had changed",
+                 WATCH(10) SET(a, 20, 1) EXEC(30, RAN));
+    assert_check(check, VERDICT_VIOLATION, "key k had changed",
+                 SET(a, 5, 1) WATCH(10) SET(a, 20, 2) SET(a, 25, 1) EXEC(30, RAN));
+    assert_check(check, VERDICT_PASS, NULL, WATCH(10) SET(a, 20, 1) EXEC(30, "null"));
+    assert_check(check, VERDICT_PASS, NULL, WATCH(10) SET(a, 10, 1) EXEC(30, RAN));
+    assert_check(check, VERDICT_PASS, NULL, WATCH(10) SET(a, 30, 1) EXEC(30, RAN));
+    assert_check(check, VERDICT_PASS, NULL,
+                 WATCH(10) SET(a, 20, 1) OP(3, a, "'UNWATCH'", 25, "'OK'") EXEC(30, RAN));
+}
+
+Test(watch, so_must_an_expiry)
+{
+    assert_check(check, VERDICT_VIOLATION, "key k had expired",
+                 SET_PX(10, 100) WATCH(20) EXEC(112, RAN));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) WATCH(20) EXEC(110, RAN));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) WATCH(120) EXEC(130, RAN));
+}
+
+Test(watch, nothing_else_may)
+{
+    assert_check(check, VERDICT_VIOLATION, "nothing had touched key k",
+                 SET_PX(10, 100) WATCH(20) EXEC(108, "null"));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) WATCH(20) EXEC(110, "null"));
+    assert_check(check, VERDICT_PASS, NULL, SET(a, 5, 1) WATCH(10) SET(a, 20, 1) EXEC(30, "null"));
+}
