@@ -239,37 +239,50 @@ static bool open_to_programs(struct session *session, struct cluster *cluster,
     if (session->control == NULL) {
         return false;
     }
+    const char *folder = launch->options.log_folder;
+    char *log =
+        folder != NULL ? text_format("%s/" PROGRAM_LOG ".log", folder) : text_copy("/dev/null");
     struct application_request application = {.cluster = cluster,
                                               .nodes = orders->nodes.count,
                                               .first_port = launch->first_port,
                                               .control = control_path(session->control),
+                                              .log = launch->logs_programs ? log : NULL,
                                               .has_programs = !launch->request.stays_up ||
                                                               launch->program != NULL};
     session->application = application_new(&application, error);
+    free(log);
     return session->application != NULL;
 }
 
-/* A server that refuses a directive quotes it. */
+static void mask_log(const char *folder, const char *name, struct run_result *result)
+{
+    char *path = text_format("%s/%s.log", folder, name);
+    struct buffer log = {0};
+    struct buffer masked = {0};
+    struct error error;
+    if (file_load(path, GIB, &log, &error) &&
+        secrets_mask(&result->history.secrets, buffer_slice(&log), &masked) &&
+        !file_save(path, buffer_slice(&masked), &error)) {
+        refuse(result, &error);
+    }
+    buffer_free(&masked);
+    buffer_free(&log);
+    free(path);
+}
+
+/* A server that refuses a directive quotes it, and a program that fails may print its URL. */
 static void mask_logs(const struct launch *launch, struct run_result *result)
 {
     const struct scenario *scenario = launch->request.scenario;
-    if (launch->options.log_folder == NULL || result->history.secrets.known.count == 0) {
+    const char *folder = launch->options.log_folder;
+    if (folder == NULL || result->history.secrets.known.count == 0) {
         return;
     }
     for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
-        char *path = text_format("%s/%s.log", launch->options.log_folder,
-                                 scenario_member_name(scenario, node));
-        struct buffer log = {0};
-        struct buffer masked = {0};
-        struct error error;
-        if (file_load(path, GIB, &log, &error) &&
-            secrets_mask(&result->history.secrets, buffer_slice(&log), &masked) &&
-            !file_save(path, buffer_slice(&masked), &error)) {
-            refuse(result, &error);
-        }
-        buffer_free(&masked);
-        buffer_free(&log);
-        free(path);
+        mask_log(folder, scenario_member_name(scenario, node), result);
+    }
+    if (launch->logs_programs) {
+        mask_log(folder, PROGRAM_LOG, result);
     }
 }
 

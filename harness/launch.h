@@ -6,6 +6,8 @@
 #include "harness/control/verdict.h"
 #include "harness/driver/needs.h"
 
+#define PROGRAM_LOG "program" /* and ".log" */
+
 struct plant;
 
 struct launch {
@@ -17,6 +19,7 @@ struct launch {
     struct process_options options; /* `log_folder` serves the simulator too */
     bool skips_audit;               /* of the simulator */
     bool shows_progress;
+    bool logs_programs; /* what they print goes to PROGRAM_LOG, or with no `log_folder` nowhere */
 
     /* For a cluster that stays up. Each may be zero. */
     uint16_t first_port;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
@@ -94,6 +95,23 @@ bool folder_remove(const char *path)
 {
     nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
     return access(path, F_OK) != 0;
+}
+
+uint64_t folder_fingerprint(const char *path)
+{
+    uint64_t sum = 0;
+    FTS *walk = fts_open((char *const[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry; walk != NULL && (entry = fts_read(walk)) != NULL;) {
+        const struct stat *status = entry->fts_statp;
+        if (entry->fts_info == FTS_F) {
+            sum += (uint64_t)status->st_ctim.tv_sec * 1000000000 +
+                   (uint64_t)status->st_ctim.tv_nsec + (uint64_t)status->st_size;
+        }
+    }
+    if (walk != NULL) {
+        fts_close(walk);
+    }
+    return sum;
 }
 
 void append_shell_word(struct buffer *out, const char *word)

@@ -1,6 +1,8 @@
 /* Whole files and folders, for the harness's own input and output. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/buffer.h"
 #include "base/error.h"
 
@@ -16,6 +18,9 @@ bool folder_make(const char *path, struct error *error);
 char *folder_make_temporary(const char *prefix, struct error *error);
 /* With all that it holds, as far as that is possible. True if it is gone. */
 bool folder_remove(const char *path);
+
+/* A number that changes when any file in the folder is written, added or removed. */
+uint64_t folder_fingerprint(const char *path);
 
 /* Appends a word so that a POSIX shell reads it back unchanged. */
 void append_shell_word(struct buffer *out, const char *word);

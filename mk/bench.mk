@@ -8,6 +8,7 @@ bench: all ## Compare lapse-server with PEERS='/path/to/valkey-server ...'
 
 bench-harness: all ## Time the checker and the simulator
 	$(BENCH_PYTHON) tests/bench/harness_speed.py
+	$(BENCH_PYTHON) tests/bench/gateway_speed.py $(addprefix --server ,$(firstword $(PEERS)))
 
 bench-sampling: all ## Compare the sampling engine's curves with those of PEERS
 	$(BENCH_PYTHON) tests/bench/sampling_curves.py $(PEERS)

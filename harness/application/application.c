@@ -1,5 +1,7 @@
 #include "harness/application/application.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "harness/cli/terminal.h"
@@ -18,6 +20,7 @@ struct system_application {
     /* Those that run, and those that have exited and left others running. */
     ARRAY(struct child *) children;
     size_t running;
+    int log; /* or 0 */
     pid_t last_client;
     bool has_moved_clock;
     process_list clients; /* the latest to have connected */
@@ -237,6 +240,7 @@ static struct activity *start_command(struct application *application, const cha
                                .owner = self_of(application)};
     command->status = status;
     struct child_request request = {.arguments = (const char *const[]){"/bin/sh", "-c", line, NULL},
+                                    .output = command->owner->log,
                                     .spares_leftovers = true,
                                     .on_exit = on_command_exit,
                                     .context = command};
@@ -290,6 +294,13 @@ struct application *application_new(const struct application_request *request, s
         free(self);
         return NULL;
     }
+    if (request->log != NULL &&
+        (self->log =
+             open(request->log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666)) < 0) {
+        error_format(error, errno, "cannot create %s", request->log);
+        application_free(&self->application);
+        return NULL;
+    }
     return &self->application;
 }
 
@@ -313,6 +324,9 @@ void application_free(struct application *application)
         terminal_complain(buffer_text(&names));
     }
     buffer_free(&names);
+    if (self->log > 0) {
+        close(self->log);
+    }
     gateway_free(application->gateway);
     ARRAY_FREE(&self->children);
     ARRAY_FREE(&self->clients);

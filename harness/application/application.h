@@ -12,6 +12,7 @@ struct application_request {
     size_t nodes;
     uint16_t first_port; /* 0 for any free ones */
     const char *control; /* the path of the cluster's control socket */
+    const char *log;     /* a file for what the programs of `exec` print; NULL to pass it on */
     bool has_programs;
 };
 

@@ -54,10 +54,12 @@ struct cluster_ops {
     struct address (*address)(struct cluster *cluster, size_t node);
     /* Appends the last few lines of the node's log, each ending in a line feed. */
     void (*log_tail)(struct cluster *cluster, size_t node, struct buffer *out);
-    /* These two may be NULL. The first appends the command line of the node's last start. */
+    /* These three may be NULL. The first appends the command line of the node's last start. */
     void (*command_line)(struct cluster *cluster, size_t node, struct buffer *out);
     /* For a node that has begun to answer: false if it started without its `rdb` file. */
     bool (*has_read_dump)(struct cluster *cluster, size_t node);
+    /* For a node that is down: whether anyone has changed its files since it ended. */
+    bool (*has_changed_files)(struct cluster *cluster, size_t node);
 };
 
 struct cluster {

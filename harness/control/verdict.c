@@ -6,6 +6,10 @@
 #include "harness/report/formats.h"
 #include "harness/report/outcome.h"
 
+enum {
+    MOST_NOTES_SHOWN = 8
+};
+
 static const struct earlier nothing = {0};
 
 static void describe_gone(struct buffer *out, const struct earlier *earlier, const char *which)
@@ -22,29 +26,37 @@ static void describe_gone(struct buffer *out, const struct earlier *earlier, con
     }
 }
 
-static bool has_evidence(const struct judgement *judgement)
+/* The run's own notes, such as of a crash, are otherwise seen only in the report. */
+static void describe_about(struct buffer *out, const struct report *report)
 {
-    return judgement->judged + judgement->checks[CHECK_NOT_LINEARIZABLE].evidence +
-               judgement->checks[CHECK_STALE_READ].evidence >
-           0;
+    size_t shown = 0;
+    for (size_t i = 0; i < report->step_count && shown < MOST_NOTES_SHOWN; i++) {
+        const struct report_step *step = &report->steps[i];
+        if (step->line == 0 && !step->may_fail) {
+            buffer_printf(out, "  %.*s\n", (int)strcspn(step->action, "\n"), step->action);
+            shown++;
+        }
+    }
+    if (report->about != NULL) {
+        buffer_printf(out, "  %s\n", report->about);
+    }
 }
 
 static void describe(struct buffer *out, const struct report *report, const char *folder)
 {
     const struct judgement *judgement = report->judgement;
     const struct outcome *outcome = outcome_of(report);
-    if (!has_evidence(judgement) && judgement->verdict <= VERDICT_PASS && report->failure == NULL) {
+    if (judgement->judged == 0 && judgement->verdict <= VERDICT_PASS && report->failure == NULL) {
         report_describe_gaps(out, report);
         buffer_append_text(out,
                            "No verdict: no client sent a command that the checks can judge.\n");
+        describe_about(out, report);
         return;
     }
     buffer_printf(out, "Checks of %zu operations\n", report->history->operations.count);
     judgement_describe(out, judgement, report->history, true);
     report_describe_gaps(out, report);
-    if (report->about != NULL) {
-        buffer_printf(out, "  %s\n", report->about);
-    }
+    describe_about(out, report);
     buffer_printf(out, "Verdict: %s. ", outcome->status);
     report_summarize(out, report);
     buffer_append_byte(out, '\n');
@@ -94,8 +106,7 @@ int verdict_give(struct run_result *result, const struct verdict_request *reques
     report.command = request->command;
     report.failure = result->outcome == RUN_FAILED ? result->failure : NULL;
     report.forbidden = request->rules.forbidden;
-    report.needs_operations = report.forbidden != 0 && request->earlier_verdicts == 0 &&
-                              !has_evidence(&result->judgement);
+    report.needs_operations = report.forbidden != 0 && request->earlier_verdicts == 0;
 
     struct error error;
     int status = was_only_a_cluster(&report) ? EXIT_AS_EXPECTED : report_exit_status(&report);

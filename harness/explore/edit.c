@@ -42,7 +42,7 @@ static void drop_faults(struct scenario *plan, const struct edit *edit)
 {
     for (size_t at = edit->at + edit->detail; at-- > edit->at;) {
         enum step_kind kind = plan->steps.items[at].kind;
-        if (kind != STEP_SLEEP && kind != STEP_WORKLOAD) {
+        if (kind != STEP_SLEEP && kind != STEP_WORKLOAD && kind != STEP_EXEC) {
             ARRAY_REMOVE(&plan->steps, at);
         }
     }
@@ -63,7 +63,7 @@ static void drop_setting(struct scenario *plan, const struct edit *edit)
 static bool renumber(size_t *node, size_t gone)
 {
     bool stays = *node != gone;
-    *node -= *node > gone;
+    *node -= *node > gone && *node != PARTY_CLIENTS;
     return stays;
 }
 
@@ -147,7 +147,8 @@ static bool mixes_sleeps_and_faults(const struct scenario *plan, size_t at, size
     size_t workloads = 0;
     for (size_t i = at; i < at + count; i++) {
         sleeps += plan->steps.items[i].kind == STEP_SLEEP;
-        workloads += plan->steps.items[i].kind == STEP_WORKLOAD;
+        workloads +=
+            plan->steps.items[i].kind == STEP_WORKLOAD || plan->steps.items[i].kind == STEP_EXEC;
     }
     return sleeps > 0 && sleeps + workloads < count;
 }

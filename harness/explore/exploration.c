@@ -30,8 +30,10 @@ static int64_t seed_at(const struct exploration *search, uint64_t index)
 
 static struct scenario plan_at(const struct exploration *search, uint64_t index)
 {
-    struct scenario plan =
-        plan_draw(seed_at(search, index), subject_venue(&search->subject), search->workload);
+    int64_t seed = seed_at(search, index);
+    struct scenario plan = search->program.command != NULL
+                               ? program_plan_draw(seed, &search->program)
+                               : plan_draw(seed, subject_venue(&search->subject), search->workload);
     if (search->subject.server != NULL) {
         server_fit_scenario(programs_find_server(search->subject.server, &(struct error){0}),
                             &plan);
@@ -48,6 +50,37 @@ static void attempt(const void *context, uint64_t index, struct trial *trial)
     trial_run(trial, &search->subject, &search->known, &plan, folder);
     free(folder);
     scenario_free(&plan);
+}
+
+static void attempt_without_files(const void *context, uint64_t index, struct trial *trial)
+{
+    const struct exploration *search = context;
+    struct scenario plan = plan_at(search, index);
+    trial_run(trial, &search->subject, &search->known, &plan, NULL);
+    scenario_free(&plan);
+}
+
+bool exploration_time_program(struct exploration *search, struct error *error)
+{
+    struct trial trial;
+    struct workers *pool = workers_start(attempt_without_files, search, 1, 1, &search->known);
+    workers_next(pool, &trial);
+    workers_free(pool);
+    if (trial.verdict == TRIAL_REFUSED) {
+        return error_set(error, "%s", trial.failures[0].sentence);
+    }
+    /* To a power of two, so that a seed mostly stands for the same faults in the next search. */
+    search->program.duration_us = SECOND / 4;
+    while (search->program.duration_us * 3 / 2 < trial.duration_us) {
+        search->program.duration_us *= 2;
+    }
+    if (trial.verdict == TRIAL_FAILED) {
+        terminal_print(STYLE_WARNING, "It fails even with no faults: %s\n\n",
+                       trial.failures[0].sentence);
+    } else if (trial.verdict != TRIAL_INTERRUPTED && trial.operations == 0) {
+        return error_set(error, "the command sent nothing to the cluster; point it at $LAPSE_URL");
+    }
+    return true;
 }
 
 static char *describe(const struct exploration *search)

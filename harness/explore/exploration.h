@@ -2,10 +2,12 @@
 #pragma once
 
 #include "harness/explore/plan.h"
+#include "harness/explore/program_plan.h"
 #include "harness/explore/tally.h"
 
 struct exploration {
     struct subject subject;
+    struct program program;   /* with a command, it takes the place of the workloads */
     struct optional workload; /* an enum workload_kind, for every plan */
     struct rules rules;       /* likewise */
     known_kinds known;
@@ -18,6 +20,9 @@ struct exploration {
     bool shrinks;
     const char *folder; /* exists */
 };
+
+/* Runs the program once with no faults, to learn its duration. An interrupt is no error. */
+bool exploration_time_program(struct exploration *search, struct error *error);
 
 /* Fills an empty tally, prints each failure as it is found, and keeps the tally's file up to date.
  * An interrupt ends it early, and is no error. */

@@ -39,7 +39,7 @@ static bool is_calm(const struct situation *situation)
     return all_run(situation) && situation->broken_disks == 0 && !situation->links_broken;
 }
 
-/* Plans have only planned failovers, each to one node, as only their effect can be foreseen. */
+/* In a plan, each failover names one node, so that its effect can be foreseen. */
 static size_t heir_of(const struct step *step)
 {
     return (size_t)__builtin_ctz(step->nodes);
@@ -96,6 +96,8 @@ static void note_effect(struct situation *situation, const struct step *step)
         situation->primary = step->node;
         break;
     case STEP_FAILOVER:
+        situation->conditions[situation->primary] =
+            step->is_planned ? CONDITION_RUNNING : CONDITION_DOWN;
         hand_over(situation, heir_of(step));
         break;
     case STEP_FOLLOW:

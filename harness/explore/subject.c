@@ -6,10 +6,10 @@
 
 enum venue subject_venue(const struct subject *subject)
 {
-    if (subject->server == NULL) {
-        return VENUE_SIMULATOR;
+    if (subject->is_real_time) {
+        return VENUE_REAL_TIME;
     }
-    return subject->is_real_time ? VENUE_REAL_TIME : VENUE_VIRTUAL_TIME;
+    return subject->server == NULL ? VENUE_SIMULATOR : VENUE_VIRTUAL_TIME;
 }
 
 struct launch subject_launch(const struct subject *subject)
@@ -19,14 +19,15 @@ struct launch subject_launch(const struct subject *subject)
         .plant = subject->plant,
         .skips_audit = subject->is_black_box,
         .options.server = subject->server,
+        .logs_programs = true,
     };
 }
 
 void subject_describe(struct buffer *out, const struct subject *subject)
 {
-    if (subject->server != NULL) {
+    if (subject->server != NULL || subject->is_real_time) {
         buffer_append_text(out, "on ");
-        append_printable(out, slice_of(subject->server));
+        append_printable(out, slice_of(subject->server != NULL ? subject->server : "lapse-server"));
         buffer_append_text(out, subject->is_real_time ? ", in real time" : ", on virtual time");
         return;
     }

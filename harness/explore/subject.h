@@ -8,8 +8,8 @@
 struct subject {
     const struct plant *plant;
     const char *server; /* a program to run in its place */
-    bool is_real_time;  /* only with a `server` */
-    bool is_black_box;  /* judged without the simulator's audit */
+    bool is_real_time;
+    bool is_black_box; /* judged without the simulator's audit */
 };
 
 enum venue subject_venue(const struct subject *subject);

@@ -128,6 +128,10 @@ static void on_read(struct key_reader *reader)
 static void begin_dump(struct task *task, const struct resp_value *reply)
 {
     struct node_info info = read_info(task, reply);
+    if (info.is_known && info.sample.keys > DUMP_MAX_KEYS) {
+        run_note(task->run, CUE_NOTE, "Not compared: the data of %s, which has more than %d keys",
+                 task_name_of(task, task->step.node), DUMP_MAX_KEYS);
+    }
     if (!info.is_known || info.sample.keys > DUMP_MAX_KEYS) {
         task_succeed(task);
         return;

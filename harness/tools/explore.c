@@ -16,6 +16,7 @@
 #include "harness/explore/tally_file.h"
 #include "harness/explore/workers.h"
 #include "harness/scenario/format.h"
+#include "host/files.h"
 
 /* Two numbers with `separator` between them. */
 static bool parse_pair(const char *text, const char *separator, int64_t *first, int64_t *second)
@@ -67,8 +68,11 @@ static bool read_subject(const struct invocation *invocation, struct subject *su
     const char *plant = option_text(invocation, "plant");
     subject->is_black_box = option_given(invocation, "black-box");
     subject->server = option_text(invocation, "server");
-    subject->is_real_time = option_given(invocation, "real-time");
-    if (subject->server == NULL && subject->is_real_time) {
+    subject->is_real_time = option_given(invocation, "real-time") || invocation->program != NULL;
+    if (invocation->program != NULL && (plant != NULL || option_given(invocation, "workload"))) {
+        return error_set(error, "with a COMMAND, there is no --plant and no --workload");
+    }
+    if (subject->server == NULL && subject->is_real_time && invocation->program == NULL) {
         return error_set(error, "--real-time needs a server to run; add --server");
     }
     if (subject->server == NULL) {
@@ -96,16 +100,32 @@ static void choose_time(struct subject *subject)
                                     : "The search runs on virtual time.\n\n");
 }
 
+static bool take_program(char *const *words, struct buffer *command, struct exploration *plan,
+                         struct error *error)
+{
+    for (char *const *word = words; *word != NULL; word++) {
+        buffer_append_text(command, word > words ? " " : "");
+        append_shell_word(command, *word);
+    }
+    plan->program.command = buffer_text(command);
+    terminal_print(STYLE_PLAIN,
+                   "The search runs in real time. The command first runs with no faults, "
+                   "and then once for each seed.\n\n");
+    return exploration_time_program(plan, error);
+}
+
 static int explore(const struct invocation *invocation)
 {
     struct exploration plan = {.first_seed = 1,
-                               .last_seed = 1000,
+                               .last_seed = invocation->program != NULL ? 20 : 1000,
                                .shard = 1,
                                .shard_count = 1,
                                .keeps_going = option_given(invocation, "keep-going"),
                                .shrinks = !option_given(invocation, "no-shrink")};
     const char *workload = option_text(invocation, "workload");
-    int64_t jobs = sysconf(_SC_NPROCESSORS_ONLN);
+    /* Two copies of a user's program may well want the same port or file. */
+    int64_t jobs = invocation->program != NULL ? 1 : sysconf(_SC_NPROCESSORS_ONLN);
+    struct buffer command = {0};
     const char *known = option_text(invocation, "known");
     struct tally tally = {0};
     struct error error;
@@ -120,16 +140,19 @@ static int explore(const struct invocation *invocation)
               output_folder_open(&out, option_text(invocation, "out"), "lapse-explore", &error);
     plan.folder = out.path;
     plan.jobs = (size_t)jobs;
-    if (ok) {
+    if (ok && invocation->program == NULL) {
         choose_time(&plan.subject);
     }
     workers_catch_interrupts();
+    ok = ok && (invocation->program == NULL ||
+                take_program(invocation->program, &command, &plan, &error));
     ok = ok && exploration_run(&plan, &tally, &error) &&
          page_save(&tally, tally_exit_status(&tally, false), out.path, &error);
     if (ok) {
         summary_print(&tally);
     }
     int status = ok ? tally_exit_status(&tally, false) : cli_refuse(&error);
+    buffer_free(&command);
     rule_options_free(&plan.rules);
     ARRAY_FREE(&plan.known);
     tally_free(&tally);
@@ -196,7 +219,10 @@ const struct cli_command cli_explore = {
     .summary = "Search random workloads and faults for a violation",
     .details =
         "Each seed draws a topology, settings, workloads and a minute of faults, after which the "
-        "cluster must converge. A failure is shrunk to a short scenario file.",
+        "cluster must converge. A failure is shrunk to a short scenario file. With a COMMAND, your "
+        "program is the client instead, in real time, and a seed fails when it does or the verdict "
+        "does. The defaults are then 20 seeds and one job.",
+    .takes_program = true,
     .max_operands = ANY_NUMBER,
     .options =
         (const struct cli_option[]){
@@ -225,6 +251,8 @@ const struct cli_command cli_explore = {
              "Collect every failure but those of the kinds in known.txt"},
             {"lapse explore --seeds 1..100000 --shard 2/8 --out shard-2",
              "An eighth of a long search"},
+            {"lapse explore --server redis-server --forbid all -- python3 worker.py",
+             "Run your own program under random faults"},
             {"lapse explore --merge shard-*", "The result of all eight"},
             {0},
         },

@@ -130,3 +130,34 @@ Test(application, the_pytest_fixture_puts_the_verdict_in_a_failure)
     assert_contains(output, "2 failed, 1 passed");
     shell_expecting(0, "! ls -d lapse-nodes-*");
 }
+
+Test(application, a_search_finds_the_fault_that_breaks_a_program)
+{
+    write_file("count.sh", "for i in $(seq 30); do\n"
+                           "  until redis-cli -u $LAPSE_URL incr n; do :; done; sleep 0.02\n"
+                           "done\necho $LAPSE_URL\n"
+                           "test \"$(redis-cli -u $LAPSE_URL get n)\" = 30\n");
+    const char *output = shell_expecting(1, "lapse explore --no-shrink --out out -- sh count.sh");
+    cr_assert(strstr(output, "even with no faults") == NULL, "%s", output);
+    shell_expecting(
+        0, "grep 'exec: sh count.sh' out/seed-*.yaml && grep -E 'lose_reply|failover|reset' "
+           "out/seed-*.yaml && grep -F '(hidden)@' out/seed-*/program.log");
+    assert_contains(shell_expecting(2, "lapse explore -- true"), "sent nothing");
+}
+
+Test(application, data_from_a_file_that_a_program_supplied_is_no_surprise)
+{
+    write_file("save.sh", SCRIPT_START "cli set k old\ncli save\ncp $LAPSE_DIR_A/dump.rdb .\n");
+    write_file("load.sh", SCRIPT_START "cli set k new\nlapse kill a\ncp dump.rdb $LAPSE_DIR_A\n"
+                                       "lapse start a\ntest $(cli get k) = old\n");
+    shell_expecting(0,
+                    "lapse up --replicas 0 -- sh save.sh && lapse up --replicas 0 -- sh load.sh");
+}
+
+Test(application, the_verdict_tells_of_a_node_that_ended_unasked)
+{
+    write_file("test.sh", SCRIPT_START "cli shutdown nosave\n"
+                                       "until lapse status | grep down; do :; done\n");
+    assert_contains(shell_expecting(0, "lapse up --replicas 0 -- sh test.sh"),
+                    "though nobody asked it to");
+}

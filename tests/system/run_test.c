@@ -210,3 +210,10 @@ Test(run, a_repeated_step_shows_when_it_held_and_a_repeated_finding_shows_once)
     shell_expecting(0, "grep '^ *5\\.[0-9]* s  a> GET k' output");
     shell_expecting(0, "test $(grep -c 'was gone from b' output) = 1");
 }
+
+Test(run, says_when_nodes_are_too_large_to_compare)
+{
+    write_file("large.yaml",
+               "nodes: {a: {}, b: {}}\nsteps: [fill: {at: a, keys: 250001, size: 1}]\n");
+    assert_contains(shell_expecting(0, "lapse run large.yaml"), "Not compared: the data of a");
+}

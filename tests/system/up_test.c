@@ -70,10 +70,3 @@ Test(up, diff_tells_skew_from_divergence)
                                                    "lapse diff $LAPSE_NODE_A $LAPSE_NODE_B\n");
     shell_expecting(1, "lapse up --replicas 1 -- sh test.sh");
 }
-
-Test(up, runs_the_pytest_example)
-{
-    assert_contains(shell_expecting(0, "lapse up -- /usr/bin/python3 -B -m pytest -q -p "
-                                       "no:cacheprovider \"$PROJECT\"/docs/examples"),
-                    "2 passed");
-}

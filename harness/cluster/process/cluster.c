@@ -35,6 +35,7 @@ struct process_member {
     struct clock_page *clock;
     struct child *child;
     bool has_started;
+    uint64_t files; /* their fingerprint when it last ended */
 };
 
 struct process_cluster {
@@ -124,6 +125,7 @@ static void on_exit_of(void *context, int status)
     struct cluster *cluster = &member->cluster->cluster;
     child_free(member->child);
     member->child = NULL;
+    member->files = folder_fingerprint(member->folder);
     char *how = child_describe_exit(status);
     if (cluster->on_exit != NULL) {
         cluster->on_exit(cluster->context, member->index, how);
@@ -196,6 +198,12 @@ static void command_line(struct cluster *cluster, size_t node, struct buffer *ou
     server_command_append(out, cluster->servers[node], &member_of(cluster, node)->command);
 }
 
+static bool has_changed_files(struct cluster *cluster, size_t node)
+{
+    const struct member *member = member_of(cluster, node);
+    return member->has_started && folder_fingerprint(member->folder) != member->files;
+}
+
 static const struct cluster_ops process_cluster_ops = {
     .start = start,
     .signal = signal_node,
@@ -204,6 +212,7 @@ static const struct cluster_ops process_cluster_ops = {
     .log_tail = log_tail,
     .command_line = command_line,
     .has_read_dump = has_read_dump,
+    .has_changed_files = has_changed_files,
 };
 
 /* A server that also sets SO_REUSEADDR can listen on a port that is bound and not listening. */

@@ -20,6 +20,7 @@ struct sync_wait {
     uint32_t with_marker; /* instead */
     struct marker markers[SCENARIO_MAX_NODES];
     size_t next_marker;
+    struct connection *prompts[SCENARIO_MAX_NODES];
 };
 
 /* Whether bytes can come from the node's primary. */
@@ -140,6 +141,22 @@ static bool is_hopeless(const struct task *task, size_t node)
            task_now_us(task) - task->started_us > IN_FLIGHT_US;
 }
 
+/* After a full sync, a primary may hold its stream until the replica's next acknowledgement, which
+ * is a second away. The request for one gets no reply, so it has a connection to itself. */
+static void prompt_acknowledgement(struct task *task, size_t node)
+{
+    struct stage *stage = &task->run->stage;
+    struct connection **prompt = &((struct sync_wait *)task->state)->prompts[node];
+    if (stage->cluster->is_simulated ||
+        stage_server(stage, stage->nodes[node].upstream)->driver->streams_at_once) {
+        return;
+    }
+    if (*prompt == NULL) {
+        *prompt = connection_new(stage, node, UNRECORDED, 0);
+    }
+    CONNECTION_SEND(*prompt, NULL, NULL, SLICE("REPLCONF"), SLICE("GETACK"), SLICE("*"));
+}
+
 static void advance_markers(struct task *task);
 
 static void check(struct task *task)
@@ -164,6 +181,10 @@ static void check(struct task *task)
                    replica->offset > wait->progress[node]) {
             wait->progress[node] = replica->offset;
             renew_patience(task);
+        }
+        if (!wait->is_judged && (wait->behind & NODE_BIT(node)) && replica->link_up &&
+            is_fed(task->run, node)) {
+            prompt_acknowledgement(task, node);
         }
     }
     if (wait->behind == 0) {
@@ -197,10 +218,20 @@ static void advance_markers(struct task *task)
     task_survey(task, check);
 }
 
+static void free_wait(void *state)
+{
+    struct sync_wait *wait = state;
+    for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
+        connection_free(wait->prompts[node]);
+    }
+    free(wait);
+}
+
 static void begin_waiting(struct task *task, struct sync_wait wait)
 {
     task->state = NEW(struct sync_wait);
     *(struct sync_wait *)task->state = wait;
+    task->free_state = free_wait;
     renew_patience(task);
     if (task->step.within_us > 0) {
         task_allow(task, task->step.within_us);

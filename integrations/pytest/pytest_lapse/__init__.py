@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import time
 import warnings
 from collections.abc import Generator, Iterator
 from typing import Any
@@ -36,11 +37,16 @@ def lapse_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
 
 
 @pytest.fixture
-def lapse(lapse_cluster: str, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Lapse:
+def lapse(lapse_cluster: str, request: pytest.FixtureRequest,
+          tmp_path_factory: pytest.TempPathFactory) -> Iterator[Lapse]:
     cluster = Lapse(lapse_cluster, tmp_path_factory.mktemp("lapse"))
     cluster.reset()
+    clock = time.time() - time.monotonic()
     request.node.stash[_CLUSTER] = cluster
-    return cluster
+    yield cluster
+    # Pytest reads this process's clock too, and so do the tests that have no cluster.
+    if abs(time.time() - time.monotonic() - clock) > 0.01:
+        cluster.reset()
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,0 +1,28 @@
+# The examples in docs/examples, on the real libraries, and the Node helper that they use.
+
+EXAMPLES := docs/examples
+NODE_BIN := $(EXAMPLES)/node_modules/.bin
+EXAMPLE_PATH := PATH='$(abspath $(BUILD))':"$$PATH"
+# Debian's redis-check-rdb is the server under another name.
+EXAMPLE_SERVER ?= $(BUILD)/redis-server
+
+$(EXAMPLES)/node_modules: $(EXAMPLES)/package-lock.json
+	@scripts/install-packages examples
+	cd $(EXAMPLES) && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+.PHONY: test-examples lint-examples
+test-examples: all $(EXAMPLES)/node_modules ## Run the examples on real Redis, or on EXAMPLE_SERVER
+	@scripts/install-packages examples
+	ln -sf "$$(command -v redis-check-rdb)" $(BUILD)/redis-server
+	$(EXAMPLE_PATH) PYTHONPATH=integrations/pytest lapse up --server $(EXAMPLE_SERVER) -- \
+		/usr/bin/python3 -B -m pytest -q -p no:cacheprovider -p pytest_lapse --ignore $(EXAMPLES)/node_modules $(EXAMPLES)
+	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) -- sh -ec 'for file in $(EXAMPLES)/*.test.js; do node $$file; done'
+	$(EXAMPLE_PATH) $(NODE_BIN)/jest --config '{"rootDir": "tests/system/application"}' >$(BUILD)/jest.log 2>&1 || true
+	grep 'double-lock is forbidden' $(BUILD)/jest.log && grep '1 failed, 1 passed' $(BUILD)/jest.log
+
+lint: lint-examples
+lint-examples: $(EXAMPLES)/node_modules
+	$(Q)NODE_PATH=/usr/share/nodejs eslint --format unix --no-eslintrc --config integrations/node/.eslintrc.json \
+		integrations/node/index.js $(EXAMPLES)/*.js tests/system/application/*.js
+	$(Q)$(NODE_BIN)/tsc --project $(EXAMPLES)/jsconfig.json
