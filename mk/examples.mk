@@ -11,10 +11,12 @@ $(EXAMPLES)/node_modules: $(EXAMPLES)/package-lock.json
 	cd $(EXAMPLES) && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-.PHONY: test-examples lint-examples
-test-examples: all $(EXAMPLES)/node_modules ## Run the examples on real Redis, or on EXAMPLE_SERVER
+.PHONY: example-tools test-examples lint-examples
+example-tools: all $(EXAMPLES)/node_modules
 	@scripts/install-packages examples
 	ln -sf "$$(command -v redis-check-rdb)" $(BUILD)/redis-server
+
+test-examples: example-tools ## Run the examples on real Redis, or on EXAMPLE_SERVER
 	$(EXAMPLE_PATH) PYTHONPATH=integrations/pytest lapse up --server $(EXAMPLE_SERVER) -- \
 		/usr/bin/python3 -B -m pytest -q -p no:cacheprovider -p pytest_lapse --ignore $(EXAMPLES)/node_modules $(EXAMPLES)
 	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) -- sh -ec 'for file in $(EXAMPLES)/*.test.js; do node $$file; done'
@@ -26,3 +28,16 @@ lint-examples: $(EXAMPLES)/node_modules
 	$(Q)NODE_PATH=/usr/share/nodejs eslint --format unix --no-eslintrc --config integrations/node/.eslintrc.json \
 		integrations/node/index.js $(EXAMPLES)/*.js tests/system/application/*.js
 	$(Q)$(NODE_BIN)/tsc --project $(EXAMPLES)/jsconfig.json
+
+SOAK_SECONDS ?= 600
+SOAKS := soak-redis-py soak-rq soak-redlock soak-rate-limiter
+soak-redis-py: LOAD := /usr/bin/python3 -B $(EXAMPLES)/load.py lock
+soak-rq: LOAD := /usr/bin/python3 -B $(EXAMPLES)/load.py queue
+soak-redlock: LOAD := node $(EXAMPLES)/load.js lock
+soak-rate-limiter: LOAD := node $(EXAMPLES)/load.js limiter
+
+.PHONY: soak-examples $(SOAKS)
+soak-examples: $(SOAKS) ## Ten minutes of each library, which must give no finding and be 99% judged
+$(SOAKS): example-tools
+	$(BUILD)/lapse up --server $(EXAMPLE_SERVER) --forbid all --out $(BUILD)/$@ -- $(LOAD) $(SOAK_SECONDS)
+	jq --exit-status '([.unjudged[]] | add // 0) * 100 < .judged' $(BUILD)/$@/result.json

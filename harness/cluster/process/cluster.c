@@ -200,7 +200,7 @@ static void command_line(struct cluster *cluster, size_t node, struct buffer *ou
 
 static bool has_changed_files(struct cluster *cluster, size_t node)
 {
-    const struct member *member = member_of(cluster, node);
+    const struct process_member *member = member_of(cluster, node);
     return member->has_started && folder_fingerprint(member->folder) != member->files;
 }
 
