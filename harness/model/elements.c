@@ -4,8 +4,8 @@ const struct element *element_new(struct pool *pool, struct slice name, struct s
                                   double score)
 {
     uint64_t bits;
-    score += 0.0; /* which turns -0 into 0, as servers differ on keeping the sign */
-    memcpy(&bits, &score, sizeof bits);
+    double hashed = score + 0.0; /* which turns -0 into 0, as servers differ on keeping the sign */
+    memcpy(&bits, &hashed, sizeof bits);
     struct element *element = POOL_TAKE(pool, struct element, 1);
     *element = (struct element){
         {text_hash(text_hash(bits, name), value)},

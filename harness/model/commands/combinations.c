@@ -102,7 +102,7 @@ static double score_of(struct execution *run, const struct combination *combinat
         bool is_sum = combination->aggregate & (AGGREGATE_SUM | AGGREGATE_COUNT);
         exact += term;
         if (terms++ == 0 || is_sum) {
-            total += term;
+            total = terms > 1 ? total + term : term;
         } else {
             total = combination->aggregate == AGGREGATE_MIN ? fmin(total, term) : fmax(total, term);
         }

@@ -42,7 +42,7 @@ static struct answer run_zadd(struct execution *run)
         if (!parse_double(pairs.items[i], &score)) {
             stop_rejected(run, ERROR_NOT_FLOAT);
         }
-        score += old != NULL && (options & INCREMENTS) ? old->score : 0;
+        score = old != NULL && (options & INCREMENTS) ? old->score + score : score;
         if (is_refused(options, old, score)) {
             continue;
         }

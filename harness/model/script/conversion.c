@@ -58,6 +58,12 @@ static void push_items(lua_State *lua, const struct answer *list)
     }
 }
 
+/* Whether -0 keeps its sign depends on the server, and on the encoding of the sorted set. */
+static double stored_score(lua_State *lua, double score)
+{
+    return score == 0 && signbit(score) && session_choose(lua, 2) ? 0 : score;
+}
+
 void conversion_push_answer(lua_State *lua, const struct answer *answer)
 {
     luaL_checkstack(lua, LUA_MINSTACK, "reply");
@@ -76,7 +82,7 @@ void conversion_push_answer(lua_State *lua, const struct answer *answer)
         lua_push_slice(lua, answer->text);
         break;
     case ANSWER_SCORE:
-        conversion_push_number_text(lua, answer->score);
+        conversion_push_number_text(lua, stored_score(lua, answer->score));
         break;
     case ANSWER_LIST:
         push_items(lua, answer);
