@@ -14,7 +14,8 @@ enum log_level {
 struct log {
     struct host *host;
     enum log_level threshold;
-    char role; /* 'M' or 'S', as in Redis's logs */
+    char role;            /* 'M' or 'S', as in Redis's logs */
+    bool hides_user_data; /* for those who write a message, or an error that may become one */
 };
 
 /* Control characters in the message are escaped, so it may quote keys and peers' replies. */

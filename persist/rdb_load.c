@@ -119,7 +119,7 @@ static bool skip_unsupported(struct rdb_loader *loader, const char *what, const 
     if (++loader->summary.skipped > MAX_SKIPS_LOGGED || log == NULL) {
         return true;
     }
-    if (key == NULL) {
+    if (key == NULL || loader->visitor.hides_keys) {
         log_warning(log, "Skipping unsupported %s data", what);
     } else {
         log_warning(log, "Skipping unsupported %s data: key \"%.*s\" in database %" PRIu64, what,
@@ -241,6 +241,7 @@ struct rdb_loader *rdb_loader_new(const struct rdb_load_options *options)
                                            .begin_key = on_begin_key,
                                            .element = on_element,
                                            .end_key = on_end_key};
+    loader->visitor.hides_keys = options->log != NULL && options->log->hides_user_data;
     loader->builder = (struct builder){.visitor = &loader->visitor,
                                        .limits = options->limits != NULL ? options->limits
                                                                          : &default_encoding_limits,
@@ -268,7 +269,11 @@ void rdb_loader_free(struct rdb_loader *loader)
 static enum parse_status refuse_duplicate(const struct rdb_loader *loader, struct error *error)
 {
     struct buffer name = {0};
-    append_quoted(&name, slice_head(entry_key(loader->duplicate), MAX_QUOTED_KEY));
+    if (loader->visitor.hides_keys) {
+        buffer_append_text(&name, "(hidden)");
+    } else {
+        append_quoted(&name, slice_head(entry_key(loader->duplicate), MAX_QUOTED_KEY));
+    }
     error_format(error, 0, "before offset %" PRIu64 ": the key %s appears twice",
                  rdb_reader_offset(loader->reader), buffer_text(&name));
     buffer_free(&name);

@@ -344,7 +344,7 @@ static enum parse_status refuse(const struct rdb_reader *reader, struct error *e
 {
     struct buffer place = {0};
     buffer_printf(&place, "at offset %" PRIu64, reader->offset);
-    if (reader->key.name.data != NULL) {
+    if (reader->key.name.data != NULL && !reader->visitor->hides_keys) {
         buffer_append_text(&place, ", key ");
         append_quoted(&place, slice_head(reader->key.name, MAX_QUOTED_KEY));
     }

@@ -66,6 +66,8 @@ struct rdb_visitor {
     /* A stream is walked over, unless begin_key puts a new one here for the reader to fill. */
     struct stream_value *stream;
     const struct encoding_limits *limits; /* for that stream */
+
+    bool hides_keys; /* errors do not name them */
 };
 
 /* As the TYPE command spells it. */

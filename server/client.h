@@ -86,6 +86,7 @@ struct clients {
     struct list monitors;
     struct client *running; /* the one whose command is, or NULL */
     size_t reply_start;     /* in its output */
+    size_t reply_room;      /* for its replies, or 0 while they are short */
     uint64_t last_id;
     struct timer *checks; /* for timeouts */
 };

@@ -146,6 +146,7 @@ struct access *dispatch_begin_unit(struct client *client)
     struct node *node = client->node;
     node->clients.running = client;
     node->clients.reply_start = client->output.length;
+    node->clients.reply_room = 0;
     struct access *access = unit_begin(node, node_client_policy(node));
     access->db = client->db;
     return access;
@@ -293,6 +294,11 @@ bool dispatch_replay(struct client *client, const struct request *request, struc
     struct slice name = slice_head(call.args[0], QUOTED_LENGTH);
     struct slice key = call.count > 1 ? slice_head(call.args[1], QUOTED_LENGTH) : SLICE("");
     struct slice reply = slice_trim(slice_skip(buffer_slice(&client->output), 1));
+    if (client->node->log.hides_user_data) {
+        /* Past its code, an error may quote arguments. */
+        key = SLICE("(hidden)");
+        reply = call.command == NULL ? SLICE("ERR unknown command") : slice_take_until(&reply, ' ');
+    }
     error_format(error, 0, "'%.*s %.*s' failed: %.*s", SLICE_ARGS(name), SLICE_ARGS(key),
                  SLICE_ARGS(reply));
     error->system_code = call.command == NULL ? ENOTSUP : 0;

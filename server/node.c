@@ -46,10 +46,11 @@ void node_request_turn(struct node *node)
     timer_start(node->next_turn, 0);
 }
 
-bool node_apply_log_level(struct node *node, struct error *error)
+bool node_apply_log_settings(struct node *node, struct error *error)
 {
     (void)error;
     node->log.threshold = (enum log_level)node->config->log_level;
+    node->log.hides_user_data = node->config->hides_user_data;
     return true;
 }
 
@@ -61,7 +62,7 @@ static struct node *node_new(struct host *host, struct config *config,
     node->host = host;
     node->config = config;
     node->rules = rules;
-    node->log = (struct log){host, (enum log_level)config->log_level, 'M'};
+    node->log = (struct log){host, (enum log_level)config->log_level, 'M', config->hides_user_data};
     node->random = random_stream(host_entropy(host), "commands");
     node->run_id = replication_id_random(host);
     node->started = host_now(host);

@@ -122,4 +122,4 @@ void node_flush_database(struct node *node, unsigned db, bool lazily);
 void node_swap_databases(struct node *node, unsigned a, unsigned b);
 
 /* For the table of directives. */
-bool node_apply_log_level(struct node *node, struct error *error);
+bool node_apply_log_settings(struct node *node, struct error *error);

@@ -40,16 +40,22 @@ void reply_double(struct call *call, double number)
     }
 }
 
-/* A longer reply would have to repeat the data. One to a write is never refused, as the write
- * stands and the reply may hold what it removed. */
+/* A longer reply would have to repeat the data. A write gets twice the room, so that reads before
+ * it cannot crowd out what it removes. For the same reason, the data counts at its largest. */
 static bool is_within_limit(const struct call *call, size_t length)
 {
-    const struct node *node = call->node;
-    size_t start = call->client == node->clients.running ? node->clients.reply_start : 0;
-    size_t allowed = SHORT_REPLY + (size_t)node->config->max_bulk_bytes;
-    return call->command == NULL || (call->command->flags & COMMAND_WRITE) ||
-           length - start <= allowed ||
-           length - start <= allowed + 2 * dataset_footprint(node->dataset);
+    struct clients *clients = &call->node->clients;
+    if (call->command == NULL) {
+        return true;
+    }
+    size_t used = length - (call->client == clients->running ? clients->reply_start : 0);
+    size_t share = call->command->flags & COMMAND_WRITE ? used / 2 : used;
+    if (share > clients->reply_room) {
+        clients->reply_room =
+            MAX(clients->reply_room, SHORT_REPLY + (size_t)call->node->config->max_bulk_bytes +
+                                         2 * dataset_footprint(call->node->dataset));
+    }
+    return share <= clients->reply_room;
 }
 
 bool reply_has_room(struct call *call, size_t more)
@@ -68,11 +74,17 @@ void reply_withdraw(struct call *call, size_t mark)
 
 void reply_refuse_if_too_long(struct call *call, size_t mark)
 {
-    if (call->is_reply_too_long) {
-        call->is_reply_too_long = false;
-        reply_withdraw(call, mark);
+    if (!call->is_reply_too_long) {
+        return;
+    }
+    call->is_reply_too_long = false;
+    reply_withdraw(call, mark);
+    if (!(call->command->flags & COMMAND_WRITE)) {
         reply_error(call,
                     "ERR the reply would be longer than proto-max-bulk-len plus twice the data");
+    } else if (!call_is_replayed(call)) {
+        reply_error(call, "ERR the command ran, but its reply would be longer than twice "
+                          "proto-max-bulk-len plus four times the data");
     }
 }
 

@@ -29,6 +29,7 @@ struct node_stats {
     struct reaping_lag lag;
     int64_t expiry_cycle_us;
     uint64_t evicted_keys;
+    uint64_t evicted_scripts;
     uint64_t deleted_by_commands;
     uint64_t deleted_by_stream;
     uint64_t flushed_keys;

@@ -26,7 +26,9 @@ static void run_text(struct call *call)
 {
     size_t key_count;
     struct script_name name;
-    if (read_key_count(call, &key_count) && script_load(call, call->args[1], &name)) {
+    /* An old primary goes on to stream EVALSHA, and cannot be told NOSCRIPT. */
+    bool is_evictable = !call_is_replayed(call);
+    if (read_key_count(call, &key_count) && script_load(call, call->args[1], is_evictable, &name)) {
         script_run(call, &name, key_count, is_read_only(call));
     }
 }
@@ -58,7 +60,7 @@ static void command_evalsha(struct call *call)
 static void command_script_load(struct call *call)
 {
     struct script_name name;
-    if (script_load(call, call->args[2], &name)) {
+    if (script_load(call, call->args[2], false, &name)) {
         reply_text(call, name.text);
     }
 }

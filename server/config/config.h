@@ -57,6 +57,7 @@ struct config {
     char *directory;
     char *log_file;
     int log_level; /* enum log_level */
+    bool hides_user_data;
     int64_t databases;
     int64_t shutdown_timeout_seconds;
     unsigned sigterm_flags; /* shutdown_flags */

@@ -10,6 +10,7 @@ static const struct {
 } essential[] = {
     {"cluster-enabled", "no", "Cluster"},
     {"replica-ignore-maxmemory slave-ignore-maxmemory", "yes", "eviction on replicas"},
+    {"maxmemory-clients", "0", "evicting clients; client-output-buffer-limit bounds each one"},
     {"aclfile", "", "ACL users"},
     {"user", NULL, "ACL users"},
     {"tls-auth-clients-user", "off", "ACL users"},
@@ -46,7 +47,6 @@ static const char *const inessential[] = {
     "extended-redis-compatibility",
     "gopher-enabled",
     "hash-seed",
-    "hide-user-data-from-log",
     "hll-sparse-max-bytes",
     "ignore-warnings",
     "io-threads",
@@ -64,7 +64,6 @@ static const char *const inessential[] = {
     "lua-replicate-commands",
     "max-new-connections-per-cycle",
     "max-new-tls-connections-per-cycle",
-    "maxmemory-clients",
     "maxmemory-eviction-tenacity",
     "mptcp",
     "no-appendfsync-on-rewrite",

@@ -25,6 +25,7 @@ void info_write_stats(struct node *node, struct buffer *out)
     info_count(out, "expired_time_cap_reached_count", node->expiry.sampling.timeouts);
     info_number(out, "expire_cycle_cpu_milliseconds", stats->expiry_cycle_us / MILLISECOND);
     info_count(out, "evicted_keys", stats->evicted_keys);
+    info_count(out, "evicted_scripts", stats->evicted_scripts);
     info_count(out, "keyspace_hits", stats->lookups.hits);
     info_count(out, "keyspace_misses", stats->lookups.misses);
     info_count(out, "pubsub_channels", node->subscriptions[SUBSCRIPTION_CHANNEL].names.count);

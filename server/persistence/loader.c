@@ -45,6 +45,10 @@ static enum parse_status feed_rdb(struct playback_consumer *consumer, uint64_t f
     if (status == PARSE_DONE) {
         node->persistence.last_load = *rdb_loader_summary(loader->rdb);
         node_replace_dataset(node, rdb_loader_take_dataset(loader->rdb));
+        if (node->persistence.last_load.skipped > 0) {
+            free(node->persistence.original);
+            node->persistence.original = text_copy(loader->playback.files.items[0].path);
+        }
     }
     return status;
 }

@@ -25,6 +25,7 @@ void persistence_stop(struct node *node)
     rewriter_cancel(node);
     aof_close(node);
     claim_release(&node->persistence.rdb_claim);
+    free(node->persistence.original);
     timer_free(node->persistence.tick);
 }
 

@@ -6,6 +6,7 @@
 #include "server/persistence/aof.h"
 #include "server/persistence/claim.h"
 #include "server/persistence/loader.h"
+#include "server/persistence/original.h"
 #include "server/persistence/rewriter.h"
 #include "server/persistence/saver.h"
 
@@ -17,6 +18,7 @@ struct persistence {
     struct rewriter rewriter;
     struct loader *loader; /* NULL unless it is loading */
     struct rdb_load_summary last_load;
+    char *original;     /* the path of a file that original_keep has yet to copy, or NULL */
     struct timer *tick; /* for what falls due with time, and running only while something may */
     bool is_ticking;
 };

@@ -23,7 +23,7 @@ static bool open_files(struct node *node, struct error *error)
     if (aof_is_whole(aof) && !aof_sync_now(node, error)) {
         return false;
     }
-    if (!aof_open_directory(node, error) ||
+    if (!aof_open_directory(node, error) || !original_keep(node, error) ||
         !aof_rewrite_begin(&aof->directory, &rewriter->files, rewriter->writes_rdb, error)) {
         return false;
     }

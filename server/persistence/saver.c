@@ -21,7 +21,7 @@ static bool open_file(struct node *node, struct error *error)
 {
     struct saver *saver = &node->persistence.saver;
     saver->changes_at_start = node->changes;
-    return claim_rdb(node, error) &&
+    return claim_rdb(node, error) && original_keep(node, error) &&
            atomic_file_open(&saver->file, node->host, node->config->directory,
                             node->config->rdb_name, error);
 }

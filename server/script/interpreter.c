@@ -18,7 +18,7 @@ struct interpreter *interpreter_new(struct node *node)
     lua_newtable(lua);
     lua_setfield(lua, LUA_REGISTRYINDEX, COMPILED_SCRIPTS);
     lua_newtable(lua);
-    lua_setfield(lua, LUA_REGISTRYINDEX, READ_ONLY_SCRIPTS);
+    lua_setfield(lua, LUA_REGISTRYINDEX, LOADED_SCRIPTS);
     return interpreter;
 }
 

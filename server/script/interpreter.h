@@ -5,18 +5,26 @@
 #include <lua.h>
 #include <setjmp.h>
 
+#include "base/list.h"
 #include "proto/value.h"
 #include "server/script/undo.h"
 
 /* The names of tables in Lua's registry. */
 #define COMPILED_SCRIPTS "lapse.scripts"
-#define READ_ONLY_SCRIPTS "lapse.read-only"
+#define LOADED_SCRIPTS "lapse.loaded"
 #define GLOBALS "lapse.globals"
 
 #define SCRIPT_CUT_SHORT "ERR Script ended because the server is shutting down"
 
 enum {
     LONGEST_MESSAGE = 1 << 20 /* that a script may put in an error or the log */
+};
+
+/* Lua's userdata, in LOADED_SCRIPTS. */
+struct loaded_script {
+    struct script_name name;
+    bool is_read_only;
+    struct list_link in_evictable;
 };
 
 struct script_run {
@@ -44,6 +52,7 @@ struct interpreter {
     struct script_run *run; /* NULL between scripts */
     struct client *client;  /* runs its commands */
     struct random random;   /* for math.random */
+    struct list evictable;  /* scripts, from the least recently run */
 
     /* Kept here because a Lua error unwinds past whoever would free them. */
     ARRAY(struct slice) args;
@@ -89,6 +98,9 @@ extern const luaL_Reg math_replacements[];
 extern const luaL_Reg read_only_replacements[];
 extern const luaL_Reg string_replacements[];
 extern const luaL_Reg table_replacements[];
+
+/* In library.c. Pushes the function of a script that is about to run. */
+const struct loaded_script *library_take(lua_State *lua, const struct script_name *name);
 
 /* In sandbox.c. The second pops the value, and the third follows each run. */
 void sandbox_open(lua_State *lua);

@@ -1,6 +1,10 @@
 /* The scripts that have been loaded, by name. */
 #include "server/script/limits.h"
 
+enum {
+    MOST_EVICTABLE = 500 /* as in Redis */
+};
+
 static bool read_flags(struct call *call, struct slice flags, bool *is_read_only)
 {
     while (flags.length > 0 && !call->has_failed) {
@@ -68,26 +72,73 @@ static bool compile(struct call *call, lua_State *lua, struct slice text)
     return !call->has_failed;
 }
 
-bool script_load(struct call *call, struct slice text, struct script_name *name)
+static void push_by_name(lua_State *lua, const char *table, const struct script_name *name)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, table);
+    lua_getfield(lua, -1, name->text);
+    lua_remove(lua, -2);
+}
+
+/* NULL if it is not loaded. */
+static struct loaded_script *find(lua_State *lua, const struct script_name *name)
+{
+    push_by_name(lua, LOADED_SCRIPTS, name);
+    struct loaded_script *script = lua_touserdata(lua, -1);
+    lua_pop(lua, 1);
+    return script;
+}
+
+static void evict_oldest(struct interpreter *interpreter)
+{
+    struct list *list = &interpreter->evictable;
+    struct script_name name = LIST_ITEM(list->first, struct loaded_script, in_evictable)->name;
+    list_remove(list, list->first);
+    lua_pushnil(interpreter->lua);
+    keep(interpreter->lua, COMPILED_SCRIPTS, &name);
+    lua_pushnil(interpreter->lua);
+    keep(interpreter->lua, LOADED_SCRIPTS, &name);
+    interpreter->node->stats.evicted_scripts++;
+}
+
+bool script_load(struct call *call, struct slice text, bool is_evictable, struct script_name *name)
 {
     struct scripts *scripts = &call->node->scripts;
-    struct script_name wanted = script_name_of(text);
-    if (script_find(call->node, slice_of(wanted.text), name)) {
-        return true;
-    }
     if (scripts->interpreter == NULL) {
         scripts->interpreter = interpreter_new(call->node);
     }
     lua_State *lua = scripts->interpreter->lua;
-    bool is_read_only = false;
-    if (!read_shebang(call, &text, &is_read_only) || !compile(call, lua, text)) {
-        return false;
+    struct list *evictable = &scripts->interpreter->evictable;
+    *name = script_name_of(text);
+    struct loaded_script *script = find(lua, name);
+    if (script == NULL) {
+        bool is_read_only = false;
+        if (!read_shebang(call, &text, &is_read_only) || !compile(call, lua, text)) {
+            return false;
+        }
+        keep(lua, COMPILED_SCRIPTS, name);
+        script = lua_newuserdata(lua, sizeof *script);
+        *script = (struct loaded_script){.name = *name, .is_read_only = is_read_only};
+        keep(lua, LOADED_SCRIPTS, name);
+        list_append(evictable, &script->in_evictable);
     }
-    *name = wanted;
-    keep(lua, COMPILED_SCRIPTS, name);
-    lua_pushboolean(lua, is_read_only);
-    keep(lua, READ_ONLY_SCRIPTS, name);
+    if (!is_evictable) {
+        list_remove(evictable, &script->in_evictable);
+    } else if (evictable->count > MOST_EVICTABLE) {
+        evict_oldest(scripts->interpreter);
+    }
     return true;
+}
+
+const struct loaded_script *library_take(lua_State *lua, const struct script_name *name)
+{
+    struct list *evictable = &interpreter_of(lua)->evictable;
+    struct loaded_script *script = find(lua, name);
+    if (list_holds(evictable, &script->in_evictable)) {
+        list_remove(evictable, &script->in_evictable);
+        list_append(evictable, &script->in_evictable);
+    }
+    push_by_name(lua, COMPILED_SCRIPTS, name);
+    return script;
 }
 
 bool script_find(struct node *node, struct slice typed, struct script_name *name)
@@ -99,12 +150,7 @@ bool script_find(struct node *node, struct slice typed, struct script_name *name
     for (size_t i = 0; i < typed.length; i++) {
         name->text[i] = ascii_lower(typed.data[i]);
     }
-    lua_State *lua = node->scripts.interpreter->lua;
-    lua_getfield(lua, LUA_REGISTRYINDEX, COMPILED_SCRIPTS);
-    lua_getfield(lua, -1, name->text);
-    bool is_loaded = lua_isfunction(lua, -1);
-    lua_pop(lua, 2);
-    return is_loaded;
+    return find(node->scripts.interpreter->lua, name) != NULL;
 }
 
 void script_forget_all(struct node *node)

@@ -15,24 +15,13 @@ static void set_strings(lua_State *lua, const char *name, const struct slice *ar
     sandbox_set_global(lua, name);
 }
 
-static void push_by_name(lua_State *lua, const char *table, const struct script_name *name)
-{
-    lua_getfield(lua, LUA_REGISTRYINDEX, table);
-    lua_getfield(lua, -1, name->text);
-    lua_remove(lua, -2);
-}
-
 /* The thread stays on the main stack, which keeps it from being collected. */
 static void prepare_thread(struct script_run *run, const struct call *call, size_t key_count)
 {
     lua_State *lua = run->thread = lua_newthread(run->interpreter->lua);
-    push_by_name(lua, READ_ONLY_SCRIPTS, &run->name);
-    run->is_read_only |= lua_toboolean(lua, -1) != 0;
-    lua_pop(lua, 1);
-
     set_strings(lua, "KEYS", call->args + 3, key_count);
     set_strings(lua, "ARGV", call->args + 3 + key_count, call->count - 3 - key_count);
-    push_by_name(lua, COMPILED_SCRIPTS, &run->name);
+    run->is_read_only |= library_take(lua, &run->name)->is_read_only;
 }
 
 /* The script's commands go on from where its caller stands. */

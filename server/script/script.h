@@ -23,8 +23,9 @@ struct scripts {
     bool is_set_aside;
 };
 
-/* Compiles and keeps it. Replies with an error when it returns false. */
-bool script_load(struct call *call, struct slice text, struct script_name *name);
+/* Compiles and keeps it. Replies with an error when it returns false. One that was only ever loaded
+ * as evictable is forgotten once many others of that kind have run after it. */
+bool script_load(struct call *call, struct slice text, bool is_evictable, struct script_name *name);
 /* In any letter case. False if no such script is loaded. */
 bool script_find(struct node *node, struct slice typed, struct script_name *name);
 void script_forget_all(struct node *node);

@@ -133,6 +133,43 @@ Test(server, loses_no_acknowledged_write_in_200_kills)
     process_stop(&server, SIGTERM);
 }
 
+#define UNSUPPORTED "\"$PROJECT\"/tests/fixtures/persistence/unsupported-redis-8.8.rdb"
+
+Test(server, keeps_one_copy_of_a_file_whose_data_it_skipped)
+{
+    static const char *const ways[][3] = {
+        {"dump.rdb", "--hide-user-data-from-log no", "key \"vectors\""},
+        {"appendonly.aof", "--hide-user-data-from-log yes --appendonly yes", "unsupported"},
+    };
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        struct process server = {0};
+        shell_expecting(0,
+                        textf("rm -rf data*; mkdir data; cp %s data/%s", UNSUPPORTED, ways[i][0]));
+        process_start(&server, "lapse-server", "data",
+                      textf("--rdb-skip-unsupported yes %s", ways[i][1]));
+        cr_assert_str_eq(process_ask(&server, "SAVE"), "OK");
+        cr_assert_str_eq(process_ask(&server, "SAVE"), "OK");
+        process_stop(&server, SIGTERM);
+        shell_expecting(0, "cat data/original-*.rdb | cmp - " UNSUPPORTED);
+        const char *log = shell_expecting(0, "cat data.log");
+        assert_contains(log, "so it is kept as original-");
+        assert_contains(log, ways[i][2]);
+        cr_assert_eq(strstr(log, "vectors") != NULL, i == 0, "%s", log);
+    }
+}
+
+Test(server, names_the_key_that_it_cannot_load_unless_told_to_hide_it)
+{
+    struct process server = {0};
+    process_start(&server, "lapse-server", "data", "");
+    process_stop(&server, SIGKILL);
+    const char *start = textf("lapse-server --port %d", server.port);
+    shell_expecting(0, "printf 'REDIS0009\\000\\006secret\\011cut' >dump.rdb");
+    assert_contains(shell_expecting(1, start), "secret");
+    const char *log = shell_expecting(1, textf("%s --hide-user-data-from-log yes", start));
+    cr_assert(strstr(log, "at offset") != NULL && strstr(log, "secret") == NULL, "%s", log);
+}
+
 Test(server, still_loads_the_files_that_its_first_release_wrote)
 {
     static const char *const ways[] = {"", "--appendonly yes",

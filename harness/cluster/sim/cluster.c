@@ -164,7 +164,7 @@ static void boot(struct resident *resident, struct settings settings)
         planting_take_root(resident->planting, resident->node);
         return;
     }
-    log_warning((&(struct log){host, LOG_LEVEL_WARNING, 'M'}), "%s", error.message);
+    log_warning((&(struct log){host, LOG_LEVEL_WARNING, 'M', false}), "%s", error.message);
     host_stop(host, EXIT_FAILURE);
 }
 

@@ -33,6 +33,7 @@ Test(config, a_bad_line_is_refused_with_its_place_and_cause)
         {"dbfilename ../x.rdb", "not a path"},
         {"cluster-enabled yes", "does not support Cluster"},
         {"replica-ignore-maxmemory no", "does not support eviction on replicas"},
+        {"maxmemory-clients 5%", "does not support evicting clients"},
         {"aclfile /etc/users.acl", "does not support ACL users"},
         {"loadmodule x.so", "does not support modules"},
         {"include /redis.conf", "does a file include itself?"},

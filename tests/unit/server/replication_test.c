@@ -203,6 +203,18 @@ Test(replication, a_command_that_this_server_lacks_stops_the_replica_once_and_is
     cr_assert(rig_same_data(A, B));
 }
 
+Test(replication, the_log_of_a_divergence_can_hide_user_data)
+{
+    start_pair("");
+    expect(on(B), "CONFIG SET hide-user-data-from-log yes", "OK");
+    backlog_append(&rig.nodes[A].node->stream.backlog,
+                   SLICE("*2\r\n$5\r\nNOVEL\r\n$6\r\nsecret\r\n"));
+    expect(on(A), "SET k v", "OK");
+    await_info(B, "master_link_status", "down");
+    assert_contains(sim_log(rig.nodes[B].machine), "'NOVEL (hidden)' failed: ERR unknown command");
+    cr_assert_null(strstr(sim_log(rig.nodes[B].machine), "secret"));
+}
+
 Test(replication, what_a_scan_reaps_is_wrapped_only_inside_a_transaction)
 {
     start_pair("");

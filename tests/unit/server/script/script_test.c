@@ -132,3 +132,29 @@ Test(script, a_busy_one_can_be_killed_unless_it_has_written)
     expect_heard(on(A), "2");
     expect(other, "GET k", "2");
 }
+
+static const char *sha1_of(const char *script)
+{
+    return eval(textf("return redis.sha1hex('%s')", script));
+}
+
+Test(script, only_the_500_that_eval_ran_last_are_remembered_beside_the_loaded_ones)
+{
+    const char *idle = sha1_of("return -1");
+    const char *busy = sha1_of("return -2");
+    const char *loaded = sha1_of("return -3");
+    expect(on(A), "SCRIPT FLUSH", "OK");
+    for (int i = -1; i >= -3; i--) {
+        eval(textf("return %d", i));
+    }
+    expect(on(A), "SCRIPT LOAD 'return -3'", loaded);
+    for (int i = 0; i < 5000; i++) {
+        eval(textf("return %d -- %0100d", i, 0));
+        if (i % 400 == 0) {
+            expect(on(A), textf("EVALSHA %s 0", busy), "-2");
+        }
+    }
+    expect(on(A), textf("SCRIPT EXISTS %s %s %s", idle, busy, loaded), "[0, 1, 1]");
+    expect_info(A, "evicted_scripts", "4502");
+    cr_assert_lt(script_memory(rig.nodes[A].node), MIB);
+}
