@@ -73,7 +73,7 @@ static void save_simulated_logs(const struct launch *launch, struct cluster *clu
                                 struct run_result *result)
 {
     const struct scenario *scenario = launch->request.scenario;
-    size_t members = scenario->nodes.count + (size_t)scenario->sentinels;
+    size_t members = scenario_member_count(scenario);
     for (size_t node = 0; node < members && launch->options.log_folder != NULL; node++) {
         struct error error;
         char *path = text_format("%s/%s.log", launch->options.log_folder,
@@ -243,7 +243,7 @@ static bool open_to_programs(struct session *session, struct cluster *cluster,
     char *log =
         folder != NULL ? text_format("%s/" PROGRAM_LOG ".log", folder) : text_copy("/dev/null");
     struct application_request application = {.cluster = cluster,
-                                              .nodes = orders->nodes.count,
+                                              .nodes = scenario_member_count(orders),
                                               .first_port = launch->first_port,
                                               .control = control_path(session->control),
                                               .log = launch->logs_programs ? log : NULL,
@@ -278,7 +278,7 @@ static void mask_logs(const struct launch *launch, struct run_result *result)
     if (folder == NULL || result->history.secrets.known.count == 0) {
         return;
     }
-    for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
+    for (size_t node = 0; node < scenario_member_count(scenario); node++) {
         mask_log(folder, scenario_member_name(scenario, node), result);
     }
     if (launch->logs_programs) {

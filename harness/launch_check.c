@@ -4,6 +4,7 @@
 
 #include "harness/cluster/process/programs.h"
 #include "harness/launch.h"
+#include "harness/scenario/topology.h"
 #include "server/config/config.h"
 #include "server/config/directive.h"
 #include "server/config/foreign.h"
@@ -13,7 +14,7 @@ static bool check_setting(const struct setting *setting, const struct server *se
                           struct error *error)
 {
     struct slice words[] = {slice_of(setting->name), slice_of(setting->value)};
-    if (server->driver->has_own_directives ||
+    if (setting_is_for_sentinels(setting->name) || server->driver->has_own_directives ||
         (!server_has(server, FEATURE_LAPSE) &&
          (directive_find(words[0]) != NULL ||
           foreign_directive_judge(words[0], words[1], error) != FOREIGN_UNKNOWN ||
@@ -109,6 +110,11 @@ bool launch_check(const struct launch *launch, struct error *error)
     ARRAY_EACH(node, &launch->request.scenario->nodes) {
         if (!check_node(launch, node, error)) {
             return false;
+        }
+    }
+    ARRAY_EACH(sentinel, &launch->request.scenario->sentinels) {
+        if (programs_find_sentinel(sentinel->server, launch->options.server, error) == NULL) {
+            return scenario_locate(launch->request.scenario, sentinel->line, error);
         }
     }
     return true;

@@ -68,6 +68,7 @@ void check_history(const struct history *history, const struct check_options *op
         }
     }
     coverage_count(checking);
+    judgement->writes = toll_count(&checking->facts);
     conclude(judgement);
 
     timelines_free(checking);

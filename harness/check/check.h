@@ -82,9 +82,17 @@ struct command_count {
 
 typedef ARRAY(struct command_count) command_counts;
 
+/* What the faults cost the clients that wrote. */
+struct write_toll {
+    size_t acknowledged;    /* writes that surely changed something */
+    size_t lost;            /* of those, the ones that surely did not reach the last primary */
+    int64_t unavailable_us; /* in all, while writes to some primary's keys were tried and failed */
+};
+
 struct judgement {
     enum verdict verdict; /* the worst of the checks' */
     struct check_result checks[CHECK_COUNT];
+    struct write_toll writes;
     size_t judged; /* operations that could have failed a check */
     /* Operations by command, the most frequent first: */
     command_counts unjudged; /* those that no check understood */

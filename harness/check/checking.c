@@ -1,5 +1,7 @@
 #include "harness/check/checking.h"
 
+#include "harness/check/facts/splits.h"
+
 struct finding finding_about(const struct checking *checking, int key, enum verdict verdict,
                              int node)
 {
@@ -102,6 +104,16 @@ static void keep(struct checking *checking, struct check_result *result, struct 
     }
 }
 
+static void append_split(struct checking *checking, size_t cause, struct buffer *sentence)
+{
+    const struct split *split = splits_find(&checking->facts, cause);
+    if (split != NULL) {
+        buffer_printf(sentence, "; %s took writes for %s on the minority side",
+                      phrase_node(checking, split->node),
+                      phrase_duration(checking, split->length_us));
+    }
+}
+
 void checking_report(struct checking *checking, enum check_id check, struct finding finding,
                      const char *format, ...)
 {
@@ -118,6 +130,7 @@ void checking_report(struct checking *checking, enum check_id check, struct find
         va_start(arguments, format);
         buffer_vprintf(&sentence, format, arguments);
         va_end(arguments);
+        append_split(checking, finding.cause, &sentence);
         finding.sentence = text_format("%s.", buffer_text(&sentence));
         buffer_free(&sentence);
         keep(checking, result, finding);

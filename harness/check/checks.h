@@ -38,3 +38,6 @@ void linearizability_give_up(struct checking *checking, const struct search_fail
 
 /* In coverage.c. Counts the evidence that units give, and the operations that none judged. */
 void coverage_count(struct checking *checking);
+
+/* In toll.c. Call it once the units are judged. */
+struct write_toll toll_count(const struct facts *facts);

@@ -2,7 +2,7 @@
  * The machines that a run's nodes live on. process/ implements this with real
  * processes, and sim/ in the simulator. A cluster is made for one scenario, and
  * knows nodes by their index in it. Links are not its business: the runner's proxy makes those. A
- * scenario's Sentinels, which only real clusters have, take the indices after its nodes.
+ * scenario's Sentinels count as nodes here.
  *
  * As with a host, no handler is called from inside a call to the cluster.
  */
@@ -39,7 +39,8 @@ struct cluster;
 struct cluster_ops {
     /* Starts a node that is not running, on the files that it left. The cluster adds the
      * directives that place it (bind, port, dir), and before a node's first start gives it the
-     * scenario's `rdb` file. It may begin to listen some time later. */
+     * scenario's `rdb` file. A Sentinel keeps its state in its config file, which is therefore
+     * written only once. It may begin to listen some time later. */
     bool (*start)(struct cluster *cluster, size_t node, struct settings config,
                   struct error *error);
     /* The node must be running or paused. */
@@ -52,6 +53,8 @@ struct cluster_ops {
     void (*set_disk)(struct cluster *cluster, size_t node, enum disk_fault fault);
     /* The same from before its first start to the end of the run. */
     struct address (*address)(struct cluster *cluster, size_t node);
+    /* The node that has made this connection to the runner's host, or NODE_NONE. */
+    size_t (*caller_of)(struct cluster *cluster, struct socket *socket);
     /* Appends the last few lines of the node's log, each ending in a line feed. */
     void (*log_tail)(struct cluster *cluster, size_t node, struct buffer *out);
     /* These three may be NULL. The first appends the command line of the node's last start. */

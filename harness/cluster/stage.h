@@ -5,6 +5,9 @@
 #include "harness/cluster/cluster.h"
 #include "harness/history/history.h"
 
+/* The name under which Sentinels know the primary. */
+#define SENTINEL_SERVICE "lapse"
+
 enum node_state {
     NODE_DOWN,
     NODE_STARTING,
@@ -22,9 +25,12 @@ struct stage_node {
     uint16_t own_client_port; /* for steps and workloads */
 };
 
+struct links;
+
 struct stage {
     struct host *host;
     struct cluster *cluster;
+    struct links *links; /* while the run lasts */
     const struct scenario *scenario;
     struct history *history; /* which numbers the nodes as the scenario does */
     struct mono_time started;

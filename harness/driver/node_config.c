@@ -1,6 +1,7 @@
 #include "harness/driver/node_config.h"
 
 #include "harness/scenario/config_file.h"
+#include "harness/scenario/topology.h"
 
 static void set(struct node_config *config, struct setting setting)
 {
@@ -23,6 +24,9 @@ static void set_all(struct node_config *config, struct settings settings,
 {
     for (size_t i = 0; i < settings.count; i++) {
         struct setting setting = settings.items[i];
+        if (setting_is_for_sentinels(setting.name)) {
+            continue;
+        }
         if (is_from_file && setting_is_owned(setting)) {
             ARRAY_PUSH(&config->owned, setting);
         } else if (knows(server, setting.name)) {
@@ -33,9 +37,39 @@ static void set_all(struct node_config *config, struct settings settings,
     }
 }
 
+static void set_for_sentinel(struct node_config *config, struct settings settings, bool is_own)
+{
+    for (size_t i = 0; i < settings.count; i++) {
+        if (is_own || setting_is_for_sentinels(settings.items[i].name)) {
+            set(config, settings.items[i]);
+        }
+    }
+}
+
+/* Redis's own defaults would make each failover take half a minute. */
+static struct node_config sentinel_config_make(const struct scenario *scenario, size_t variant,
+                                               size_t member)
+{
+    static const char *const majorities[SCENARIO_MAX_SENTINELS / 2 + 1] = {"1", "2", "3", "4", "5"};
+    struct node_config config = {0};
+    set(&config,
+        (struct setting){SENTINEL_PREFIX "quorum", majorities[scenario->sentinels.count / 2], 0});
+    set(&config, (struct setting){SENTINEL_PREFIX "down-after-milliseconds", "1000", 0});
+    set(&config, (struct setting){SENTINEL_PREFIX "failover-timeout", "3000", 0});
+    set_for_sentinel(&config, scenario->config, false);
+    if (scenario->variants.count > 0) {
+        set_for_sentinel(&config, scenario->variants.items[variant].config, false);
+    }
+    set_for_sentinel(&config, scenario_member(scenario, member)->config, true);
+    return config;
+}
+
 struct node_config node_config_make(const struct scenario *scenario, size_t variant, size_t node,
                                     const struct server *server)
 {
+    if (scenario_is_sentinel(scenario, node)) {
+        return sentinel_config_make(scenario, variant, node);
+    }
     const struct scenario_node *plan = &scenario->nodes.items[node];
     struct node_config config = {0};
     /* Like the password, this only lets clients in. Scenarios hold reaping back with DEBUG. */

@@ -1,4 +1,4 @@
-/* The directives that a node is started with. */
+/* The directives that a node or a Sentinel is started with. */
 #pragma once
 
 #include "harness/driver/server.h"

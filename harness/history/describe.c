@@ -153,8 +153,9 @@ static void describe_clock(struct buffer *out, const struct history_event *event
     }
 }
 
-/* N stands for the node, P for its peer, C for the clock's setting and K for the keys. */
-static const char *event_phrase(const struct history_event *event)
+/* N stands for the node, P for its peer, B for who did it, C for the clock's setting and K for the
+ * keys. */
+static const char *event_phrase(const struct history *history, const struct history_event *event)
 {
     static const char *const phrases[EVENT_KIND_COUNT] = {
         [EVENT_START] = "N started as a replica of P",
@@ -179,7 +180,11 @@ static const char *event_phrase(const struct history_event *event)
         [EVENT_DIVERGED] = "N reported that it had diverged",
     };
     if (event->kind == EVENT_START && event->peer == NO_NODE) {
-        return "N started as a primary";
+        return history->nodes.items[event->node].is_sentinel ? "N started"
+                                                             : "N started as a primary";
+    }
+    if (event->kind == EVENT_PROMOTE && event->by.length > 0) {
+        return "B promoted N";
     }
     if (event->kind == EVENT_CLOCK && event->node == NODE_CLIENTS) {
         return "the application's clock was set C";
@@ -193,9 +198,11 @@ static const char *event_phrase(const struct history_event *event)
 void describe_event(struct buffer *out, const struct history *history, size_t event)
 {
     const struct history_event *record = &history->events.items[event];
-    for (const char *next = event_phrase(record); *next != '\0'; next++) {
+    for (const char *next = event_phrase(history, record); *next != '\0'; next++) {
         if (*next == 'N' || *next == 'P') {
             describe_node(out, history, *next == 'N' ? record->node : record->peer);
+        } else if (*next == 'B') {
+            append_printable(out, record->by);
         } else if (*next == 'C') {
             describe_clock(out, record);
         } else if (*next == 'K') {

@@ -42,6 +42,7 @@ static const struct record_member event_members[] = {
     {REQUIRED(history_event, start, MEMBER_NUMBER)},
     {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
     {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
+    {OPTIONAL(history_event, by, MEMBER_BYTES, 0)},
     {0},
 };
 

@@ -278,6 +278,7 @@ size_t history_add_event(struct history *history, const struct history_event *ev
 {
     struct history_event copy = *event;
     copy.text = arena_copy(&history->arena, event->text);
+    copy.by = arena_copy(&history->arena, event->by);
     if (!history_event_has_peer(event->kind) || event->node == NO_NODE) {
         copy.peer = NO_NODE;
     }

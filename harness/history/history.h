@@ -39,6 +39,7 @@ struct history_setting {
 struct history_node {
     const char *name;
     const char *server; /* for people: "Redis 7.0.15". "" when unknown */
+    bool is_sentinel;   /* so it holds no data, and has no role */
     ARRAY(struct history_setting) config;
 };
 
@@ -137,6 +138,7 @@ struct history_event {
     int64_t drift_ppm;
     int64_t offset;        /* that EVENT_CAUGHT_UP saw the replica reach, or 0 */
     struct link_size link; /* of EVENT_LINK */
+    struct slice by;       /* who brought an EVENT_PROMOTE about, such as "s2 and s3", or empty */
     struct slice text;     /* details for people, such as "delay 200ms", or empty */
 };
 

@@ -203,6 +203,8 @@ static bool read_node(struct record_reader *reader, const struct json_item *line
     const struct json_item *server = item_member(line, "server");
     history_set_server(reader->history, node,
                        item_is(server, ITEM_STRING) ? server->text.data : "");
+    reader->history->nodes.items[node].is_sentinel =
+        item_is(item_member(line, "sentinel"), ITEM_TRUE);
     const struct json_item *config = item_member(line, "config");
     if (config == NULL) {
         return true;

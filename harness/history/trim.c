@@ -25,6 +25,7 @@ static void copy_settings(struct history *new, const struct history *old)
     }
     ARRAY_EACH(node, &old->nodes) {
         int index = history_add_node(new, slice_of(node->name), node->server);
+        new->nodes.items[index].is_sentinel = node->is_sentinel;
         ARRAY_EACH(setting, &node->config) {
             history_add_setting(new, index, setting->name, setting->value);
         }

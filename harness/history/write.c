@@ -36,9 +36,10 @@ static void write_node(const struct writer *writer, const struct history_node *n
         struct slice pair[] = {slice_of(setting->name), slice_of(setting->value)};
         json_array_append_new(config, command_to_json(pair, COUNT_OF(pair)));
     }
-    end_line(writer,
-             json_pack("{sssososo}", "event", "node", "node", bytes_to_json(slice_of(node->name)),
-                       "server", bytes_to_json(slice_of(node->server)), "config", config));
+    end_line(writer, json_pack("{sssososo*so}", "event", "node", "node",
+                               bytes_to_json(slice_of(node->name)), "server",
+                               bytes_to_json(slice_of(node->server)), "sentinel",
+                               node->is_sentinel ? json_true() : NULL, "config", config));
 }
 
 static void write_client(const struct writer *writer, size_t client)

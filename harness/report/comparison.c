@@ -6,6 +6,7 @@
 #include "harness/report/frame.h"
 #include "harness/report/markup.h"
 #include "harness/report/sections.h"
+#include "harness/report/toll.h"
 
 static const enum figure compared_figures[] = {
     FIGURE_FREED,    FIGURE_HELD_PEAK, FIGURE_LATENCY_P99, FIGURE_LATENCY_MAX,
@@ -17,6 +18,7 @@ struct comparison {
     struct story **stories;
     struct curve *curves; /* each with the moment from which its figures count */
     struct figures *figures;
+    bool has_toll;
     const char *moment; /* what happened then, or NULL if they count from the start */
 };
 
@@ -102,6 +104,7 @@ static struct comparison comparison_of(const struct report *reports, size_t coun
         .figures = allocate_zeroed(count, sizeof *comparison.figures),
     };
     for (size_t i = 0; i < count; i++) {
+        comparison.has_toll |= !toll_is_nil(&reports[i].judgement->writes);
         comparison.stories[i] = story_new(reports[i].history);
         comparison.curves[i] =
             (struct curve){variant_name(&reports[i]), comparison.stories[i], NO_NODE, 0};
@@ -164,6 +167,11 @@ static void write_row(struct buffer *out, const struct comparison *comparison, s
     buffer_append_text(out, "<small>");
     check_set_append(out, report_checks_shown(report), ", ");
     buffer_append_text(out, "</small></td>");
+    for (enum toll_part part = 0; comparison->has_toll && part < TOLL_PART_COUNT; part++) {
+        frame_open_cell(out, "number", toll_titles[part]);
+        toll_describe_part(out, &report->judgement->writes, part);
+        buffer_append_text(out, "</td>");
+    }
     for (size_t i = 0; i < COUNT_OF(compared_figures); i++) {
         enum figure figure = compared_figures[i];
         if (is_shown(comparison, figure)) {
@@ -187,6 +195,9 @@ static void write_table(struct buffer *out, const struct comparison *comparison,
     markup_element(out, "caption", buffer_text(&notes));
     buffer_free(&notes);
     buffer_append_text(out, "<thead><tr><th>Variant</th><th>Outcome</th>");
+    for (enum toll_part part = 0; comparison->has_toll && part < TOLL_PART_COUNT; part++) {
+        markup_element(out, "th class=\"number\"", toll_titles[part]);
+    }
     for (size_t i = 0; i < COUNT_OF(compared_figures); i++) {
         if (is_shown(comparison, compared_figures[i])) {
             markup_element(out, "th class=\"number\"", figure_infos[compared_figures[i]].title);
@@ -229,6 +240,12 @@ void report_describe_comparison(struct buffer *out, const struct report *reports
     buffer_append_text(text_table_cell(&table), "Outcome");
     for (size_t i = 0; i < count; i++) {
         buffer_append_text(text_table_cell(&table), outcome_of(&reports[i])->title);
+    }
+    for (enum toll_part part = 0; comparison.has_toll && part < TOLL_PART_COUNT; part++) {
+        buffer_append_text(text_table_cell(&table), toll_titles[part]);
+        for (size_t i = 0; i < count; i++) {
+            toll_describe_part(text_table_cell(&table), &reports[i].judgement->writes, part);
+        }
     }
     for (size_t row = 0; row < COUNT_OF(compared_figures); row++) {
         enum figure figure = compared_figures[row];

@@ -1,6 +1,7 @@
 #include "harness/report/outcome.h"
 
 #include "harness/report/quantity.h"
+#include "harness/report/toll.h"
 
 enum {
     MOST_COMMANDS_NAMED = 12
@@ -235,6 +236,11 @@ void outcome_describe_lacking(struct buffer *out, const struct report *report)
 
 void report_describe_gaps(struct buffer *out, const struct report *report)
 {
+    if (!toll_is_nil(&report->judgement->writes)) {
+        buffer_append_text(out, "  ");
+        toll_describe(out, &report->judgement->writes);
+        buffer_append_byte(out, '\n');
+    }
     if (report->judgement->unjudged.count > 0) {
         buffer_append_text(out, "  not judged: ");
         outcome_describe_unjudged(out, report);

@@ -8,6 +8,7 @@
 #include "harness/report/markup.h"
 #include "harness/report/outcome.h"
 #include "harness/report/sections.h"
+#include "harness/report/toll.h"
 
 void section_summary(struct buffer *out, const struct report *report)
 {
@@ -60,6 +61,11 @@ static void write_scope(struct buffer *out, const struct report *report)
     write_phrase(out, "Not judged", &text, "every command was understood");
     outcome_describe_lacking(&text, report);
     write_phrase(out, "Unknown to the server", &text, NULL);
+    for (enum toll_part part = 0;
+         !toll_is_nil(&report->judgement->writes) && part < TOLL_PART_COUNT; part++) {
+        toll_describe_part(&text, &report->judgement->writes, part);
+        write_phrase(out, toll_titles[part], &text, NULL);
+    }
     buffer_append_text(out, "</dl>");
 }
 

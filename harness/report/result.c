@@ -210,6 +210,10 @@ static json_t *result_of(const struct report *report)
     set(object, "judged", count_of(judgement->judged));
     set(object, "unjudged", commands_of(judgement->unjudged.items, judgement->unjudged.count));
     set(object, "lacking", commands_of(judgement->lacking.items, judgement->lacking.count));
+    set(object, "writes",
+        json_pack("{so so so}", "acknowledged", count_of(judgement->writes.acknowledged), "lost",
+                  count_of(judgement->writes.lost), "unavailable_us",
+                  amount_of(judgement->writes.unavailable_us)));
     set(object, "forbid", names_of(report->forbidden));
     set(object, "checks", checks_of(report));
     set(object, "nodes", nodes_of(report->history));

@@ -3,8 +3,15 @@
 
 static void add(struct run *run, const char *title, task_action *begin, size_t node)
 {
-    int line = begin == step_start ? run->stage.scenario->nodes.items[node].line : 0;
+    int line = begin == step_start ? scenario_member(run->stage.scenario, node)->line : 0;
     ARRAY_PUSH(&run->agenda, (struct agenda_item){begin, {.node = node, .line = line}, title});
+}
+
+static void add_for_sentinels(struct run *run, const char *title, task_action *begin)
+{
+    for (size_t i = 0; i < run->stage.scenario->sentinels.count; i++) {
+        add(run, title, begin, run->stage.scenario->nodes.count + i);
+    }
 }
 
 static size_t depth_of(const struct stage *stage, size_t node)
@@ -81,13 +88,8 @@ static void add_setup(struct run *run)
             add(run, "the first sync", first_sync, 0);
         }
     }
-    for (int64_t i = 0; i < scenario->sentinels; i++) {
-        add(run, "starting the Sentinels", start_sentinel, scenario->nodes.count + (size_t)i);
-    }
-    for (int64_t i = 0; i < scenario->sentinels; i++) {
-        add(run, "waiting for the Sentinels to meet", await_sentinel,
-            scenario->nodes.count + (size_t)i);
-    }
+    add_for_sentinels(run, "starting the Sentinels", step_start);
+    add_for_sentinels(run, "waiting for the Sentinels to meet", await_sentinel);
     add(run, "starting", announce_ready, 0);
 }
 
@@ -127,6 +129,7 @@ static void add_closing(struct run *run)
 {
     size_t count = run->stage.scenario->nodes.count;
     add(run, "waiting for the workloads", await_workloads, 0);
+    add_for_sentinels(run, "pausing writes", retire_sentinel);
     for (size_t node = 0; node < count; node++) {
         add(run, "pausing writes", freeze_primary, node);
     }

@@ -16,7 +16,7 @@ static bool open_own_gateway(struct run *run, struct error *error)
 {
     struct stage *stage = &run->stage;
     struct gateway_request request = {.host = stage->host,
-                                      .nodes = stage->scenario->nodes.count,
+                                      .nodes = scenario_member_count(stage->scenario),
                                       .tls = stage->cluster->uses_tls};
     run->own_gateway = gateway_new(&request, error);
     if (run->own_gateway == NULL) {
@@ -29,18 +29,28 @@ static bool open_own_gateway(struct run *run, struct error *error)
     return true;
 }
 
-bool run_open_gateways(struct run *run, struct error *error)
+void run_take_gateway(struct run *run)
 {
     struct stage *stage = &run->stage;
-    if (run->request.application != NULL) {
-        run->gateway = run->request.application->gateway;
-        for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
-            stage->nodes[node].client_port = gateway_port(run->gateway, node);
-        }
-        stage->primary_port = gateway_port(run->gateway, NODE_NONE);
-        gateway_open(run->gateway, stage, run->links);
+    if (run->request.application == NULL) {
+        return;
     }
-    return !has_client_faults(stage->scenario) || open_own_gateway(run, error);
+    run->gateway = run->request.application->gateway;
+    for (size_t member = 0; member < scenario_member_count(stage->scenario); member++) {
+        stage->nodes[member].client_port = gateway_port(run->gateway, member);
+    }
+    stage->primary_port = gateway_port(run->gateway, NODE_NONE);
+    if (scenario_has_elections(stage->scenario)) {
+        gateway_share(run->gateway, run->proxy);
+    }
+}
+
+bool run_open_gateways(struct run *run, struct error *error)
+{
+    if (run->gateway != NULL) {
+        gateway_open(run->gateway, &run->stage, run->links);
+    }
+    return !has_client_faults(run->stage.scenario) || open_own_gateway(run, error);
 }
 
 void run_close_gateways(struct run *run)

@@ -117,7 +117,7 @@ static void release(struct run *run)
     run->sampler = NULL;
     run_close_gateways(run);
     links_free(run->links);
-    run->links = NULL;
+    run->links = run->stage.links = NULL;
     proxy_free(run->proxy);
     run->proxy = NULL;
     run->stage.cluster->on_exit = NULL;
@@ -315,9 +315,10 @@ void run_describe_progress(struct run *run, struct buffer *out)
 static void introduce_node(struct run *run, size_t node)
 {
     struct stage *stage = &run->stage;
-    const struct scenario_node *plan = &stage->scenario->nodes.items[node];
+    const struct scenario_node *plan = scenario_member(stage->scenario, node);
     const struct server *server = stage_server(stage, node);
     history_add_node(stage->history, slice_of(plan->name), server->title);
+    stage->history->nodes.items[node].is_sentinel = scenario_is_sentinel(stage->scenario, node);
 
     struct node_config config =
         node_config_make(stage->scenario, run->request.variant, node, server);
@@ -362,13 +363,14 @@ struct run *run_start(const struct run_request *request, struct run_result *resu
     result->history.clock_error_us = cluster->is_simulated ? 0 : HISTORY_PROCESS_CLOCK_ERROR;
     cluster->on_exit = run_on_exit;
     cluster->context = run;
-    for (size_t node = 0; node < request->scenario->nodes.count; node++) {
+    for (size_t node = 0; node < scenario_member_count(request->scenario); node++) {
         introduce_node(run, node);
     }
     run_choose_password(run);
-    run->links = links_new(cluster->host,
-                           request->scenario->nodes.count + (size_t)request->scenario->sentinels);
+    run->links = links_new(cluster->host, scenario_member_count(request->scenario));
+    run->stage.links = run->links;
     run->proxy = proxy_new(&run->stage, run->links, true);
+    run_take_gateway(run);
     run->ending = timer_new(cluster->host, finish, run);
     agenda_make(run);
     begin_next(run);

@@ -14,9 +14,6 @@
 #include "harness/report/report.h"
 #include "harness/workload/activity.h"
 
-/* The name under which Sentinels know the primary. */
-#define SENTINEL_SERVICE "lapse"
-
 enum run_outcome {
     RUN_COMPLETED,
     RUN_FAILED,  /* a step failed, a node died, or a listed anomaly did not occur */

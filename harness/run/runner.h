@@ -67,6 +67,8 @@ struct run {
 void agenda_make(struct run *run);
 
 /* gateways.c */
+/* Learns the ports of the user's programs, before any node starts. */
+void run_take_gateway(struct run *run);
 bool run_open_gateways(struct run *run, struct error *error);
 void run_close_gateways(struct run *run);
 

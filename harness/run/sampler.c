@@ -2,6 +2,8 @@
 #include "harness/run/runner.h"
 
 #define REPLY_TIMEOUT_US (10 * SECOND)
+/* An election can come at any time, and what a node does until it is noticed cannot be judged. */
+#define ELECTION_PERIOD_US (100 * MILLISECOND)
 
 /* The period grows with the time since the last step, so a quiet day takes some 500 samples. */
 enum {
@@ -52,7 +54,9 @@ static void schedule(struct sampler *sampler)
     const struct run *run = sampler->run;
     int64_t now_us = stage_time_us(&run->stage);
     int64_t period_us = run->request.sample_us;
-    if (!run->request.stays_up) {
+    if (scenario_has_elections(run->stage.scenario)) {
+        period_us = MIN(period_us, ELECTION_PERIOD_US);
+    } else if (!run->request.stays_up) {
         period_us = MAX(period_us, (now_us - sampler->quiet_since_us) / QUIET_FRACTION);
     }
     timer_start(sampler->timer, MAX(sampler->last_us + period_us - now_us, 0));
@@ -65,7 +69,9 @@ static void take_samples(void *context)
     sampler->last_us = stage_time_us(stage);
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
         struct probe *probe = &sampler->probes[node];
-        if (stage->nodes[node].state == NODE_RUNNING &&
+        enum node_state state = stage->nodes[node].state;
+        if ((state == NODE_RUNNING ||
+             (state == NODE_ENDING && scenario_has_elections(stage->scenario))) &&
             connection_waiting(probe->connection) == 0) {
             probe->info = node_info_asked(stage_server(stage, node), node, sampler->last_us);
             CONNECTION_SEND(probe->connection, on_info, probe, SLICE("INFO"));

@@ -1,81 +1,170 @@
-/* Sets up the Redis Sentinels of a scenario. The failovers are all theirs. */
+/* Sets up the Sentinels of a scenario. The failovers are all theirs. */
 #include <inttypes.h>
 
-#include "base/number.h"
 #include "base/words.h"
 #include "harness/run/steps/steps.h"
+#include "harness/scenario/topology.h"
+#include "harness/wire/election.h"
 #include "harness/wire/reply.h"
 
-/* Sentinels ask a primary for its replicas every ten seconds. */
 #define MEET_WITHIN_US (60 * SECOND)
 
-void start_sentinel(struct task *task)
+/* A Sentinel's config file, in the order that it must have. */
+struct directives {
+    ARRAY(struct setting) list;
+    ARRAY(char *) texts;
+};
+
+/* Takes the value. */
+static void add(struct directives *directives, const char *name, char *value)
 {
-    struct run *run = task->run;
-    struct address primary;
-    struct error error;
-    if (!proxy_address(run->proxy, NODE_NONE, run->stage.primary, &primary, &error)) {
-        task_fail(task, "%s", error.message);
-        return;
-    }
-    char *monitor = text_format(SENTINEL_SERVICE " %s %u %" PRId64, primary.host, primary.port,
-                                run->stage.scenario->sentinels / 2 + 1);
-    const char *password = run->stage.password;
-    struct buffer credentials = {0};
-    buffer_append_text(&credentials, SENTINEL_SERVICE " ");
-    append_word(&credentials, slice_of(password != NULL ? password : ""));
-    const struct setting config[] = {
-        {"sentinel monitor", monitor, 0},
-        {"sentinel down-after-milliseconds", SENTINEL_SERVICE " 1000", 0},
-        {"sentinel failover-timeout", SENTINEL_SERVICE " 3000", 0},
-        {"sentinel auth-pass", buffer_text(&credentials), 0},
-        {"requirepass", password, 0},
-    };
-    size_t count = COUNT_OF(config) - (password != NULL ? 0 : 2);
-    task_launch(task, (struct settings){config, count}, task_succeed);
-    buffer_free(&credentials);
-    free(monitor);
+    ARRAY_PUSH(&directives->list, (struct setting){name, ARRAY_PUSH(&directives->texts, value), 0});
 }
 
-static int64_t count_named(const struct resp_value *reply, const char *name)
-{
-    int64_t count = 0;
-    parse_int64(reply_text_named(reply, name), &count);
-    return count;
-}
-
-static int64_t count_replicas(const struct stage *stage)
-{
-    int64_t count = 0;
-    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
-        count += stage->nodes[node].upstream == stage->primary;
-    }
-    return count;
-}
-
-static void ask_sentinel(struct task *task);
-
-static void on_view(struct task *task, const struct resp_value *reply)
+/* As in the file of a Sentinel that has run before. To discover them would take it seconds. */
+static bool add_member(struct directives *directives, const struct task *task, size_t member,
+                       const char *quorum, struct error *error)
 {
     const struct stage *stage = &task->run->stage;
-    if (count_named(reply, "num-slaves") >= count_replicas(stage) &&
-        count_named(reply, "num-other-sentinels") >= stage->scenario->sentinels - 1) {
-        task_succeed(task);
-    } else if (!task_retry(task, ask_sentinel)) {
-        task_fail(task, "%s did not find the replicas and the other Sentinels",
+    struct address address;
+    char id[SENTINEL_ID_SIZE];
+    if (!proxy_address(task->run->proxy, NODE_NONE, member, &address, error)) {
+        return false;
+    }
+    election_id_of(member, id);
+    if (member == stage->primary) {
+        add(directives, "sentinel monitor",
+            text_format(SENTINEL_SERVICE " %s %u %s", address.host, address.port, quorum));
+    } else if (member == task->step.node) {
+        add(directives, "sentinel myid", text_copy(id));
+        add(directives, "sentinel announce-ip", text_copy(address.host));
+        add(directives, "sentinel announce-port", text_format("%u", address.port));
+    } else if (scenario_is_sentinel(stage->scenario, member)) {
+        add(directives, "sentinel known-sentinel",
+            text_format(SENTINEL_SERVICE " %s %u %s", address.host, address.port, id));
+    } else if (stage->nodes[member].upstream == stage->primary) {
+        add(directives, "sentinel known-replica",
+            text_format(SENTINEL_SERVICE " %s %u", address.host, address.port));
+    }
+    return true;
+}
+
+static void add_setting(struct directives *directives, struct setting setting)
+{
+    if (!setting_is_for_sentinels(setting.name)) {
+        ARRAY_PUSH(&directives->list, setting);
+    } else if (strcmp(setting.name, SENTINEL_PREFIX "quorum") != 0) {
+        char *name = text_format("sentinel %s", setting.name + strlen(SENTINEL_PREFIX));
+        add(directives, ARRAY_PUSH(&directives->texts, name),
+            text_format(SENTINEL_SERVICE " %s", setting.value));
+    }
+}
+
+static void add_passwords(struct directives *directives, const struct stage *stage)
+{
+    const char *of_primary = stage_password(stage, stage->primary);
+    if (of_primary != NULL) {
+        struct buffer word = {0};
+        append_word(&word, slice_of(of_primary));
+        add(directives, "sentinel auth-pass",
+            text_format(SENTINEL_SERVICE " %s", buffer_text(&word)));
+        buffer_free(&word);
+    }
+    if (stage->password != NULL) {
+        add(directives, "requirepass", text_copy(stage->password));
+    }
+}
+
+void task_launch_sentinel(struct task *task, task_action *then)
+{
+    const struct stage *stage = &task->run->stage;
+    size_t sentinel = task->step.node;
+    struct node_config config = node_config_make(stage->scenario, task->run->request.variant,
+                                                 sentinel, stage_server(stage, sentinel));
+    const char *quorum =
+        settings_value(node_config_settings(&config), SENTINEL_PREFIX "quorum", NULL);
+    struct directives directives = {0};
+    struct error error;
+    bool ok = add_member(&directives, task, stage->primary, quorum, &error);
+    for (size_t member = 0; ok && member < scenario_member_count(stage->scenario); member++) {
+        ok = member == stage->primary || add_member(&directives, task, member, quorum, &error);
+    }
+    ARRAY_EACH(setting, &config.passed) {
+        add_setting(&directives, *setting);
+    }
+    add_passwords(&directives, stage);
+    if (ok) {
+        task_launch(task, (struct settings){directives.list.items, directives.list.count}, then);
+    } else {
+        task_fail(task, "%s", error.message);
+    }
+    ARRAY_EACH(text, &directives.texts) {
+        free(*text);
+    }
+    ARRAY_FREE(&directives.texts);
+    ARRAY_FREE(&directives.list);
+    node_config_free(&config);
+}
+
+/* Whether each of the listed members has this value. */
+static bool all_have(const struct resp_value *members, const char *name, const char *value)
+{
+    for (size_t i = 0; members != NULL && i < members->count; i++) {
+        if (!slice_is(reply_text_named(&members->items[i], name), value)) {
+            return false;
+        }
+    }
+    return members != NULL && members->type != RESP_ERROR;
+}
+
+static void ask_for(struct task *task, struct slice members, task_reply_action *then)
+{
+    task_try(task, task_connection(task, task->step.node),
+             COMMAND(SLICE("SENTINEL"), members, SLICE(SENTINEL_SERVICE)), then);
+}
+
+static void ask_for_replicas(struct task *task);
+
+static void ask_again(struct task *task)
+{
+    if (!task_retry(task, ask_for_replicas)) {
+        task_fail(task, "%s did not reach the replicas and the other Sentinels",
                   task_name_of(task, task->step.node));
         run_append_log_tail(task->run, task->step.node, &task->details);
     }
 }
 
-static void ask_sentinel(struct task *task)
+static void on_sentinels(struct task *task, const struct resp_value *reply)
 {
-    task_try(task, task_connection(task, task->step.node),
-             COMMAND(SLICE("SENTINEL"), SLICE("MASTER"), SLICE(SENTINEL_SERVICE)), on_view);
+    (all_have(reply, "flags", "sentinel") ? task_succeed : ask_again)(task);
+}
+
+static void on_replicas(struct task *task, const struct resp_value *reply)
+{
+    if (all_have(reply, "master-link-status", "ok")) {
+        ask_for(task, SLICE("SENTINELS"), on_sentinels);
+    } else {
+        ask_again(task);
+    }
+}
+
+static void ask_for_replicas(struct task *task)
+{
+    ask_for(task, SLICE("REPLICAS"), on_replicas);
 }
 
 void await_sentinel(struct task *task)
 {
     task_allow(task, MEET_WITHIN_US);
-    ask_sentinel(task);
+    ask_for_replicas(task);
+}
+
+/* A primary whose writes are paused for the last comparison would look dead to it. */
+void retire_sentinel(struct task *task)
+{
+    struct stage *stage = &task->run->stage;
+    if (stage->nodes[task->step.node].state == NODE_RUNNING) {
+        stage->cluster->ops->signal(stage->cluster, task->step.node, NODE_PAUSE);
+    }
+    task_succeed(task);
 }

@@ -43,6 +43,14 @@ static int64_t lag_of(const struct task *task, size_t node)
     return MAX(task->infos[upstream].sample.offset - replica->sample.offset, 0);
 }
 
+static void add_sentinel_role(struct text_table *table, enum node_state state)
+{
+    buffer_printf(text_table_cell(table), "Sentinel%s",
+                  state == NODE_PAUSED ? " (paused)"
+                  : state == NODE_DOWN ? " (down)"
+                                       : "");
+}
+
 static void add_node(struct text_table *table, const struct task *task, size_t node)
 {
     const struct run *run = task->run;
@@ -50,14 +58,18 @@ static void add_node(struct text_table *table, const struct task *task, size_t n
     struct address address = stage_client_address(&run->stage, node);
     buffer_append_text(text_table_cell(table), task_name_of(task, node));
     buffer_printf(text_table_cell(table), "%s:%u", address.host, address.port);
-    add_role(table, task, node);
-    add_count(table, info->sample.offset);
+    if (scenario_is_sentinel(run->stage.scenario, node)) {
+        add_sentinel_role(table, run->stage.nodes[node].state);
+    } else {
+        add_role(table, task, node);
+    }
+    add_count(table, info->is_known ? info->sample.offset : -1);
     add_count(table, lag_of(task, node));
     struct clock_skew skew = {run_clock_offset(run, node, task_now_us(task)),
                               run->nodes[node].skew.drift_ppm};
     clock_skew_describe(text_table_cell(table), skew);
     add_count(table, info->is_known ? info->sample.keys : -1);
-    add_count(table, info->sample.expired_held);
+    add_count(table, info->is_known ? info->sample.expired_held : -1);
 }
 
 static void tabulate(struct task *task)
@@ -68,7 +80,7 @@ static void tabulate(struct task *task)
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         buffer_append_text(text_table_cell(&table), headings[i]);
     }
-    for (size_t node = 0; node < task->run->stage.scenario->nodes.count; node++) {
+    for (size_t node = 0; node < scenario_member_count(task->run->stage.scenario); node++) {
         add_node(&table, task, node);
     }
     text_table_finish(&table, &task->result);
@@ -93,22 +105,23 @@ static json_t *json_of_address(const struct stage *stage, size_t node)
     return json_of_buffer(&text);
 }
 
+static const char *const state_names[] = {[NODE_DOWN] = "down",
+                                          [NODE_STARTING] = "starting",
+                                          [NODE_RUNNING] = "running",
+                                          [NODE_PAUSED] = "paused",
+                                          [NODE_ENDING] = "stopping"};
+
 static json_t *json_of_node(const struct task *task, size_t node)
 {
-    static const char *const states[] = {[NODE_DOWN] = "down",
-                                         [NODE_STARTING] = "starting",
-                                         [NODE_RUNNING] = "running",
-                                         [NODE_PAUSED] = "paused",
-                                         [NODE_ENDING] = "stopping"};
     const struct run *run = task->run;
     const struct node_info *info = &task->infos[node];
     size_t upstream = run->stage.nodes[node].upstream;
     bool is_replica = info->is_known ? info->sample.is_replica : upstream != NODE_NONE;
-    json_t *json =
-        json_pack("{ss so ss ss ss?}", "name", task_name_of(task, node), "address",
-                  json_of_address(&run->stage, node), "state", states[run->stage.nodes[node].state],
-                  "role", is_replica ? "replica" : "primary", "follows",
-                  upstream != NODE_NONE ? task_name_of(task, upstream) : NULL);
+    json_t *json = json_pack("{ss so ss ss ss?}", "name", task_name_of(task, node), "address",
+                             json_of_address(&run->stage, node), "state",
+                             state_names[run->stage.nodes[node].state], "role",
+                             is_replica ? "replica" : "primary", "follows",
+                             upstream != NODE_NONE ? task_name_of(task, upstream) : NULL);
     json_object_set_new(json, "link_up",
                         is_replica && info->is_known ? json_boolean(info->sample.link_up)
                                                      : json_null());
@@ -122,6 +135,22 @@ static json_t *json_of_node(const struct task *task, size_t node)
     return json;
 }
 
+static json_t *json_of_sentinels(const struct task *task)
+{
+    const struct run *run = task->run;
+    json_t *sentinels = json_array();
+    for (size_t member = run->stage.scenario->nodes.count;
+         member < scenario_member_count(run->stage.scenario); member++) {
+        json_array_append_new(
+            sentinels, json_pack("{ss so ss sI sI}", "name", task_name_of(task, member), "address",
+                                 json_of_address(&run->stage, member), "state",
+                                 state_names[run->stage.nodes[member].state], "clock_offset_us",
+                                 (json_int_t)run_clock_offset(run, member, task_now_us(task)),
+                                 "clock_drift_ppm", (json_int_t)run->nodes[member].skew.drift_ppm));
+    }
+    return sentinels;
+}
+
 static void write_json(struct task *task)
 {
     const struct stage *stage = &task->run->stage;
@@ -129,10 +158,10 @@ static void write_json(struct task *task)
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
         json_array_append_new(nodes, json_of_node(task, node));
     }
-    json_append_document(&task->result,
-                         json_pack("{si ss so so}", "lapse_status", 1, "primary",
-                                   task_name_of(task, stage->primary), "address",
-                                   json_of_address(stage, NODE_NONE), "nodes", nodes));
+    json_append_document(&task->result, json_pack("{si ss so so so}", "lapse_status", 1, "primary",
+                                                  task_name_of(task, stage->primary), "address",
+                                                  json_of_address(stage, NODE_NONE), "nodes", nodes,
+                                                  "sentinels", json_of_sentinels(task)));
     task_succeed(task);
 }
 

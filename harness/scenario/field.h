@@ -59,6 +59,7 @@ extern const struct field_type type_optional_node; /* struct optional */
 extern const struct field_type type_node_set;      /* uint32_t */
 extern const struct field_type type_party;         /* size_t: a node, or the clients */
 extern const struct field_type type_parties;       /* struct step */
+extern const struct field_type type_sides;         /* struct step: parties, or groups of them */
 extern const struct field_type type_clock_owner;   /* size_t: a node, the application or all */
 extern const struct field_type type_variant_set;   /* uint32_t */
 extern const struct field_type type_command;       /* struct command_line */

@@ -26,8 +26,17 @@ static const struct field node_fields[] = {
 
 const struct field node_field = {"a node", &type_record, .members = node_fields};
 
+static const struct field sentinel_fields[] = {
+    {"clock", &type_clock, IN_NODE(clock), "Its offset from true time", .members = clock_fields},
+    {"config", &type_settings, IN_NODE(config), .help = "Directives for this Sentinel alone"},
+    {"server", &type_text, IN_NODE(server), .help = "The program to run for it"},
+    {0},
+};
+
+static const struct field sentinel_field = {"a Sentinel", &type_record, .members = sentinel_fields};
+
 /* Names become parts of file names and environment variables. */
-static bool is_node_name(struct slice name)
+static bool is_member_name(struct slice name)
 {
     for (size_t i = 0; i < name.length; i++) {
         unsigned char c = (unsigned char)name.data[i];
@@ -37,6 +46,18 @@ static bool is_node_name(struct slice name)
     }
     return name.length > 0 && name.length <= MAX_NODE_NAME && !slice_is(name, "all") &&
            !slice_is(name, "null");
+}
+
+static bool read_member_name(struct reader *reader, const struct item *key,
+                             struct scenario_node *member)
+{
+    *member = (struct scenario_node){.name = scenario_keep(reader->scenario, key->text),
+                                     .line = key->line};
+    return is_member_name(key->text) ||
+           reader_refuse(reader, key,
+                         "'%.64s' cannot name a node: use a letter and then letters, "
+                         "digits, - or _, up to %d in all, and not 'all' or 'null'",
+                         key->text.data, MAX_NODE_NAME);
 }
 
 static bool read_nodes(struct reader *reader, const struct field *field, const struct item *item,
@@ -51,15 +72,11 @@ static bool read_nodes(struct reader *reader, const struct field *field, const s
     }
     /* Names come first, as a node may follow one that is listed after it. */
     for (const struct item *key = item->items; key < item->items + item->count; key += 2) {
-        if (!is_node_name(key->text)) {
-            return reader_refuse(reader, key,
-                                 "'%.64s' cannot name a node: use a letter and then letters, "
-                                 "digits, - or _, up to %d in all, and not 'all' or 'null'",
-                                 key->text.data, MAX_NODE_NAME);
+        struct scenario_node node;
+        if (!read_member_name(reader, key, &node)) {
+            return false;
         }
-        ARRAY_PUSH(
-            &scenario->nodes,
-            (struct scenario_node){.name = scenario_keep(scenario, key->text), .line = key->line});
+        ARRAY_PUSH(&scenario->nodes, node);
     }
     for (size_t node = 0; node < scenario->nodes.count; node++) {
         if (!field_read(reader, &node_field, &item->items[2 * node + 1],
@@ -83,6 +100,54 @@ static bool write_nodes(struct writer *writer, const struct field *field, const 
 }
 
 const struct field_type type_nodes = {read_nodes, write_nodes, NULL};
+
+static bool read_named_sentinels(struct reader *reader, const struct item *item)
+{
+    if (item->count / 2 > SCENARIO_MAX_SENTINELS) {
+        return reader_refuse(reader, item, "a scenario has at most %d Sentinels",
+                             SCENARIO_MAX_SENTINELS);
+    }
+    for (const struct item *key = item->items; key < item->items + item->count; key += 2) {
+        struct scenario_node sentinel;
+        if (!read_member_name(reader, key, &sentinel) ||
+            !field_read(reader, &sentinel_field, key + 1, &sentinel)) {
+            return false;
+        }
+        ARRAY_PUSH(&reader->scenario->sentinels, sentinel);
+    }
+    return true;
+}
+
+static bool read_sentinels(struct reader *reader, const struct field *field,
+                           const struct item *item, void *target)
+{
+    int64_t count = 0;
+    bool ok = item->kind == ITEM_MAP ? read_named_sentinels(reader, item)
+                                     : type_number.read(reader, field, item, &count);
+    scenario_add_sentinels(target, ok ? (size_t)count : 0);
+    /* Steps come next, and their sets of members have no room for more. */
+    return ok && (scenario_member_count(target) <= SCENARIO_MAX_NODES ||
+                  reader_refuse(reader, item, "a scenario has at most %d nodes and Sentinels",
+                                SCENARIO_MAX_NODES));
+}
+
+static bool write_sentinels(struct writer *writer, const struct field *field, const void *source)
+{
+    (void)field;
+    const struct scenario *scenario = source;
+    ARRAY_EACH(sentinel, &scenario->sentinels) {
+        writer_start_line(writer);
+        buffer_printf(writer->out, "%s: ", sentinel->name);
+        type_record.write(writer, &sentinel_field, sentinel);
+    }
+    return scenario->sentinels.count > 0;
+}
+
+static const struct field_type type_sentinels = {
+    read_sentinels,
+    write_sentinels,
+    "{\"type\": [\"integer\", \"object\"], \"minimum\": 0, \"maximum\": 9, \"maxProperties\": 9}",
+};
 
 /* A variant in a list is named by its settings: "hz=100 active-expire-effort=3". */
 static const char *name_by_settings(struct scenario *scenario, struct settings config)
@@ -168,7 +233,8 @@ static const struct field scenario_fields[] = {
     {"sample_every", &type_number, IN_SCENARIO(sample_us), "The least time between INFO samples",
      .unit = &unit_duration, .min = MILLISECOND, .max = 86400 * SECOND},
     {"nodes", &type_nodes, 0, "The nodes, by name", .is_required = true},
-    {"sentinels", &type_number, IN_SCENARIO(sentinels), "How many Redis Sentinels watch them",
+    {"sentinels", &type_sentinels, 0,
+     "How many Sentinels watch them, or a map from names to a `clock`, `config` and `server`",
      .unit = &unit_count, .max = SCENARIO_MAX_SENTINELS},
     {"config", &type_settings, IN_SCENARIO(config), .help = "Directives for every node"},
     {"config_file", &type_text, IN_SCENARIO(config_file.path),

@@ -14,8 +14,8 @@ struct names {
 static struct names node_names(const struct scenario *scenario)
 {
     struct names names = {.noun = "node"};
-    ARRAY_EACH(node, &scenario->nodes) {
-        names.items[names.count++] = node->name;
+    for (; names.count < scenario_member_count(scenario); names.count++) {
+        names.items[names.count] = scenario_member_name(scenario, names.count);
     }
     return names;
 }
@@ -56,7 +56,8 @@ static bool read_node(struct reader *reader, const struct field *field, const st
 static bool write_node(struct writer *writer, const struct field *field, const void *source)
 {
     (void)field;
-    buffer_append_text(writer->out, writer->scenario->nodes.items[*(const size_t *)source].name);
+    buffer_append_text(writer->out,
+                       scenario_member_name(writer->scenario, *(const size_t *)source));
     return true;
 }
 
@@ -178,7 +179,7 @@ static struct names clock_names(const struct scenario *scenario)
 static bool read_among(struct reader *reader, const struct field *field, const struct item *item,
                        struct names names, size_t *party)
 {
-    size_t nodes = reader->scenario->nodes.count;
+    size_t nodes = scenario_member_count(reader->scenario);
     bool ok = read_name(reader, field, item, &names, party);
     *party = *party < nodes ? *party : *party == nodes ? PARTY_CLIENTS : PARTY_ALL;
     return ok;
@@ -186,7 +187,7 @@ static bool read_among(struct reader *reader, const struct field *field, const s
 
 static bool write_among(struct writer *writer, struct names names, size_t party)
 {
-    size_t nodes = writer->scenario->nodes.count;
+    size_t nodes = scenario_member_count(writer->scenario);
     buffer_append_text(writer->out,
                        names.items[party < nodes ? party : nodes + (party == PARTY_ALL)]);
     return true;
@@ -220,16 +221,32 @@ static bool write_clock_owner(struct writer *writer, const struct field *field, 
 
 const struct field_type type_clock_owner = {read_clock_owner, write_clock_owner, NAME_SCHEMA};
 
-static bool read_parties(struct reader *reader, const struct field *field, const struct item *item,
-                         void *target)
+static bool read_party_set(struct reader *reader, const struct field *field,
+                           const struct item *item, uint64_t *parties)
 {
-    struct step *step = target;
     struct names names = party_names(reader->scenario);
     uint64_t clients = UINT64_C(1) << (names.count - 1);
     uint64_t set = 0;
     bool ok = read_set(reader, field, item, &names, &set);
-    step->nodes = (uint32_t)(set & ~clients);
-    step->has_clients = (set & clients) != 0;
+    *parties = (set & ~clients) | (set & clients ? CLIENTS_BIT : 0);
+    return ok;
+}
+
+static bool write_party_set(struct writer *writer, uint64_t parties)
+{
+    struct names names = party_names(writer->scenario);
+    uint64_t clients = parties & CLIENTS_BIT ? UINT64_C(1) << (names.count - 1) : 0;
+    return write_set(writer->out, &names, (parties & ~CLIENTS_BIT) | clients);
+}
+
+static bool read_parties(struct reader *reader, const struct field *field, const struct item *item,
+                         void *target)
+{
+    struct step *step = target;
+    uint64_t parties;
+    bool ok = read_party_set(reader, field, item, &parties);
+    step->nodes = (uint32_t)parties;
+    step->has_clients = (parties & CLIENTS_BIT) != 0;
     return ok;
 }
 
@@ -237,9 +254,66 @@ static bool write_parties(struct writer *writer, const struct field *field, cons
 {
     (void)field;
     const struct step *step = source;
-    struct names names = party_names(writer->scenario);
-    return write_set(writer->out, &names,
-                     step->nodes | (uint64_t)step->has_clients << (names.count - 1));
+    return write_party_set(writer, step->nodes | (step->has_clients ? CLIENTS_BIT : 0));
 }
 
 const struct field_type type_parties = {read_parties, write_parties, NAMES_SCHEMA};
+
+static bool holds_a_list(const struct item *item)
+{
+    for (size_t i = 0; item->kind == ITEM_LIST && i < item->count; i++) {
+        if (item->items[i].kind == ITEM_LIST) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_sides(struct reader *reader, const struct field *field, const struct item *item,
+                       void *target)
+{
+    if (!holds_a_list(item)) {
+        return read_parties(reader, field, item, target);
+    }
+    struct step *step = target;
+    uint64_t *groups = scenario_allocate(reader->scenario, item->count, sizeof *groups);
+    uint64_t named = 0;
+    for (size_t i = 0; i < item->count; i++) {
+        if (!read_party_set(reader, field, &item->items[i], &groups[i])) {
+            return false;
+        }
+        if (groups[i] == 0 || (groups[i] & named) != 0) {
+            return reader_refuse(
+                reader, item, "'%s' has %s in two groups", field->name,
+                (groups[i] & named & ~CLIENTS_BIT) != 0
+                    ? scenario_member_name(reader->scenario,
+                                           (size_t)__builtin_ctzll(groups[i] & named))
+                : groups[i] == 0 ? "nodes"
+                                 : "clients");
+        }
+        named |= groups[i];
+    }
+    step->groups = (struct groups){groups, item->count};
+    step->has_clients = (named & CLIENTS_BIT) != 0;
+    return true;
+}
+
+static bool write_sides(struct writer *writer, const struct field *field, const void *source)
+{
+    const struct groups *groups = &((const struct step *)source)->groups;
+    if (groups->count == 0) {
+        return write_parties(writer, field, source);
+    }
+    for (size_t i = 0; i < groups->count; i++) {
+        buffer_append_text(writer->out, i == 0 ? "[" : ", ");
+        write_party_set(writer, groups->items[i]);
+    }
+    buffer_append_byte(writer->out, ']');
+    return true;
+}
+
+const struct field_type type_sides = {
+    read_sides,
+    write_sides,
+    "{\"type\": [\"string\", \"array\"], \"items\": " NAMES_SCHEMA "}",
+};

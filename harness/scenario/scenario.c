@@ -83,11 +83,15 @@ struct scenario scenario_borrow(const struct scenario *original)
 {
     struct scenario copy = *original;
     memset(&copy.nodes, 0, sizeof copy.nodes);
+    memset(&copy.sentinels, 0, sizeof copy.sentinels);
     memset(&copy.variants, 0, sizeof copy.variants);
     memset(&copy.steps, 0, sizeof copy.steps);
     memset(&copy.owned, 0, sizeof copy.owned);
     ARRAY_EACH(node, &original->nodes) {
         ARRAY_PUSH(&copy.nodes, *node);
+    }
+    ARRAY_EACH(sentinel, &original->sentinels) {
+        ARRAY_PUSH(&copy.sentinels, *sentinel);
     }
     ARRAY_EACH(variant, &original->variants) {
         ARRAY_PUSH(&copy.variants, *variant);
@@ -105,19 +109,34 @@ void scenario_free(struct scenario *scenario)
     }
     ARRAY_FREE(&scenario->owned);
     ARRAY_FREE(&scenario->nodes);
+    ARRAY_FREE(&scenario->sentinels);
     ARRAY_FREE(&scenario->variants);
     ARRAY_FREE(&scenario->steps);
 }
 
-const char *scenario_member_name(const struct scenario *scenario, size_t index)
+void scenario_add_sentinels(struct scenario *scenario, size_t count)
 {
-    /* No node's name has a dot. */
-    static const char *const sentinels[SCENARIO_MAX_SENTINELS] = {
-        "sentinel.1", "sentinel.2", "sentinel.3", "sentinel.4", "sentinel.5",
-        "sentinel.6", "sentinel.7", "sentinel.8", "sentinel.9",
-    };
-    return index < scenario->nodes.count ? scenario->nodes.items[index].name
-                                         : sentinels[index - scenario->nodes.count];
+    for (size_t i = 1; i <= count; i++) {
+        const char *name = ARRAY_PUSH(&scenario->owned, text_format("s%zu", i));
+        ARRAY_PUSH(&scenario->sentinels, (struct scenario_node){.name = name});
+    }
+}
+
+const struct scenario_node *scenario_member(const struct scenario *scenario, size_t member)
+{
+    return member < scenario->nodes.count
+               ? &scenario->nodes.items[member]
+               : &scenario->sentinels.items[member - scenario->nodes.count];
+}
+
+const char *scenario_member_name(const struct scenario *scenario, size_t member)
+{
+    return scenario_member(scenario, member)->name;
+}
+
+bool scenario_has_elections(const struct scenario *scenario)
+{
+    return scenario->sentinels.count > 0;
 }
 
 bool step_is_in_variant(const struct step *step, size_t variant)

@@ -21,13 +21,17 @@ enum {
     SCENARIO_MAX_SENTINELS = 9,
 };
 
-/* Nodes are known by their index in the scenario. A set of them is a uint32_t of these bits. */
+/* Nodes are known by their index in the scenario, and Sentinels take the indices after them. Both
+ * are its members. A set of them is a uint32_t of these bits. */
 #define NODE_BIT(node) (UINT32_C(1) << (node))
 #define NODE_NONE SIZE_MAX
 /* All clients, as one end of a link. As the owner of a clock, the user's programs. */
 #define PARTY_CLIENTS (SIZE_MAX - 1)
 /* Every node and the user's programs, as the owner of a clock. */
 #define PARTY_ALL (SIZE_MAX - 2)
+
+/* The clients, in a uint64_t of members' bits. */
+#define CLIENTS_BIT (UINT64_C(1) << SCENARIO_MAX_NODES)
 
 /* Ratios are parts per million, in variables whose names end in _ppm. */
 #define MILLION INT64_C(1000000)
@@ -110,6 +114,12 @@ struct link_change {
     bool reset;                 /* once: present connections fail at both ends */
 };
 
+/* The sides of a partition, each a set of members and perhaps CLIENTS_BIT. */
+struct groups {
+    const uint64_t *items;
+    size_t count;
+};
+
 enum disk_fault {
     DISK_OK,
     DISK_FULL,
@@ -158,7 +168,7 @@ enum step_kind {
     STEP_SLEEP,      /* duration_us */
     STEP_SYNC,       /* nodes (none: every running replica), within_us */
     STEP_CLOCK,      /* node, clock */
-    STEP_PARTITION,  /* nodes: two, or one to part from all others */
+    STEP_PARTITION,  /* groups, or else nodes: two, or one to part from all others */
     STEP_HEAL,       /* nodes: as for a partition, or none for every link */
     STEP_LINK,       /* link */
     STEP_KILL,       /* node, disk_calls */
@@ -188,7 +198,7 @@ struct step {
 
     size_t node;
     uint32_t nodes;
-    bool has_clients; /* among `nodes`, in a partition or a heal */
+    bool has_clients; /* among `nodes` or `groups`, in a partition or a heal */
     const char *text;
     const char *client;
     struct expectation expect;
@@ -200,6 +210,7 @@ struct step {
         int64_t duration_us;
         struct clock_change clock;
         struct link_change link;
+        struct groups groups;
         enum disk_fault disk;
         struct optional disk_calls; /* that the node makes before it ends */
         size_t upstream;
@@ -246,11 +257,12 @@ struct scenario {
     struct settings config; /* of every node */
     struct config_file config_file;
     enum feature needs;
-    int64_t sentinels;
+
     struct optional seed;    /* for a run that is given none */
     struct optional date_us; /* true Unix time at the start */
     int64_t sample_us;
     ARRAY(struct scenario_node) nodes;
+    ARRAY(struct scenario_node) sentinels; /* each with only a name, a clock, config and a server */
     ARRAY(struct variant) variants;
     ARRAY(struct step) steps;
     const struct listed_anomaly *anomalies;
@@ -281,8 +293,23 @@ bool scenario_split_command(struct scenario *scenario, struct slice line,
 struct scenario scenario_borrow(const struct scenario *original);
 void scenario_free(struct scenario *scenario);
 
-/* The name of a node or, past the last node, of a Sentinel. */
-const char *scenario_member_name(const struct scenario *scenario, size_t index);
+/* Adds s1, s2 and so on. */
+void scenario_add_sentinels(struct scenario *scenario, size_t count);
+
+static inline size_t scenario_member_count(const struct scenario *scenario)
+{
+    return scenario->nodes.count + scenario->sentinels.count;
+}
+
+static inline bool scenario_is_sentinel(const struct scenario *scenario, size_t member)
+{
+    return member >= scenario->nodes.count && member < scenario_member_count(scenario);
+}
+
+const struct scenario_node *scenario_member(const struct scenario *scenario, size_t member);
+const char *scenario_member_name(const struct scenario *scenario, size_t member);
+/* Whether the servers choose their own primaries, and so tell each other of their addresses. */
+bool scenario_has_elections(const struct scenario *scenario);
 
 /* Reads YAML. Errors start with "path:line". Free the scenario even on failure. */
 bool scenario_parse(struct scenario *scenario, const char *path, struct slice yaml,

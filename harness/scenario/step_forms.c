@@ -166,11 +166,12 @@ const struct step_form step_forms[STEP_KIND_COUNT] = {
                             "Set the offset or drift of the clocks of nodes, of app or of all",
                             REQUIRED, .members = clock_fields}),
                     .is_per_node = true},
-    [STEP_PARTITION] = {"partition",
-                        .fields = FIELDS(
-                            {"partition", &type_parties,
-                             0, "Stall the link between two nodes or clients, or all links of one",
-                             REQUIRED})},
+    [STEP_PARTITION] =
+        {"partition",
+         .fields = FIELDS({"partition", &type_sides, 0,
+                           "Stall the link between two nodes or clients, all links of one, "
+                           "or all between groups",
+                           REQUIRED})},
     [STEP_HEAL] = {"heal",
                    .fields = FIELDS({"heal", &type_parties, 0,
                                      "Undo the faults of all links, or of these nodes' links",

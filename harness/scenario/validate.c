@@ -2,6 +2,7 @@
 #include "harness/scenario/validate.h"
 
 #include "harness/scenario/format.h"
+#include "harness/scenario/topology.h"
 
 #define FROM(condition) (1U << (condition))
 #define ALIVE (FROM(CONDITION_RUNNING) | FROM(CONDITION_PAUSED))
@@ -34,7 +35,7 @@ static bool refuse_condition(const struct scenario *scenario, const struct step 
         [CONDITION_CHANGING] = "still starting or stopping",
     };
     return error_set(error, "'%s' cannot work here, as %s is %s", step_forms[step->kind].keyword,
-                     scenario->nodes.items[node].name, names[condition]);
+                     scenario_member_name(scenario, node), names[condition]);
 }
 
 bool step_check_nodes(const struct scenario *scenario, const struct step *step,
@@ -100,7 +101,9 @@ static const char *step_flaw(const struct step *step)
     case STEP_INFO:
         return question_flaw(step);
     case STEP_PARTITION:
-        return named == 1 || named == 2 ? NULL : "'partition' takes two nodes, or one to cut off";
+        return (step->groups.count > 0 ? step->groups.count > 1 : named == 1 || named == 2)
+                   ? NULL
+                   : "'partition' takes two nodes, one to cut off, or groups as in [[a], [b, c]]";
     case STEP_HEAL:
         return named <= 2 ? NULL : "'heal' takes all, two nodes or one";
     case STEP_LINK:
@@ -130,7 +133,7 @@ static bool check_steps(const struct scenario *scenario, size_t variant, struct 
             continue;
         }
         knows_conditions &= step->kind != STEP_EXEC && step->kind != STEP_FAILOVER;
-        if (!step_check(step, error) ||
+        if (!step_check(step, error) || !topology_check_step(scenario, step, error) ||
             (knows_conditions && !step_check_nodes(scenario, step, conditions, error))) {
             return scenario_locate(scenario, step->line, error);
         }
@@ -148,9 +151,8 @@ static bool reaches_a_primary(const struct scenario *scenario, const struct scen
 
 bool scenario_validate(const struct scenario *scenario, struct error *error)
 {
-    if (scenario->nodes.count + (size_t)scenario->sentinels > SCENARIO_MAX_NODES) {
-        error_format(error, 0, "a scenario has at most %d nodes and Sentinels", SCENARIO_MAX_NODES);
-        return scenario_locate(scenario, 0, error);
+    if (!topology_check(scenario, error)) {
+        return false;
     }
     ARRAY_EACH(node, &scenario->nodes) {
         if (!reaches_a_primary(scenario, node)) {

@@ -41,6 +41,29 @@ static int order_for_nodes(const struct invocation *invocation)
     return send_order(invocation, &order);
 }
 
+/* Operands such as "a,s1" are groups. */
+static int order_partition(const struct invocation *invocation)
+{
+    bool has_groups = invocation->operands.count > 2;
+    ARRAY_EACH(operand, &invocation->operands) {
+        has_groups |= strchr(*operand, ',') != NULL;
+    }
+    if (!has_groups) {
+        return order_for_nodes(invocation);
+    }
+    struct buffer order = {0};
+    buffer_append_text(&order, "partition:");
+    ARRAY_EACH(operand, &invocation->operands) {
+        buffer_append_text(&order, "\n- [");
+        for (struct slice rest = slice_of(*operand); rest.length > 0;) {
+            yaml_append_scalar(&order, slice_take_until(&rest, ','));
+            buffer_append_text(&order, ", ");
+        }
+        buffer_append_byte(&order, ']');
+    }
+    return send_order(invocation, &order);
+}
+
 static int order_failover(const struct invocation *invocation)
 {
     struct buffer order = begin_for_nodes(invocation);
@@ -113,15 +136,17 @@ const struct cli_command cli_clock = {
 
 const struct cli_command cli_partition = {
     "partition",
-    TAKES("NODE [NODE]", 1, 2),
-    .summary = "Stall the link between two nodes, or between clients and a node",
+    TAKES("NODE[,NODE...]...", 1, ANY_NUMBER),
+    .summary = "Stall the links between nodes, groups of them, or clients and a node",
     .options = cluster_only,
     .examples =
-        (const struct cli_example[]){{"lapse partition a b", "Clients still reach both"},
-                                     {"lapse partition a", "No other node reaches a"},
-                                     {"lapse partition clients a", "Your clients do not reach a"},
-                                     {0}},
-    .run = order_for_nodes};
+        (const struct cli_example[]){
+            {"lapse partition a b", "Clients still reach both"},
+            {"lapse partition a", "No other node reaches a"},
+            {"lapse partition clients a", "Your clients do not reach a"},
+            {"lapse partition a,s1 b,s2,s3", "Neither group reaches the other"},
+            {0}},
+    .run = order_partition};
 
 const struct cli_command cli_link = {
     "link",

@@ -11,6 +11,7 @@
 #include "harness/cluster/process/environment.h"
 #include "harness/launch.h"
 #include "harness/scenario/field.h"
+#include "harness/scenario/topology.h"
 #include "harness/tools/narration.h"
 #include "harness/tools/run/config_option.h"
 #include "harness/tools/run/scenario_run.h"
@@ -60,9 +61,11 @@ static bool add_settings(const struct invocation *invocation, struct scenario *s
 static void print_cluster(const struct stage *stage, const char *control, FILE *out)
 {
     struct buffer text = {0};
-    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+    for (size_t node = 0; node < scenario_member_count(stage->scenario); node++) {
         buffer_printf(&text, "%s  %s  ", stage_node_name(stage, node),
-                      node == stage->primary ? "primary" : "replica");
+                      scenario_is_sentinel(stage->scenario, node) ? "Sentinel"
+                      : stage->nodes[node].upstream == NODE_NONE  ? "primary"
+                                                                  : "replica");
         environment_append_url(&text, stage, node, out == stdout && stage->is_password_generated);
         buffer_append_byte(&text, '\n');
     }
@@ -139,20 +142,14 @@ static bool read_history_limit(const struct invocation *invocation, size_t *limi
                      text);
 }
 
-static bool read_request(const struct invocation *invocation, struct request *request,
-                         struct error *error)
+static bool add_members(const struct invocation *invocation, struct scenario *scenario,
+                        struct error *error)
 {
     int64_t replicas = 2;
-    int64_t port = 0;
-    size_t history_limit;
-    struct scenario *scenario = &request->scenario;
-    if (!option_integer(invocation, "replicas", 0, MOST_REPLICAS, &replicas, error) ||
-        !option_integer(invocation, "port", 1, UINT16_MAX - replicas - 1, &port, error) ||
-        !rule_options_read(invocation, &scenario->rules, error) ||
-        !read_history_limit(invocation, &history_limit, error) ||
-        !add_settings(invocation, scenario, error) ||
-        !config_option_apply(scenario, invocation, error) ||
-        !start_date_choose(scenario, invocation, false, error)) {
+    int64_t sentinels = 0;
+    if (!option_integer(invocation, "sentinels", 0, SCENARIO_MAX_SENTINELS, &sentinels, error) ||
+        !option_integer(invocation, "replicas", 0,
+                        MIN(MOST_REPLICAS, SCENARIO_MAX_NODES - 1 - sentinels), &replicas, error)) {
         return false;
     }
     for (int64_t node = 0; node <= replicas; node++) {
@@ -160,6 +157,26 @@ static bool read_request(const struct invocation *invocation, struct request *re
         const char *name = scenario_keep(scenario, (struct slice){&letter, 1});
         ARRAY_PUSH(&scenario->nodes,
                    (struct scenario_node){.name = name, .replicaof = {.given = node > 0}});
+    }
+    scenario_add_sentinels(scenario, (size_t)sentinels);
+    return true;
+}
+
+static bool read_request(const struct invocation *invocation, struct request *request,
+                         struct error *error)
+{
+    int64_t port = 0;
+    size_t history_limit;
+    struct scenario *scenario = &request->scenario;
+    if (!add_members(invocation, scenario, error) ||
+        !option_integer(invocation, "port", 1,
+                        UINT16_MAX - (int64_t)scenario_member_count(scenario), &port, error) ||
+        !rule_options_read(invocation, &scenario->rules, error) ||
+        !read_history_limit(invocation, &history_limit, error) ||
+        !add_settings(invocation, scenario, error) ||
+        !config_option_apply(scenario, invocation, error) ||
+        !start_date_choose(scenario, invocation, false, error)) {
+        return false;
     }
     request->launch = (struct launch){
         .request = {.scenario = scenario,
@@ -176,7 +193,7 @@ static bool read_request(const struct invocation *invocation, struct request *re
         .on_ready = on_ready,
         .conclude = conclude,
     };
-    return launch_check(&request->launch, error);
+    return topology_check(scenario, error) && launch_check(&request->launch, error);
 }
 
 static int keep_up(struct request *request)
@@ -246,6 +263,7 @@ const struct cli_command cli_up = {
     .options =
         (const struct cli_option[]){
             {"replicas", "N", "How many replicas (default 2)", false},
+            {"sentinels", "N", "Start this many Sentinels, which do the failovers", false},
             {"server", "PATH", "Run this server in place of lapse-server", false},
             {"port", "FIRST", "Use this port and the following ones, with LAPSE_URL's last", false},
             {"tls", NULL, "Use TLS for clients and replication, with throwaway certificates",

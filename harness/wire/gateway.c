@@ -19,6 +19,7 @@ struct newcomer {
 struct gateway {
     struct gateway_request request;
     struct port ports[SCENARIO_MAX_NODES + 1];
+    struct proxy *proxy; /* or NULL */
     struct list newcomers;
     struct callers callers; /* with no stage while it is closed */
 };
@@ -63,7 +64,8 @@ static void on_accept(void *context, struct socket *socket, const struct error *
 {
     (void)error;
     const struct port *port = context;
-    if (socket == NULL) {
+    struct proxy *proxy = port->node != NODE_NONE ? port->gateway->proxy : NULL;
+    if (socket == NULL || (proxy != NULL && proxy_adopt(proxy, socket, port->node))) {
         return;
     }
     struct newcomer *newcomer = NEW(struct newcomer);
@@ -113,6 +115,11 @@ uint16_t gateway_port(const struct gateway *gateway, size_t node)
     return gateway->ports[MIN(node, gateway->request.nodes)].listener->port;
 }
 
+void gateway_share(struct gateway *gateway, struct proxy *proxy)
+{
+    gateway->proxy = proxy;
+}
+
 void gateway_open(struct gateway *gateway, struct stage *stage, struct links *links)
 {
     gateway->callers = (struct callers){.stage = stage, .links = links};
@@ -124,6 +131,7 @@ void gateway_open(struct gateway *gateway, struct stage *stage, struct links *li
 void gateway_close(struct gateway *gateway)
 {
     if (gateway != NULL) {
+        gateway->proxy = NULL;
         callers_close(&gateway->callers);
     }
 }

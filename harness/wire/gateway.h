@@ -7,6 +7,7 @@
 
 #include "harness/cluster/stage.h"
 #include "harness/wire/links.h"
+#include "harness/wire/proxy.h"
 
 struct gateway_request {
     struct host *host;
@@ -30,6 +31,8 @@ void gateway_free(struct gateway *gateway);
 /* NODE_NONE stands for whichever node is the primary. */
 uint16_t gateway_port(const struct gateway *gateway, size_t node);
 
+/* Until it is closed, the connections that nodes and Sentinels make go to the proxy. */
+void gateway_share(struct gateway *gateway, struct proxy *proxy);
 /* Lets clients in, who wait until then. */
 void gateway_open(struct gateway *gateway, struct stage *stage, struct links *links);
 /* Breaks every connection. This and the next two accept NULL, and one that is not open. */

@@ -1,5 +1,6 @@
 #include "harness/wire/proxy.h"
 
+#include "harness/wire/election.h"
 #include "harness/wire/relay.h"
 #include "harness/wire/tap.h"
 
@@ -16,6 +17,7 @@ struct proxy {
     bool records;
     ARRAY(struct route *) routes;
     struct list calls;
+    struct elections elections;
 };
 
 /* One connection to a port of the proxy. */
@@ -95,31 +97,93 @@ static void on_close(void *context)
     free(call);
 }
 
+/* Adds what the stage knows to a request that has its socket and its parties. */
+static struct relay *open_relay(const struct proxy *proxy, struct relay_request request)
+{
+    struct cluster *cluster = proxy->stage->cluster;
+    request.address = cluster->ops->address(cluster, request.callee);
+    request.tls = cluster->uses_tls;
+    request.needs_sound_link = scenario_has_elections(proxy->stage->scenario);
+    return relay_open(proxy->links, &request);
+}
+
+static void take_node_call(struct proxy *proxy, struct socket *socket, size_t from, size_t to)
+{
+    static const struct relay_observer observer = {on_read, before_write, on_close};
+    struct call *call = NEW(struct call);
+    call->proxy = proxy;
+    call->tap =
+        tap_make(proxy->stage, to, from,
+                 proxy->records && !stage_server(proxy->stage, to)->driver->has_own_replication);
+    list_append(&proxy->calls, &call->link);
+    call->relay = open_relay(
+        proxy, (struct relay_request){socket, from, to, .observer = &observer, .context = call});
+}
+
+static void on_order(void *context, enum relay_side from, struct slice bytes)
+{
+    if (from == RELAY_CALLER) {
+        election_read_orders(context, bytes);
+    }
+}
+
+static void on_vote(void *context, enum relay_side from, struct slice bytes)
+{
+    if (from == RELAY_CALLEE) {
+        election_read_votes(context, bytes);
+    }
+}
+
+static void end_watch(void *context)
+{
+    struct election_watch *watch = context;
+    frames_free(&watch->frames);
+    free(watch);
+}
+
+static void take_sentinel_call(struct proxy *proxy, struct socket *socket, size_t from, size_t to)
+{
+    static const struct relay_observer of_orders = {.on_read = on_order, .on_close = end_watch};
+    static const struct relay_observer of_votes = {.on_read = on_vote, .on_close = end_watch};
+    struct election_watch *watch = NEW(struct election_watch);
+    *watch =
+        (struct election_watch){.elections = &proxy->elections, .sentinel = from, .callee = to};
+    bool is_to_sentinel = scenario_is_sentinel(proxy->stage->scenario, to);
+    open_relay(proxy, (struct relay_request){socket, from, to,
+                                             .observer = is_to_sentinel ? &of_votes : &of_orders,
+                                             .context = watch});
+}
+
+bool proxy_adopt(struct proxy *proxy, struct socket *socket, size_t to)
+{
+    const struct stage *stage = proxy->stage;
+    size_t from = stage->cluster->ops->caller_of(stage->cluster, socket);
+    if (scenario_is_sentinel(stage->scenario, from)) {
+        take_sentinel_call(proxy, socket, from, to);
+    } else if (from != NODE_NONE) {
+        take_node_call(proxy, socket, from, to);
+    }
+    return from != NODE_NONE;
+}
+
+uint32_t proxy_take_promoters(struct proxy *proxy, size_t node)
+{
+    return election_take_promoters(&proxy->elections, node);
+}
+
 static void on_accept(void *context, struct socket *socket, const struct error *error)
 {
     (void)error;
-    static const struct relay_observer observer = {on_read, before_write, on_close};
     const struct route *route = context;
-    struct proxy *proxy = route->proxy;
-    struct cluster *cluster = proxy->stage->cluster;
     if (socket == NULL) {
         return;
     }
-    struct call *call = NEW(struct call);
-    call->proxy = proxy;
-    call->tap = tap_make(proxy->stage, route->to, route->from,
-                         proxy->records &&
-                             !stage_server(proxy->stage, route->to)->driver->has_own_replication);
-    list_append(&proxy->calls, &call->link);
-    call->relay = relay_open(proxy->links, &(struct relay_request){
-                                               .socket = socket,
-                                               .caller = route->from,
-                                               .callee = route->to,
-                                               .address = cluster->ops->address(cluster, route->to),
-                                               .tls = cluster->uses_tls,
-                                               .observer = &observer,
-                                               .context = call,
-                                           });
+    if (!scenario_has_elections(route->proxy->stage->scenario)) {
+        take_node_call(route->proxy, socket, route->from, route->to);
+    } else if (!proxy_adopt(route->proxy, socket, route->to)) {
+        /* Its maker has closed it already, or died. To pass it on might cross a partition. */
+        socket_reset(socket);
+    }
 }
 
 static struct route *find_route(struct proxy *proxy, size_t from, size_t to, struct error *error)
@@ -144,7 +208,11 @@ static struct route *find_route(struct proxy *proxy, size_t from, size_t to, str
 bool proxy_address(struct proxy *proxy, size_t from, size_t to, struct address *address,
                    struct error *error)
 {
-    bool is_shared = proxy->stage->scenario->sentinels > 0;
+    bool is_shared = scenario_has_elections(proxy->stage->scenario);
+    if (is_shared && proxy->stage->nodes[to].client_port != 0) {
+        *address = stage_client_address(proxy->stage, to);
+        return true;
+    }
     const struct route *route = find_route(proxy, is_shared ? NODE_NONE : from, to, error);
     if (route == NULL) {
         return false;
@@ -158,7 +226,8 @@ size_t proxy_destination(const struct proxy *proxy, const struct address *addres
     struct cluster *cluster = proxy->stage->cluster;
     for (size_t node = 0; node < proxy->stage->scenario->nodes.count; node++) {
         struct address direct = cluster->ops->address(cluster, node);
-        if (address_equal(address, &direct)) {
+        struct address for_programs = stage_client_address(proxy->stage, node);
+        if (address_equal(address, &direct) || address_equal(address, &for_programs)) {
             return node;
         }
     }

@@ -172,9 +172,11 @@ static bool pass_close(struct relay_end *end, int64_t due_us, int64_t now_us, in
 static bool pump(struct relay_end *end, int64_t now_us, int64_t *wake_us)
 {
     struct link_faults *faults = faults_from(end);
+    bool is_caller = side_of(end) == RELAY_CALLER;
     if (faults->is_stalled) {
-        return true;
+        return !(is_caller && end->relay->awaits_sound_link && end->closed_us.given);
     }
+    end->relay->awaits_sound_link &= !is_caller;
     int64_t due = due_bytes(end, faults->delay_us, now_us, wake_us);
     int64_t count = limit_by_rate(end, faults->rate, due, now_us);
     count = faults->cut_after.given ? MIN(count, faults->cut_after.value) : count;
@@ -267,6 +269,7 @@ struct relay *relay_open(struct links *links, const struct relay_request *reques
         .observer = request->observer != NULL ? request->observer : &nobody,
         .context = request->context,
         .passes_half_close = request->passes_half_close,
+        .awaits_sound_link = request->needs_sound_link,
         .opened = host_now(links->host),
         .timer = timer_new(links->host, advance, relay),
     };

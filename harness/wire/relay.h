@@ -32,6 +32,9 @@ struct relay_request {
     /* When the caller stops sending, the callee is told so and may still answer. Otherwise the
      * connection ends there. */
     bool passes_half_close;
+    /* If the link is stalled from the start until the caller gives up, nothing that it sent
+     * arrives, as TCP would never have connected. */
+    bool needs_sound_link;
     const struct relay_observer *observer; /* may be NULL */
     void *context;
 };
@@ -61,6 +64,7 @@ struct relay {
     bool is_hung_up;
     bool passes_half_close;
     bool is_half_closed;
+    bool awaits_sound_link;
 };
 
 /* It frees itself when the connection ends, and at the latest with `links`. */

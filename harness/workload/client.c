@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "harness/wire/connection.h"
+#include "harness/wire/links.h"
 #include "harness/workload/generator.h"
 
 #define REPLY_TIMEOUT (500 * MILLISECOND)
@@ -104,10 +105,26 @@ static size_t choose_replica(struct workload_client *client)
     return count == 0 ? client->primary : replicas[random_below(&client->random, count)];
 }
 
+/* With Sentinels, the news comes from one that both the clients and the new primary can reach. */
+static bool can_hear_of_primary(const struct stage *stage)
+{
+    const struct scenario *scenario = stage->scenario;
+    for (size_t member = scenario->nodes.count; member < scenario_member_count(scenario);
+         member++) {
+        if (stage->nodes[member].state == NODE_RUNNING &&
+            !links_are_stalled(stage->links, member, PARTY_CLIENTS) &&
+            !links_are_stalled(stage->links, member, stage->primary)) {
+            return true;
+        }
+    }
+    return scenario->sentinels.count == 0;
+}
+
 static struct connection *choose_connection(struct workload_client *client)
 {
     struct stage *stage = client->shared->stage;
-    if (random_chance(&client->random, NEWS_CHANCE) || client->has_failed) {
+    if ((random_chance(&client->random, NEWS_CHANCE) || client->has_failed) &&
+        can_hear_of_primary(stage)) {
         client->primary = stage->primary;
     }
     bool on_replica = client->turn.move->flags & MOVE_ON_REPLICA;

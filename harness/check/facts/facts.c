@@ -1,5 +1,6 @@
 #include "harness/check/facts/facts.h"
 
+#include "harness/check/facts/splits.h"
 #include "harness/check/facts/units.h"
 #include "harness/check/facts/waits.h"
 
@@ -59,6 +60,7 @@ void facts_gather(struct facts *facts, const struct history *history)
     units_read_listings(facts);
     sort_units(&facts->units);
     waits_gather_synced(facts);
+    splits_gather(facts);
 }
 
 void facts_free(struct facts *facts)
@@ -74,6 +76,7 @@ void facts_free(struct facts *facts)
     clock_free(&facts->true_clock);
     ARRAY_FREE(&facts->tenures);
     ARRAY_FREE(&facts->links);
+    ARRAY_FREE(&facts->splits);
     ARRAY_FREE(&facts->unrecorded);
     ARRAY_FREE(&facts->units);
     ARRAY_FREE(&facts->synced);

@@ -50,6 +50,13 @@ struct place {
     size_t answer; /* the operation that has its outcome: itself, an EXEC, or NO_OPERATION */
 };
 
+/* A primary took writes while the voters that it could not reach replaced it. */
+struct split {
+    size_t promotion;
+    int node;
+    int64_t length_us; /* from the partition to the last of those writes */
+};
+
 struct facts {
     const struct history *history;
     int64_t duration;
@@ -59,6 +66,7 @@ struct facts {
     bool may_evict; /* some node */
     tenure_array tenures;
     ARRAY(struct link_facts) links;
+    ARRAY(struct split) splits;
     ARRAY(const struct history_event *) unrecorded;
     struct keys keys;
     struct place *places; /* of each operation */

@@ -15,6 +15,7 @@
 #include "host/certificates.h"
 #include "host/cleanup.h"
 #include "host/files.h"
+#include "host/processes.h"
 #include "host/system_host.h"
 
 enum {
@@ -45,6 +46,7 @@ struct process_cluster {
     char *folder;
     struct cleanup *removal;
     int clock_library;
+    pid_t last_caller;
     int64_t date_offset_us; /* of true time from the machine's */
     size_t count;
     struct process_member members[SCENARIO_MAX_NODES];
@@ -99,10 +101,11 @@ static bool prepare(struct process_member *member, struct settings config, struc
                            ? NULL
                            : self->scenario->nodes.items[member->index].rdb;
     char *path = text_format("%s/" NODE_CONFIG_FILE, member->folder);
+    bool keeps_file = member->has_started && is_sentinel(member);
     member->has_started = true;
     server_command_free(&member->command);
     member->command = server_command_make(server, &placement, config);
-    bool ok = file_save(path, buffer_slice(&member->command.config), error) &&
+    bool ok = (keeps_file || file_save(path, buffer_slice(&member->command.config), error)) &&
               (dump == NULL || install_dump(member, dump, server_dump_name(server, config), error));
     free(path);
     return ok;
@@ -183,6 +186,21 @@ static struct address address_of_node(struct cluster *cluster, size_t node)
     return (struct address){NODE_HOST, member_of(cluster, node)->port};
 }
 
+/* A node's program leads a process group, which takes in its forks and what a wrapper starts. */
+static size_t caller_of(struct cluster *cluster, struct socket *socket)
+{
+    struct process_cluster *self = CONTAINER_OF(cluster, struct process_cluster, cluster);
+    self->last_caller = process_of_peer(socket, self->last_caller);
+    pid_t group = self->last_caller != 0 ? getpgid(self->last_caller) : -1;
+    for (size_t node = 0; node < self->count; node++) {
+        if (self->members[node].child != NULL &&
+            child_process(self->members[node].child) == group) {
+            return node;
+        }
+    }
+    return NODE_NONE;
+}
+
 static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
 {
     char text[LOG_TAIL_BYTES];
@@ -209,6 +227,7 @@ static const struct cluster_ops process_cluster_ops = {
     .signal = signal_node,
     .set_clock = set_clock,
     .address = address_of_node,
+    .caller_of = caller_of,
     .log_tail = log_tail,
     .command_line = command_line,
     .has_read_dump = has_read_dump,
@@ -264,12 +283,10 @@ static bool add_member(struct process_cluster *self, struct error *error)
     *member = (struct process_member){
         .cluster = self, .index = index, .folder = text_format("%s/%s", self->folder, name)};
     const char *server = self->options.server;
-    if (is_sentinel(member)) {
-        self->cluster.servers[index] = programs_find_sentinel(server, error);
-    } else {
-        const char *own = self->scenario->nodes.items[index].server;
-        self->cluster.servers[index] = programs_find_server(own != NULL ? own : server, error);
-    }
+    const char *own = scenario_member(self->scenario, index)->server;
+    self->cluster.servers[index] = is_sentinel(member)
+                                       ? programs_find_sentinel(own, server, error)
+                                       : programs_find_server(own != NULL ? own : server, error);
     return self->cluster.servers[index] != NULL && folder_make(member->folder, error) &&
            reserve_port(member, error) && open_clock(member, error) &&
            open_log(member, name, error);
@@ -309,7 +326,7 @@ struct cluster *process_cluster_new(struct host *host, const struct scenario *sc
         self->folder != NULL && (self->removal = cleanup_of_folder(self->folder, error)) != NULL &&
         (self->clock_library = programs_open_companion(CLOCK_LIBRARY_NAME, error)) >= 0 &&
         open_clock(&self->application, error) && (!options->uses_tls || set_up_tls(self, error));
-    while (ok && self->count < scenario->nodes.count + (size_t)scenario->sentinels) {
+    while (ok && self->count < scenario_member_count(scenario)) {
         ok = add_member(self, error);
     }
     if (!ok) {

@@ -41,6 +41,22 @@ static char *variable(const char *prefix, const char *name, const char *value)
     return text;
 }
 
+static void add_sentinels(environment *variables, const struct stage *stage)
+{
+    struct buffer list = {0};
+    for (size_t member = stage->scenario->nodes.count;
+         member < scenario_member_count(stage->scenario); member++) {
+        struct address address = stage_client_address(stage, member);
+        buffer_append_text(&list, list.length > 0 ? "," : "");
+        address_append(&list, &address);
+    }
+    if (list.length > 0) {
+        ARRAY_PUSH(variables, variable("SENTINELS", "", buffer_text(&list)));
+        ARRAY_PUSH(variables, variable("SERVICE", "", SENTINEL_SERVICE));
+    }
+    buffer_free(&list);
+}
+
 environment environment_of(const struct stage *stage, const char *control)
 {
     const struct scenario *scenario = stage->scenario;
@@ -50,7 +66,7 @@ environment environment_of(const struct stage *stage, const char *control)
     ARRAY_PUSH(&variables, text_format(CLUSTER_VARIABLE "=%s", control));
     environment_append_url(&value, stage, NODE_NONE, true);
     ARRAY_PUSH(&variables, variable("URL", "", buffer_text(&value)));
-    for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
+    for (size_t node = 0; node < scenario_member_count(scenario); node++) {
         const char *name = stage_node_name(stage, node);
         buffer_clear(&value);
         environment_append_url(&value, stage, node, true);
@@ -64,6 +80,7 @@ environment environment_of(const struct stage *stage, const char *control)
     }
     ARRAY_PUSH(&variables,
                variable("PASSWORD", "", stage->password != NULL ? stage->password : ""));
+    add_sentinels(&variables, stage);
     if (stage->cluster->uses_tls) {
         ARRAY_PUSH(&variables, text_format("LAPSE_TLS_CA=%s/" CERTIFICATES_CA_FILE, folder));
         ARRAY_PUSH(&variables, text_format("LAPSE_TLS_CERT=%s/" CERTIFICATES_CERT_FILE, folder));

@@ -93,8 +93,15 @@ const struct server *programs_find_server(const char *name, struct error *error)
     return &known->description.server;
 }
 
-const struct server *programs_find_sentinel(const char *name, struct error *error)
+const struct server *programs_find_sentinel(const char *own, const char *name, struct error *error)
 {
+    if (own != NULL) {
+        const struct server *server = programs_find_server(own, error);
+        bool ok = server != NULL &&
+                  (server->driver->can_be_sentinel ||
+                   error_set(error, "%s cannot be a Sentinel; name Redis or Valkey", own));
+        return ok ? server : NULL;
+    }
     for (size_t i = 0; i == 0 || sentinel_programs[i - 1] != NULL; i++) {
         const struct server *server =
             programs_find_server(i == 0 ? name : sentinel_programs[i - 1], error);

@@ -11,5 +11,6 @@ int programs_open_companion(const char *name, struct error *error);
 /* By the name or path of its program, or of a file that describes it. NULL stands for
  * lapse-server. Each is looked at only once, and the result lasts as long as this process. */
 const struct server *programs_find_server(const char *name, struct error *error);
-/* A server that can run as a Sentinel: the one named if it can, or else one on the PATH. */
-const struct server *programs_find_sentinel(const char *name, struct error *error);
+/* A server that can run as a Sentinel: its `own` if that is given, or the one named if it can, or
+ * else one on the PATH. */
+const struct server *programs_find_sentinel(const char *own, const char *name, struct error *error);

@@ -177,8 +177,10 @@ static bool boot_guest(struct resident *resident, struct settings settings, stru
         .is_virtual = true,
     };
     struct server_command command = server_command_make(server_of(resident), &placement, settings);
-    sim_put_file(resident->machine, DATA_FOLDER "/" NODE_CONFIG_FILE,
-                 buffer_slice(&command.config));
+    if (!placement.is_sentinel || !resident->has_started) {
+        sim_put_file(resident->machine, DATA_FOLDER "/" NODE_CONFIG_FILE,
+                     buffer_slice(&command.config));
+    }
     struct guest_request request = {
         .machine = resident->machine,
         .folder = DATA_FOLDER,
@@ -197,12 +199,14 @@ static bool start(struct cluster *cluster, size_t node, struct settings config, 
     if (!resident->has_started && dump != NULL && !install_dump(resident, dump, config, error)) {
         return false;
     }
-    resident->has_started = true;
+    bool ok = true;
     if (server_of(resident)->program != NULL) {
-        return boot_guest(resident, config, error);
+        ok = boot_guest(resident, config, error);
+    } else {
+        boot(resident, config);
     }
-    boot(resident, config);
-    return true;
+    resident->has_started = true;
+    return ok;
 }
 
 static void end_now(struct resident *resident, enum sim_ending ending)
@@ -273,6 +277,16 @@ static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
     buffer_append(out, slice_last_lines(slice_of(sim_cluster_log(cluster, node)), LOG_TAIL_LINES));
 }
 
+static size_t caller_of(struct cluster *cluster, struct socket *socket)
+{
+    for (size_t node = 0; node < self_of(cluster)->count; node++) {
+        if (resident_of(cluster, node)->machine == sim_peer_machine(socket)) {
+            return node;
+        }
+    }
+    return NODE_NONE;
+}
+
 static const struct cluster_ops sim_cluster_ops = {
     .start = start,
     .signal = signal_node,
@@ -280,6 +294,7 @@ static const struct cluster_ops sim_cluster_ops = {
     .set_clock = set_clock,
     .set_disk = set_disk,
     .address = address_of_node,
+    .caller_of = caller_of,
     .log_tail = log_tail,
 };
 
@@ -293,7 +308,10 @@ static bool find_program(struct resident *resident, const char *server, struct e
         *found = &simulated_server;
         return true;
     }
-    *found = (plan == NULL ? programs_find_sentinel : programs_find_server)(server, error);
+    *found = plan != NULL
+                 ? programs_find_server(server, error)
+                 : programs_find_sentinel(scenario_member(self->scenario, resident->index)->server,
+                                          server, error);
     return *found != NULL &&
            (self->lockstep != NULL || (self->lockstep = lockstep_new(error)) != NULL);
 }
@@ -325,7 +343,7 @@ struct cluster *sim_cluster_new(const struct scenario *scenario, const struct si
     self->cluster.ops = &sim_cluster_ops;
     self->cluster.host = sim_boot(sim_add_machine(self->sim, "the runner"));
     self->cluster.is_simulated = true;
-    while (self->count < scenario->nodes.count + (size_t)scenario->sentinels) {
+    while (self->count < scenario_member_count(scenario)) {
         if (!add_resident(self, options->server, error)) {
             sim_cluster_free(&self->cluster);
             return NULL;

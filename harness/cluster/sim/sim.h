@@ -102,6 +102,8 @@ struct sim_link {
 };
 
 void sim_set_link(struct sim_machine *from, struct sim_machine *to, struct sim_link link);
+/* The machine at the other end of a simulated socket. */
+struct sim_machine *sim_peer_machine(struct socket *socket);
 /* Stalls both directions, or lets both flow again. */
 void sim_partition(struct sim_machine *a, struct sim_machine *b);
 void sim_heal(struct sim_machine *a, struct sim_machine *b);

@@ -143,3 +143,8 @@ void endpoint_attach(struct sim_endpoint *end, struct sim_process *process)
     end->socket.ops = &sim_socket_ops;
     end->task = (struct sim_task){.process = process, .run = notify};
 }
+
+struct sim_machine *sim_peer_machine(struct socket *socket)
+{
+    return endpoint_of(socket)->route->from;
+}

@@ -12,15 +12,15 @@ static void record(struct run *run, enum event_kind kind, size_t node, size_t pe
 static void change_pairs(struct run *run, uint32_t nodes, enum event_kind kind,
                          void (*change)(struct links *links, size_t a, size_t b))
 {
-    for (size_t a = 0; a < run->stage.scenario->nodes.count; a++) {
-        for (size_t b = a + 1; b < run->stage.scenario->nodes.count; b++) {
+    for (size_t a = 0; a < scenario_member_count(run->stage.scenario); a++) {
+        for (size_t b = a + 1; b < scenario_member_count(run->stage.scenario); b++) {
             if (((NODE_BIT(a) | NODE_BIT(b)) & nodes) == nodes) {
                 record(run, kind, a, b, SLICE(""));
                 change(run->links, a, b);
             }
         }
     }
-    /* It is also cut off from Sentinels, which do not say who they are. */
+    /* It is also cut off from a replica that has yet to say who it is. */
     if (__builtin_popcount(nodes) == 1) {
         change(run->links, (size_t)__builtin_ctz(nodes), NODE_NONE);
     }
@@ -30,7 +30,7 @@ static void change_pairs(struct run *run, uint32_t nodes, enum event_kind kind,
 static void change_clients(struct run *run, uint32_t nodes, enum event_kind kind,
                            void (*change)(struct links *links, size_t a, size_t b))
 {
-    for (size_t node = 0; node < run->stage.scenario->nodes.count; node++) {
+    for (size_t node = 0; node < scenario_member_count(run->stage.scenario); node++) {
         if (nodes == 0 || (nodes & NODE_BIT(node))) {
             record(run, kind, node, PARTY_CLIENTS, SLICE(""));
             change(run->links, node, PARTY_CLIENTS);
@@ -38,11 +38,37 @@ static void change_clients(struct run *run, uint32_t nodes, enum event_kind kind
     }
 }
 
+/* Of the lowest bit. */
+static size_t party_of(uint64_t parties)
+{
+    return parties == CLIENTS_BIT ? PARTY_CLIENTS : (size_t)__builtin_ctzll(parties);
+}
+
+static void part_groups(struct run *run, struct groups groups)
+{
+    uint64_t earlier = 0;
+    for (size_t i = 0; i < groups.count; earlier |= groups.items[i++]) {
+        for (uint64_t these = earlier; these != 0; these &= these - 1) {
+            for (uint64_t those = groups.items[i]; those != 0; those &= those - 1) {
+                size_t a = MIN(party_of(these), party_of(those));
+                size_t b = MAX(party_of(these), party_of(those));
+                record(run, EVENT_PARTITION, a, b, SLICE(""));
+                links_partition(run->links, a, b);
+            }
+        }
+    }
+}
+
 /* A lone node is parted only from other servers, but is healed of everything. */
 void step_partition(struct task *task)
 {
-    (task->step.has_clients ? change_clients : change_pairs)(task->run, task->step.nodes,
-                                                             EVENT_PARTITION, links_partition);
+    const struct step *step = &task->step;
+    if (step->groups.count > 0) {
+        part_groups(task->run, step->groups);
+    } else {
+        (step->has_clients ? change_clients : change_pairs)(task->run, step->nodes, EVENT_PARTITION,
+                                                            links_partition);
+    }
     buffer_append_text(&task->result, "nothing gets through");
     task_succeed(task);
 }

@@ -118,9 +118,7 @@ static void on_program_done(struct activity *activity, const struct error *error
     struct task *task = activity->context;
     char text[NUMBER_TEXT_SIZE];
     int status = *(int *)task->state;
-    if (task->event != NO_EVENT) {
-        run_end_event(task->run, task->event);
-    }
+
     task_conclude(task,
                   &(struct resp_value){RESP_INTEGER, format_int64(text, status), status, NULL, 0},
                   NULL);
@@ -149,10 +147,6 @@ void step_exec(struct task *task)
     }
     if (task->step.expect.kind == EXPECT_NOTHING) {
         task->step.expect = (struct expectation){.kind = EXPECT_TEXT, .text = SLICE("0")};
-    }
-    /* Sentinels tell a program of addresses at which only replication is recorded. */
-    if (run->stage.scenario->sentinels > 0) {
-        task->event = run_begin_event(run, EVENT_UNRECORDED, NODE_NONE, NODE_NONE, SLICE(""));
     }
     task->state = NEW(int);
     struct error error;

@@ -21,9 +21,7 @@ void run_append_log_tail(const struct run *run, size_t node, struct buffer *out)
 static void report_crash(struct run *run, size_t node, const char *how)
 {
     struct stage *stage = &run->stage;
-    if (node < stage->scenario->nodes.count) {
-        run_record(run, EVENT_CRASH, node, NODE_NONE, run->nodes[node].seen_alive_us);
-    }
+    run_record(run, EVENT_CRASH, node, NODE_NONE, run->nodes[node].seen_alive_us);
     struct buffer text = {0};
     buffer_printf(&text, "%s %s, though nobody asked it to", stage_node_name(stage, node), how);
     run_append_log_tail(run, node, &text);
@@ -117,7 +115,10 @@ static void on_started(struct task *task)
     struct cluster *cluster = run->stage.cluster;
     size_t node = task->step.node;
     run_end_event(run, task->event);
-    run->nodes[node].role_known_at_us = task_now_us(task);
+    /* An elected role can change before the node has answered anyone. */
+    run->nodes[node].role_known_at_us = scenario_has_elections(run->stage.scenario)
+                                            ? run->stage.history->events.items[task->event].start
+                                            : task_now_us(task);
     run_describe_role(&task->result, run, node);
     if (cluster->ops->has_read_dump != NULL && !cluster->ops->has_read_dump(cluster, node)) {
         fail_to_start(task, "started without loading", run->stage.scenario->nodes.items[node].rdb);
@@ -164,6 +165,10 @@ void step_start(struct task *task)
         run_record(run, EVENT_UNRECORDED, node, NODE_NONE, task->started_us);
     }
     task->event = run_begin_event(run, EVENT_START, node, stage->nodes[node].upstream, SLICE(""));
+    if (scenario_is_sentinel(stage->scenario, node)) {
+        task_launch_sentinel(task, on_started);
+        return;
+    }
 
     struct node_config config =
         node_config_make(stage->scenario, run->request.variant, node, stage_server(stage, node));
@@ -236,7 +241,7 @@ static void end_at_deadline(struct task *task)
     }
 }
 
-void step_end(struct task *task)
+static void end_node(struct task *task)
 {
     const struct step *step = &task->step;
     struct cluster *cluster = task->run->stage.cluster;
@@ -247,6 +252,11 @@ void step_end(struct task *task)
     }
     task_allow(task, step->disk_calls.given ? DISK_CALLS_WITHIN_US : 0);
     end_at_deadline(task);
+}
+
+void step_end(struct task *task)
+{
+    task_observe_role(task, end_node);
 }
 
 static void set_frozen(struct task *task, bool is_frozen)
@@ -263,9 +273,14 @@ static void set_frozen(struct task *task, bool is_frozen)
     task_succeed(task);
 }
 
-void step_pause(struct task *task)
+static void freeze(struct task *task)
 {
     set_frozen(task, true);
+}
+
+void step_pause(struct task *task)
+{
+    task_observe_role(task, freeze);
 }
 
 void step_resume(struct task *task)

@@ -2,11 +2,16 @@
 #include "base/number.h"
 #include "harness/run/steps/steps.h"
 
+/* A node that is busy takes no new role, and should not hold a fault up. */
+#define BUSY_AFTER_US (500 * MILLISECOND)
+
 void run_describe_role(struct buffer *out, const struct run *run, size_t node)
 {
     size_t upstream = run->stage.nodes[node].upstream;
     buffer_append_text(out, stage_node_name(&run->stage, node));
-    if (upstream == NODE_NONE) {
+    if (scenario_is_sentinel(run->stage.scenario, node)) {
+        buffer_append_text(out, " is a Sentinel");
+    } else if (upstream == NODE_NONE) {
         buffer_append_text(out, " is a primary");
     } else {
         buffer_printf(out, " follows %s", stage_node_name(&run->stage, upstream));
@@ -16,13 +21,49 @@ void run_describe_role(struct buffer *out, const struct run *run, size_t node)
 /* The change took place between `since_us` and now. */
 static void set_role(struct run *run, size_t node, size_t upstream, int64_t since_us)
 {
+    struct stage *stage = &run->stage;
     run_record(run, upstream == NODE_NONE ? EVENT_PROMOTE : EVENT_FOLLOW, node, upstream, since_us);
-    run->stage.nodes[node].upstream = upstream;
-    run->nodes[node].role_known_at_us = stage_time_us(&run->stage);
-    if (upstream == NODE_NONE) {
-        run->stage.primary = node;
+    stage->nodes[node].upstream = upstream;
+    run->nodes[node].role_known_at_us = stage_time_us(stage);
+    /* An election that is undone leaves the old primary in its place, with no promotion. */
+    bool is_undone = node == stage->primary && scenario_has_elections(stage->scenario);
+    size_t root = stage_root_of(stage, node);
+    if (root == node || (is_undone && root != NODE_NONE)) {
+        stage->primary = root;
         gateway_follow_primary(run->gateway);
     }
+}
+
+/* Appends "s1, s2 and s3". */
+static void append_members(struct buffer *out, const struct stage *stage, uint32_t members)
+{
+    for (; members != 0; members &= members - 1) {
+        bool is_last = (members & (members - 1)) == 0;
+        buffer_printf(out, "%s%s",
+                      out->length == 0 ? ""
+                      : is_last        ? " and "
+                                       : ", ",
+                      stage_node_name(stage, (size_t)__builtin_ctz(members)));
+    }
+}
+
+/* Follows set_role, for a change that no step made. */
+static void announce_role(struct run *run, size_t node)
+{
+    struct history *history = run->stage.history;
+    struct buffer text = {0};
+    if (run->stage.nodes[node].upstream == NODE_NONE) {
+        append_members(&text, &run->stage, proxy_take_promoters(run->proxy, node));
+    }
+    if (text.length > 0) {
+        ARRAY_LAST(&history->events)->by = arena_copy(&history->arena, buffer_slice(&text));
+        run_note(run, CUE_FAULT, "%s promoted %s", buffer_text(&text),
+                 stage_node_name(&run->stage, node));
+    } else {
+        run_describe_role(&text, run, node);
+        run_note(run, CUE_FAULT, "%s now", buffer_text(&text));
+    }
+    buffer_free(&text);
 }
 
 static void hear_alarm(struct run *run, const struct node_info *info)
@@ -43,7 +84,8 @@ void run_observe(struct run *run, const struct node_info *info)
 {
     size_t node = (size_t)info->sample.node;
     struct run_node *state = &run->nodes[node];
-    if (!info->is_known || info->sample.start < state->role_known_at_us) {
+    if (!info->is_known || info->sample.start < state->role_known_at_us ||
+        scenario_is_sentinel(run->stage.scenario, node)) {
         return;
     }
     hear_alarm(run, info);
@@ -58,11 +100,37 @@ void run_observe(struct run *run, const struct node_info *info)
         return;
     }
     set_role(run, node, upstream, state->role_known_at_us);
+    /* The node may have changed again while its reply was on the way. */
+    state->role_known_at_us = info->sample.start;
+    announce_role(run, node);
+}
 
-    struct buffer text = {0};
-    run_describe_role(&text, run, node);
-    run_note(run, CUE_FAULT, "%s now", buffer_text(&text));
-    buffer_free(&text);
+static void on_role(struct task *task, const struct resp_value *reply)
+{
+    struct node_info *info = &task->infos[task->step.node];
+    node_info_read(info, reply, task_now_us(task));
+    run_observe(task->run, info);
+    /* Another step may have ended the node meanwhile. */
+    if (task->run->stage.nodes[task->step.node].state == NODE_RUNNING) {
+        task->next(task);
+    } else {
+        step_begin(task);
+    }
+}
+
+void task_observe_role(struct task *task, task_action *then)
+{
+    const struct stage *stage = &task->run->stage;
+    size_t node = task->step.node;
+    if (!scenario_has_elections(stage->scenario) || scenario_is_sentinel(stage->scenario, node) ||
+        stage->nodes[node].state != NODE_RUNNING) {
+        then(task);
+        return;
+    }
+    task->next = then;
+    task->infos[node] = task_info_asked(task, node);
+    connection_set_timeout(task_connection(task, node), BUSY_AFTER_US);
+    task_try(task, task_connection(task, node), COMMAND(SLICE("INFO")), on_role);
 }
 
 static void on_role_changed(struct task *task, const struct resp_value *reply)

@@ -2,6 +2,7 @@
 
 #include "harness/history/describe.h"
 #include "harness/scenario/format.h"
+#include "harness/scenario/topology.h"
 #include "harness/scenario/validate.h"
 
 static void step_sleep(struct task *task)
@@ -67,6 +68,7 @@ void step_begin(struct task *task)
     struct error error;
     if (check_support(&task->step, stage->cluster->is_simulated, &error) &&
         step_check(&task->step, &error) &&
+        topology_check_step(stage->scenario, &task->step, &error) &&
         step_check_nodes(stage->scenario, &task->step, conditions, &error)) {
         step_runners[task->step.kind].begin(task);
     } else {
@@ -77,7 +79,7 @@ void step_begin(struct task *task)
 void step_describe(struct buffer *out, const struct scenario *scenario, const struct step *step)
 {
     if (step_asks(step)) {
-        buffer_append_text(out, scenario->nodes.items[step->node].name);
+        buffer_append_text(out, scenario_member_name(scenario, step->node));
         if (step->client != NULL) {
             buffer_printf(out, " (%s)", step->client);
         }

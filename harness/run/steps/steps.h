@@ -37,12 +37,16 @@ void task_launch(struct task *task, struct settings config, task_action *then);
 task_action send_ahead, step_receive;
 /* role.c */
 task_action step_promote, step_follow;
+/* Where roles change by themselves, takes note of the role that the step's node has now. */
+void task_observe_role(struct task *task, task_action *then);
 /* sync.c */
 task_action step_sync, first_sync, last_sync;
 /* ../dump.c */
 task_action dump_node;
 /* ../sentinel.c */
-task_action start_sentinel, await_sentinel;
+task_action await_sentinel, retire_sentinel;
+/* As task_launch, with the directives that make it watch the primary. */
+void task_launch_sentinel(struct task *task, task_action *then);
 /* ../setup.c */
 task_action record_save_points, lift_sync_delay, restore_sync_delay;
 /* ../status.c */

@@ -132,13 +132,25 @@ static void renew_patience(struct task *task)
     task_allow(task, is_simulated ? SIMULATED_PATIENCE_US : PATIENCE_US);
 }
 
-/* Only a Sentinel or a later step could feed it again. */
+/* Only an election or a later step could feed it again. */
 static bool is_hopeless(const struct task *task, size_t node)
 {
     const struct run *run = task->run;
     const struct sync_wait *wait = task->state;
-    return !is_fed(run, node) && run->stage.scenario->sentinels == 0 && !wait->may_stay_behind &&
-           task_now_us(task) - task->started_us > IN_FLIGHT_US;
+    return !is_fed(run, node) && !scenario_has_elections(run->stage.scenario) &&
+           !wait->may_stay_behind && task_now_us(task) - task->started_us > IN_FLIGHT_US;
+}
+
+static bool is_unhindered(const struct run *run, size_t node);
+
+/* Whether an election has taken it out of a wait that named no replica. */
+static bool has_left_wait(const struct task *task, size_t node)
+{
+    const struct run *run = task->run;
+    const struct sync_wait *wait = task->state;
+    return scenario_has_elections(run->stage.scenario) && task->step.nodes == 0 &&
+           (wait->may_stay_behind ? !is_unhindered(run, node)
+                                  : run->stage.nodes[node].upstream == NODE_NONE);
 }
 
 /* After a full sync, a primary may hold its stream until the replica's next acknowledgement, which
@@ -174,6 +186,8 @@ static void check(struct task *task)
                 run_record(task->run, EVENT_CAUGHT_UP, node, NODE_NONE, task->started_us);
                 ARRAY_LAST(&task->run->stage.history->events)->offset = MAX(replica->offset, 0);
             }
+        } else if (has_left_wait(task, node)) {
+            wait->behind &= ~NODE_BIT(node);
         } else if (is_hopeless(task, node)) {
             explain(task, node);
             return;

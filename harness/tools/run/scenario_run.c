@@ -106,7 +106,7 @@ static void plan_one_run(const struct scenario *scenario, const char *folder,
                          struct output_folder *out)
 {
     output_folder_will_write(out, folder, REPORT_FILES " " HISTORY_FILE);
-    for (size_t node = 0; node < scenario->nodes.count + (size_t)scenario->sentinels; node++) {
+    for (size_t node = 0; node < scenario_member_count(scenario); node++) {
         char *log = text_format("%s.log", scenario_member_name(scenario, node));
         output_folder_will_write(out, folder, log);
         free(log);

@@ -1,0 +1,118 @@
+#include "harness/scenario/topology.h"
+
+#include "base/number.h"
+#include "harness/scenario/format.h"
+
+#define SENTINEL_OPTIONS                                                                           \
+    "quorum down-after-milliseconds failover-timeout parallel-syncs "                              \
+    "master-reboot-down-after-period"
+
+static bool check_sentinel_setting(const struct scenario *scenario, const struct setting *setting,
+                                   struct error *error)
+{
+    struct slice option = slice_skip(slice_of(setting->name), strlen(SENTINEL_PREFIX));
+    bool is_quorum = slice_is(option, "quorum");
+    int64_t number;
+    if (scenario->sentinels.count == 0) {
+        return error_set(error, "'%s' is for Sentinels, and there are none", setting->name);
+    }
+    if (!slice_is_among(option, SENTINEL_OPTIONS)) {
+        return error_set(error,
+                         "'%.64s' is unknown; after '" SENTINEL_PREFIX
+                         "' comes one of: " SENTINEL_OPTIONS,
+                         setting->name);
+    }
+    if (!parse_int64(slice_of(setting->value), &number) || number < is_quorum) {
+        return error_set(error, "'%s' takes a whole number%s", setting->name,
+                         is_quorum ? " from 1 up" : "");
+    }
+    return !is_quorum || (size_t)number <= scenario->sentinels.count ||
+           error_set(error,
+                     "a quorum of %s can never be met by %zu Sentinels; lower it or add more",
+                     setting->value, scenario->sentinels.count);
+}
+
+static bool check_settings(const struct scenario *scenario, struct settings settings,
+                           struct error *error)
+{
+    for (const struct setting *each = settings.items; each < settings.items + settings.count;
+         each++) {
+        if (setting_is_for_sentinels(each->name) &&
+            !check_sentinel_setting(scenario, each, error)) {
+            return scenario_locate(scenario, each->line, error);
+        }
+    }
+    return true;
+}
+
+static bool check_node(const struct scenario *scenario, const struct scenario_node *node,
+                       struct error *error)
+{
+    for (size_t i = 0; i < node->config.count; i++) {
+        if (setting_is_for_sentinels(node->config.items[i].name)) {
+            return error_set(error, "'%.64s' is for Sentinels; move it to the scenario's 'config'",
+                             node->config.items[i].name);
+        }
+    }
+    ARRAY_EACH(sentinel, &scenario->sentinels) {
+        if (slice_is(slice_of(sentinel->name), node->name)) {
+            return error_set(error, "%s is the name of a Sentinel; give the node another",
+                             node->name);
+        }
+    }
+    return true;
+}
+
+bool topology_check(const struct scenario *scenario, struct error *error)
+{
+    ARRAY_EACH(node, &scenario->nodes) {
+        if (!check_node(scenario, node, error)) {
+            return scenario_locate(scenario, node->line, error);
+        }
+    }
+    ARRAY_EACH(sentinel, &scenario->sentinels) {
+        if (!check_settings(scenario, sentinel->config, error)) {
+            return false;
+        }
+    }
+    ARRAY_EACH(variant, &scenario->variants) {
+        if (!check_settings(scenario, variant->config, error)) {
+            return false;
+        }
+    }
+    return check_settings(scenario, scenario->config, error);
+}
+
+/* The members that the step takes to hold data. */
+static uint64_t data_nodes_of(const struct step *step)
+{
+    switch (step->kind) {
+    case STEP_SYNC:
+    case STEP_FAILOVER:
+        return step->nodes;
+    case STEP_PROMOTE:
+        return NODE_BIT(step->node);
+    case STEP_FOLLOW:
+        return NODE_BIT(step->node) | NODE_BIT(step->upstream);
+    case STEP_FILL:
+        return NODE_BIT(step->fill.at);
+    default:
+        return 0;
+    }
+}
+
+bool topology_check_step(const struct scenario *scenario, const struct step *step,
+                         struct error *error)
+{
+    uint64_t sentinels = data_nodes_of(step) >> scenario->nodes.count;
+    if (sentinels != 0) {
+        return error_set(error, "'%s' cannot work on %s, which is a Sentinel and holds no data",
+                         step_forms[step->kind].keyword,
+                         scenario->sentinels.items[__builtin_ctzll(sentinels)].name);
+    }
+    if (step->kind == STEP_FAILOVER && step->is_planned && scenario->sentinels.count > 0) {
+        return error_set(error, "Sentinels have no failover that is sure to lose nothing; leave "
+                                "out 'planned', or send SENTINEL FAILOVER to one");
+    }
+    return true;
+}
