@@ -1,4 +1,4 @@
-/* A server that a user describes in a YAML file. docs/other-servers.md gives the format. */
+/* A server that a user describes in a YAML file. docs/testing-your-server.md has the format. */
 #pragma once
 
 #include "harness/driver/server.h"

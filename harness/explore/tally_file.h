@@ -1,4 +1,4 @@
-/* A tally as JSON. docs/simulator.md describes the format. */
+/* A tally as JSON. docs/search.md describes the format. */
 #pragma once
 
 #include "harness/explore/tally.h"

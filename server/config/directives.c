@@ -86,7 +86,7 @@ const struct directive directives[] = {
      TLS(boolean, prefer_server_ciphers)},
 
     /* Expiry */
-    {"expire-engine", "exact", "`exact` reaps keys as they fall due; `sampling` does as Redis does",
+    {"expire-engine", "exact", "Whether keys are reaped as they fall due, or as Redis does",
      FIELD(choice, expire_engine), CHOICES("exact", "sampling"), .flags = DIRECTIVE_OWN},
     {"hz", "10", "Slow cycles of `sampling` a second, from 1 to 500", FIELD(integer, hz),
      RANGE(0, INT32_MAX)},
@@ -216,9 +216,8 @@ const struct directive directives[] = {
      FIELD(integer, feed.ping_period_seconds), RANGE(1, INT32_MAX),
      .alias = "repl-ping-slave-period"},
     {"repl-stream-counters", "yes",
-     "Whether a full sync gives real servers the counters of streams. Redis 6.2 needs no. Not in "
-     "Redis",
-     FIELD(boolean, syncs_stream_counters)},
+     "Whether a full sync gives real servers the counters of streams. Redis 6.2 needs no",
+     FIELD(boolean, syncs_stream_counters), .flags = DIRECTIVE_OWN},
     {"repl-timeout", "60", "Seconds of silence that end a link",
      FIELD(integer, replication_timeout_seconds), RANGE(1, INT32_MAX)},
     {"min-replicas-to-write", "0", "Healthy replicas that a primary needs to accept writes",

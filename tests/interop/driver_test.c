@@ -51,9 +51,9 @@ Test(drivers, the_described_server_of_the_manual_runs_and_skips_what_it_lacks)
     write_file("s.yaml", PAIR "steps:\n  - link: {from: a, to: b, delay: 200ms}\n"
                               "  - {at: a, send: SET k v}\n  - sync: [b]\n"
                               "  - {at: b, send: KEYS *, expect: [k]}\n  - heal: all\n");
-    const char *run = textf("PATH=$(dirname %s):$PATH lapse run --server "
-                            "\"$PROJECT\"/docs/examples/flags-only.yaml",
-                            real_redis());
+    shell_expecting(0, "sed -n '/^name:/,/^```/{/^```/!p}' "
+                       "\"$PROJECT\"/docs/testing-your-server.md >mine.yaml");
+    const char *run = textf("PATH=$(dirname %s):$PATH lapse run --server mine.yaml", real_redis());
     const char *output = shell_expecting(0, textf("%s s.yaml --out out", run));
     assert_contains(output, "on Redis by flags");
     shell_expecting(0, "test $(grep -c '\"entry\", \"key\": \"k\"' out/history.jsonl) = 2");

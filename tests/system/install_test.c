@@ -27,12 +27,52 @@ Test(manual, the_schema_and_the_parser_accept_the_same_values)
     shell_expecting(0, "/usr/bin/python3 \"$PROJECT\"/tests/system/schema_agrees.py");
 }
 
+static void follow(const char *page, const char *server)
+{
+    shell_expecting(0, textf("PATH=$(dirname %s):$PATH /usr/bin/python3 "
+                             "\"$PROJECT\"/tests/system/follow_page.py \"$PROJECT\"/%s",
+                             server, page));
+}
+
+Test(manual, an_application_developer_can_follow_the_walk_through)
+{
+    follow("docs/testing-your-app.md", real_redis());
+}
+
+Test(manual, an_operator_can_follow_the_walk_through)
+{
+    follow("docs/rehearsing.md", real_redis());
+}
+
+Test(manual, a_server_author_can_follow_the_walk_through)
+{
+    follow("docs/testing-your-server.md", real_redis());
+}
+
 Test(manual, the_scenarios_and_the_history_in_the_docs_run)
 {
+    follow("docs/scenarios.md", real_redis());
     shell_expecting(
-        0, "awk '/^```/ { file = /^```(yaml|jsonl)/ ? (++n) \".\" substr($0, 4) : \"\"; next } "
-           "file { print >file }' \"$PROJECT\"/README.md \"$PROJECT\"/docs/*.md && "
-           "lapse run *.yaml --sim && lapse check *.jsonl");
+        0, "grep -Le 'This walk-through' \"$PROJECT\"/docs/*.md | xargs -d '\\n' "
+           "awk '/^```/ { file = /^```(yaml|jsonl)/ ? (++n) \".\" substr($0, 4) : \"\"; next } "
+           "file { print >file }' && lapse run *.yaml --sim && lapse check *.jsonl");
+}
+
+Test(manual, the_readme_shows_what_the_search_finds_in_valkey)
+{
+    for (size_t i = 0; real_server(i) != NULL; i++) {
+        if (strstr(shell_expecting(0, textf("%s --version", real_server(i))),
+                   "Valkey server v=9.1")) {
+            follow("README.md 'It finds bugs in real servers'", real_server(i));
+            return;
+        }
+    }
+    cr_skip_test("LAPSE_PEERS has no Valkey 9.1");
+}
+
+Test(manual, every_link_leads_to_a_page_and_a_heading)
+{
+    shell_expecting(0, "/usr/bin/python3 \"$PROJECT\"/tests/system/check_links.py \"$PROJECT\"");
 }
 
 Test(manual, every_command_has_help_with_an_example_and_completion_offers_it)

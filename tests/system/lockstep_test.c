@@ -130,20 +130,23 @@ Test(lockstep, a_busy_script_reaches_its_limit_and_a_long_one_does_not)
 
 Test(lockstep, the_library_fails_only_where_the_manual_says_that_it_does_in_real_time)
 {
-    /* The two that are left out take as long as all the rest. */
-    struct slice rows = slice_of(shell_expecting(
-        0, "awk -F ' *[|] *' '!NF { at = 0 } at && $2 ~ /^[a-z]/ { print $2, $at } "
+    const char *failing = shell_expecting(
+        0, "awk -F ' *[|] *' '!NF { at = 0 } at && $at ~ /^FAIL/ { print \"<\" $2 \">\" } "
            "$2 == \"Scenario\" { for (i = 3; i < NF; i++) if ($i ~ /^Redis 7.0/) at = i }' "
-           "\"$PROJECT\"/docs/servers.md | grep -ve ^day-long-ttl -e ^sync-loop"));
+           "\"$PROJECT\"/docs/servers.md");
+    /* The two that are left out take as long as all the rest. */
+    struct slice files = slice_of(shell_expecting(
+        0, "ls \"$PROJECT\"/harness/scenarios | grep -ve ^day-long-ttl -e ^sync-loop"));
     const char *server = real_redis();
     int compared = 0;
-    while (rows.length > 0) {
-        struct slice row = slice_take_until(&rows, '\n');
-        struct slice name = slice_take_until(&row, ' ');
+    while (files.length > 0) {
+        struct slice file = slice_take_until(&files, '\n');
+        struct slice name = slice_take_until(&file, '.');
+        bool fails = strstr(failing, textf("<%.*s>", SLICE_ARGS(name))) != NULL;
         struct shell_result result =
             shell(textf("lapse run %.*s --sim --scale 0.01 --server %s", SLICE_ARGS(name), server));
         if (result.status != 2 || strstr(result.output, ": it needs ") == NULL) {
-            cr_expect_eq(result.status, slice_starts_with(row, "FAIL"), "%s", result.output);
+            cr_expect_eq(result.status, fails, "%s", result.output);
             compared++;
         }
     }

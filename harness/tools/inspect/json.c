@@ -1,4 +1,4 @@
-/* Shows an inspection to a program. docs/persistence.md describes the fields. */
+/* Shows an inspection to a program. docs/inspect.md describes the fields. */
 #include <jansson.h>
 
 #include "base/words.h"

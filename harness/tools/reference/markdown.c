@@ -18,28 +18,44 @@ static void append_code(struct buffer *out, const char *text)
     buffer_append_byte(out, '`');
 }
 
+/* Redis's DEBUG is undocumented, and ours differs, so only its rows need their meanings. */
+static bool is_debug(const struct command *row)
+{
+    return slice_starts_with(slice_of(row->name), "debug|");
+}
+
+static bool is_listed(const struct command *row)
+{
+    return row->run != NULL && strstr(row->name, "|help") == NULL;
+}
+
 void reference_write_commands(struct buffer *out)
 {
     struct buffer usage = {0};
-    buffer_append_text(out,
-                       NOTICE "# Commands\n\nReplies and errors are those of Redis 8, apart from "
-                              "the [differences](differences.md).\n");
+    struct buffer debug_rows = {0};
+    buffer_append_text(out, NOTICE "# Commands\n\n`lapse-server` has these commands and options. "
+                                   "They mean what they do in Redis 8, apart from the\n"
+                                   "[differences](differences.md). `COMMAND DOCS` sums each up.\n");
     for (size_t i = 0; i < command_group_count; i++) {
         const struct command_group *group = command_groups[i];
         if (i == 0 || strcmp(group->title, command_groups[i - 1]->title) != 0) {
-            buffer_printf(out, "\n## %s\n\n| Command | Meaning |\n|---|---|\n", group->title);
+            buffer_printf(out, "\n## %s\n\n", group->title);
         }
         for (const struct command *row = group->commands; row < group->commands + group->count;
              row++) {
-            if (row->run != NULL && strstr(row->name, "|help") == NULL) {
-                buffer_clear(&usage);
-                command_append_usage(&usage, row);
-                buffer_append_text(out, "| ");
-                append_code(out, buffer_text(&usage));
-                buffer_printf(out, " | %s |\n", row->summary);
+            buffer_clear(&usage);
+            command_append_usage(&usage, row);
+            if (is_listed(row) && is_debug(row)) {
+                buffer_append_text(&debug_rows, "| ");
+                append_code(&debug_rows, buffer_text(&usage));
+                buffer_printf(&debug_rows, " | %s |\n", row->summary);
+            } else if (is_listed(row)) {
+                buffer_printf(out, "    %s\n", buffer_text(&usage));
             }
         }
     }
+    buffer_printf(out, "\n| Command | Meaning |\n|---|---|\n%s", buffer_text(&debug_rows));
+    buffer_free(&debug_rows);
     buffer_free(&usage);
 }
 
@@ -55,7 +71,7 @@ static void append_model_row(struct buffer *out, const char *title, enum model_t
         }
         buffer_append_text(&names, names.length > 0 ? ", " : "");
         for (const char *c = command->name; *c != '\0'; c++) {
-            buffer_append_byte(&names, *c == '|' ? ' ' : (char)toupper(*c));
+            buffer_append_byte(&names, (char)(*c == '|' ? ' ' : toupper(*c)));
         }
     }
     if (names.length > 0) {
@@ -124,36 +140,58 @@ void reference_write_config(struct buffer *out)
     }
 }
 
-static void append_fields(struct buffer *out, const struct field *fields, const char *indent)
+/* Ends the field's row, and adds those of its members. */
+static void append_meaning(struct buffer *out, const struct field *field)
 {
-    for (const struct field *field = fields; field != NULL && field->name != NULL; field++) {
-        buffer_printf(out, "| %s`%s` | %s", indent, field->name, field->help);
-        append_choices(out, field->choices);
-        buffer_append_text(out, " |\n");
-        append_fields(out, field->members, "&emsp;↳ ");
+    buffer_printf(out, " | %s", field->help);
+    append_choices(out, field->choices);
+    buffer_append_text(out, " |\n");
+    for (const struct field *member = field->members; member != NULL && member->name != NULL;
+         member++) {
+        buffer_printf(out, "| &emsp;↳ `%s`", member->name);
+        append_meaning(out, member);
     }
 }
 
 static void append_section(struct buffer *out, const char *title, const struct field *fields)
 {
     buffer_printf(out, "\n## %s\n\n| Key | Meaning |\n|---|---|\n", title);
-    append_fields(out, fields, "");
+    for (const struct field *field = fields; field->name != NULL; field++) {
+        buffer_printf(out, "| `%s`", field->name);
+        append_meaning(out, field);
+    }
+}
+
+/* The key that names the step comes first. */
+static void append_step(struct buffer *out, const struct step_form *form)
+{
+    for (const struct field *field = form->fields; field->name != NULL; field++) {
+        if (strcmp(field->name, form->keyword) == 0) {
+            buffer_printf(out, "| **`%s`**%s", field->name,
+                          form->needs_simulator   ? " (simulator only)"
+                          : form->needs_processes ? " (processes only)"
+                                                  : "");
+            append_meaning(out, field);
+        }
+    }
+    for (const struct field *field = form->fields; field->name != NULL; field++) {
+        if (strcmp(field->name, form->keyword) != 0) {
+            buffer_printf(out, "| `%s`", field->name);
+            append_meaning(out, field);
+        }
+    }
 }
 
 void reference_write_scenario_keys(struct buffer *out)
 {
-    buffer_append_text(
-        out, NOTICE "# Scenario keys\n\n[Scenarios](scenarios.md) shows how they go together.\n");
+    buffer_append_text(out, NOTICE "# Scenario keys\n\n[Scenarios](scenarios.md) shows how they go "
+                                   "together. A key marked ↳ goes inside the one above it.\n");
     append_section(out, "The file", scenario_field.members);
     append_section(out, "A node", node_field.members);
     append_section(out, "Any step", common_step_fields);
+    buffer_append_text(out, "\n## Steps\n\nA bold key names a step, and the plain keys below it go "
+                            "beside it.\n\n| Key | Meaning |\n|---|---|\n");
     for (enum step_kind kind = 0; kind < STEP_KIND_COUNT; kind++) {
-        const struct step_form *form = &step_forms[kind];
-        char *title = text_format("Step: %s%s", form->keyword,
-                                  form->needs_simulator   ? " (simulator only)"
-                                  : form->needs_processes ? " (processes only)"
-                                                          : "");
-        append_section(out, title, form->fields);
-        free(title);
+        append_step(out, &step_forms[kind]);
     }
 }
