@@ -56,6 +56,20 @@ static const char *phrase_difference(struct checking *checking, const struct mod
                         phrase_duration(checking, gap_us), a.low > b.high ? "later" : "sooner");
 }
 
+/* The primary's value that reads as the streamed one does, or else its last. */
+static const struct holding *counterpart_of(const struct comparison *comparison,
+                                            const struct model_value *streamed)
+{
+    const char *theirs = phrase_value(comparison->checking, streamed);
+    for (size_t i = comparison->held.count; i-- > 0;) {
+        const struct holding *held = &comparison->held.items[i];
+        if (strcmp(phrase_value(comparison->checking, held->value), theirs) == 0) {
+            return held;
+        }
+    }
+    return ARRAY_LAST(&comparison->held);
+}
+
 /* Returns whether the two can agree, when the stream is at `offset` and the primary in `during`. */
 static bool compare(struct comparison *comparison, int64_t offset, struct range during)
 {
@@ -69,18 +83,18 @@ static bool compare(struct comparison *comparison, int64_t offset, struct range 
     if (may_match(comparison, during.high)) {
         return true;
     }
-    const struct holding *held = ARRAY_LAST(&comparison->held);
+    const struct model_value *streamed = ARRAY_LAST(&comparison->streamed)->value;
+    const struct holding *held = counterpart_of(comparison, streamed);
     struct finding finding =
         finding_about(checking, comparison->key, VERDICT_VIOLATION, link->replica);
     finding_cite(&finding, holding_writer(held));
     finding.start = MIN(finding.start, during.high);
     finding.end = MAX(finding.end, during.high);
-    checking_report(
-        checking, CHECK_DIVERGENCE, finding,
-        "At offset %" PRId64 ", the stream from %s to %s leaves in %s %s", offset,
-        phrase_node(checking, link->primary), phrase_node(checking, link->replica),
-        phrase_key(checking, comparison->key),
-        phrase_difference(checking, ARRAY_LAST(&comparison->streamed)->value, held->value));
+    checking_report(checking, CHECK_DIVERGENCE, finding,
+                    "At offset %" PRId64 ", the stream from %s to %s leaves in %s %s", offset,
+                    phrase_node(checking, link->primary), phrase_node(checking, link->replica),
+                    phrase_key(checking, comparison->key),
+                    phrase_difference(checking, streamed, held->value));
     return false;
 }
 

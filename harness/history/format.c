@@ -41,6 +41,7 @@ static const struct record_member event_members[] = {
     {OPTIONAL(history_event, peer, MEMBER_NODE, NO_NODE)},
     {REQUIRED(history_event, start, MEMBER_NUMBER)},
     {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
+    {OPTIONAL(history_event, offset, MEMBER_NUMBER, 0)},
     {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
     {OPTIONAL(history_event, by, MEMBER_BYTES, 0)},
     {0},
@@ -52,7 +53,6 @@ static const struct record_member clock_event_members[] = {
     {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
     {OPTIONAL(history_event, offset_us, MEMBER_NUMBER, 0)},
     {OPTIONAL(history_event, drift_ppm, MEMBER_NUMBER, 0)},
-    {OPTIONAL(history_event, offset, MEMBER_NUMBER, 0)},
     {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
     {0},
 };

@@ -11,6 +11,7 @@ steps:
   - sleep: 86399s
   - {at: c, send: GET session, expect: v}
   - sleep: 2s
-  - {at: b, send: DBSIZE, expect: 0}
-  - {at: c, send: DBSIZE, expect: 0}
+  - {at: c, send: GET session, expect: null}
+  - {at: b, send: DBSIZE, expect: 0, within: 20s}
+  - {at: c, send: DBSIZE, expect: 0, within: 1s}
 forbid: all

@@ -1,8 +1,9 @@
 about: HPERSIST of a live field and a dead one must stream only the live one, or the dead one returns on the replica.
 needs: field-ttls
+# Unless its clock is behind, a Redis 8.8 replica masks this by expiring the field for itself.
 nodes:
   a: {}
-  b: {replicaof: a}
+  b: {replicaof: a, clock: -1s}
 steps:
   - {at: a, send: DEBUG SET-ACTIVE-EXPIRE 0, expect: OK}
   - {at: a, send: HSET h live 1 dead 2, expect: 2}
@@ -11,5 +12,6 @@ steps:
   - sleep: 300ms
   - {at: a, send: HPERSIST h FIELDS 2 live dead, expect: [1, -2]}
   - sync: [b]
+  - sleep: 1s
   - {at: b, send: HGET h dead, expect: null}
 forbid: all

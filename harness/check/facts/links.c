@@ -14,18 +14,30 @@ static int find_tenure(const struct facts *facts, const struct history_link *lin
     return found;
 }
 
+static bool reaches(const struct history_link *earlier, const struct history_link *link)
+{
+    return earlier->offset <= link->offset &&
+           link_delivered_by(earlier, link->start) >= link->offset;
+}
+
 /* The replica's last link before this one, if its stream holds the offset that this one resumes. */
 static int find_previous(const struct facts *facts, const struct history_link *link)
 {
     const struct history_link *latest = NULL;
     ARRAY_EACH(other, &facts->history->links) {
         if (other->replica == link->replica && other->start < link->start &&
-            other->acks.count > 0 && (latest == NULL || other->start >= latest->start)) {
+            (other->acks.count > 0 || reaches(other, link)) &&
+            (latest == NULL || other->start >= latest->start)) {
             latest = other;
         }
     }
     if (link->full || latest == NULL || latest->unrecorded_from != TIME_NEVER ||
-        latest->offset > link->offset || link_delivered_by(latest, link->start) < link->offset) {
+        !reaches(latest, link)) {
+        return NO_LINK;
+    }
+    /* A real replica may use a link for a second before it acknowledges it, or never have used it.
+     */
+    if (latest->acks.count == 0 && strcmp(latest->id, link->id) != 0) {
         return NO_LINK;
     }
     /* As a primary, it may have written a stream of its own with the same offsets. */
@@ -38,16 +50,35 @@ static int find_previous(const struct facts *facts, const struct history_link *l
     return (int)(latest - facts->history->links.items);
 }
 
-/* The proxy may pass on a PSYNC that its sender has given up on, so only an ACK proves a link. */
+/* The proxy may pass on a PSYNC that its sender has given up on, so a link is proven only by an
+ * ACK, or by a sample that shows the replica to be inside its stream. */
+static int64_t time_proven(const struct facts *facts, const struct history_link *link)
+{
+    int64_t acknowledged = link->acks.count > 0 ? link->acks.items[0].time : TIME_NEVER;
+    const struct node_facts *replica = &facts->nodes[link->replica];
+    size_t i;
+    BISECT(i, replica->samples.count, replica->samples.items[i]->start <= link->start);
+    for (; i < replica->samples.count; i++) {
+        const struct history_sample *sample = replica->samples.items[i];
+        if (sample->end >= MIN(acknowledged, link->closed)) {
+            break;
+        }
+        if (sample->link_up && strcmp(sample->id, link->id) == 0 && sample->offset > link->offset &&
+            sample->offset <= link_delivered_by(link, sample->end)) {
+            return sample->end;
+        }
+    }
+    return acknowledged;
+}
+
 void facts_gather_links(struct facts *facts)
 {
     ARRAY_EACH(link, &facts->history->links) {
-        ARRAY_PUSH(&facts->links,
-                   (struct link_facts){
-                       .tenure = find_tenure(facts, link),
-                       .previous = find_previous(facts, link),
-                       .proven = link->acks.count > 0 ? link->acks.items[0].time : TIME_NEVER,
-                   });
+        ARRAY_PUSH(&facts->links, (struct link_facts){
+                                      .tenure = find_tenure(facts, link),
+                                      .previous = find_previous(facts, link),
+                                      .proven = time_proven(facts, link),
+                                  });
     }
 }
 

@@ -96,3 +96,32 @@ Test(replicas, that_are_promoted_lose_elements_by_name)
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "j1 was popped twice",
                  QUEUED POP(a, 20) POP(a, 40));
 }
+
+#define OTHER_ID "'bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb'"
+#define SYNC(full, offset, time)                                                                   \
+    "{'event':'sync','primary':'a','replica':'b','full':" #full ",'id':" OTHER_ID                  \
+    ",'offset':" #offset ",'start':" #time "000}\n"
+#define RESUMED_UNACKNOWLEDGED                                                                     \
+    LINKED SET(a, 10, 1) STREAM("'SET','k','1'", 27, 11) SET(a, 20, 2)                             \
+        STREAM("'SET','k','2'", 54, 21) SYNC(true, 0, 30) SET(a, 40, 3)                            \
+            STREAM("'SET','k','3'", 27, 41) SYNC(false, 27, 50) ACK(51, 27)
+
+Test(replicas, resume_a_link_that_they_never_acknowledged)
+{
+    assert_check(CHECK_STALE_READ, VERDICT_PASS, NULL, RESUMED_UNACKNOWLEDGED GET(b, 60, "'3'"));
+    assert_check(CHECK_STALE_READ, VERDICT_VIOLATION, NULL,
+                 RESUMED_UNACKNOWLEDGED GET(b, 60, "'1'"));
+}
+
+#define UNACKNOWLEDGED                                                                             \
+    PAIR SYNC(true, 0, 3) SET(a, 10, 1) STREAM("'SET','k','1'", 27, 11)                            \
+        EVENT(caught_up, b, 30, ",'offset':27") GET(b, 40, "null")
+
+Test(replicas, prove_a_link_by_a_sample_too)
+{
+    assert_check(CHECK_EARLY_EXPIRY, VERDICT_NOT_EXERCISED, NULL, UNACKNOWLEDGED);
+    assert_check(CHECK_EARLY_EXPIRY, VERDICT_VIOLATION, NULL,
+                 UNACKNOWLEDGED
+                 "{'event':'sample','node':'b','start':20000,'end':20100,'id':" OTHER_ID
+                 ",'is_replica':true,'link_up':true,'offset':27}\n");
+}
