@@ -42,7 +42,7 @@ static const char *name_of(const struct history_operation *wait)
     if (slice_is(wait->args[0], "waitaof")) {
         return "WAITAOF";
     }
-    return slice_is(wait->args[0], "wait") ? "WAIT" : "A script's WAIT";
+    return slice_is(wait->args[0], "wait") ? "WAIT" : "WAIT in a script";
 }
 
 static void judge_wait(struct checking *checking, const struct wait *wait)
@@ -59,11 +59,11 @@ static void judge_wait(struct checking *checking, const struct wait *wait)
     finding_cite(&finding, write);
     finding_cite_operation(&finding, wait->operation);
     finding.end = end;
+    finding.topic = name_of(&checking->history->operations.items[wait->operation]);
     checking_report(checking, CHECK_LOST_WRITE, finding,
                     "%s on %s counted %" PRId64 " for the write to %s, but only %" PRId64
                     " can have acknowledged it",
-                    name_of(&checking->history->operations.items[wait->operation]),
-                    phrase_node(checking, write->node), wait->replicas,
+                    finding.topic, phrase_node(checking, write->node), wait->replicas,
                     phrase_key(checking, write->keys[0]), holders);
 }
 

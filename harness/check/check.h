@@ -49,6 +49,7 @@ struct finding {
     struct slice
         key; /* raw bytes, which last as long as the judgement. `data` is NULL if there is none */
     struct slice field; /* likewise */
+    const char *topic;  /* static text, such as "WAITAOF", if the key has no bearing on it */
     int64_t start;      /* the stretch of the run that shows it */
     int64_t end;
     int64_t size_us; /* how late, early, stale or long; 0 if it has no size */
@@ -63,6 +64,7 @@ struct sighting {
     struct slice key;
     int64_t start;
     int64_t end;
+    const char *topic;
 };
 
 struct check_result {

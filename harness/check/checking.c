@@ -122,8 +122,9 @@ void checking_report(struct checking *checking, enum check_id check, struct find
     result->anomalies += finding.verdict == VERDICT_ANOMALY;
     result->undecided += finding.verdict == VERDICT_INCONCLUSIVE;
     result->verdict = MAX(result->verdict, finding.verdict);
-    ARRAY_PUSH(&result->sightings, (struct sighting){finding.verdict, finding.key,
-                                                     MIN(finding.start, finding.end), finding.end});
+    ARRAY_PUSH(&result->sightings,
+               (struct sighting){finding.verdict, finding.key, MIN(finding.start, finding.end),
+                                 finding.end, finding.topic});
     if (rank_of(result, &finding) < rank_limit(result, finding.verdict)) {
         struct buffer sentence = {0};
         va_list arguments;

@@ -28,34 +28,40 @@ static bool names(const struct history_operation *operation, struct slice key)
     return key.data != NULL && operation->count > 1 && slice_equal(operation->args[1], key);
 }
 
-/* The key's type goes by the commands that were sent to it, as it may be gone. */
+/* The key's type goes by the commands that were sent to it, as it may be gone. Those of the moment
+ * count most, as one name can hold several types in a run. */
 static struct failure failure_about(const struct history *history, const struct check_info *check,
-                                    struct slice key)
+                                    const struct sighting *sighting)
 {
     size_t uses[MODEL_STREAM + 1] = {0};
     enum model_type commonest = MODEL_ANY_TYPE;
     bool has_field_ttls = false;
     ARRAY_EACH(operation, &history->operations) {
         const struct model_command *command =
-            names(operation, key) ? model_command_find(operation->args, operation->count) : NULL;
+            names(operation, sighting->key) ? model_command_find(operation->args, operation->count)
+                                            : NULL;
         if (command != NULL && command->type != MODEL_ANY_TYPE) {
-            commonest = ++uses[command->type] > uses[commonest] ? command->type : commonest;
+            bool is_involved = operation->end >= sighting->start &&
+                               operation->start <= sighting->end && operation->reply != NULL &&
+                               operation->reply->type != RESP_ERROR;
+            uses[command->type] += is_involved ? history->operations.count : 1;
+            commonest = uses[command->type] > uses[commonest] ? command->type : commonest;
             has_field_ttls |= command->type == MODEL_HASH && (command->flags & MODEL_TIMED);
         }
     }
-    const char *detail = commonest == MODEL_ANY_TYPE                 ? ""
+    const char *detail = sighting->topic != NULL                     ? sighting->topic
+                         : commonest == MODEL_ANY_TYPE               ? ""
                          : commonest == MODEL_HASH && has_field_ttls ? "hash with field TTLs"
                                                                      : model_type_name(commonest);
-    return (struct failure){kind_of(check->name, slice_of(detail)), .check = check, .key = key,
-                            .type = commonest};
+    return (struct failure){kind_of(check->name, slice_of(detail)),
+                            .is_inconclusive = sighting->verdict == VERDICT_INCONCLUSIVE,
+                            .check = check, .key = sighting->key, .type = commonest};
 }
 
 /* False if it has one of that kind already. The caller adds the sentence. */
-static bool add_about_key(struct plan_run *run, enum check_id check, struct slice key,
-                          enum verdict verdict)
+static bool add_sighting(struct plan_run *run, enum check_id check, const struct sighting *sighting)
 {
-    struct failure failure = failure_about(&run->result.history, check_info(check), key);
-    failure.is_inconclusive = verdict == VERDICT_INCONCLUSIVE;
+    struct failure failure = failure_about(&run->result.history, check_info(check), sighting);
     bool is_new = plan_run_find(run, &failure.kind) == NULL;
     if (is_new) {
         ARRAY_PUSH(&run->failures, failure);
@@ -67,14 +73,16 @@ static void add_findings(struct plan_run *run, enum check_id check, enum verdict
 {
     const struct check_result *result = &run->result.judgement.checks[check];
     ARRAY_EACH(finding, &result->findings) {
-        if (finding->verdict == verdict && add_about_key(run, check, finding->key, verdict)) {
+        struct sighting sighting = {finding->verdict, finding->key, finding->start, finding->end,
+                                    finding->topic};
+        if (finding->verdict == verdict && add_sighting(run, check, &sighting)) {
             ARRAY_LAST(&run->failures)->finding = finding;
             ARRAY_LAST(&run->failures)->sentence = text_copy(finding->sentence);
         }
     }
     /* A common kind can crowd a rare one out of the findings. */
     ARRAY_EACH(sighting, &result->sightings) {
-        if (sighting->verdict == verdict && add_about_key(run, check, sighting->key, verdict)) {
+        if (sighting->verdict == verdict && add_sighting(run, check, sighting)) {
             struct buffer key = {0};
             describe_bytes(&key, sighting->key);
             ARRAY_LAST(&run->failures)->sentence =

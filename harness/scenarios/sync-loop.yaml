@@ -6,12 +6,14 @@ config: {repl-diskless-sync-delay: 0}
 steps:
   - fill: {at: a, keys: 150000, size: 100, fixed: true}
   - link: {from: a, to: b, rate: 100kb}
-  - workload: {kind: register, rate: 300, for: 6s}
+  - workload: {kind: register, rate: 300, for: 3s}
   - follow: {b: a}
   - {at: a, info: sync_full, expect: 1, within: 5s}
+  - sleep: 500ms
   # Each burst is more than a socket holds, as a server may send the stream beside the snapshot.
   - fill: {at: a, keys: 1000, size: 1000, prefix: "first:", fixed: true}
   - {at: a, info: sync_full, expect: {min: 2}, within: 20s}
+  - sleep: 500ms
   - fill: {at: a, keys: 1000, size: 1000, prefix: "second:", fixed: true}
   - {at: a, info: sync_full, expect: {min: 3}, within: 20s}
   - {at: b, info: master_link_status, expect: down}

@@ -157,10 +157,10 @@ Test(lockstep, a_cluster_may_mix_servers)
 {
     const char *output = shell_expecting(
         0, textf("printf '%%s\\n' 'nodes:' '  a: {server: %s}' '  b: {replicaof: a}' "
-                 "'  c: {replicaof: a, server: lapse-server}' 'steps:' "
+                 "'  c: {replicaof: a, server: lapse-server}' '  d: {replicaof: c}' 'steps:' "
                  "'  - workload: {kind: cache, for: 2s}' '  - sleep: 2s' "
-                 "'  - {at: a, send: SET k v}' '  - sync: [b, c]' "
-                 "'  - {at: c, send: GET k, expect: v}' >mixed.yaml && "
+                 "'  - {at: a, send: SET k v}' '  - sync: [b, d]' "
+                 "'  - {at: d, send: GET k, expect: v}' >mixed.yaml && "
                  "lapse run mixed.yaml --sim --out out && cat out/history.jsonl",
                  real_redis()));
     assert_contains(output, "Redis 7.0");

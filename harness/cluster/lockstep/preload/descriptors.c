@@ -46,8 +46,12 @@ bool is_blocking(int number)
     return flags >= 0 && (flags & O_NONBLOCK) == 0;
 }
 
+/* A child may close all that it does not know, but it still needs the bell. */
 REPLACES int close(int number)
 {
+    if (number == SHARED_BELL_DESCRIPTOR && is_held()) {
+        return 0;
+    }
     if (number >= 0 && number < descriptor_count) {
         if (descriptors[number].handle != 0) {
             shared_release(shared, descriptors[number].handle, own_process);
@@ -58,6 +62,14 @@ REPLACES int close(int number)
         shared_note_local_event(shared);
     }
     return REAL(close)(number);
+}
+
+REPLACES void closefrom(int first)
+{
+    for (; is_held() && first < MAX(descriptor_count, SHARED_BELL_DESCRIPTOR + 1); first++) {
+        close(first);
+    }
+    REAL(closefrom)(first);
 }
 
 static void refuse_copy_of_socket(int number)

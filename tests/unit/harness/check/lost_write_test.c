@@ -12,7 +12,7 @@ static const enum check_id check = CHECK_LOST_WRITE;
 
 Test(lost_write, wait_in_a_script_counts_only_replicas_that_have_the_write)
 {
-    assert_check(check, VERDICT_VIOLATION, "A script's WAIT on a counted 1",
+    assert_check(check, VERDICT_VIOLATION, "WAIT in a script on a counted 1",
                  WRITTEN SCRIPT("return " WAIT, "1"));
     assert_check(check, VERDICT_VIOLATION, NULL, WRITTEN SCRIPT("return 5 + " WAIT, "6"));
     assert_check(check, VERDICT_PASS, NULL, WRITTEN SCRIPT("return 1 + " WAIT, "1"));
