@@ -10,6 +10,8 @@
 enum {
     MOST_CHOICES = 256,   /* in one attempt */
     MOST_ATTEMPTS = 4096, /* at one request */
+    /* Without a reply to choose among them, so many outcomes say little more than none would. */
+    MOST_UNANSWERED_OPTIONS = 64,
     USUAL_DB_COUNT = 16,
 };
 

@@ -43,7 +43,9 @@ size_t attempt_choose(struct attempt *attempt, uint64_t count)
     if (count == 1) {
         return 0;
     }
-    if (count > MOST_ATTEMPTS || attempt->chosen == MOST_CHOICES) {
+    bool is_answered = attempt->request->calls[0].reply != NULL;
+    if (count > (is_answered ? MOST_ATTEMPTS : MOST_UNANSWERED_OPTIONS) ||
+        attempt->chosen == MOST_CHOICES) {
         attempt->status = MODEL_NOT_UNDERSTOOD;
         return 0;
     }
