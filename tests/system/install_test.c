@@ -96,5 +96,9 @@ Test(manual, an_installed_copy_finds_its_parts_and_uninstalls_whole)
     shell_expecting(
         0, textf("'my root/usr/bin/lapse' run power-loss --sim --server %s", real_redis()));
     shell_expecting(
+        0, "cd 'my root/usr' && PATH=$PWD/bin:/bin PYTHONPATH=share/lapse/integrations/pytest "
+           "lapse up -- /usr/bin/python3 -B -m pytest -p no:cacheprovider -p pytest_lapse "
+           "share/doc/lapse/docs/examples/test_lock.py -k hazard");
+    shell_expecting(
         0, textf("unset MAKEFLAGS; %s uninstall && test -z \"$(find 'my root' ! -type d)\"", make));
 }
