@@ -22,9 +22,16 @@ static int64_t offset_before(const struct checking *checking, const struct unit 
     return offset;
 }
 
-static int64_t count_possible_holders(const struct checking *checking, const struct unit *write,
-                                      int64_t time)
+static bool may_append(const struct checking *checking, int node, struct range during)
 {
+    return !slice_is(stalls_setting(&checking->stalls, node, "appendonly", "no", during), "no");
+}
+
+static int64_t count_possible_holders(const struct checking *checking, const struct unit *write,
+                                      const struct history_operation *wait)
+{
+    bool needs_aof = slice_is(wait->args[0], "waitaof");
+    int64_t time = wait->end;
     int64_t before = offset_before(checking, write);
     int64_t holders = 0;
     ARRAY_EACH(link, &checking->history->links) {
@@ -32,6 +39,8 @@ static int64_t count_possible_holders(const struct checking *checking, const str
         bool may_have_reconnected = link->start >= write->start || link->closed <= time;
         holders += link->primary == write->node && link->start <= time &&
                    link->closed >= write->start &&
+                   (!needs_aof ||
+                    may_append(checking, link->replica, (struct range){write->start, time})) &&
                    (may_have_reconnected || link_acknowledged_by(link, time + 1) > before);
     }
     return holders;
@@ -48,8 +57,9 @@ static const char *name_of(const struct history_operation *wait)
 static void judge_wait(struct checking *checking, const struct wait *wait)
 {
     const struct unit *write = wait->write;
-    int64_t end = checking->history->operations.items[wait->operation].end;
-    int64_t holders = count_possible_holders(checking, write, end);
+    const struct history_operation *operation =
+        &checking->history->operations.items[wait->operation];
+    int64_t holders = count_possible_holders(checking, write, operation);
     checking_count(checking, CHECK_LOST_WRITE, 1);
     if (wait->replicas <= holders) {
         return;
@@ -58,8 +68,8 @@ static void judge_wait(struct checking *checking, const struct wait *wait)
         finding_about(checking, write->keys[0], VERDICT_VIOLATION, write->node);
     finding_cite(&finding, write);
     finding_cite_operation(&finding, wait->operation);
-    finding.end = end;
-    finding.topic = name_of(&checking->history->operations.items[wait->operation]);
+    finding.end = operation->end;
+    finding.topic = name_of(operation);
     checking_report(checking, CHECK_LOST_WRITE, finding,
                     "%s on %s counted %" PRId64 " for the write to %s, but only %" PRId64
                     " can have acknowledged it",

@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "harness/check/checks.h"
 #include "harness/check/facts/sessions.h"
-#include "harness/check/facts/stalls.h"
 #include "harness/check/states/holdings.h"
 
 /* Servers count a timeout in milliseconds, from a time that they may have cached. */
@@ -10,7 +9,6 @@
 
 struct waiter {
     struct checking *checking;
-    struct stalls stalls;
     struct sessions sessions;
     bool has_unblock; /* CLIENT UNBLOCK looks like a timeout */
     holding_array holdings;
@@ -116,14 +114,8 @@ static bool judge_waiting(struct waiter *waiter, struct range during)
 /* Redis times it on its wall clock. */
 static bool has_steady_clock(const struct waiter *waiter, int64_t end)
 {
-    const struct clock *clock = &waiter->checking->facts.nodes[waiter->pop->node].clock;
-    ARRAY_EACH(index, &clock->settings) {
-        const struct history_event *event = &waiter->checking->history->events.items[*index];
-        if (event->start <= end && (event->end >= waiter->pop->start || event->drift_ppm != 0)) {
-            return false;
-        }
-    }
-    return true;
+    return clock_is_steady(&waiter->checking->facts.nodes[waiter->pop->node].clock,
+                           waiter->pop->start, end);
 }
 
 static bool judge_timeout(struct waiter *waiter)
@@ -141,33 +133,21 @@ static bool judge_timeout(struct waiter *waiter)
     return judge_waiting(waiter, (struct range){MAX(due, pop->start), pop->end});
 }
 
-/* The server reads it once the command before it on its connection is answered. */
-static int64_t time_read(const struct facts *facts, const struct unit *pop)
-{
-    int session = facts->places[pop->answer].session;
-    for (size_t i = pop->answer; i-- > 0;) {
-        if (facts->places[i].session == session) {
-            return MAX(pop->start, facts->history->operations.items[i].end);
-        }
-    }
-    return pop->start;
-}
-
 /* This trusts the recorder to have been prompt, so it is only for nodes that the harness ran. */
 static void judge_silence(struct waiter *waiter, int64_t until)
 {
     const struct facts *facts = &waiter->checking->facts;
     const struct unit *pop = waiter->pop;
     struct range whole = {pop->start, until};
-    int64_t grace_us =
-        stalls_patience_us(&waiter->stalls) + stalls_tick_us(&waiter->stalls, pop->node, whole);
+    int64_t grace_us = stalls_patience_us(&waiter->checking->stalls) +
+                       stalls_tick_us(&waiter->checking->stalls, pop->node, whole);
     if (until < pop->start + grace_us || facts->nodes[pop->node].samples.count == 0 ||
         until >= tenures_process_end(&facts->tenures, pop->node, pop->start) ||
-        stalls_touch(&waiter->stalls, pop->node, STALL_PROCESS | STALL_WRITES | STALL_CLIENTS,
-                     whole)) {
+        stalls_touch(&waiter->checking->stalls, pop->node,
+                     STALL_PROCESS | STALL_WRITES | STALL_CLIENTS, whole)) {
         return;
     }
-    int64_t read = time_read(facts, pop);
+    int64_t read = sessions_time_read(facts, pop->answer);
     if (read > until - grace_us || judge_waiting(waiter, (struct range){until - grace_us, until})) {
         return;
     }
@@ -196,7 +176,7 @@ static void judge(struct checking *checking)
     if (!needs_versions(facts)) {
         return;
     }
-    struct waiter waiter = {checking, stalls_of(facts), sessions_of(facts), .has_unblock = false};
+    struct waiter waiter = {checking, sessions_of(facts), .has_unblock = false};
     ARRAY_EACH(operation, &checking->history->operations) {
         waiter.has_unblock |= operation->count > 1 && slice_is(operation->args[0], "client") &&
                               slice_is(operation->args[1], "unblock");
@@ -210,7 +190,6 @@ static void judge(struct checking *checking)
     }
     ARRAY_FREE(&waiter.holdings);
     sessions_free(&waiter.sessions);
-    stalls_free(&waiter.stalls);
 }
 
 const struct check blocked_client_check = {.needs_versions = needs_versions, .judge = judge};

@@ -10,7 +10,8 @@ static const struct check *const checks[] = {
     &lost_write_check,      &stale_read_check,     &acknowledgement_check, &double_lock_check,
     &divergence_check,      &stream_check,         &replica_expiry_check,  &stuck_check,
     &watch_check,           &min_replicas_check,   &torn_reload_check,     &unreaped_check,
-    &missed_event_check,    &blocked_client_check, &repeated_write_check,
+    &missed_event_check,    &blocked_client_check, &repeated_write_check,  &pause_check,
+    &stale_data_check,      &refusal_check,
 };
 
 void surprise_report(struct checking *checking, const struct surprise *surprise)
@@ -53,6 +54,7 @@ void check_history(const struct history *history, const struct check_options *op
     checking->judgement = judgement;
     checking->options = given;
     facts_gather(&checking->facts, history);
+    checking->stalls = stalls_of(&checking->facts);
     checking->needs_versions = checking->facts.tenures.count > 1 || history->links.count > 0 ||
                                checking->facts.skew_us > 0;
     for (size_t i = 0; i < COUNT_OF(checks) && !checking->needs_versions; i++) {
@@ -68,10 +70,11 @@ void check_history(const struct history *history, const struct check_options *op
         }
     }
     coverage_count(checking);
-    judgement->writes = toll_count(&checking->facts);
+    judgement->writes = toll_count(checking);
     conclude(judgement);
 
     timelines_free(checking);
+    stalls_free(&checking->stalls);
     facts_free(&checking->facts);
     arena_free(&checking->phrases);
     free(checking);

@@ -1,13 +1,14 @@
 /* One judging of a history: what the checks share, and where their findings go. */
 #pragma once
 
-#include "harness/check/facts/facts.h"
+#include "harness/check/facts/stalls.h"
 #include "harness/check/states/timeline.h"
 
 struct checking {
     const struct history *history;
     struct check_options options;
     struct facts facts;
+    struct stalls stalls;
     /* What each key held, in each tenure and at each offset of each link. */
     struct timeline *tenures;
     struct timeline *links;

@@ -29,6 +29,9 @@ extern const struct check stuck_check;
 extern const struct check watch_check;
 extern const struct check min_replicas_check;
 extern const struct check torn_reload_check;
+extern const struct check pause_check;
+extern const struct check stale_data_check;
+extern const struct check refusal_check;
 extern const struct check unreaped_check;
 extern const struct check missed_event_check;
 extern const struct check blocked_client_check;
@@ -40,4 +43,4 @@ void linearizability_give_up(struct checking *checking, const struct search_fail
 void coverage_count(struct checking *checking);
 
 /* In toll.c. Call it once the units are judged. */
-struct write_toll toll_count(const struct facts *facts);
+struct write_toll toll_count(struct checking *checking);

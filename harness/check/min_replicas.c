@@ -4,26 +4,18 @@
  */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "harness/check/checks.h"
-#include "harness/check/facts/stalls.h"
-
-#define SECOND_US INT64_C(1000000)
 
 enum {
     ROUNDING_SECONDS = 2 /* a lag is counted in whole seconds, and once a second */
 };
 
-static bool is_between(const struct history_event *event, const struct history_link *link)
-{
-    return (event->node == link->primary && event->peer == link->replica) ||
-           (event->node == link->replica && event->peer == link->primary);
-}
-
 /* The end of a fault is only known to lie before a time, so some margin is left. */
 static bool covers(const struct history *history, const struct history_event *fault,
                    struct range during)
 {
-    return fault->end < during.low && fault_end(history, fault) > during.high + SECOND_US;
+    return fault->end < during.low && fault_end(history, fault) > during.high + SECOND;
 }
 
 /*
@@ -36,8 +28,7 @@ static bool may_count(const struct history *history, const struct history_link *
     bool is_silent = link->closed < during.low;
     bool may_be_late = false;
     ARRAY_EACH(event, &history->events) {
-        bool is_on_link = (event->kind == EVENT_PARTITION || event->kind == EVENT_LINK) &&
-                          is_between(event, link);
+        bool is_on_link = fault_is_on_link(event, link);
         if (is_on_link && event->kind == EVENT_PARTITION && covers(history, event, during)) {
             return false;
         }
@@ -50,9 +41,9 @@ static bool may_count(const struct history *history, const struct history_link *
 }
 
 /* Returns whether it found nothing wrong. */
-static bool judge_write(struct checking *checking, const struct stalls *stalls,
-                        const struct unit *write)
+static bool judge_write(struct checking *checking, const struct unit *write)
 {
+    const struct stalls *stalls = &checking->stalls;
     const struct history *history = checking->history;
     int node = write->node;
     struct range during = {write->start, write->end};
@@ -61,7 +52,7 @@ static bool judge_write(struct checking *checking, const struct stalls *stalls,
         return true;
     }
     int64_t lag = stalls_number(stalls, node, "min-replicas-max-lag", "10", during);
-    during.low -= (lag + ROUNDING_SECONDS) * SECOND_US + stalls_tick_us(stalls, node, during) +
+    during.low -= (lag + ROUNDING_SECONDS) * SECOND + stalls_tick_us(stalls, node, during) +
                   stalls_patience_us(stalls);
     if (lag <= 0 || checking->facts.nodes[node].clock.steps_back ||
         stalls_touch(stalls, node, STALL_PROCESS, during)) {
@@ -92,16 +83,14 @@ static void judge(struct checking *checking)
     if (checking->history->links.count == 0 || checking->history->dropped > 0) {
         return;
     }
-    struct stalls stalls = stalls_of(facts);
     bool has_failed[HISTORY_MAX_NODES] = {0};
     ARRAY_EACH(each, &facts->units) {
         const struct unit *unit = *each;
         if (unit_surely_wrote(unit) && unit->tenure != NO_TENURE && !has_failed[unit->node] &&
             tenure_is_primary(&facts->tenures.items[unit->tenure])) {
-            has_failed[unit->node] = !judge_write(checking, &stalls, unit);
+            has_failed[unit->node] = !judge_write(checking, unit);
         }
     }
-    stalls_free(&stalls);
 }
 
 const struct check min_replicas_check = {.judge = judge};

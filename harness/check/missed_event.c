@@ -3,13 +3,11 @@
 
 #include "base/bisect.h"
 #include "harness/check/checks.h"
-#include "harness/check/facts/stalls.h"
 #include "harness/check/facts/subscriptions.h"
 #include "harness/check/states/holdings.h"
 
 struct audience {
     struct checking *checking;
-    struct stalls stalls;
     unit_array *timed; /* for each key, the writes that may give it a deadline */
     holding_array holdings;
 
@@ -61,7 +59,7 @@ static bool hears_every_database(const struct audience *audience, enum removal r
 
 static bool is_announced(const struct audience *audience, enum removal removal, struct range during)
 {
-    struct slice flags = stalls_setting(&audience->stalls, audience->began->node,
+    struct slice flags = stalls_setting(&audience->checking->stalls, audience->began->node,
                                         "notify-keyspace-events", "", during);
     return flags.length > 0 && memchr(flags.data, 'E', flags.length) != NULL &&
            (memchr(flags.data, 'A', flags.length) != NULL ||
@@ -84,7 +82,7 @@ static void judge_too_few(const struct audience *audience, enum removal removal)
 {
     const notice_array *heard = &audience->subscription->heard[removal];
     int node = audience->began->node;
-    int64_t patience_us = stalls_patience_us(&audience->stalls);
+    int64_t patience_us = stalls_patience_us(&audience->checking->stalls);
     const struct history_sample *base = NULL;
     int64_t base_heard = 0;
     ARRAY_EACH(each, &audience->checking->facts.nodes[node].samples) {
@@ -100,8 +98,9 @@ static void judge_too_few(const struct audience *audience, enum removal removal)
         }
         int64_t removed = base == NULL ? 0 : counter - counter_of(base, removal);
         int64_t count = count_heard_by(heard, by) - base_heard;
-        if (count < removed && !stalls_touch(&audience->stalls, node, STALL_PROCESS | STALL_CLIENTS,
-                                             (struct range){base->start, by})) {
+        if (count < removed &&
+            !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS,
+                          (struct range){base->start, by})) {
             report_count(audience, removal, (struct range){base->start, sample->end}, removed,
                          count);
             return;
@@ -202,9 +201,9 @@ static void judge_notice(struct audience *audience, const struct notice *notice)
     const struct facts *facts = &checking->facts;
     int node = audience->began->node;
     struct range during = {audience->began->start, notice->time};
-    int64_t recently = notice->time - stalls_patience_us(&audience->stalls);
+    int64_t recently = notice->time - stalls_patience_us(&audience->checking->stalls);
     if (facts->nodes[node].samples.count > 0 &&
-        !stalls_touch(&audience->stalls, node, STALL_PROCESS | STALL_CLIENTS, during)) {
+        !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS, during)) {
         during.low = MAX(during.low, recently);
     }
     int tenure = tenures_find(&facts->tenures, node, during.low, during.high);
@@ -262,7 +261,7 @@ static void judge(struct checking *checking)
     if (subscriptions.count == 0) {
         return;
     }
-    struct audience audience = {.checking = checking, .stalls = stalls_of(facts)};
+    struct audience audience = {.checking = checking};
     index_timed_writes(&audience);
     ARRAY_EACH(subscription, &subscriptions) {
         audience.subscription = subscription;
@@ -274,7 +273,6 @@ static void judge(struct checking *checking)
     }
     free(audience.timed);
     ARRAY_FREE(&audience.holdings);
-    stalls_free(&audience.stalls);
     subscriptions_free(&subscriptions);
 }
 

@@ -1,6 +1,7 @@
 /* Counts the acknowledged writes that were lost, and the time for which none could be made. */
 #include "base/bisect.h"
 #include "harness/check/checks.h"
+#include "harness/check/states/durability.h"
 
 /* The last primary of a family that was not demoted, whose data is the one that lasts. */
 static int survivor_of(const struct facts *facts, int family)
@@ -18,12 +19,14 @@ static int survivor_of(const struct facts *facts, int family)
     return survivor != NULL ? (int)(survivor - facts->tenures.items) : NO_TENURE;
 }
 
-static bool started_empty(const struct facts *facts, const struct tenure *tenure)
+static bool started_empty(struct checking *checking, const struct tenure *tenure)
 {
+    const struct facts *facts = &checking->facts;
     ARRAY_EACH(sample, &facts->nodes[tenure->node].samples) {
         if ((*sample)->start >= tenure->from) {
             return (*sample)->keys == 0 && (*sample)->expired_keys <= 0 &&
-                   (*sample)->end <= tenure->until && facts_saved_until(facts, tenure) == INT64_MIN;
+                   (*sample)->end <= tenure->until &&
+                   saving_before(checking, tenure)->since == INT64_MIN;
         }
     }
     return false;
@@ -60,8 +63,9 @@ static bool has_streams(const struct facts *facts, int primary)
     return false;
 }
 
-static struct source origin_of(const struct facts *facts, struct source source)
+static struct source origin_of(struct checking *checking, struct source source)
 {
+    const struct facts *facts = &checking->facts;
     const struct tenure *tenure = &facts->tenures.items[source.tenure];
     const struct history_link *link = last_link(facts, source);
     if (link != NULL) {
@@ -79,13 +83,14 @@ static struct source origin_of(const struct facts *facts, struct source source)
         return (struct source){tenures_latest(&facts->tenures, tenure->upstream, until), until};
     }
     bool is_empty =
-        tenure->starts_process && tenure->previous != NO_TENURE && started_empty(facts, tenure);
+        tenure->starts_process && tenure->previous != NO_TENURE && started_empty(checking, tenure);
     return (struct source){is_empty ? NO_TENURE : tenure->previous, source.until};
 }
 
 /* Gives each tenure of the family the time after which none of its writes can have lasted. */
-static void trace_survivor(const struct facts *facts, int family, int64_t *kept_until)
+static void trace_survivor(struct checking *checking, int family, int64_t *kept_until)
 {
+    const struct facts *facts = &checking->facts;
     struct source source = {survivor_of(facts, family), TIME_NEVER};
     for (size_t i = 0; i < facts->tenures.count; i++) {
         if (facts->nodes[facts->tenures.items[i].node].family == family) {
@@ -95,15 +100,16 @@ static void trace_survivor(const struct facts *facts, int family, int64_t *kept_
     for (size_t hops = 0;
          source.tenure != NO_TENURE && hops <= facts->tenures.count + facts->links.count; hops++) {
         kept_until[source.tenure] = MAX(kept_until[source.tenure], source.until);
-        source = origin_of(facts, source);
+        source = origin_of(checking, source);
     }
 }
 
-static void count_writes(const struct facts *facts, struct write_toll *toll)
+static void count_writes(struct checking *checking, struct write_toll *toll)
 {
+    const struct facts *facts = &checking->facts;
     int64_t *kept_until = allocate_zeroed(facts->tenures.count + 1, sizeof *kept_until);
     for (int family = 0; family < (int)facts->history->nodes.count; family++) {
-        trace_survivor(facts, family, kept_until);
+        trace_survivor(checking, family, kept_until);
     }
     ARRAY_EACH(each, &facts->units) {
         const struct unit *unit = *each;
@@ -206,10 +212,10 @@ static int64_t time_unavailable(const struct facts *facts)
     return total;
 }
 
-struct write_toll toll_count(const struct facts *facts)
+struct write_toll toll_count(struct checking *checking)
 {
     struct write_toll toll = {0};
-    count_writes(facts, &toll);
-    toll.unavailable_us = time_unavailable(facts);
+    count_writes(checking, &toll);
+    toll.unavailable_us = time_unavailable(&checking->facts);
     return toll;
 }

@@ -4,6 +4,7 @@
  */
 #include "harness/check/checks.h"
 #include "harness/check/states/attempt.h"
+#include "harness/check/states/durability.h"
 #include "harness/check/states/holdings.h"
 
 enum {
@@ -60,7 +61,7 @@ static const struct glimpse *glimpse_of(struct reload *reload, int key)
     if (!glimpse->is_worked_out && glimpse->unit != NULL &&
         meets_what_was_loaded(reload, glimpse->unit, key)) {
         holding_array *loaded = &glimpse->loaded;
-        int64_t saved = facts_saved_until(facts, tenure);
+        int64_t saved = saving_before(reload->checking, tenure)->since;
         holdings_of_node(reload->checking, tenure->node, key,
                          (struct range){saved, facts->tenures.items[tenure->previous].until},
                          loaded);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "harness/check/checks.h"
-#include "harness/check/facts/stalls.h"
 #include "harness/check/states/holdings.h"
 
 enum {
@@ -14,7 +13,6 @@ enum {
 /* A look at what a primary stores, after a stretch in which it was free to reap. */
 struct inspection {
     struct checking *checking;
-    struct stalls stalls;
     int node;
     int tenure;
     struct range during;
@@ -24,6 +22,7 @@ struct inspection {
 
 enum standing {
     MAY_BE_STORED,
+    MAY_HAVE_FIELDS_DUE, /* it is a hash, and may be stored */
     ABSENT,
     OVERDUE,
 };
@@ -35,7 +34,7 @@ static bool needs_versions(const struct facts *facts)
 
 static int64_t allowance_us(const struct inspection *inspection, int64_t time)
 {
-    const struct stalls *stalls = &inspection->stalls;
+    const struct stalls *stalls = &inspection->checking->stalls;
     int node = inspection->node;
     struct range ever = {0, time};
     int64_t keys = 0;
@@ -63,7 +62,7 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
     return tenure_is_primary(tenure) &&
            (tenure->cause == NO_EVENT ||
             facts->history->events.items[tenure->cause].end < during.low) &&
-           !stalls_touch(&inspection->stalls, inspection->node,
+           !stalls_touch(&inspection->checking->stalls, inspection->node,
                          STALL_PROCESS | STALL_WRITES | STALL_REAPING, during);
 }
 
@@ -80,12 +79,15 @@ static enum standing standing_of(struct inspection *inspection, int key)
                        &inspection->holdings);
     ARRAY_EACH(holding, &inspection->holdings) {
         const struct unit *writer = holding_writer(holding);
+        const struct model_value *value = holding->value;
+        bool is_due = value != NULL && value->deadline.ms.high < inspection->due_before_ms;
         if ((writer != NULL && writer->end >= inspection->during.low) ||
-            (holding->value != NULL &&
-             holding->value->deadline.ms.high >= inspection->due_before_ms)) {
+            (value != NULL && !is_due && value->type != MODEL_HASH)) {
             return MAY_BE_STORED;
         }
-        standing = holding->value != NULL ? OVERDUE : standing;
+        if (value != NULL && standing != MAY_HAVE_FIELDS_DUE) {
+            standing = is_due ? OVERDUE : MAY_HAVE_FIELDS_DUE;
+        }
     }
     return standing;
 }
@@ -101,20 +103,22 @@ static struct finding finding_for(const struct inspection *inspection, int key)
 }
 
 /* Its holdings must have just been gathered. */
-static void report_key(struct inspection *inspection, int key, const char *witness)
+static void report_key(struct inspection *inspection, int key, enum standing standing,
+                       const char *witness)
 {
     struct checking *checking = inspection->checking;
     struct finding finding = finding_for(inspection, key);
     finding_cite(&finding, holding_writer(ARRAY_LAST(&inspection->holdings)));
     checking_report(checking, CHECK_UNREAPED, finding,
-                    "By its %s, %s still stored %s, which it had been free to reap for %s", witness,
-                    phrase_node(checking, inspection->node), phrase_key(checking, key),
+                    "By its %s, %s still stored %s%s, which it had been free to reap for %s",
+                    witness, phrase_node(checking, inspection->node),
+                    standing == OVERDUE ? "" : "a field of ", phrase_key(checking, key),
                     phrase_duration(checking, finding.size_us));
 }
 
 /* The stream up to the sample's offset has every deletion that the primary had made by then. */
 static bool stream_keeps(const struct inspection *inspection, const struct history_sample *sample,
-                         int key)
+                         int key, enum standing standing)
 {
     struct checking *checking = inspection->checking;
     holding_array streamed = {0};
@@ -130,8 +134,11 @@ static bool stream_keeps(const struct inspection *inspection, const struct histo
     }
     bool keeps = streamed.count > 0;
     ARRAY_EACH(holding, &streamed) {
-        keeps &= holding->value != NULL && !holding->value->may_be_absent &&
-                 holding->value->type != MODEL_HASH && !holding_is_inherited(holding);
+        const struct model_value *value = holding->value;
+        const struct model_deadline *first =
+            value == NULL ? NULL : model_value_first_deadline(value);
+        keeps &= first != NULL && !value->may_be_absent &&
+                 (standing == OVERDUE || first->ms.high < inspection->due_before_ms);
     }
     ARRAY_FREE(&streamed);
     return keeps;
@@ -156,8 +163,9 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
     for (int key = 0; key < (int)checking->facts.keys.all.count; key++) {
         enum standing standing = standing_of(inspection, key);
         counts[standing]++;
-        if (standing == OVERDUE && stream_keeps(inspection, sample, key)) {
-            report_key(inspection, key, "stream");
+        if ((standing == OVERDUE || standing == MAY_HAVE_FIELDS_DUE) &&
+            stream_keeps(inspection, sample, key, standing)) {
+            report_key(inspection, key, standing, "stream");
             return false;
         }
     }
@@ -165,7 +173,8 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
         return true;
     }
     checking_count(checking, CHECK_UNREAPED, 1);
-    if (sample->keys <= counts[MAY_BE_STORED]) {
+    int64_t most = counts[MAY_BE_STORED] + counts[MAY_HAVE_FIELDS_DUE];
+    if (sample->keys <= most) {
         return true;
     }
     struct finding finding = finding_for(inspection, NO_KEY);
@@ -173,8 +182,7 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
                     "At %s, %s counted %" PRId64 " in its keyspace, but it had been free for %s to "
                     "reap all but %" PRId64,
                     phrase_time(checking, sample->start), phrase_node(checking, sample->node),
-                    sample->keys, phrase_duration(checking, finding.size_us),
-                    counts[MAY_BE_STORED]);
+                    sample->keys, phrase_duration(checking, finding.size_us), most);
     return false;
 }
 
@@ -212,7 +220,7 @@ static void judge_dump(struct inspection *inspection, const struct history_dump 
         if (entry->field.data == NULL && key != NO_KEY && entry->deadline_ms >= 0 &&
             entry->deadline_ms < inspection->due_before_ms &&
             standing_of(inspection, key) == OVERDUE) {
-            report_key(inspection, key, "dump");
+            report_key(inspection, key, OVERDUE, "dump");
         }
     }
 }
@@ -222,7 +230,7 @@ static void judge(struct checking *checking)
     if (!needs_versions(&checking->facts)) {
         return;
     }
-    struct inspection inspection = {.checking = checking, .stalls = stalls_of(&checking->facts)};
+    struct inspection inspection = {.checking = checking};
     bool can_count = knows_every_key(&checking->facts);
     ARRAY_EACH(dump, &checking->history->dumps) {
         judge_dump(&inspection, dump);
@@ -232,7 +240,6 @@ static void judge(struct checking *checking)
         judge_samples(&inspection, can_count);
     }
     ARRAY_FREE(&inspection.holdings);
-    stalls_free(&inspection.stalls);
 }
 
 const struct check unreaped_check = {.needs_versions = needs_versions, .judge = judge};

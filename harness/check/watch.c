@@ -3,7 +3,6 @@
  * as not-linearizable.
  */
 #include "harness/check/checks.h"
-#include "harness/check/facts/stalls.h"
 #include "harness/check/states/holdings.h"
 
 struct watch {
@@ -18,7 +17,6 @@ struct watcher {
 
 struct watching {
     struct checking *checking;
-    struct stalls stalls;
     size_t exec;
     int tenure;
     holding_array watched; /* what the key held at the WATCH */
@@ -171,7 +169,7 @@ static bool may_have_been_touched(struct watching *watching, const struct watch 
     const struct history_operation *exec = operation_at(watching, watching->exec);
     struct range during = {operation_at(watching, watch->operation)->start, exec->end};
     if (watch->key == NO_KEY || facts_is_unrecorded(facts, watch->key, during.low, during.high) ||
-        stalls_touch(&watching->stalls, exec->node, STALL_PROCESS, during)) {
+        stalls_touch(&watching->checking->stalls, exec->node, STALL_PROCESS, during)) {
         return true;
     }
     gather(watching, watch->key, during, &watching->since);
@@ -267,7 +265,7 @@ static void judge(struct checking *checking)
     if (!needs_versions(facts)) {
         return;
     }
-    struct watching watching = {.checking = checking, .stalls = stalls_of(facts)};
+    struct watching watching = {.checking = checking};
     struct watcher *watchers = allocate_zeroed(facts->session_count, sizeof *watchers);
     for (size_t i = 0; i < checking->history->operations.count; i++) {
         follow(&watching, &watchers[facts->places[i].session], i);
@@ -279,7 +277,6 @@ static void judge(struct checking *checking)
     ARRAY_FREE(&watching.watched);
     ARRAY_FREE(&watching.since);
     ARRAY_FREE(&watching.then);
-    stalls_free(&watching.stalls);
 }
 
 const struct check watch_check = {.needs_versions = needs_versions, .judge = judge};

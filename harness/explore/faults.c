@@ -1,5 +1,7 @@
 /* The faults that plans draw from. Each adds a few steps, and may leave its damage for later. */
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "base/contract.h"
 #include "harness/explore/planner.h"
@@ -42,6 +44,28 @@ static void send_command(struct planner *planner, size_t node, const char *comma
     bool is_well_formed = scenario_split_command(planner->plan, slice_of(command), &step.command);
     REQUIRE(is_well_formed);
     planner_add(planner, step);
+}
+
+PRINTF_LIKE(3, 4)
+static void send_formatted(struct planner *planner, size_t node, const char *format, ...)
+{
+    char command[64];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(command, sizeof command, format, values);
+    va_end(values);
+    send_command(planner, node, command);
+}
+
+static bool has_setting(const struct planner *planner, const char *directive)
+{
+    return *plan_setting(planner->plan, directive) != '\0';
+}
+
+/* To a key that no workload touches. */
+static void write_marker(struct planner *planner, size_t node)
+{
+    send_formatted(planner, node, "SET marker m%zu", planner->plan->steps.count);
 }
 
 static void send_one_of(struct planner *planner, size_t node, const char *const *commands,
@@ -153,11 +177,16 @@ static void take_down(struct planner *planner, size_t node)
     planner_act(planner, could_refuse ? STEP_KILL : ending, node);
 }
 
+static void bring_back(struct planner *planner)
+{
+    planner_sleep(planner, 20, 5120);
+    planner_revive_nodes(planner);
+}
+
 static void restart(struct planner *planner)
 {
     take_down(planner, pick_victim(planner));
-    planner_sleep(planner, 20, 5120);
-    planner_revive_nodes(planner);
+    bring_back(planner);
 }
 
 static void freeze(struct planner *planner)
@@ -197,13 +226,37 @@ static void hand_over(struct planner *planner)
     size_t old = planner->situation.primary;
     size_t heir = planner_pick(planner, followers_of(planner, old));
     if (maybe(planner, 0.7)) {
-        struct link_change slow = {old, heir,
-                                   .delay_us = GIVEN(planner_size(planner, 20, 640) * MILLISECOND)};
+        struct link_change slow = {.from = old, .to = heir};
+        if (maybe(planner, 0.5)) {
+            slow.delay_us = GIVEN(planner_size(planner, 20, 640) * MILLISECOND);
+        } else {
+            slow.rate = GIVEN(planner_size(planner, 400, 1600));
+        }
         planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
         planner_sleep(planner, 100, 1600);
     }
     planner_add(planner,
                 (struct step){.kind = STEP_FAILOVER, .nodes = NODE_BIT(heir), .is_planned = true});
+    planner_heal_links(planner);
+}
+
+/* No replica can have the message, so none can take over. The write waits out the pause. */
+static void abandon_hand_over(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t primary = planner->situation.primary;
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
+    send_command(planner, primary, "PUBLISH lapse behind");
+    if (maybe(planner, 0.5)) {
+        send_formatted(planner, primary, "FAILOVER TIMEOUT %" PRId64,
+                       planner_size(planner, 100, 1600));
+    } else {
+        send_command(planner, primary, "FAILOVER");
+        planner_sleep(planner, 100, 1600);
+        send_command(planner, primary, "FAILOVER ABORT");
+    }
+    write_marker(planner, primary);
+    planner_sleep(planner, 100, 800);
     planner_heal_links(planner);
 }
 
@@ -262,8 +315,43 @@ static void crash_around_a_save(struct planner *planner)
     save(planner, node);
     planner_sleep(planner, 1, maybe(planner, 0.6) ? 16 : 2048);
     take_down(planner, node);
-    planner_sleep(planner, 20, 5120);
-    planner_revive_nodes(planner);
+    bring_back(planner);
+}
+
+/* Between two of its calls to the disk. */
+static void crash_inside_a_save(struct planner *planner)
+{
+    size_t node = pick_victim(planner);
+    send_command(planner, node, has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "BGSAVE");
+    planner_add(planner,
+                (struct step){.kind = maybe(planner, 0.7) ? STEP_POWER_LOSS : STEP_KILL,
+                              .node = node,
+                              .disk_calls = GIVEN(random_between(&planner->random, 0, 16))});
+    bring_back(planner);
+}
+
+/* The primary says that a write is on its disk, and is then held to it. */
+static void crash_after_a_promise(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    bool appends = has_setting(planner, "appendonly");
+    if (appends && maybe(planner, 0.3)) {
+        send_command(planner, node, "CONFIG SET appendonly no");
+        planner_sleep(planner, 100, 1600);
+        send_command(planner, node, "CONFIG SET appendonly yes");
+    }
+    write_marker(planner, node);
+    if (maybe(planner, 0.5)) {
+        send_command(planner, node, appends ? "WAITAOF 1 0 1500" : "SAVE");
+    } else {
+        if (!appends && maybe(planner, 0.5)) {
+            send_command(planner, node, "BGSAVE");
+        }
+        planner_sleep(planner, 3000, 6000);
+    }
+    planner_act(planner, maybe(planner, 0.8) ? STEP_POWER_LOSS : STEP_KILL, node);
+    bring_back(planner);
+    send_command(planner, node, "GET marker");
 }
 
 /* The save sees keys that have expired, and the step back would bring them to life. */
@@ -299,7 +387,11 @@ static void break_disk(struct planner *planner)
         save(planner, node);
     }
     planner_sleep(planner, 100, 3200);
+    if (maybe(planner, 0.25)) {
+        take_down(planner, node);
+    }
     planner_mend_disks(planner);
+    planner_revive_nodes(planner);
     if (may_exit) {
         planner_sleep(planner, 2000, 4000);
     }
@@ -325,13 +417,33 @@ static void pause_clients(struct planner *planner)
 {
     size_t node = pick_victim(planner);
     bool holds_reads = maybe(planner, 0.25);
-    char *command = text_format("CLIENT PAUSE %" PRId64 " %s", planner_size(planner, 100, 3200),
-                                holds_reads ? "ALL" : "WRITE");
-    send_command(planner, node, command);
-    free(command);
+    send_formatted(planner, node, "CLIENT PAUSE %" PRId64 " %s", planner_size(planner, 100, 3200),
+                   holds_reads ? "ALL" : "WRITE");
     if (!holds_reads && maybe(planner, 0.3)) {
         planner_sleep(planner, 50, 1600);
         send_command(planner, node, "CLIENT UNPAUSE");
+    }
+    if (node == planner->situation.primary && maybe(planner, 0.5)) {
+        write_marker(planner, node);
+    }
+}
+
+/* The primary must refuse writes once its replicas are silent, and take them when they are back. */
+static void require_replicas(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    bool is_required = has_setting(planner, "min-replicas-to-write");
+    if (!is_required) {
+        send_command(planner, node, "CONFIG SET min-replicas-max-lag 2");
+        send_command(planner, node, "CONFIG SET min-replicas-to-write 1");
+    }
+    if (maybe(planner, 0.7)) {
+        planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
+    }
+    planner_sleep(planner, 5000, 10000);
+    planner_heal_links(planner);
+    if (!is_required) {
+        send_command(planner, node, "CONFIG SET min-replicas-to-write 0");
     }
 }
 
@@ -362,14 +474,18 @@ const struct fault faults[] = {
     {3, .add = freeze},
     {8, .add = fail_over},
     {4, .add = hand_over},
+    {2, .add = abandon_hand_over},
     {3, .add = reattach},
     {7, .add = step_clock},
     {2, .add = drift_clock},
     {5, .add = crash_around_a_save},
+    {3, .add = crash_inside_a_save, .needs = VENUE_VIRTUAL_TIME},
+    {4, .add = crash_after_a_promise, .needs = VENUE_VIRTUAL_TIME},
     {3, .add = save_while_ahead},
     {3, .add = break_disk, .needs = VENUE_VIRTUAL_TIME},
     {4, .add = send_admin_command},
     {3, .add = pause_clients},
+    {2, .add = require_replicas},
     {3, .add = suspend_reaping},
     {2, .add = burst_of_writes},
     {1, .add = switch_engine, .needs = VENUE_SIMULATOR},

@@ -94,3 +94,14 @@ int64_t clock_fastest_between(const struct clock *clock, int64_t start, int64_t 
     }
     return fastest;
 }
+
+bool clock_is_steady(const struct clock *clock, int64_t start, int64_t end)
+{
+    ARRAY_EACH(index, &clock->settings) {
+        const struct history_event *event = &clock->history->events.items[*index];
+        if (event->start <= end && (event->end >= start || event->drift_ppm != 0)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -22,3 +22,5 @@ size_t clock_setting_at(const struct clock *clock, int64_t time);
 int64_t clock_offset_at(const struct clock *clock, int64_t time);
 /* The moment between two times at which it was furthest ahead. */
 int64_t clock_fastest_between(const struct clock *clock, int64_t start, int64_t end);
+/* Whether it kept the pace of true time between two times. */
+bool clock_is_steady(const struct clock *clock, int64_t start, int64_t end);

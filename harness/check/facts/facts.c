@@ -2,7 +2,6 @@
 
 #include "harness/check/facts/splits.h"
 #include "harness/check/facts/units.h"
-#include "harness/check/facts/waits.h"
 
 static void gather_events(struct facts *facts)
 {
@@ -59,7 +58,6 @@ void facts_gather(struct facts *facts, const struct history *history)
     units_read_streams(facts);
     units_read_listings(facts);
     sort_units(&facts->units);
-    waits_gather_synced(facts);
     splits_gather(facts);
 }
 
@@ -79,7 +77,6 @@ void facts_free(struct facts *facts)
     ARRAY_FREE(&facts->splits);
     ARRAY_FREE(&facts->unrecorded);
     ARRAY_FREE(&facts->units);
-    ARRAY_FREE(&facts->synced);
     keys_free(&facts->keys);
     keys_free(&facts->scripts.names);
     ARRAY_FREE(&facts->scripts.reaches);

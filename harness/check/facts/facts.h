@@ -22,11 +22,6 @@ struct node_facts {
     bool may_refuse_writes; /* as a primary, for want of memory, replicas or a disk */
     bool is_writable;       /* as a replica */
     bool has_local_keys;    /* that a client wrote there */
-    /* Which endings it must come back from with every acknowledged write. */
-    bool survives_shutdown;
-    bool survives_kill;
-    bool survives_power_loss;
-    bool loads_snapshot; /* a start loads what SAVE wrote */
 };
 
 /* The stream speaks of this database from this offset on. */
@@ -71,8 +66,7 @@ struct facts {
     struct keys keys;
     struct place *places; /* of each operation */
     size_t session_count;
-    unit_array units;                  /* of clients and dumps, by start */
-    ARRAY(const struct unit *) synced; /* those that a WAITAOF then found on their node's disk */
+    unit_array units; /* of clients and dumps, by start */
     struct {
         struct keys names; /* numbers their texts and their digests */
         ARRAY(enum script_reach) reaches;
@@ -100,11 +94,6 @@ const char *facts_setting(const struct facts *facts, int node, const char *name,
 /* Only if its policy covers the value, and its samples do not show that it evicted nothing. */
 bool facts_may_have_evicted(const struct facts *facts, int node, const struct model_value *value,
                             int64_t start, int64_t end);
-/* The files that the tenure started from were no older than this. INT64_MIN: there may be none. */
-int64_t facts_saved_until(const struct facts *facts, const struct tenure *tenure);
-/* The last write to the key that WAITAOF had found in those files, or NULL. With NO_KEY, to any. */
-const struct unit *facts_last_synced(const struct facts *facts, const struct tenure *tenure,
-                                     int key);
 /* A time before `by` at which the node was not yet past that offset, or INT64_MIN. */
 int64_t facts_time_before_offset(const struct facts *facts, int node, int64_t offset, int64_t by);
 
@@ -121,6 +110,8 @@ int64_t link_delivered_by(const struct history_link *link, int64_t time);
 
 /* By when it had been undone, or TIME_NEVER. */
 int64_t fault_end(const struct history *history, const struct history_event *fault);
+/* Whether it is a partition or a link fault between the link's two ends. */
+bool fault_is_on_link(const struct history_event *fault, const struct history_link *link);
 
 /* What stood between a replica and its primary during some stretch. */
 struct hindrance {

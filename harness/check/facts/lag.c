@@ -47,6 +47,12 @@ int64_t fault_end(const struct history *history, const struct history_event *fau
     return end;
 }
 
+bool fault_is_on_link(const struct history_event *fault, const struct history_link *link)
+{
+    return (fault->kind == EVENT_PARTITION || fault->kind == EVENT_LINK) &&
+           is_between(fault, link->primary, link->replica);
+}
+
 static bool hinders(const struct history_event *event, int node, int upstream)
 {
     switch (event->kind) {

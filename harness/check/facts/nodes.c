@@ -32,21 +32,9 @@ static void read_settings(struct facts *facts, int index)
         eviction_under(slice_of(facts_setting(facts, index, "maxmemory-policy", "noeviction")));
     node->is_writable = is_set_to(facts, index, "replica-read-only", "no") ||
                         is_set_to(facts, index, "slave-read-only", "no");
-    node->survives_kill = is_set_to(facts, index, "appendonly", "yes");
-    node->survives_power_loss =
-        node->survives_kill && is_set_to(facts, index, "appendfsync", "always");
-    node->survives_shutdown =
-        node->survives_kill || facts_setting(facts, index, "save", "")[0] != '\0';
-    node->loads_snapshot = !node->survives_kill;
     node->paused_until = INT64_MIN;
     node->may_refuse_writes =
         strcmp(facts_setting(facts, index, "min-replicas-to-write", "0"), "0") != 0;
-}
-
-static void forget_durability(struct node_facts *node)
-{
-    node->survives_shutdown = node->survives_kill = node->survives_power_loss = false;
-    node->loads_snapshot = false;
 }
 
 /* Returns whether it sets a memory limit. */
@@ -62,8 +50,6 @@ static bool read_config_set(struct node_facts *node, const struct history_operat
         node->is_writable |= slice_is_among(name, "replica-read-only slave-read-only");
         if (slice_is(name, "maxmemory-policy")) {
             node->eviction = MAX(node->eviction, eviction_under(value));
-        } else if (slice_is_among(name, "appendonly appendfsync save dir dbfilename")) {
-            forget_durability(node);
         }
     }
     return sets_limit;
@@ -97,8 +83,6 @@ static void read_operation(struct node_facts *node, const struct history_operati
         read_pause(node, operation, 1e6);
     } else if (slice_is(name, "failover")) {
         node->may_hide = true;
-    } else if (slice_is(name, "shutdown") && operation->count > 1 && !slice_is(verb, "save")) {
-        forget_durability(node);
     }
 }
 
@@ -147,7 +131,6 @@ void facts_gather_nodes(struct facts *facts)
     }
     ARRAY_EACH(event, &history->events) {
         if (event->kind == EVENT_DISK_FAULT) {
-            forget_durability(&facts->nodes[event->node]);
             facts->nodes[event->node].may_refuse_writes = true;
         }
     }
@@ -197,57 +180,11 @@ bool facts_may_have_evicted(const struct facts *facts, int index, const struct m
     return last->evicted_keys != (is_baseline ? MAX(first->evicted_keys, 0) : 0);
 }
 
-/* A tenure that began by promotion may have had no files yet that its writes could go to. */
-static bool has_lost_nothing(const struct facts *facts, const struct tenure *before)
+int64_t facts_time_before_offset(const struct facts *facts, int node, int64_t offset, int64_t by)
 {
-    const struct node_facts *node = &facts->nodes[before->node];
-    enum event_kind ending = facts->history->events.items[before->ending].kind;
-    return tenure_is_primary(before) &&
-           ((ending == EVENT_STOP && node->survives_shutdown) ||
-            (ending == EVENT_KILL && before->starts_process && node->survives_kill) ||
-            (ending == EVENT_POWER_LOSS && before->starts_process && node->survives_power_loss));
-}
-
-const struct unit *facts_last_synced(const struct facts *facts, const struct tenure *tenure,
-                                     int key)
-{
-    const struct unit *last = NULL;
-    ARRAY_EACH(each, &facts->synced) {
-        const struct unit *write = *each;
-        if (write->tenure == tenure->previous && unit_surely_wrote(write) &&
-            (key == NO_KEY || (write->key_count == 1 && write->keys[0] == key)) &&
-            (last == NULL || write->start > last->start)) {
-            last = write;
-        }
-    }
-    return facts->nodes[tenure->node].survives_kill ? last : NULL;
-}
-
-int64_t facts_saved_until(const struct facts *facts, const struct tenure *tenure)
-{
-    const struct tenure *before = &facts->tenures.items[tenure->previous];
-    if (has_lost_nothing(facts, before)) {
-        return before->until;
-    }
-    const struct unit *synced = facts_last_synced(facts, tenure, NO_KEY);
-    int64_t saved = synced != NULL ? synced->start : INT64_MIN;
-    if (facts->nodes[tenure->node].loads_snapshot && tenure_is_primary(before)) {
-        ARRAY_EACH(operation, &facts->history->operations) {
-            if (operation->node == tenure->node && operation->start >= before->from &&
-                operation->end <= before->until && slice_is(operation->args[0], "save") &&
-                operation->reply != NULL && slice_is(operation->reply->text, "ok")) {
-                saved = MAX(saved, operation->start);
-            }
-        }
-    }
-    return saved;
-}
-
-int64_t facts_time_before_offset(const struct facts *facts, int index, int64_t offset, int64_t by)
-{
-    const struct node_facts *node = &facts->nodes[index];
-    for (size_t i = count_samples_before(node, by); i-- > 0;) {
-        const struct history_sample *sample = node->samples.items[i];
+    const struct node_facts *known = &facts->nodes[node];
+    for (size_t i = count_samples_before(known, by); i-- > 0;) {
+        const struct history_sample *sample = known->samples.items[i];
         if (sample->end <= by && sample->offset >= 0 && sample->offset <= offset) {
             return sample->start;
         }

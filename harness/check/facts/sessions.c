@@ -48,3 +48,14 @@ void sessions_free(struct sessions *sessions)
     keys_free(&sessions->numbers);
     arena_free(&sessions->names);
 }
+
+int64_t sessions_time_read(const struct facts *facts, size_t operation)
+{
+    const struct history_operation *operations = facts->history->operations.items;
+    for (size_t i = operation; i-- > 0;) {
+        if (facts->places[i].session == facts->places[operation].session) {
+            return MAX(operations[operation].start, operations[i].end);
+        }
+    }
+    return operations[operation].start;
+}

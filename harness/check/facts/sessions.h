@@ -21,3 +21,5 @@ void sessions_free(struct sessions *sessions);
 
 /* Its number, or -1 if it never sent anything. */
 int sessions_find(const struct sessions *sessions, int client, int node, int connection);
+/* A server reads a command once the one before it on its connection is answered. */
+int64_t sessions_time_read(const struct facts *facts, size_t operation);

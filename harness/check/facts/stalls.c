@@ -6,6 +6,12 @@
 /* On real time, the machine may keep a process waiting. */
 #define VIRTUAL_PATIENCE_US INT64_C(500000)
 #define REAL_PATIENCE_US INT64_C(10000000)
+/* Redis waits this long before it tries a failed save again. */
+#define RETRY_US INT64_C(5000000)
+
+enum {
+    SLOWEST_BYTES_PER_US = 5 /* of memory that a snapshot goes through */
+};
 
 static void add(struct stalls *stalls, enum stall_kind kind, int node, int64_t start, int64_t end)
 {
@@ -19,26 +25,74 @@ static void read_event(struct stalls *stalls, const struct history_event *event)
                             (event->node == NODE_CLIENTS || event->peer == NODE_CLIENTS);
     if (event->kind == EVENT_PAUSE || event->kind == EVENT_DISK_FAULT) {
         add(stalls, STALL_PROCESS, event->node, event->start, fault_end(history, event));
+    }
+    if (event->kind == EVENT_DISK_FAULT) {
+        add(stalls, STALL_DISK, event->node, event->start,
+            MIN(fault_end(history, event), FAR_AWAY) + RETRY_US +
+                stalls_snapshot_us(stalls, event->node));
     } else if (concerns_clients) {
         add(stalls, STALL_CLIENTS, event->node == NODE_CLIENTS ? event->peer : event->node,
             event->start, fault_end(history, event));
     }
 }
 
-static int64_t later_by(int64_t time, struct slice milliseconds)
+/* Redis times a pause and a FAILOVER on its wall clock. */
+static int64_t end_of_timer(const struct facts *facts, const struct history_operation *operation,
+                            struct slice milliseconds)
 {
     int64_t length;
-    bool is_finite = parse_int64(milliseconds, &length) && length < FAR_AWAY / 1000;
-    return is_finite && time < FAR_AWAY ? time + MAX(length, 0) * 1000 : TIME_NEVER;
+    if (!parse_int64(milliseconds, &length) || length >= FAR_AWAY / 1000 ||
+        operation->end >= FAR_AWAY) {
+        return TIME_NEVER;
+    }
+    int64_t end = operation->end + MAX(length, 0) * 1000;
+    return clock_is_steady(&facts->nodes[operation->node].clock, operation->start, end)
+               ? end
+               : end + facts->skew_us;
 }
 
-static void resume_reaping(struct stalls *stalls, const struct history_operation *operation)
+static void end_stalls(struct stalls *stalls, enum stall_kind kind,
+                       const struct history_operation *operation)
 {
     ARRAY_EACH(stall, &stalls->all) {
-        if (stall->kind == STALL_REAPING && stall->node == operation->node) {
+        if (stall->kind == kind && stall->node == operation->node) {
             stall->during.high = MIN(stall->during.high, operation->end);
         }
     }
+}
+
+static bool is_cut_off(const struct facts *facts, int node, struct range during)
+{
+    size_t others = facts->history->nodes.count - 1;
+    uint64_t parted = 0;
+    ARRAY_EACH(event, &facts->history->events) {
+        int other = event->node == node ? event->peer : event->node;
+        if (event->kind == EVENT_PARTITION && (event->node == node || event->peer == node) &&
+            other >= 0 && event->end <= during.low &&
+            fault_end(facts->history, event) > during.high) {
+            parted |= UINT64_C(1) << other;
+        }
+    }
+    return (size_t)__builtin_popcountll(parted) == others;
+}
+
+/* A TIMEOUT covers only the wait for a replica, so it ends one in which no replica caught up. */
+static void read_failover(struct stalls *stalls, const struct history_operation *operation)
+{
+    const struct facts *facts = stalls->facts;
+    if (operation->count == 2 && slice_is(operation->args[1], "abort")) {
+        end_stalls(stalls, STALL_FAILOVER, operation);
+        return;
+    }
+    int index = tenures_latest(&facts->tenures, operation->node, operation->start);
+    int64_t end = index == NO_TENURE ? TIME_NEVER : facts->tenures.items[index].until;
+    if (operation->count == 3 && slice_is(operation->args[1], "timeout")) {
+        int64_t timeout = end_of_timer(facts, operation, operation->args[2]);
+        end = is_cut_off(facts, operation->node, (struct range){operation->start, timeout})
+                  ? MIN(end, timeout)
+                  : end;
+    }
+    add(stalls, STALL_FAILOVER, operation->node, operation->start, end);
 }
 
 static void read_operation(struct stalls *stalls, const struct history_operation *operation)
@@ -54,7 +108,7 @@ static void read_operation(struct stalls *stalls, const struct history_operation
         ARRAY_PUSH(&stalls->configs, operation);
     } else if (slice_is(name, "debug") && slice_is(verb, "set-active-expire")) {
         if (slice_is(value, "1")) {
-            resume_reaping(stalls, operation);
+            end_stalls(stalls, STALL_REAPING, operation);
         } else {
             add(stalls, STALL_REAPING, node, start, process_end);
         }
@@ -63,15 +117,12 @@ static void read_operation(struct stalls *stalls, const struct history_operation
     } else if (slice_is(name, "swapdb")) {
         add(stalls, STALL_REAPING, node, start, MIN(operation->end, process_end));
     } else if (slice_is(name, "client") && slice_is(verb, "pause")) {
-        /* Redis times a pause on its wall clock. */
-        int64_t end = later_by(operation->end, value);
-        end = end < FAR_AWAY && facts->nodes[node].clock.settings.count > 0 ? end + facts->skew_us
-                                                                            : end;
-        add(stalls, STALL_WRITES, node, start, MIN(end, process_end));
+        add(stalls, STALL_PAUSE, node, start,
+            MIN(end_of_timer(facts, operation, value), process_end));
+    } else if (slice_is(name, "client") && slice_is(verb, "unpause")) {
+        end_stalls(stalls, STALL_PAUSE, operation);
     } else if (slice_is(name, "failover")) {
-        int tenure = tenures_latest(&facts->tenures, node, start);
-        add(stalls, STALL_WRITES, node, start,
-            tenure == NO_TENURE ? process_end : facts->tenures.items[tenure].until);
+        read_failover(stalls, operation);
     }
 }
 
@@ -91,20 +142,27 @@ static void add_last_pause(struct stalls *stalls)
         }
     }
     for (size_t node = 0; node < history->nodes.count; node++) {
-        add(stalls, STALL_WRITES, (int)node, start, TIME_NEVER);
+        add(stalls, STALL_PAUSE, (int)node, start, TIME_NEVER);
     }
 }
 
 struct stalls stalls_of(const struct facts *facts)
 {
     struct stalls stalls = {.facts = facts};
-    ARRAY_EACH(event, &facts->history->events) {
-        read_event(&stalls, event);
-    }
     ARRAY_EACH(operation, &facts->history->operations) {
         if (slice_is_among(operation->args[0], "config debug save swapdb client failover") &&
             (operation->reply == NULL || operation->reply->type != RESP_ERROR)) {
             read_operation(&stalls, operation);
+        }
+    }
+    ARRAY_EACH(event, &facts->history->events) {
+        read_event(&stalls, event);
+    }
+    for (size_t i = 0; i < facts->links.count; i++) {
+        const struct history_link *link = &facts->history->links.items[i];
+        if (link->full) {
+            add(&stalls, STALL_SNAPSHOTS, link->primary, link->start,
+                MIN(link->closed, facts->links.items[i].proven));
         }
     }
     add_last_pause(&stalls);
@@ -117,21 +175,69 @@ void stalls_free(struct stalls *stalls)
     ARRAY_FREE(&stalls->configs);
 }
 
+static bool overlaps(const struct stall *stall, int node, unsigned kinds, struct range during)
+{
+    return stall->node == node && (stall->kind & kinds) && stall->during.low <= during.high &&
+           stall->during.high >= during.low;
+}
+
 bool stalls_touch(const struct stalls *stalls, int node, unsigned kinds, struct range during)
 {
     ARRAY_EACH(stall, &stalls->all) {
-        if (stall->node == node && (stall->kind & kinds) && stall->during.low <= during.high &&
-            stall->during.high >= during.low) {
+        if (overlaps(stall, node, kinds, during)) {
             return true;
         }
     }
     return false;
 }
 
+int64_t stalls_last_calm(const struct stalls *stalls, int node, unsigned kinds, struct range during,
+                         int64_t length_us)
+{
+    for (int64_t end = during.high; end >= during.low && end - during.low >= length_us;) {
+        int64_t first = TIME_NEVER;
+        ARRAY_EACH(stall, &stalls->all) {
+            if (overlaps(stall, node, kinds, (struct range){end - length_us, end})) {
+                first = MIN(first, stall->during.low);
+            }
+        }
+        if (first == TIME_NEVER) {
+            return end - length_us;
+        }
+        end = MAX(first, during.low) - 1;
+    }
+    return INT64_MIN;
+}
+
+bool stalls_touch_link(const struct stalls *stalls, const struct history_link *link,
+                       struct range during)
+{
+    const struct history *history = stalls->facts->history;
+    ARRAY_EACH(event, &history->events) {
+        if (fault_is_on_link(event, link) && event->start <= during.high &&
+            fault_end(history, event) >= during.low) {
+            return true;
+        }
+    }
+    return stalls_touch(stalls, link->primary, STALL_PROCESS, during) ||
+           stalls_touch(stalls, link->replica, STALL_PROCESS, during);
+}
+
+static bool is_rewritten(const struct stalls *stalls, int node)
+{
+    bool may = false;
+    ARRAY_EACH(config, &stalls->configs) {
+        may |= (*config)->node == node && (*config)->count > 1 &&
+               slice_is((*config)->args[1], "rewrite");
+    }
+    return may;
+}
+
 struct slice stalls_setting(const struct stalls *stalls, int node, const char *name,
                             const char *usual, struct range during)
 {
-    struct slice value = slice_of(facts_setting(stalls->facts, node, name, usual));
+    struct slice first = slice_of(facts_setting(stalls->facts, node, name, usual));
+    struct slice value = first;
     int64_t settled = INT64_MIN;
     ARRAY_EACH(each, &stalls->configs) {
         const struct history_operation *config = *each;
@@ -141,9 +247,10 @@ struct slice stalls_setting(const struct stalls *stalls, int node, const char *n
                 continue;
             }
             /* A new process has it only if the file was rewritten. */
-            bool is_sure =
-                config->start > settled && config->end < during.low &&
-                tenures_process_end(&stalls->facts->tenures, node, config->start) >= during.high;
+            bool lasts =
+                tenures_process_end(&stalls->facts->tenures, node, config->start) >= during.high ||
+                (slice_equal(config->args[i + 1], first) && !is_rewritten(stalls, node));
+            bool is_sure = config->start > settled && config->end < during.low && lasts;
             value = is_sure ? config->args[i + 1] : (struct slice){0};
             settled = MAX(settled, config->end);
         }
@@ -167,4 +274,18 @@ int64_t stalls_patience_us(const struct stalls *stalls)
 int64_t stalls_tick_us(const struct stalls *stalls, int node, struct range during)
 {
     return LONGEST_TICK_US / MIN(MAX(stalls_number(stalls, node, "hz", "10", during), 1), 500);
+}
+
+int64_t stalls_snapshot_us(const struct stalls *stalls, int node)
+{
+    struct range ever = {0, stalls->facts->duration};
+    int64_t bytes = -1;
+    ARRAY_EACH(sample, &stalls->facts->history->samples) {
+        bytes = MAX(bytes, MAX(sample->memory, sample->memory_peak));
+    }
+    if (bytes < 0 || stalls_number(stalls, node, "rdb-key-save-delay", "0", ever) != 0) {
+        return FAR_AWAY;
+    }
+    return 2 * (stalls_patience_us(stalls) + stalls_tick_us(stalls, node, ever)) +
+           bytes / SLOWEST_BYTES_PER_US;
 }

@@ -6,9 +6,13 @@
 
 enum stall_kind {
     STALL_PROCESS = 1 << 0, /* it is frozen, busy with DEBUG, or its disk is failing */
-    STALL_WRITES = 1 << 1,  /* CLIENT PAUSE or FAILOVER */
+    STALL_PAUSE = 1 << 1,   /* by CLIENT PAUSE */
     STALL_REAPING = 1 << 2,
-    STALL_CLIENTS = 1 << 3, /* a fault between it and its clients */
+    STALL_CLIENTS = 1 << 3,   /* a fault between it and its clients */
+    STALL_DISK = 1 << 4,      /* its disk is failing, or it has not yet had time to recover */
+    STALL_SNAPSHOTS = 1 << 5, /* it is writing one for a replica */
+    STALL_FAILOVER = 1 << 6,
+    STALL_WRITES = STALL_PAUSE | STALL_FAILOVER,
 };
 
 struct stall {
@@ -17,7 +21,6 @@ struct stall {
     struct range during;
 };
 
-/* Gathered once for the checks of what must happen. */
 struct stalls {
     const struct facts *facts;
     ARRAY(struct stall) all;
@@ -29,6 +32,13 @@ void stalls_free(struct stalls *stalls);
 
 /* Whether one of these kinds overlaps the stretch. */
 bool stalls_touch(const struct stalls *stalls, int node, unsigned kinds, struct range during);
+/* The start of the last stretch of that length, within `during`, that none overlaps; or INT64_MIN.
+ */
+int64_t stalls_last_calm(const struct stalls *stalls, int node, unsigned kinds, struct range during,
+                         int64_t length_us);
+/* Whether a fault on the link, or a stall of either end, overlaps the stretch. */
+bool stalls_touch_link(const struct stalls *stalls, const struct history_link *link,
+                       struct range during);
 
 /* The value that a setting had throughout the stretch. Its `data` is NULL if that is not sure. */
 struct slice stalls_setting(const struct stalls *stalls, int node, const char *name,
@@ -41,3 +51,5 @@ int64_t stalls_number(const struct stalls *stalls, int node, const char *name, c
 int64_t stalls_patience_us(const struct stalls *stalls);
 /* The time between its periodic tasks, at most. */
 int64_t stalls_tick_us(const struct stalls *stalls, int node, struct range during);
+/* How long it may take to begin a snapshot and to finish it. FAR_AWAY if its size is not known. */
+int64_t stalls_snapshot_us(const struct stalls *stalls, int node);

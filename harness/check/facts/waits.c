@@ -47,8 +47,7 @@ static int64_t least_count_of_script(const struct history_operation *operation)
 
 /* `count_of` is negative for any other operation. */
 static wait_array pair_with_writes(const struct facts *facts,
-                                   int64_t (*count_of)(const struct history_operation *),
-                                   bool (*is_write)(const struct unit *))
+                                   int64_t (*count_of)(const struct history_operation *))
 {
     const struct history *history = facts->history;
     const struct unit **answered = allocate_zeroed(history->operations.count + 1, sizeof *answered);
@@ -56,7 +55,7 @@ static wait_array pair_with_writes(const struct facts *facts,
         allocate_zeroed(facts->session_count + 1, sizeof *last_writes);
     wait_array waits = {0};
     ARRAY_EACH(unit, &facts->units) {
-        if (is_write(*unit) && (*unit)->tenure != NO_TENURE) {
+        if (unit_surely_wrote(*unit) && (*unit)->tenure != NO_TENURE) {
             answered[(*unit)->answer] = *unit;
         }
     }
@@ -76,26 +75,12 @@ static wait_array pair_with_writes(const struct facts *facts,
 
 wait_array waits_of(const struct facts *facts)
 {
-    return pair_with_writes(facts, count_of_wait, unit_surely_wrote);
+    return pair_with_writes(facts, count_of_wait);
 }
 
-static bool may_have_written(const struct unit *unit)
+wait_array waits_for_own_disk(const struct facts *facts)
 {
-    return unit->writes && unit->is_certain;
-}
-
-void waits_gather_synced(struct facts *facts)
-{
-    if (facts->tenures.count < 2) {
-        return;
-    }
-    wait_array waits = pair_with_writes(facts, count_of_syncs, may_have_written);
-    ARRAY_EACH(wait, &waits) {
-        if (wait->replicas > 0) {
-            ARRAY_PUSH(&facts->synced, wait->write);
-        }
-    }
-    ARRAY_FREE(&waits);
+    return pair_with_writes(facts, count_of_syncs);
 }
 
 static bool get_anything(void *context, int db, struct slice key, const struct model_value **value)
@@ -147,7 +132,7 @@ static bool script_may_have_counted(struct facts *facts, size_t index, int count
 /* A reply that no count explains came of a WAIT that was refused. */
 wait_array waits_in_scripts(struct facts *facts)
 {
-    wait_array waits = pair_with_writes(facts, least_count_of_script, unit_surely_wrote);
+    wait_array waits = pair_with_writes(facts, least_count_of_script);
     int most = (int)facts->history->nodes.count;
     ARRAY_EACH(wait, &waits) {
         int count = 0;

@@ -15,6 +15,5 @@ typedef ARRAY(struct wait) wait_array;
 wait_array waits_of(const struct facts *facts);
 /* Likewise, the scripts that call WAIT, each with the lowest count that explains its reply. */
 wait_array waits_in_scripts(struct facts *facts);
-
-/* Fills `synced`, before any search. */
-void waits_gather_synced(struct facts *facts);
+/* Likewise, each WAITAOF with the count of its node's own disk in `replicas`. */
+wait_array waits_for_own_disk(const struct facts *facts);

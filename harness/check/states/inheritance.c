@@ -1,4 +1,5 @@
 /* What a tenure or a link can begin with: nothing, files, a replica's data, or a snapshot. */
+#include "harness/check/states/durability.h"
 #include "harness/check/states/holdings.h"
 
 enum {
@@ -12,14 +13,14 @@ struct heritage {
     int64_t reaped_by; /* what was due by then may be gone from them, without a recorded write */
 };
 
-/* Drops those that the write surely replaced. Accepts NULL. */
+/* Drops those that the write surely replaced. */
 static void drop_replaced(holding_array *candidates, const struct unit *write)
 {
     size_t kept = 0;
     ARRAY_EACH(holding, candidates) {
         const struct unit *writer = holding_writer(holding);
         bool is_older =
-            write != NULL && holding->version != NULL && holding->version->until <= write->end &&
+            holding->version != NULL && holding->version->until <= write->end &&
             (holding_is_inherited(holding) || (writer != NULL && writer->end < write->start));
         if (!is_older) {
             candidates->items[kept++] = *holding;
@@ -44,11 +45,13 @@ static void from_tenure(struct checking *checking, const struct tenure *tenure, 
                            (struct range){tenure->from, before->until}, &heritage->candidates);
         return;
     }
-    int64_t saved = facts_saved_until(facts, tenure);
-    holdings_of_node(checking, tenure->node, key, (struct range){saved, before->until},
+    const struct saving *saving = saving_before(checking, tenure);
+    holdings_of_node(checking, tenure->node, key, (struct range){saving->since, before->until},
                      &heritage->candidates);
-    drop_replaced(&heritage->candidates, facts_last_synced(facts, tenure, key));
-    if (saved == INT64_MIN) {
+    if (saving->write != NULL && saving->write->key_count == 1 && saving->write->keys[0] == key) {
+        drop_replaced(&heritage->candidates, saving->write);
+    }
+    if (saving->since == INT64_MIN) {
         ARRAY_PUSH(&heritage->candidates, (struct holding){0});
     }
     /* Loading drops what is due, and so can saving. */

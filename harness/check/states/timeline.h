@@ -33,7 +33,8 @@ struct timeline {
     int link;
     bool is_finished;
     bool has_wide_writes;
-    ARRAY(version_array) keys; /* a key has no versions until something asks about it */
+    const struct saving *saving; /* what its files held at its end; NULL until that is asked */
+    ARRAY(version_array) keys;   /* a key has no versions until something asks about it */
 };
 
 version_array *timeline_versions(struct timeline *timeline, int key);

@@ -1,5 +1,3 @@
-#include <criterion/criterion.h>
-
 #include "tests/unit/harness/check/histories.h"
 
 #define WRITTEN LINKED SET(a, 10, v) STREAM("'SET','k','v'", 50, 11)
@@ -69,4 +67,11 @@ Test(lost_write, a_reloaded_transaction_is_whole_or_absent)
     assert_check(check, VERDICT_VIOLATION, "half of a transaction", BOTH READ("'v'", "null"));
     assert_check(check, VERDICT_PASS, NULL, BOTH READ("'v'", "'v'"));
     assert_check(check, VERDICT_ANOMALY, NULL, BOTH READ("null", "null"));
+}
+
+Test(lost_write, waitaof_counts_only_replicas_that_have_an_aof)
+{
+    assert_check(check, VERDICT_VIOLATION, "but only 0", WRITTEN ACK(12, 50) WAITAOF("[0,1]"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 CONFIG(b, "['appendonly','yes']") WRITTEN ACK(12, 50) WAITAOF("[0,1]"));
 }

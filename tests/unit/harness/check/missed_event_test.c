@@ -1,5 +1,3 @@
-#include <criterion/criterion.h>
-
 #include "tests/unit/harness/check/histories.h"
 
 #define CHANNEL "'__keyevent@0__:expired'"

@@ -1,5 +1,3 @@
-#include <criterion/criterion.h>
-
 #include "tests/unit/harness/check/histories.h"
 
 #define HOLDS(time, keys) INFO(a, time, 0, "'keys':" #keys)
@@ -74,4 +72,19 @@ Test(unreaped, a_replica_must_reap_once_it_is_promoted)
                  REPLICATED EVENT(promote, b, 30, "") INFO(b, 5000, 50, "'keys':1"));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  REPLICATED EVENT(promote, b, 4500, "") INFO(b, 5000, 50, "'keys':1"));
+}
+
+#define FIELD_DUE                                                                                  \
+    LINKED OP(1, a, "'HSET','h','f','1','g','2'", 9, "2")                                          \
+        OP(1, a, "'HPEXPIREAT','h','1000110','FIELDS','1','f'", 10, "[1]")                         \
+            STREAM("'HSET','h','f','1','g','2'", 30, 10)                                           \
+                STREAM("'HPEXPIREAT','h','1000110','FIELDS','1','f'", 50, 11)
+
+Test(unreaped, a_stream_shows_a_field_that_is_overdue)
+{
+    assert_check(check, VERDICT_VIOLATION, "still stored a field of key h",
+                 FIELD_DUE INFO(a, 920, 50, "'keys':1"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FIELD_DUE INFO(a, 900, 50, "'keys':1"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 FIELD_DUE STREAM("'HDEL','h','f'", 70, 200) INFO(a, 920, 70, "'keys':1"));
 }

@@ -1,5 +1,3 @@
-#include <criterion/criterion.h>
-
 #include "tests/unit/harness/check/histories.h"
 
 #define WATCH(start) OP(3, a, "'WATCH','k'", start, "'OK'")

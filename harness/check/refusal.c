@@ -1,0 +1,148 @@
+/*
+ * A primary takes writes again once it has its replicas and its disk, and its pause is over.
+ * Findings count as stuck.
+ */
+#include "base/clock.h"
+#include "harness/check/checks.h"
+#include "harness/check/facts/sessions.h"
+
+/* A replica acknowledges once a second, and its primary counts them once a second. */
+#define COUNTED_WITHIN_US (3 * SECOND)
+
+enum {
+    LEAST_SURE_LAG = 2 /* seconds. A sound replica can exceed a smaller one by rounding */
+};
+
+static bool is_surely_good(const struct checking *checking, size_t index, struct range during)
+{
+    const struct history_link *link = &checking->history->links.items[index];
+    const struct link_facts *known = &checking->facts.links.items[index];
+    return known->proven < during.low && link->closed > during.high && known->tenure != NO_TENURE &&
+           checking->facts.tenures.items[known->tenure].surely_until > during.high &&
+           !stalls_touch_link(&checking->stalls, link, during);
+}
+
+static bool has_enough_replicas(const struct checking *checking,
+                                const struct history_operation *write)
+{
+    const struct stalls *stalls = &checking->stalls;
+    int64_t patience_us = stalls_patience_us(stalls);
+    struct range during = {write->start - COUNTED_WITHIN_US - patience_us,
+                           write->end + patience_us};
+    int64_t wanted = stalls_number(stalls, write->node, "min-replicas-to-write", "-1", during);
+    if (wanted < 0 ||
+        stalls_number(stalls, write->node, "min-replicas-max-lag", "10", during) < LEAST_SURE_LAG ||
+        !clock_is_steady(&checking->facts.nodes[write->node].clock, during.low, during.high)) {
+        return false;
+    }
+    for (size_t i = 0; i < checking->facts.links.count && wanted > 0; i++) {
+        wanted -= checking->history->links.items[i].primary == write->node &&
+                  is_surely_good(checking, i, during);
+    }
+    return wanted == 0;
+}
+
+/* A disk can also fail without the harness, so only one that it broke and mended counts. */
+static bool has_mended_disk(const struct checking *checking, const struct history_operation *write)
+{
+    const struct stalls *stalls = &checking->stalls;
+    struct range lately = {write->start - stalls_snapshot_us(stalls, write->node), write->end};
+    return stalls_touch(stalls, write->node, STALL_DISK, (struct range){0, write->start}) &&
+           !stalls_touch(stalls, write->node, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, lately);
+}
+
+/* NULL unless it was refused without cause. */
+static const char *complaint_about(const struct checking *checking,
+                                   const struct history_operation *write)
+{
+    if (write->reply == NULL || write->reply->type != RESP_ERROR) {
+        return NULL;
+    }
+    if (slice_starts_with(write->reply->text, "NOREPLICAS") &&
+        has_enough_replicas(checking, write)) {
+        return "replicas, though enough of them had sound links";
+    }
+    if (slice_starts_with(write->reply->text, "MISCONF Errors writing to the AOF") &&
+        has_mended_disk(checking, write)) {
+        return "a disk, long after its disk was mended";
+    }
+    return NULL;
+}
+
+/* One finding for each node stands for the rest. */
+static void judge_refusals(struct checking *checking)
+{
+    bool has_failed[HISTORY_MAX_NODES] = {0};
+    for (size_t i = 0; i < checking->history->operations.count; i++) {
+        const struct history_operation *write = &checking->history->operations.items[i];
+        const char *complaint = has_failed[write->node] ? NULL : complaint_about(checking, write);
+        if (complaint != NULL) {
+            has_failed[write->node] = true;
+            struct finding finding =
+                finding_about(checking, NO_KEY, VERDICT_VIOLATION, write->node);
+            finding_cite_operation(&finding, i);
+            finding.start = write->start;
+            finding.end = write->end;
+            checking_report(
+                checking, CHECK_STUCK, finding, "At %s, %s refused a write for want of %s",
+                phrase_time(checking, write->start), phrase_node(checking, write->node), complaint);
+        }
+    }
+}
+
+static bool is_held_after_pause(const struct checking *checking, const struct unit *write,
+                                struct range last)
+{
+    const struct stalls *stalls = &checking->stalls;
+    return last.low > write->start && write->call_count == 1 && !write->is_script &&
+           !(write->calls->command->flags & MODEL_BLOCKS) &&
+           stalls_touch(stalls, write->node, STALL_WRITES, (struct range){0, last.low}) &&
+           !stalls_touch(stalls, write->node, STALL_PROCESS | STALL_WRITES | STALL_CLIENTS, last) &&
+           last.high < tenures_process_end(&checking->facts.tenures, write->node, write->start) &&
+           last.low > sessions_time_read(&checking->facts, write->answer);
+}
+
+/* A node is allowed the time of a snapshot, which also covers its slowest command. */
+static void judge_held_writes(struct checking *checking, int node)
+{
+    const struct facts *facts = &checking->facts;
+    if (facts->units.count == 0 ||
+        !stalls_touch(&checking->stalls, node, STALL_WRITES,
+                      (struct range){0, (*ARRAY_LAST(&facts->units))->start})) {
+        return;
+    }
+    int64_t allowed_us = stalls_snapshot_us(&checking->stalls, node);
+    struct sessions sessions = sessions_of(facts);
+    ARRAY_EACH(each, &facts->units) {
+        const struct unit *write = *each;
+        if (write->node != node || !write->writes || write->answer == NO_OPERATION) {
+            continue;
+        }
+        int64_t until = facts->history->operations.items[write->answer].end != TIME_NEVER
+                            ? write->end
+                            : sessions.lives[facts->places[write->answer].session].open_until;
+        if (until > allowed_us &&
+            is_held_after_pause(checking, write, (struct range){until - allowed_us, until})) {
+            struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, node);
+            finding_cite(&finding, write);
+            finding.end = until;
+            finding.size_us = until - write->start;
+            checking_report(checking, CHECK_STUCK, finding,
+                            "%s held a write for %s, long after its pause was over",
+                            phrase_node(checking, node),
+                            phrase_duration(checking, finding.size_us));
+            break;
+        }
+    }
+    sessions_free(&sessions);
+}
+
+static void judge(struct checking *checking)
+{
+    judge_refusals(checking);
+    for (int node = 0; node < (int)checking->history->nodes.count; node++) {
+        judge_held_writes(checking, node);
+    }
+}
+
+const struct check refusal_check = {.judge = judge};

@@ -1,0 +1,202 @@
+#include "harness/check/states/durability.h"
+
+#include "base/clock.h"
+#include "base/number.h"
+#include "harness/check/facts/waits.h"
+
+/* One second between syncs, and one for which a server may put off a write meanwhile. */
+#define EVERYSEC_US (2 * SECOND)
+
+/* About the last tenure of the process before. */
+struct inquiry {
+    const struct facts *facts;
+    const struct stalls *stalls;
+    int tenure;
+    int node;
+    struct range life;
+    enum event_kind ending;
+    int64_t snapshot_us;
+    struct saving saving;
+};
+
+static void note_time(struct inquiry *inquiry, int64_t since)
+{
+    inquiry->saving.since = MAX(inquiry->saving.since, since);
+}
+
+static void note_write(struct inquiry *inquiry, const struct unit *write)
+{
+    if (write->start > inquiry->saving.since) {
+        inquiry->saving = (struct saving){write->start, write};
+    }
+}
+
+/* Notes the last write that so many others had followed by that time. */
+static void note_write_by(struct inquiry *inquiry, int64_t time, int64_t followers)
+{
+    struct unit *const *units = inquiry->facts->units.items;
+    bool is_alone = followers == 0;
+    for (size_t i = inquiry->facts->units.count; i-- > 0 && units[i]->start >= inquiry->life.low;) {
+        if (units[i]->tenure == inquiry->tenure && units[i]->end <= time &&
+            unit_surely_wrote(units[i]) && followers-- <= 0) {
+            /* A follower that overlaps it may have been saved in its place. */
+            if (is_alone) {
+                note_write(inquiry, units[i]);
+            } else {
+                note_time(inquiry, units[i]->start);
+            }
+            return;
+        }
+    }
+}
+
+static struct slice setting_since(const struct inquiry *inquiry, const char *name,
+                                  const char *usual, int64_t since)
+{
+    return stalls_setting(inquiry->stalls, inquiry->node, name, usual,
+                          (struct range){since, inquiry->life.high});
+}
+
+static int64_t last_calm(const struct inquiry *inquiry, unsigned kinds, int64_t length_us)
+{
+    return stalls_last_calm(inquiry->stalls, inquiry->node, kinds, inquiry->life, length_us);
+}
+
+static bool has_sound_disk_at_end(const struct inquiry *inquiry)
+{
+    return last_calm(inquiry, STALL_DISK, 0) == inquiry->life.high;
+}
+
+/* A full sync or a CONFIG SET leaves the AOF without a base until a rewrite has ended. */
+static bool has_whole_aof(const struct inquiry *inquiry)
+{
+    if (inquiry->facts->tenures.items[inquiry->tenure].starts_process &&
+        slice_is(setting_since(inquiry, "appendonly", "", inquiry->life.low), "yes")) {
+        return true;
+    }
+    int64_t calm = last_calm(inquiry, STALL_PROCESS | STALL_SNAPSHOTS, inquiry->snapshot_us);
+    return calm != INT64_MIN && slice_is(setting_since(inquiry, "appendonly", "", calm), "yes") &&
+           !stalls_touch(inquiry->stalls, inquiry->node, STALL_DISK, inquiry->life);
+}
+
+static void note_waitaofs(struct inquiry *inquiry)
+{
+    wait_array waits = waits_for_own_disk(inquiry->facts);
+    ARRAY_EACH(wait, &waits) {
+        if (wait->replicas > 0 && wait->write->tenure == inquiry->tenure) {
+            note_write(inquiry, wait->write);
+        }
+    }
+    ARRAY_FREE(&waits);
+}
+
+static void follow_aof(struct inquiry *inquiry)
+{
+    note_waitaofs(inquiry);
+    bool is_stopped = inquiry->ending == EVENT_STOP &&
+                      slice_is(setting_since(inquiry, "appendonly", "", inquiry->life.high), "yes");
+    if (!is_stopped && !has_whole_aof(inquiry)) {
+        return;
+    }
+    struct slice policy = setting_since(inquiry, "appendfsync", "everysec", inquiry->life.low);
+    bool is_always = slice_is(policy, "always");
+    bool needs_sync = inquiry->ending == EVENT_POWER_LOSS;
+    if (has_sound_disk_at_end(inquiry) && inquiry->ending != EVENT_CRASH &&
+        (is_always || !needs_sync)) {
+        note_time(inquiry, inquiry->facts->tenures.items[inquiry->tenure].until);
+    } else if (is_always) {
+        note_write_by(inquiry, TIME_NEVER, 0);
+    } else if (!needs_sync) {
+        note_write_by(inquiry, last_calm(inquiry, STALL_DISK, 0), 0);
+    } else if (slice_is(policy, "everysec")) {
+        int64_t length_us = EVERYSEC_US + stalls_patience_us(inquiry->stalls) +
+                            stalls_tick_us(inquiry->stalls, inquiry->node, inquiry->life);
+        note_write_by(inquiry, last_calm(inquiry, STALL_PROCESS | STALL_DISK, length_us), 0);
+    }
+}
+
+/* A snapshot that is under way may have to end first. Redis counts on its wall clock, and a
+ * quarter more covers a slow one. */
+static void follow_save_points(struct inquiry *inquiry, struct slice points)
+{
+    int64_t seconds;
+    int64_t changes;
+    while (parse_int64(slice_take_until(&points, ' '), &seconds) &&
+           parse_int64(slice_take_until(&points, ' '), &changes) && seconds >= 0 &&
+           seconds < INT32_MAX && !inquiry->facts->nodes[inquiry->node].clock.steps_back) {
+        int64_t length_us = (seconds + 1) * SECOND / 4 * 5 + inquiry->snapshot_us;
+        note_write_by(inquiry,
+                      last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, length_us),
+                      MAX(changes, 1) - 1);
+    }
+}
+
+static void follow_snapshots(struct inquiry *inquiry)
+{
+    struct slice points = setting_since(inquiry, "save", "", inquiry->life.low);
+    bool saves_at_end = points.length > 0 && inquiry->ending == EVENT_STOP;
+    int64_t calm =
+        last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, inquiry->snapshot_us);
+    ARRAY_EACH(operation, &inquiry->facts->history->operations) {
+        if (operation->node != inquiry->node || operation->start < inquiry->life.low ||
+            operation->start > inquiry->facts->tenures.items[inquiry->tenure].until) {
+            continue;
+        }
+        struct slice name = operation->args[0];
+        struct slice reply = operation->reply != NULL ? operation->reply->text : SLICE("");
+        saves_at_end &= !slice_is(name, "shutdown") || operation->count == 1 ||
+                        slice_is(operation->args[1], "save");
+        if ((slice_is(name, "save") && slice_is(reply, "ok")) ||
+            (slice_is(reply, "background saving started") && operation->end <= calm &&
+             !stalls_touch(inquiry->stalls, inquiry->node, STALL_DISK,
+                           (struct range){operation->start, calm}))) {
+            note_time(inquiry, operation->start);
+        }
+    }
+    if (saves_at_end && has_sound_disk_at_end(inquiry)) {
+        note_time(inquiry, inquiry->facts->tenures.items[inquiry->tenure].until);
+    } else {
+        follow_save_points(inquiry, points);
+    }
+}
+
+static struct saving work_out(struct checking *checking, const struct tenure *tenure)
+{
+    const struct tenure *before = &checking->facts.tenures.items[tenure->previous];
+    const struct history_event *events = checking->history->events.items;
+    struct inquiry inquiry = {
+        .facts = &checking->facts,
+        .stalls = &checking->stalls,
+        .tenure = tenure->previous,
+        .node = tenure->node,
+        .life = {before->cause != NO_EVENT ? events[before->cause].end : 0,
+                 events[before->ending].start},
+        .ending = events[before->ending].kind,
+        .snapshot_us = stalls_snapshot_us(&checking->stalls, tenure->node),
+        .saving = {.since = INT64_MIN},
+    };
+    if (!tenure_is_primary(before) || setting_since(&inquiry, "dir", "", 0).data == NULL ||
+        setting_since(&inquiry, "dbfilename", "", 0).data == NULL) {
+        return inquiry.saving;
+    }
+    struct slice loads_aof = stalls_setting(&checking->stalls, tenure->node, "appendonly", "no",
+                                            (struct range){tenure->from + 1, tenure->from + 1});
+    if (slice_is(loads_aof, "yes")) {
+        follow_aof(&inquiry);
+    } else if (slice_is(loads_aof, "no")) {
+        follow_snapshots(&inquiry);
+    }
+    return inquiry.saving;
+}
+
+const struct saving *saving_before(struct checking *checking, const struct tenure *tenure)
+{
+    static const struct saving none = {.since = INT64_MIN};
+    struct timeline *before = &checking->tenures[tenure->previous];
+    if (before->saving == NULL && before->is_finished) {
+        struct saving *saving = ARENA_NEW(&checking->facts.arena, struct saving, 1);
+        *saving = work_out(checking, tenure);
+        before->saving = saving;
+    }
+    return before->saving != NULL ? before->saving : &none;
+}

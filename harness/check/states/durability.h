@@ -1,0 +1,12 @@
+/* How recent the files that a process started from must have been. */
+#pragma once
+
+#include "harness/check/checking.h"
+
+struct saving {
+    int64_t since; /* they show the node as it was then, or later. INT64_MIN: there may be none */
+    const struct unit *write; /* which they have taken in, or NULL */
+};
+
+/* The tenure must start a process, and follow another. */
+const struct saving *saving_before(struct checking *checking, const struct tenure *tenure);

@@ -1,0 +1,44 @@
+#include "tests/unit/harness/check/histories.h"
+
+#define REFUSED(time, error) OP(1, a, "'SET','k','v'", time, "{'error':'" error "'}")
+#define NEEDS(count) CONFIG(a, "['min-replicas-to-write','" #count "']") LINKED
+#define SIZED INFO(a, 5, 0, "'memory':1000000")
+
+static const enum check_id check = CHECK_STUCK;
+
+Test(refusal, too_few_replicas_must_be_true)
+{
+    assert_check(check, VERDICT_VIOLATION, "for want of replicas",
+                 NEEDS(1) REFUSED(3505, "NOREPLICAS"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, NEEDS(1) REFUSED(3504, "NOREPLICAS"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, NEEDS(2) REFUSED(9000, "NOREPLICAS"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 NEEDS(1) EVENT(pause, b, 10, "") REFUSED(19000, "NOREPLICAS"));
+}
+
+#define MISCONF(time) REFUSED(time, "MISCONF Errors writing to the AOF file")
+#define BAD_DISK SIZED EVENT(disk_fault, a, 10, "")
+
+Test(refusal, so_must_a_bad_disk)
+{
+    assert_check(check, VERDICT_VIOLATION, "its disk was mended",
+                 BAD_DISK EVENT(disk_repair, a, 100, "") MISCONF(7901));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 BAD_DISK EVENT(disk_repair, a, 100, "") MISCONF(7900));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, BAD_DISK MISCONF(9000));
+}
+
+#define HELD(until) LOST(1, a, "'SET','k','v'", 30) CLOSED(1, a, until)
+#define PAUSE SIZED OP(3, a, "'CLIENT','PAUSE','1000','WRITE'", 20, "'OK'")
+#define FAILOVER(options)                                                                          \
+    PAIR SIZED EVENT(partition, a, 10, ",'peer':'b'") OP(3, a, "'FAILOVER'" options, 20, "'OK'")
+
+Test(refusal, a_write_goes_on_when_a_pause_or_a_failover_is_over)
+{
+    assert_check(check, VERDICT_VIOLATION, "long after its pause", PAUSE HELD(2421));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, PAUSE HELD(2420));
+    assert_check(check, VERDICT_VIOLATION, NULL, FAILOVER(",'TIMEOUT','1000'") HELD(2421));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 FAILOVER("") OP(3, a, "'FAILOVER','ABORT'", 1020, "'OK'") HELD(2421));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FAILOVER("") HELD(9000));
+}

@@ -1,0 +1,20 @@
+#include "tests/unit/harness/check/histories.h"
+
+#define SERVES(value, link)                                                                        \
+    CONFIG(b, "['replica-serve-stale-data','" #value "']")                                         \
+    PAIR "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID                        \
+         ",'offset':0,'start':3000" link "}\n" ACK(4, 0)
+#define CLOSED_LINK ",'closed':10000"
+
+static const enum check_id check = CHECK_STALE_READ;
+
+Test(stale_data, a_replica_that_is_told_so_serves_nothing_without_a_link)
+{
+    assert_check(check, VERDICT_VIOLATION, "with no link",
+                 SERVES(no, CLOSED_LINK) GET(b, 511, "null"));
+    assert_check(check, VERDICT_PASS, NULL, SERVES(no, CLOSED_LINK) GET(b, 510, "null"));
+    assert_check(check, VERDICT_PASS, NULL, SERVES(no, "") GET(b, 511, "null"));
+    assert_check(check, VERDICT_PASS, NULL, SERVES(yes, CLOSED_LINK) GET(b, 511, "null"));
+    assert_check(check, VERDICT_PASS, NULL,
+                 SERVES(no, CLOSED_LINK) EVENT(partition, a, 9, ",'peer':'b'") GET(b, 511, "null"));
+}

@@ -1,0 +1,78 @@
+#include "tests/unit/harness/check/histories.h"
+
+/* A snapshot of this much is allowed 1.4 s. */
+#define SIZED INFO(a, 5, 0, "'memory':1000000")
+#define WRITTEN(settings) CONFIG(a, settings) EVENT(start, a, 1, "") SIZED SET(a, 10, v)
+#define GONE(ending, time)                                                                         \
+    EVENT(ending, a, time, "") EVENT(start, a, 20000, "") GET(a, 20010, "null")
+#define AOF(policy) "['appendonly','yes'],['appendfsync','" #policy "']"
+#define BAD_DISK(from, until) EVENT(disk_fault, a, from, "") EVENT(disk_repair, a, until, "")
+
+static void assert_kept(const char *lines)
+{
+    assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION, "surely held v", lines);
+}
+
+static void assert_excused(const char *lines)
+{
+    assert_check(CHECK_LOST_WRITE, VERDICT_ANOMALY, NULL, lines);
+}
+
+Test(durability, everysec_excuses_only_the_last_seconds_before_a_power_loss)
+{
+    assert_excused(WRITTEN(AOF(everysec)) GONE(power_loss, 2610));
+    assert_kept(WRITTEN(AOF(everysec)) GONE(power_loss, 2611));
+    assert_kept(WRITTEN(AOF(everysec)) GONE(kill, 11));
+    assert_excused(WRITTEN(AOF(no)) GONE(power_loss, 19000));
+    assert_excused(WRITTEN(AOF(everysec)) EVENT(pause, a, 2000, "") EVENT(resume, a, 7000, "")
+                       GONE(power_loss, 9000));
+}
+
+Test(durability, a_bad_disk_excuses_what_was_written_meanwhile_until_the_node_has_recovered)
+{
+    assert_excused(WRITTEN(AOF(everysec)) BAD_DISK(8, 100) GONE(kill, 6500));
+    assert_kept(WRITTEN(AOF(everysec)) BAD_DISK(8, 100) GONE(kill, 6501));
+    assert_kept(WRITTEN(AOF(everysec)) BAD_DISK(11, 100) GONE(kill, 50));
+    assert_kept(WRITTEN(AOF(always)) BAD_DISK(8, 100) GONE(power_loss, 50));
+}
+
+#define PROMOTED                                                                                   \
+    CONFIG(a, AOF(always))                                                                         \
+    EVENT(start, a, 1, ",'peer':'b'") SIZED EVENT(promote, a, 8, "") SET(a, 10, v)
+#define APPENDS(value, time) OP(1, a, "'CONFIG','SET','appendonly','" #value "'", time, "'OK'")
+
+Test(durability, a_new_aof_counts_once_there_was_time_to_write_it)
+{
+    assert_excused(PROMOTED GONE(kill, 1408));
+    assert_kept(PROMOTED GONE(kill, 1409));
+    assert_excused(WRITTEN(AOF(always)) APPENDS(no, 8) GONE(kill, 9000));
+    assert_excused(WRITTEN(AOF(always)) APPENDS(no, 8) APPENDS(yes, 20) GONE(kill, 1420));
+    assert_kept(WRITTEN(AOF(always)) APPENDS(no, 8) APPENDS(yes, 20) GONE(kill, 1421));
+}
+
+#define BGSAVE(time) OP(1, a, "'BGSAVE'", time, "'Background saving started'")
+
+Test(durability, so_does_a_bgsave)
+{
+    assert_excused(WRITTEN("") BGSAVE(20) GONE(power_loss, 1420));
+    assert_kept(WRITTEN("") BGSAVE(20) GONE(power_loss, 1421));
+    assert_excused(WRITTEN("") BGSAVE(9) GONE(power_loss, 9000));
+    assert_excused(WRITTEN("") BGSAVE(20) BAD_DISK(30, 40) GONE(power_loss, 19000));
+}
+
+Test(durability, a_save_point_needs_its_time_and_its_changes)
+{
+    assert_excused(WRITTEN("['save','1 1']") GONE(kill, 3910));
+    assert_kept(WRITTEN("['save','3600 1 1 1']") GONE(kill, 3911));
+    assert_excused(WRITTEN("['save','1 2']") GONE(kill, 19000));
+    assert_kept(WRITTEN("['save','1 2']") OP(1, a, "'SET','x','1'", 20, "'OK'")
+                    OP(1, a, "'SET','x','2'", 30, "'OK'") GONE(kill, 19000));
+}
+
+Test(durability, a_shutdown_saves_if_there_are_save_points)
+{
+    assert_kept(WRITTEN("['save','3600 1']") GONE(stop, 20));
+    assert_excused(WRITTEN("") GONE(stop, 20));
+    assert_excused(WRITTEN("['save','3600 1']") LOST(1, a, "'SHUTDOWN','NOSAVE'", 20)
+                       GONE(stop, 20));
+}
