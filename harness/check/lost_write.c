@@ -139,12 +139,23 @@ static void report_loss(const struct handover *handover, int key)
                     phrase_event(checking, finding.cause));
 }
 
+/* In a FAILOVER, the old primary follows its heir before that is promoted. */
+static int predecessor_of(const tenure_array *tenures, const struct tenure *heir)
+{
+    int upstream = tenures->items[heir->previous].upstream;
+    int index = tenures_latest(tenures, upstream, heir->from - 1);
+    const struct tenure *latest = index == NO_TENURE ? NULL : &tenures->items[index];
+    bool has_given_way = latest != NULL && latest->upstream == heir->node && !latest->starts_process &&
+                         tenure_is_primary(&tenures->items[latest->previous]);
+    return has_given_way ? latest->previous : tenures_root(tenures, heir->node, heir->from - 1);
+}
+
 /* A write is lost even if nobody asks for it again. */
 static void judge_promotion(struct checking *checking, int heir)
 {
     const tenure_array *tenures = &checking->facts.tenures;
     struct handover handover = {.checking = checking, .heir = &tenures->items[heir]};
-    int old = tenures_root(tenures, handover.heir->node, handover.heir->from - 1);
+    int old = predecessor_of(tenures, handover.heir);
     size_t key_count = old == NO_TENURE ? 0 : checking->tenures[old].keys.count;
     handover.failover = old == NO_TENURE
                             ? NO_OPERATION

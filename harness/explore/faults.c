@@ -219,19 +219,28 @@ static void fail_over(struct planner *planner)
     planner_reunite(planner);
 }
 
+/* Leaves a second or two of the stream in the link, which a new connection can overtake. */
+static void hold_back(struct planner *planner, size_t primary, size_t replica)
+{
+    struct link_change slow = {primary, replica, .rate = GIVEN(planner_size(planner, 1600, 3200))};
+    struct fill_plan fill = {
+        .at = primary, .prefix = "bulk:", .keys = 4, .size = 800, .ttl_us = SECOND};
+    planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
+    planner_add(planner, (struct step){.kind = STEP_FILL, .fill = fill, .may_fail = true});
+    write_marker(planner, primary);
+}
+
 /* From a sound cluster, so that it must succeed. A slow link makes the primary wait. */
 static void hand_over(struct planner *planner)
 {
     planner_converge(planner);
     size_t old = planner->situation.primary;
     size_t heir = planner_pick(planner, followers_of(planner, old));
-    if (maybe(planner, 0.7)) {
-        struct link_change slow = {.from = old, .to = heir};
-        if (maybe(planner, 0.5)) {
-            slow.delay_us = GIVEN(planner_size(planner, 20, 640) * MILLISECOND);
-        } else {
-            slow.rate = GIVEN(planner_size(planner, 400, 1600));
-        }
+    if (maybe(planner, 0.4)) {
+        hold_back(planner, old, heir);
+    } else if (maybe(planner, 0.6)) {
+        struct link_change slow = {old, heir,
+                                   .delay_us = GIVEN(planner_size(planner, 20, 640) * MILLISECOND)};
         planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
         planner_sleep(planner, 100, 1600);
     }

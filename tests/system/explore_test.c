@@ -26,7 +26,7 @@ Test(explore, catches_every_plant)
 Test(explore, each_check_is_the_first_to_catch_some_plant_in_a_black_box)
 {
     static const char *const searches[CHECK_COUNT] = {
-        [CHECK_NOT_LINEARIZABLE] = "move-drops-ttl --workload mixed",
+        [CHECK_NOT_LINEARIZABLE] = "watch-ignores-expiry --workload any",
         [CHECK_LATE_READ] = "replica-shows-expired --workload cache",
         [CHECK_EARLY_EXPIRY] = "expiry-by-the-second --workload cache",
         [CHECK_RESURRECTION] = "del-not-in-aof --workload register",

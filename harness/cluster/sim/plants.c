@@ -145,11 +145,13 @@ static void wake_nobody(struct call *call, void (*sound)(struct call *))
     call->node->blocking.keys = awaited;
 }
 
-static void take_replicas_for_level(struct call *call, void (*sound)(struct call *))
+static void take_heir_for_level(struct call *call, void (*sound)(struct call *))
 {
     sound(call);
     LIST_EACH(link, &call->node->feed.links, struct replica_link, in_feed) {
-        link->applied_offset = stream_offset(&call->node->stream);
+        if (address_equal(&call->node->failover.request.target, &link->profile.announced)) {
+            link->applied_offset = stream_offset(&call->node->stream);
+        }
     }
 }
 
@@ -227,8 +229,8 @@ const struct plant plants[] = {
      .commands = {"get", "set", "exists", "pttl", "pexpire"}, .command = reap_without_event},
     {"push-wakes-nobody", "RPUSH and ZADD do not wake a client that waits for their key",
      .commands = {"rpush", "zadd"}, .command = wake_nobody},
-    {"failover-does-not-wait", "FAILOVER hands over to a replica that is behind",
-     .commands = {"failover"}, .command = take_replicas_for_level},
+    {"failover-does-not-wait", "FAILOVER TO hands over to a replica that is behind",
+     .commands = {"failover"}, .command = take_heir_for_level},
     {"max-lag-ignored", "A silent replica counts towards min-replicas-to-write",
      .after_turn = forget_max_lag},
     {"promotion-keeps-id", "A promoted replica goes on under its old primary's replication ID",

@@ -46,7 +46,7 @@ Test(lost_write, no_write_is_taken_without_enough_replicas)
 
 #define FAILOVER(options)                                                                          \
     OP(1, a, "'FAILOVER'" options, 15, "'OK'")                                                     \
-    EVENT(promote, b, 20, "") EVENT(follow, a, 20, ",'peer':'b'")
+    EVENT(promote, b, 20, "") EVENT(follow, a, 18, ",'peer':'b'")
 
 Test(lost_write, a_planned_failover_loses_nothing)
 {
