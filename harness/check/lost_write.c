@@ -145,7 +145,8 @@ static int predecessor_of(const tenure_array *tenures, const struct tenure *heir
     int upstream = tenures->items[heir->previous].upstream;
     int index = tenures_latest(tenures, upstream, heir->from - 1);
     const struct tenure *latest = index == NO_TENURE ? NULL : &tenures->items[index];
-    bool has_given_way = latest != NULL && latest->upstream == heir->node && !latest->starts_process &&
+    bool has_given_way = latest != NULL && latest->upstream == heir->node &&
+                         !latest->starts_process &&
                          tenure_is_primary(&tenures->items[latest->previous]);
     return has_given_way ? latest->previous : tenures_root(tenures, heir->node, heir->from - 1);
 }

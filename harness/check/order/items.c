@@ -80,12 +80,12 @@ static bool has_written(const struct model_outcome *outcome)
     return false;
 }
 
-/* A server need not pass on a write that leaves everything as it was. */
-static bool has_changed(const struct model_outcome *outcome)
+/* A server need not pass on a write that leaves everything as it was, or adds only what is due. */
+static bool has_changed(const struct model_outcome *outcome, int64_t due_by_ms)
 {
     for (size_t i = 0; i < outcome->count; i++) {
         const struct model_touch *touch = &outcome->touches[i];
-        if (touch->is_written && !model_value_matches(touch->found, touch->left, INT64_MIN)) {
+        if (touch->is_written && !model_value_matches(touch->found, touch->left, due_by_ms)) {
             return true;
         }
     }
@@ -133,7 +133,7 @@ static bool add_outcome(void *context, const struct model_outcome *outcome)
     struct sweep *sweep = run->sweep;
     const struct facts *facts = &sweep->checking->facts;
     struct unit *unit = run->slot->item->unit;
-    unit->may_be_idle |= sweep->keeps_versions && !has_changed(outcome);
+    unit->may_be_idle |= sweep->keeps_versions && !has_changed(outcome, unit->wall.high);
     if (run->only_writing && !has_written(outcome)) {
         return true;
     }

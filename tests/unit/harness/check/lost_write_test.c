@@ -75,3 +75,13 @@ Test(lost_write, waitaof_counts_only_replicas_that_have_an_aof)
     assert_check(check, VERDICT_PASS, NULL,
                  CONFIG(b, "['appendonly','yes']") WRITTEN ACK(12, 50) WAITAOF("[0,1]"));
 }
+
+#define WAITED(deadline)                                                                           \
+    WRITTEN ACK(12, 50) OP(1, a, "'SET','x','v','PXAT','" #deadline "'", 13, "'OK'")               \
+        OP(1, a, "'WAIT','1','0'", 14, "1")
+
+Test(lost_write, a_write_of_what_is_already_due_need_not_reach_a_replica)
+{
+    assert_check(check, VERDICT_PASS, NULL, WAITED(1000012));
+    assert_check(check, VERDICT_VIOLATION, "WAIT on a counted 1", WAITED(1000020));
+}
