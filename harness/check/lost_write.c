@@ -79,6 +79,7 @@ static void report_broken_promise(const struct handover *handover, int key)
     struct finding finding = finding_about(checking, key, VERDICT_VIOLATION, handover->heir->node);
     finding_cite(&finding, holding_writer(left));
     finding_cite_operation(&finding, handover->failover);
+    finding.topic = "FAILOVER";
     finding.end = MAX(finding.end, handover->heir->from);
     checking_report(checking, CHECK_LOST_WRITE, finding,
                     "FAILOVER handed over to %s without an acknowledged write to %s, %s",

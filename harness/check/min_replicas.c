@@ -68,6 +68,7 @@ static bool judge_write(struct checking *checking, const struct unit *write)
     }
     struct finding finding = finding_about(checking, write->keys[0], VERDICT_VIOLATION, node);
     finding_cite(&finding, write);
+    finding.topic = "min-replicas";
     checking_report(checking, CHECK_LOST_WRITE, finding,
                     "%s took a write to %s under min-replicas-to-write %" PRId64
                     ", but only %" PRId64 " can have acknowledged anything in the last %s",

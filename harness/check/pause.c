@@ -56,6 +56,7 @@ static void report(const struct pause *pause, int key, const struct unit *write,
     finding_cite(&finding, write);
     finding.start = pause->during.low;
     finding.end = time;
+    finding.topic = "CLIENT PAUSE";
     checking_report(checking, CHECK_LOST_WRITE, finding,
                     "%s changed %s at %s, though CLIENT PAUSE held its writes until %s",
                     phrase_node(checking, pause->node), phrase_key(checking, key),

@@ -83,6 +83,7 @@ static void judge_refusals(struct checking *checking)
             finding_cite_operation(&finding, i);
             finding.start = write->start;
             finding.end = write->end;
+            finding.topic = "refused write";
             checking_report(
                 checking, CHECK_STUCK, finding, "At %s, %s refused a write for want of %s",
                 phrase_time(checking, write->start), phrase_node(checking, write->node), complaint);
@@ -126,6 +127,7 @@ static void judge_held_writes(struct checking *checking, int node)
             struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, node);
             finding_cite(&finding, write);
             finding.end = until;
+            finding.topic = "held write";
             finding.size_us = until - write->start;
             checking_report(checking, CHECK_STUCK, finding,
                             "%s held a write for %s, long after its pause was over",

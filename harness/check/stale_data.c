@@ -48,6 +48,7 @@ static void judge_node(struct checking *checking, int node)
             struct finding finding =
                 finding_about(checking, read->keys[0], VERDICT_VIOLATION, node);
             finding_cite(&finding, read);
+            finding.topic = "no link";
             checking_report(checking, CHECK_STALE_READ, finding,
                             "%s %s with no link to its primary, under replica-serve-stale-data no",
                             phrase_node(checking, node), phrase_reply(checking, read));

@@ -114,6 +114,7 @@ static struct finding finding_for(const struct watching *watching, const struct 
     finding_cite_operation(&finding, watching->exec);
     finding.start = operation_at(watching, watch->operation)->start;
     finding.end = exec->end;
+    finding.topic = "WATCH";
     return finding;
 }
 
