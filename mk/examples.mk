@@ -20,6 +20,7 @@ test-examples: example-tools ## Run the examples on real Redis, or on EXAMPLE_SE
 	$(EXAMPLE_PATH) PYTHONPATH=integrations/pytest lapse up --server $(EXAMPLE_SERVER) -- \
 		/usr/bin/python3 -B -m pytest -q -p no:cacheprovider -p pytest_lapse --ignore $(EXAMPLES)/node_modules $(EXAMPLES)
 	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) -- sh -ec 'for file in $(EXAMPLES)/*.test.js; do node $$file; done'
+	$(EXAMPLE_PATH) lapse up -- sh -ec 'cd $(EXAMPLES); node delayed-jobs.test.js; node client-cache.test.js'
 	$(EXAMPLE_PATH) $(NODE_BIN)/jest --config '{"rootDir": "tests/system/application"}' >$(BUILD)/jest.log 2>&1 || true
 	grep 'double-lock is forbidden' $(BUILD)/jest.log && grep '1 failed, 1 passed' $(BUILD)/jest.log
 

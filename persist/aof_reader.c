@@ -101,8 +101,7 @@ static enum parse_status advance(struct aof_reader *reader, struct buffer *input
         request->count = 0;
         return PARSE_DONE;
     } else if (is_command(request, "exec")) {
-        error_format(error, 0, "an EXEC has no MULTI");
-        return PARSE_INVALID;
+        request->count = 0; /* Redis 6.2 writes some that have no MULTI */
     }
     buffer_consume(input, length);
     reader->offset += length;

@@ -43,7 +43,9 @@ static bool apply_command(struct applier *applier, const struct request *request
         }
         return true;
     }
-    return request->count == 0 || applier->hooks->apply(applier->context, request, error);
+    /* Redis 6.2 ends some transactions on its stream that it never began there. */
+    return request->count == 0 || is_command(request, "exec") ||
+           applier->hooks->apply(applier->context, request, error);
 }
 
 /* `request` is at the start of `input`. */

@@ -1,27 +1,10 @@
 #include "harness/model/errors.h"
 
 static const char *const refusals[] = {
-    "READONLY",
-    "LOADING",
-    "OOM ",
-    "MOVED ",
-    "ASK ",
-    "TRYAGAIN",
-    "CLUSTERDOWN",
-    "CROSSSLOT",
-    "REDIRECT",
-    "MASTERDOWN",
-    "MISCONF",
-    "NOREPLICAS",
-    "NOAUTH",
-    "NOPERM",
-    "NOSCRIPT",
-    "BUSY ",
-    "EXECABORT",
-    "UNBLOCKED",
-    "DENIED",
-    "ERR unknown command",
-    "ERR unknown subcommand",
+    "READONLY", "LOADING",     "OOM ",      "MOVED ",   "ASK ",
+    "TRYAGAIN", "CLUSTERDOWN", "CROSSSLOT", "REDIRECT", "MASTERDOWN",
+    "MISCONF",  "NOREPLICAS",  "NOAUTH",    "NOPERM",   "NOSCRIPT",
+    "BUSY ",    "EXECABORT",   "UNBLOCKED", "DENIED",   "ERR unknown command",
 };
 
 /* How each begins, and the commands for which it concerns the data, if not all. */
@@ -51,6 +34,7 @@ static const char *const script_troubles[] = {
 
 bool model_is_refusal(const struct resp_value *reply)
 {
+    /* "ERR unknown subcommand" is not among them, as a script that has written may end with it. */
     if (reply == NULL || reply->type != RESP_ERROR) {
         return false;
     }

@@ -176,7 +176,9 @@ static void command_lrem(struct call *call)
 {
     int64_t limit;
     struct entry *entry;
-    if (!argument_in_range(call, 2, -INT64_MAX, INT64_MAX, &limit) ||
+    /* Primaries up to Redis 7.0 take the least integer too, which removes them all. */
+    if (!argument_in_range(call, 2, call_is_replayed(call) ? INT64_MIN : -INT64_MAX, INT64_MAX,
+                           &limit) ||
         !call_find_typed(call, call->args[1], VALUE_LIST, &entry)) {
         return;
     }
@@ -184,7 +186,8 @@ static void command_lrem(struct call *call)
     if (entry != NULL) {
         removed = list_value_remove_equal(
             entry_collection(entry), limit < 0 ? LIST_TAIL : LIST_HEAD, call->args[3],
-            limit == 0 ? SIZE_MAX : (size_t)MAX(limit, -limit), call_limits(call));
+            limit == 0 || limit == INT64_MIN ? SIZE_MAX : (size_t)MAX(limit, -limit),
+            call_limits(call));
     }
     if (removed > 0) {
         finish_change(call, entry);

@@ -51,8 +51,9 @@ static size_t read_option(const struct call *call, size_t at, struct assignment 
     }
     enum condition condition = condition_named(call->args[at]);
     bool compares = condition == IF_COMPARED;
-    if (condition == ALWAYS || (how->condition != ALWAYS && how->condition != condition) ||
-        (compares && (!has_next || how->condition == IF_COMPARED))) {
+    bool conflicts = how->condition != ALWAYS && (how->condition != condition || compares);
+    /* Redis 8 takes some pairs of conditions, and streams them as they came. */
+    if (condition == ALWAYS || (compares && !has_next) || (conflicts && !call_is_replayed(call))) {
         return 0;
     }
     how->condition = condition;

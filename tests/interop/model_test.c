@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "base/glob.h"
 #include "tests/support/generator.h"
 #include "tests/support/model_rig.h"
 #include "tests/support/process.h"
@@ -72,8 +71,7 @@ static const char *draw(struct replay *replay)
         break;
     }
     const char *line = generator_draw(generator_pick(&replay->random), &replay->random, false);
-    /* Redis 8.8 replies twice to this if the digest is malformed. */
-    return glob_match(SLICE("set *IFD* GET*"), slice_of(line)) ? draw(replay) : line;
+    return generator_gets_two_replies(line) ? draw(replay) : line;
 }
 
 static const char *draw_within_one_key_set(struct replay *replay)
@@ -130,8 +128,18 @@ static bool is_servers_fault(const struct replay *replay, const char *line)
     if (replay->is_redis_8 && meets_due_fields && has_logged(replay, "HPEXPIRE")) {
         return true;
     }
-    /* Valkey cuts the index of a list to 32 bits. */
-    return !replay->is_ours && glob_match(SLICE("*l[si][en][td]* 4294967296*"), slice_of(line));
+    /* Redis 8 and Valkey cut the index of a list to 32 bits. */
+    return !replay->is_ours && generator_has_wide_index(line);
+}
+
+/* Faults of a server that only a later command would show. */
+static bool has_hidden_damage(const struct replay *replay)
+{
+    /* Redis 6.2 leaves an empty hash behind when HINCRBYFLOAT gives this error. Redis 8 gives a new
+     * field the TTL of one that is due. */
+    return (replay->is_redis_6 && has_logged(replay, "would produce NaN")) ||
+           (replay->is_redis_8 && has_logged(replay, "KEEPTTL FIELDS") &&
+            has_logged(replay, "HPEXPIRE"));
 }
 
 /* Makes the last scalar in the reply wrong. False if there is none. */
@@ -191,8 +199,7 @@ static void replay_request(struct replay *replay, const char **lines, size_t cou
     if (count == 0) {
         return;
     }
-    /* Redis 6.2 leaves an empty hash behind when HINCRBYFLOAT gives this error. */
-    if (replay->is_redis_6 && has_logged(replay, "would produce NaN")) {
+    if (has_hidden_damage(replay)) {
         start_afresh(replay);
         return;
     }

@@ -130,6 +130,9 @@ Test(peers, start_from_our_files_and_we_from_theirs)
         const char *theirs = write_files(real_server(i), dir, "");
         assert_starts_from("lapse-server", dir, "", theirs);
         assert_starts_from("lapse-server", dir, "--appendonly yes", theirs);
+        const char *plain = textf("plain-%zu", i);
+        theirs = write_files(real_server(i), plain, "--aof-use-rdb-preamble no");
+        assert_starts_from("lapse-server", plain, "--appendonly yes", theirs);
         assert_starts_from(real_server(i), "ours", "", ours);
         if (shell(textf("test -d %s/appendonlydir", dir)).status == 0) {
             assert_starts_from(real_server(i), "ours", "--appendonly yes", ours);

@@ -4,10 +4,11 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "base/glob.h"
 #include "tests/support/render.h"
 
 #define SMALL "0 1 1 2 2 3 5 -1 -1 -2 -3 9"
-#define EXTREME "9223372036854775807 -9223372036854775808 4294967296 -100 100 1.5 abc '' inf 007 +1"
+#define EXTREME "9223372036854775807 -9223372036854775808 4294967296 -100 1.5 abc '' inf 007 +1"
 #define WORDS "a b c d 1 2 3 10 -5 2.5 '' 'x y' \"\\xff\""
 #define SCORES "0 1 2 2 3 -1 1.5 -2.25 inf -inf 100"
 #define IDS "0 1 1 2 2 2-1 3 3 3-1 3-2 4 4 4-1"
@@ -195,7 +196,10 @@ static void spoil(struct drawing *drawing)
     } else if (random_chance(drawing->random, 0.3)) {
         ARRAY_REMOVE(&drawing->words, at);
     } else if (!slice_is_among(slice_of(word), GENERATOR_KEYS)) {
-        drawing->words.items[at] = pick(drawing->random, EXTREME);
+        /* A TTL of 100 ms would make the outcome depend on the machine's load. */
+        const char *syntax = drawing->command->syntax;
+        bool takes_ms = strstr(syntax, "PX") != NULL || strstr(syntax, "milliseconds") != NULL;
+        drawing->words.items[at] = pick(drawing->random, takes_ms ? EXTREME : EXTREME " 100");
     }
 }
 
@@ -218,6 +222,17 @@ const char *generator_draw(const struct command *command, struct random *random,
     }
     ARRAY_FREE(&drawing.words);
     return line;
+}
+
+bool generator_has_wide_index(const char *line)
+{
+    return glob_match(SLICE("*l[si][en][td]* 4294967296*"), slice_of(line)) ||
+           glob_match(SLICE("*l[si][en][td]*922337203685477580[78]*"), slice_of(line));
+}
+
+bool generator_gets_two_replies(const char *line)
+{
+    return glob_match(SLICE("set *IFD* GET*"), slice_of(line));
 }
 
 /* Scripts have tests of their own, and reach data only through these. */

@@ -72,7 +72,7 @@ static const char *play(struct slice first, struct slice second)
 Test(playback, plays_a_preamble_and_then_commands_without_wrappers)
 {
     cr_assert_str_eq(play(SLICE(EMPTY_RDB DEL("a")), SLICE("#TS:1\r\n" MULTI DEL("b") "#x\r\n" DEL(
-                                                         "c") EXEC MULTI EXEC DEL("d"))),
+                                                         "c") EXEC MULTI EXEC EXEC DEL("d"))),
                      "rdb|a|bcd");
 }
 
@@ -120,7 +120,6 @@ Test(playback, refuses_damage_in_the_middle)
         {"DEL b\r\n", "no command starts with the byte 0x44"},
         {"*2\r\n$x\r\n", "invalid bulk length"},
         {"*0\r\n", "a command is empty"},
-        {EXEC, "an EXEC has no MULTI"},
         {"*2\r\n$3\r\nDEL\r\n$999\r\nb\r\n", "a length reaches over the commands that follow"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

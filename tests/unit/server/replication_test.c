@@ -203,6 +203,23 @@ Test(replication, a_command_that_this_server_lacks_stops_the_replica_once_and_is
     cr_assert(rig_same_data(A, B));
 }
 
+Test(replication, what_only_a_real_primary_would_stream_is_applied)
+{
+    static const char *const commands[] = {"RPUSH l a b a", "LREM l -9223372036854775808 a",
+                                           "SET k a", "SET k b IFEQ a XX", "EXEC"};
+    start_pair("");
+    struct buffer bytes = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        render_command(&bytes, commands[i]);
+    }
+    backlog_append(&rig.nodes[A].node->stream.backlog, buffer_slice(&bytes));
+    buffer_free(&bytes);
+    expect(on(A), "SET other v", "OK");
+    rig_sync(B, A);
+    expect(on(B), "LRANGE l 0 -1", "[b]");
+    expect(on(B), "GET k", "b");
+}
+
 Test(replication, the_log_of_a_divergence_can_hide_user_data)
 {
     start_pair("");

@@ -27,6 +27,7 @@ Test(model_scripts, one_that_cannot_be_followed_is_not_judged)
     static const char *const lines[] = {
         "EVALSHA 0123456789012345678901234567890123456789 0 -> 1",
         "EVAL 'return math.random(9)' 0 -> 1",
+        "EVAL \"redis.call('del', 'k') redis.call('xgroup', 'x')\" 0 -> '-ERR unknown subcommand'",
         "EVAL 'while true do end' 0 -> 1",
         "SADD s a b c; EVAL \"return redis.call('smembers', 's')[1]\" 0 -> a",
     };
