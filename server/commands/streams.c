@@ -101,9 +101,13 @@ void streams_emit_position(struct call *call, const struct stream_place *place)
     const struct stream_group *group = place->group;
     char id[STREAM_ID_TEXT_SIZE];
     char count[NUMBER_TEXT_SIZE];
-    EFFECT(call, SLICE("XGROUP"), SLICE("SETID"), place->key, group->named.name,
-           stream_id_format(id, group->last_delivered), SLICE("ENTRIESREAD"),
-           format_int64(count, group->entries_read));
+    struct slice last = stream_id_format(id, group->last_delivered);
+    if (call->node->config->syncs_stream_counters) {
+        EFFECT(call, SLICE("XGROUP"), SLICE("SETID"), place->key, group->named.name, last,
+               SLICE("ENTRIESREAD"), format_int64(count, group->entries_read));
+    } else {
+        EFFECT(call, SLICE("XGROUP"), SLICE("SETID"), place->key, group->named.name, last);
+    }
 }
 
 void reply_invalid_id(struct call *call)

@@ -216,7 +216,7 @@ const struct directive directives[] = {
      FIELD(integer, feed.ping_period_seconds), RANGE(1, INT32_MAX),
      .alias = "repl-ping-slave-period"},
     {"repl-stream-counters", "yes",
-     "Whether a full sync gives real servers the counters of streams. Redis 6.2 needs no",
+     "Whether replicas and the AOF get the counters of streams. Redis 6.2 needs no",
      FIELD(boolean, syncs_stream_counters), .flags = DIRECTIVE_OWN},
     {"repl-timeout", "60", "Seconds of silence that end a link",
      FIELD(integer, replication_timeout_seconds), RANGE(1, INT32_MAX)},

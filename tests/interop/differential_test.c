@@ -1,5 +1,6 @@
 /* Sends the same random commands to lapse-server and to a real Redis, and compares all they say. */
 #include <signal.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "base/glob.h"
@@ -12,6 +13,7 @@ SHELL_SUITE(differential);
 enum {
     COMMANDS = 12000,
     COMMANDS_PER_AUDIT = 40,
+    SHOWN_LINES = 200,
 };
 
 #define UNORDERED "smembers sunion sinter sdiff keys hkeys hvals hgetall"
@@ -53,6 +55,8 @@ static const struct {
     {"xinfo *", "[^-]*", "[^-]*", true},
     {"xread* +*", "*", "*-ERR Invalid stream ID*", true},
     {"xread*", "*-ERR Unbalanced*", "*-ERR Unbalanced*", true},
+    {"xgroup createconsumer *", "0", "1", true}, /* after a claim of nothing */
+    {"xsetid *", "-ERR The ID specified*", "-ERR The ID specified*", true},
     {"dbsize*", "*", "*", true},
 };
 
@@ -61,6 +65,7 @@ struct duel {
     struct process theirs;
     bool is_older;
     size_t mismatches;
+    struct buffer log; /* since they last started afresh */
 };
 
 static time_t started;
@@ -150,6 +155,7 @@ static bool is_listed(const struct duel *duel, const char *line, const char *our
 
 static void start_afresh(struct duel *duel)
 {
+    buffer_clear(&duel->log);
     process_ask(&duel->ours, "FLUSHALL");
     process_ask(&duel->theirs, "FLUSHALL");
     for (const char *const *setup = generator_stream_setup; *setup != NULL; setup++) {
@@ -158,16 +164,25 @@ static void start_afresh(struct duel *duel)
     }
 }
 
+/* As opposed to a negative number. */
+static bool is_error(const char *reply)
+{
+    return glob_match(SLICE("-[A-Z]*"), slice_of(reply));
+}
+
 static void compare(struct duel *duel, const char *name, const char *line)
 {
     const char *ours = put_to(&duel->ours, name, line);
     const char *theirs = put_to(&duel->theirs, name, line);
     bool is_same = strcmp(ours, theirs) == 0;
+    buffer_printf(&duel->log, "%s -> %.300s\n", line, ours);
     if (!is_same && !is_listed(duel, line, ours, theirs)) {
+        fprintf(stderr, "%.*s",
+                SLICE_ARGS(slice_last_lines(buffer_slice(&duel->log), SHOWN_LINES)));
         cr_expect_fail("%s | ours: %.300s | theirs: %.300s", line, ours, theirs);
         cr_assert_lt(++duel->mismatches, 300);
     }
-    if ((!is_same && (ours[0] != '-' || theirs[0] != '-')) || strcmp(name, "spop") == 0) {
+    if ((!is_same && (!is_error(ours) || !is_error(theirs))) || strcmp(name, "spop") == 0) {
         start_afresh(duel);
     }
 }
@@ -221,6 +236,7 @@ static void run_duel(const char *server, int protocol)
             compare_data(&duel);
         }
     }
+    buffer_free(&duel.log);
     process_stop(&duel.ours, SIGTERM);
     process_stop(&duel.theirs, SIGKILL);
 }

@@ -71,7 +71,7 @@ static void follow(struct trio *trio)
 
 static void start_trio(struct trio *trio, const char *program)
 {
-    const char *flags = "--hz 500 --repl-diskless-sync-delay 0 --proto-max-bulk-len 1mb";
+    const char *flags = "--hz 500 --repl-diskless-sync no --proto-max-bulk-len 1mb";
     *trio = (struct trio){.program = program};
     process_start(&trio->primary, program, "primary", flags);
     process_start(&trio->twin, program, "twin", flags);
