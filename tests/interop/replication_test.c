@@ -14,7 +14,7 @@ static void write_mixed_scenario(const char *primary, const char *replica)
 {
     write_file("mixed.yaml",
                textf("nodes:\n  a: {server: %s%s}\n  b: {server: %s}\n"
-                     "config: {repl-backlog-size: 10mb}\nsteps:\n"
+                     "config: {repl-backlog-size: 10mb, repl-diskless-sync-delay: 0}\nsteps:\n"
                      "  - {at: a, send: SET k v PXAT 4102444800000}\n"
                      "  - {at: a, send: HSET h f 1.5}\n  - {at: a, send: RPUSH l a 1}\n"
                      "  - {at: a, send: SADD s 1 2}\n  - {at: a, send: ZADD z 1.5 m}\n"
@@ -26,6 +26,8 @@ static void write_mixed_scenario(const char *primary, const char *replica)
                      "  - {at: a, send: HINCRBYFLOAT h f 1}\n  - {at: a, send: SPOP s}\n"
                      "  - {at: a, send: XADD x 2-1 f w}\n  - {at: a, send: XADD x MAXLEN 2 * f x}\n"
                      "  - {at: a, send: XREADGROUP GROUP g ann COUNT 1 STREAMS x >}\n"
+                     /* Redis 7.0 does not stream its count of entries read; this resets that. */
+                     "  - {at: a, send: XGROUP SETID x g 2-1}\n"
                      "  - {at: a, send: SET brief v PX 1}\n"
                      "  - {at: a, send: EVAL \"redis.call('lpop'\\x2c 'l')\" 0}\n"
                      "  - sync: [b]\n  - link: {from: a, to: b, reset: true}\n"
