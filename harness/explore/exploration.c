@@ -122,6 +122,17 @@ static bool report_case(const struct exploration *search, struct tally *tally,
     return ok;
 }
 
+/* What has been found so far is kept. */
+static bool give_up(const struct exploration *search, const struct tally *tally,
+                    const struct trial *trial, struct error *error)
+{
+    if (tally->seeds > 0 && !tally_save(tally, search->folder, error)) {
+        return false;
+    }
+    return error_set(error, "seed %" PRId64 ": %s", seed_at(search, (uint64_t)tally->seeds),
+                     trial->failures[0].sentence);
+}
+
 /* Leaves in `trial` the last one that it took, which is not reported if it ended the search. */
 static bool try_seeds(const struct exploration *search, struct workers *pool, struct tally *tally,
                       struct trial *trial, struct error *error)
@@ -131,8 +142,7 @@ static bool try_seeds(const struct exploration *search, struct workers *pool, st
         summary_show_progress(tally, real_time_us() - began_us);
         workers_next(pool, trial);
         if (!trial_was_judged(trial)) {
-            return trial->verdict == TRIAL_INTERRUPTED ||
-                   error_set(error, "%s", trial->failures[0].sentence);
+            return trial->verdict == TRIAL_INTERRUPTED || give_up(search, tally, trial, error);
         }
         tally_add_trial(tally, trial);
         if (trial->verdict == TRIAL_FAILED && !search->keeps_going) {

@@ -28,7 +28,7 @@ bool drive_result(int code, const char *action, const char *path, struct error *
 /* file.c */
 struct file *sim_file_new(struct sim_process *process, struct inode *inode, const char *path,
                           enum file_mode mode);
-/* As `write` would at that place, or at the end for an offset past it. */
+/* As `write` would at that place, or at the end for SIZE_MAX. A gap is filled with zeroes. */
 bool sim_file_write_at(struct file *file, size_t offset, struct slice bytes, size_t *count,
                        struct error *error);
 /* As on a file system with a journal, where a sync also commits each earlier change of a name. */

@@ -174,9 +174,13 @@ bool sim_file_write_at(struct file *file, size_t offset, struct slice bytes, siz
                        struct error *error)
 {
     struct inode *inode = file_of(file)->inode;
-    struct slice within =
-        slice_head(bytes, inode->current.length - MIN(offset, inode->current.length));
+    size_t length = inode->current.length;
+    struct slice within = slice_head(bytes, length - MIN(offset, length));
+    if (offset > length && offset != SIZE_MAX && bytes.length > 0) {
+        inode_resize(inode, offset);
+    }
     if (!write_file(file, slice_skip(bytes, within.length), count, error)) {
+        inode_resize(inode, length);
         return false;
     }
     if (within.length > 0) {

@@ -112,8 +112,9 @@ SIM_HOST_TEST(a_write_at_an_offset_overwrites_and_then_extends)
     cr_assert(sim_file_write_at(file, 0, SLICE("A"), &count, &rig->error) && count == 1);
     cr_assert(sim_file_write_at(file, 3, SLICE("DE"), &count, &rig->error) && count == 2);
     cr_assert(sim_file_write_at(file, SIZE_MAX, SLICE("F"), &count, &rig->error) && count == 1);
+    cr_assert(sim_file_write_at(file, 8, SLICE("G"), &count, &rig->error) && count == 1);
     file_close(file);
-    expect_file(rig->machine, "f", SLICE("AbcDEF"));
+    expect_file(rig->machine, "f", SLICE("AbcDEF\0\0G"));
 }
 
 SIM_HOST_TEST(a_dead_program_cannot_touch_the_disk)
