@@ -166,6 +166,12 @@ Test(lockstep, a_cluster_may_mix_servers)
     assert_contains(output, "Redis 7.0");
 }
 
+/* Our own server's threads report through an eventfd. */
+Test(lockstep, a_thread_wakes_the_loop_of_its_server)
+{
+    shell_expecting(0, "lapse run sync-fails-once --sim --server lapse-server");
+}
+
 Test(lockstep, a_crash_is_a_finding_with_the_log)
 {
     const char *output =

@@ -1,6 +1,7 @@
 /* The table of descriptors, and the calls that work on every kind. */
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -173,14 +174,34 @@ REPLACES ssize_t writev(int number, const struct iovec *parts, int count)
     return total;
 }
 
+/* The C library's own would read and write without passing through this one. */
+REPLACES int eventfd_read(int number, eventfd_t *value)
+{
+    return read(number, value, sizeof *value) == sizeof *value ? 0 : -1;
+}
+
+REPLACES int eventfd_write(int number, eventfd_t value)
+{
+    return write(number, &value, sizeof value) == sizeof value ? 0 : -1;
+}
+
+/* Passes on the result of a call that has changed a real pair of sockets. */
+static ssize_t noted(ssize_t count)
+{
+    if (count > 0 && is_held()) {
+        shared_note_local_event(shared);
+    }
+    return count;
+}
+
 REPLACES ssize_t recv(int number, void *bytes, size_t size, int flags)
 {
     return is_socket(number) ? socket_read(number, bytes, size, flags)
-                             : REAL(recv)(number, bytes, size, flags);
+                             : noted(REAL(recv)(number, bytes, size, flags));
 }
 
 REPLACES ssize_t send(int number, const void *bytes, size_t size, int flags)
 {
     return is_socket(number) ? socket_write(number, bytes, size, flags)
-                             : REAL(send)(number, bytes, size, flags);
+                             : noted(REAL(send)(number, bytes, size, flags));
 }
