@@ -183,6 +183,11 @@ void item_runs(struct sweep *sweep, const struct path *path, struct slot *slot, 
 
 bool item_is_ready(const struct sweep *sweep, const struct path *path, const struct slot *slot)
 {
+    /* In a long pipeline, the item before this one most likely has a slot beside its own. */
+    size_t own = slot->item->slot / 64;
+    if (slot->earlier[own] & path_must(path)[own]) {
+        return false;
+    }
     for (size_t word = 0; word < sweep->rules.words; word++) {
         if (slot->earlier[word] & path_must(path)[word]) {
             return false;

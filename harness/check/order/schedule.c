@@ -2,47 +2,77 @@
 
 struct arranger {
     struct schedule *schedule;
-    ARRAY(struct item *) open; /* the next to close is last */
+    const struct facts *facts;
+    size_t opened;
+    size_t begun;    /* these items could have opened by now */
+    size_t pipeline; /* those from here to `begun` were sent in order on one connection */
     ARRAY(size_t) vacant;
 };
 
-static void close_before(struct arranger *arranger, int64_t position)
+bool item_was_sent_before(const struct facts *facts, const struct item *a, const struct item *b)
 {
-    while (arranger->open.count > 0 && (*ARRAY_LAST(&arranger->open))->closes <= position) {
-        struct item *item = arranger->open.items[--arranger->open.count];
-        ARRAY_PUSH(&arranger->schedule->points, (struct point){item, true});
-        ARRAY_PUSH(&arranger->vacant, item->slot);
+    size_t first = a->unit->answer;
+    size_t second = b->unit->answer;
+    return second != NO_OPERATION && first < second &&
+           facts->places[first].session == facts->places[second].session;
+}
+
+/* Items that touch are concurrent. */
+static void begin_until(struct arranger *arranger, int64_t position)
+{
+    const struct item *items = arranger->schedule->items;
+    for (size_t i = arranger->begun; i < arranger->schedule->count && items[i].opens <= position;
+         arranger->begun = ++i) {
+        if (i > 0 && !item_was_sent_before(arranger->facts, &items[i - 1], &items[i])) {
+            arranger->pipeline = i;
+        }
     }
 }
 
-static void open_item(struct arranger *arranger, struct item *item)
+/* What follows the closing item in its pipeline can wait, so that a long one is not open at once.
+ */
+static void open_before(struct arranger *arranger, const struct item *closing)
 {
     struct schedule *schedule = arranger->schedule;
-    item->slot = arranger->vacant.count > 0 ? arranger->vacant.items[--arranger->vacant.count]
-                                            : schedule->slots++;
-    ARRAY_PUSH(&schedule->points, (struct point){item, false});
-    size_t at = arranger->open.count;
-    ARRAY_PUSH(&arranger->open, item);
-    for (; at > 0 && arranger->open.items[at - 1]->closes <= item->closes; at--) {
-        arranger->open.items[at] = arranger->open.items[at - 1];
+    begin_until(arranger, MAX(closing->closes, closing->opens));
+    for (; arranger->opened < arranger->begun; arranger->opened++) {
+        struct item *item = &schedule->items[arranger->opened];
+        if (arranger->opened >= arranger->pipeline && item > closing &&
+            item_was_sent_before(arranger->facts, closing, item)) {
+            return;
+        }
+        item->slot = arranger->vacant.count > 0 ? arranger->vacant.items[--arranger->vacant.count]
+                                                : schedule->slots++;
+        ARRAY_PUSH(&schedule->points, (struct point){item, false});
     }
-    arranger->open.items[at] = item;
 }
 
-void schedule_arrange(struct schedule *schedule, const struct timetable *timetable, size_t set)
+static int compare_closings(const void *left, const void *right)
+{
+    const struct item *a = ((const struct point *)left)->item;
+    const struct item *b = ((const struct point *)right)->item;
+    return a->closes != b->closes ? COMPARE(a->closes, b->closes) : COMPARE(a, b);
+}
+
+void schedule_arrange(struct schedule *schedule, const struct facts *facts,
+                      const struct timetable *timetable, size_t set)
 {
     size_t first = set == 0 ? 0 : timetable->ends.items[set - 1];
-    struct arranger arranger = {.schedule = schedule};
+    struct arranger arranger = {.schedule = schedule, .facts = facts};
     schedule->items = timetable->items.items + first;
     schedule->count = timetable->ends.items[set] - first;
     schedule->points.count = schedule->slots = 0;
+    struct point *closings = allocate(schedule->count * sizeof *closings);
     for (size_t i = 0; i < schedule->count; i++) {
-        /* Items that touch are concurrent. */
-        close_before(&arranger, schedule->items[i].opens - 1);
-        open_item(&arranger, &schedule->items[i]);
+        closings[i] = (struct point){&schedule->items[i], true};
     }
-    close_before(&arranger, INT64_MAX);
-    ARRAY_FREE(&arranger.open);
+    qsort(closings, schedule->count, sizeof *closings, compare_closings);
+    for (size_t i = 0; i < schedule->count; i++) {
+        open_before(&arranger, closings[i].item);
+        ARRAY_PUSH(&schedule->points, closings[i]);
+        ARRAY_PUSH(&arranger.vacant, closings[i].item->slot);
+    }
+    free(closings);
     ARRAY_FREE(&arranger.vacant);
 }
 

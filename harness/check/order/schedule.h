@@ -36,6 +36,10 @@ void timetable_fill(struct timetable *timetable, struct checking *checking,
                     struct timeline *timeline);
 void timetable_free(struct timetable *timetable);
 
+/* A connection's commands run in the order sent, even when they are pipelined. */
+bool item_was_sent_before(const struct facts *facts, const struct item *a, const struct item *b);
+
 /* Replaces the contents with one of the timetable's sets. */
-void schedule_arrange(struct schedule *schedule, const struct timetable *timetable, size_t set);
+void schedule_arrange(struct schedule *schedule, const struct facts *facts,
+                      const struct timetable *timetable, size_t set);
 void schedule_free(struct schedule *schedule);

@@ -89,7 +89,7 @@ static bool search_all(struct sweep *sweep, struct timetable *timetable)
     sweep->schedule = &schedule;
     sweep->has_missed_key = sweep->is_void = false;
     for (size_t set = 0; set < timetable->ends.count; set++) {
-        schedule_arrange(&schedule, timetable, set);
+        schedule_arrange(&schedule, &checking->facts, timetable, set);
         search_set(sweep);
         if (checking->options.on_progress != NULL) {
             checking->options.on_progress(checking->options.context, timetable->ends.items[set],

@@ -18,18 +18,12 @@ static bool share_key(const struct unit *a, const struct unit *b)
     return false;
 }
 
-/* A connection's commands run in the order sent, even when they are pipelined. */
-static bool was_sent_before(const struct facts *facts, const struct unit *a, const struct unit *b)
-{
-    return b->answer != NO_OPERATION && a->answer < b->answer &&
-           facts->places[a->answer].session == facts->places[b->answer].session && share_key(a, b);
-}
-
 static void relate(struct sweep *sweep, struct slot *slot, struct slot *other)
 {
     const struct item *item = slot->item;
     slots_put(slot->earlier, other->item->slot,
-              was_sent_before(&sweep->checking->facts, other->item->unit, item->unit));
+              item_was_sent_before(&sweep->checking->facts, other->item, item) &&
+                  share_key(other->item->unit, item->unit));
     if (vocabulary_has_twins(&sweep->vocabulary, item, other->item)) {
         bool is_sooner = other->item->closes <= item->closes;
         slots_put(is_sooner ? slot->twins : other->twins,

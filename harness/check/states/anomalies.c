@@ -145,6 +145,21 @@ static void judge_unit(struct inquiry *inquiry)
     }
 }
 
+/* With true clocks, the first primary is that faultless server until there is a second. */
+static bool is_before_any_change(const struct facts *facts, const struct unit *unit)
+{
+    const struct tenure *own = &facts->tenures.items[unit->tenure];
+    if (facts->skew_us > 0 || !tenure_is_primary(own) || own->previous != NO_TENURE) {
+        return false;
+    }
+    ARRAY_EACH(other, &facts->tenures) {
+        if (other != own && tenure_is_primary(other) && other->from <= unit->end) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void anomalies_find(struct checking *checking)
 {
     struct inquiry inquiry = {.checking = checking};
@@ -155,6 +170,7 @@ void anomalies_find(struct checking *checking)
         inquiry.unit = *unit;
         if ((*unit)->is_certain && (*unit)->tenure != NO_TENURE && (*unit)->key_count > 0 &&
             (*unit)->coverage == COVERAGE_JUDGED && !(*unit)->is_impossible &&
+            !is_before_any_change(&checking->facts, *unit) &&
             !unit_has_local_key(&checking->facts, *unit)) {
             judge_unit(&inquiry);
         }
