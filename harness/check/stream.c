@@ -14,6 +14,8 @@ struct comparison {
     int key;
     holding_array streamed;
     holding_array held; /* by the primary */
+    int tenure;         /* in which the primary began the link, or NO_TENURE if it was a replica */
+    size_t matched;     /* how many of that tenure's versions of the key the stream has passed */
 };
 
 static bool may_match(const struct comparison *comparison, int64_t time)
@@ -98,24 +100,48 @@ static bool compare(struct comparison *comparison, int64_t offset, struct range 
     return false;
 }
 
+/* Writes are streamed in their order, so the next version mostly fits, however many overlap it. */
+static bool matches_next_version(struct comparison *comparison, struct range during)
+{
+    struct checking *checking = comparison->checking;
+    if (comparison->tenure == NO_TENURE ||
+        during.high > checking->facts.tenures.items[comparison->tenure].until) {
+        return false;
+    }
+    version_array held =
+        *timeline_versions(&checking->tenures[comparison->tenure], comparison->key);
+    for (size_t i = comparison->matched; i < held.count && held.items[i]->from <= during.high;
+         i++) {
+        comparison->held.count = 0;
+        ARRAY_PUSH(&comparison->held, (struct holding){held.items[i]->value, held.items[i]});
+        if (held.items[i]->until >= during.low && may_match(comparison, during.high)) {
+            comparison->matched = i + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool compare_streamed_write(struct comparison *comparison, const struct unit *write)
 {
     const struct history_link *link = comparison->link;
     int64_t seen = link->commands.items[write->first].seen;
     int64_t earliest = facts_time_before_offset(&comparison->checking->facts, link->primary,
                                                 write->offset - 1, seen);
-    /* Most commands are read at once, and then there are few values to compare. */
-    comparison->streamed.count = comparison->held.count = 0;
+    comparison->streamed.count = 0;
     holdings_of_timeline(comparison->checking, comparison->stream, comparison->key,
                          (struct range){write->offset, write->offset}, &comparison->streamed);
-    for (int64_t span = 1; seen - span > MAX(earliest, 0); span *= 16) {
+    bool matches = matches_next_version(comparison, (struct range){earliest, seen});
+    /* Most commands are read at once, and then there are few values to compare. */
+    for (int64_t span = 1; !matches && seen - span > MAX(earliest, 0); span *= 16) {
         comparison->held.count = 0;
         holdings_of_node(comparison->checking, link->primary, comparison->key,
                          (struct range){seen - span, seen}, &comparison->held);
-        if (may_match(comparison, seen)) {
-            checking_count(comparison->checking, CHECK_DIVERGENCE, 1);
-            return true;
-        }
+        matches = may_match(comparison, seen);
+    }
+    if (matches) {
+        checking_count(comparison->checking, CHECK_DIVERGENCE, 1);
+        return true;
     }
     return compare(comparison, write->offset, (struct range){earliest, seen});
 }
@@ -141,8 +167,9 @@ static bool compare_at_next_sample(struct comparison *comparison, const struct v
 }
 
 /* After one difference in a key, the rest are its consequences. */
-static void compare_key(struct comparison *comparison, int tenure)
+static void compare_key(struct comparison *comparison)
 {
+    comparison->matched = 0;
     version_array streamed = *timeline_versions(comparison->stream, comparison->key);
     ARRAY_EACH(version, &streamed) {
         if ((*version)->from != INHERITED && (*version)->writer != NULL &&
@@ -150,12 +177,11 @@ static void compare_key(struct comparison *comparison, int tenure)
             return;
         }
     }
-    if (tenure == NO_TENURE ||
-        !tenure_is_primary(&comparison->checking->facts.tenures.items[tenure])) {
+    if (comparison->tenure == NO_TENURE) {
         return;
     }
     version_array held =
-        *timeline_versions(&comparison->checking->tenures[tenure], comparison->key);
+        *timeline_versions(&comparison->checking->tenures[comparison->tenure], comparison->key);
     ARRAY_EACH(version, &held) {
         if ((*version)->from != INHERITED && (*version)->writer != NULL &&
             (*version)->writer->start > comparison->link->start &&
@@ -174,8 +200,10 @@ static void judge(struct checking *checking)
         comparison.stream = &checking->links[i];
         int tenure = tenures_find(&facts->tenures, comparison.link->primary, comparison.link->start,
                                   comparison.link->start);
+        bool is_primary = tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[tenure]);
+        comparison.tenure = is_primary ? tenure : NO_TENURE;
         for (comparison.key = 0; comparison.key < (int)facts->keys.all.count; comparison.key++) {
-            compare_key(&comparison, tenure);
+            compare_key(&comparison);
         }
     }
     ARRAY_FREE(&comparison.streamed);

@@ -220,3 +220,29 @@ Test(search, ends_though_many_unanswered_writes_go_on_counting)
                                      LOST(4, a, "'SET','k','0','NX','PX','1300'", 900)
                                          LOST(5, a, "'INCR','k'", 950)) GET(a, 9000, "null"));
 }
+
+static struct judgement judge_pipeline(int length, int wrong_at)
+{
+    struct buffer lines = {0};
+    buffer_append_text(&lines, SET(a, 1, 0));
+    for (int i = 1; i <= length; i++) {
+        buffer_printf(
+            &lines,
+            "{'client':2,'node':'a','command':['INCR','k'],'start':2000,'end':3000,'reply':%d}\n",
+            i + (i == wrong_at));
+    }
+    struct check_options options = {.max_steps = 100 * (uint64_t)length, .max_memory = MIB};
+    struct judgement judgement = judge_lines(buffer_text(&lines), &options);
+    buffer_free(&lines);
+    return judgement;
+}
+
+Test(search, takes_a_few_steps_for_each_command_of_a_long_pipeline)
+{
+    struct judgement sound = judge_pipeline(5000, 0);
+    struct judgement unsound = judge_pipeline(5000, 4000);
+    cr_assert_eq(sound.verdict, VERDICT_PASS);
+    cr_assert_eq(unsound.verdict, VERDICT_VIOLATION);
+    judgement_free(&sound);
+    judgement_free(&unsound);
+}
