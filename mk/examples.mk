@@ -16,10 +16,11 @@ example-tools: all $(EXAMPLES)/node_modules
 	@scripts/install-packages examples
 	ln -sf "$$(command -v redis-check-rdb)" $(BUILD)/redis-server
 
+# Node's files run side by side, as its test runner has them do on a machine with many cores.
 test-examples: example-tools ## Run the examples on real Redis, or on EXAMPLE_SERVER
 	$(EXAMPLE_PATH) PYTHONPATH=integrations/pytest lapse up --server $(EXAMPLE_SERVER) -- \
 		/usr/bin/python3 -B -m pytest -q -p no:cacheprovider -p pytest_lapse --ignore $(EXAMPLES)/node_modules $(EXAMPLES)
-	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) -- sh -ec 'for file in $(EXAMPLES)/*.test.js; do node $$file; done'
+	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) -- sh -c 'ls $(EXAMPLES)/*.test.js | xargs -P 4 -n 1 node'
 	$(EXAMPLE_PATH) lapse up -- sh -ec 'cd $(EXAMPLES); node delayed-jobs.test.js; node client-cache.test.js'
 	$(EXAMPLE_PATH) $(NODE_BIN)/jest --config '{"rootDir": "tests/system/application"}' >$(BUILD)/jest.log 2>&1 || true
 	grep 'double-lock is forbidden' $(BUILD)/jest.log && grep '1 failed, 1 passed' $(BUILD)/jest.log

@@ -31,6 +31,7 @@ test("hazard: an extension is lost in a failover", withLapse(async (lapse) => {
   await alice.extend(60000);
   await lapse.failover();
   await lapse.clock("all", "+20s");
+  assert.ok(alice.expiration - Date.now() < -9000, "this process's clock has moved too");
   await connect(lapse.url).acquire(["invoice"], 100000);
 
   // Alice was promised 60 seconds, and 20 have passed.

@@ -42,14 +42,17 @@ static void describe_about(struct buffer *out, const struct report *report)
     }
 }
 
-static void describe(struct buffer *out, const struct report *report, const char *folder)
+static void describe(struct buffer *out, const struct report *report,
+                     const struct verdict_request *request)
 {
+    const char *folder = request->folder;
+    bool was_reset = request->earlier_verdicts > 0;
     const struct judgement *judgement = report->judgement;
     const struct outcome *outcome = outcome_of(report);
     if (judgement->judged == 0 && judgement->verdict <= VERDICT_PASS && report->failure == NULL) {
         report_describe_gaps(out, report);
-        buffer_append_text(out,
-                           "No verdict: no client sent a command that the checks can judge.\n");
+        buffer_printf(out, "No verdict: no client sent a command that the checks can judge%s.\n",
+                      was_reset ? " after the last reset" : "");
         describe_about(out, report);
         return;
     }
@@ -116,7 +119,7 @@ int verdict_give(struct run_result *result, const struct verdict_request *reques
     } else if (request->as_json) {
         result_write(out, &report);
     } else {
-        describe(out, &report, request->folder);
+        describe(out, &report, request);
     }
     buffer_free(&about);
     return status;

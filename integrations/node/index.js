@@ -53,15 +53,15 @@ function flags(options) {
 
 /**
  * @param {string} cluster
+ * @param {Record<string, string>} variables
  * @param {string} folder for the verdict's files
- * @returns {Promise<import(".").Lapse>}
+ * @returns {import(".").Lapse}
  */
-async function connect(cluster, folder) {
+function connect(cluster, variables, folder) {
   /** @type {(command: string, ...words: string[]) => Promise<string>} */
   const run = (command, ...words) => lapse([command, "--cluster", cluster, ...words]);
   const status = async () => JSON.parse(await run("status", "--json"));
   const primary = async () => (await status()).primary;
-  const variables = JSON.parse(await run("env", "--json"));
   /** @type {string[]} */
   const rules = [];
   return {
@@ -95,14 +95,26 @@ async function connect(cluster, folder) {
   };
 }
 
-/** @type {Promise<string> | undefined} */
-let ownCluster;
+/**
+ * Test files run side by side, and would reset a shared cluster under one another. The lock lasts
+ * while `cat` has input, so it too ends with this process.
+ * @param {string} folder
+ * @returns {Promise<() => void>} what ends the turn
+ */
+function takeTurn(folder) {
+  const child = spawn("flock", [folder, "sh", "-c", "echo; exec cat"], { stdio: ["pipe", "pipe", "inherit"] });
+  return new Promise((resolve, reject) => {
+    child.on("error", reject).on("close", () => reject(new Error(`cannot lock ${folder}`)));
+    child.stdout.once("data", () => resolve(() => child.stdin.end()));
+  });
+}
 
-/** @type {import(".").withLapse} */
-exports.withLapse = (body) => async () => {
-  const name = process.env.LAPSE_CLUSTER || (await (ownCluster = ownCluster || startCluster()));
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "lapse-verdict-"));
-  const cluster = await connect(name, folder);
+/**
+ * @param {import(".").Lapse} cluster
+ * @param {string} folder of the verdict's files, which stay if the test fails
+ * @param {(lapse: import(".").Lapse) => unknown} body
+ */
+async function runTest(cluster, folder, body) {
   await cluster.reset();
   try {
     await body(cluster);
@@ -110,12 +122,28 @@ exports.withLapse = (body) => async () => {
     const verdict = await cluster.verdict().then(({ text }) => text, String);
     throw new Error(`${cause}\n\n${verdict}`, { cause });
   }
-  const verdict = await cluster.verdict();
-  if (verdict.status === "inconclusive" && verdict.result.forbid.length === 0) {
-    console.warn(verdict.text);
-  } else if (verdict.status !== "pass") {
-    throw new Error(verdict.text);
-  } else {
-    fs.rmSync(folder, { recursive: true });
+  const { status, text, result } = await cluster.verdict();
+  const hadNothingToJudge = status === "inconclusive" && result.verdict !== "inconclusive";
+  if (hadNothingToJudge && result.forbid.length === 0) {
+    console.warn(text);
+  } else if (status !== "pass") {
+    throw new Error(text);
+  }
+  fs.rmSync(folder, { recursive: true });
+}
+
+/** @type {Promise<string> | undefined} */
+let ownCluster;
+
+/** @type {import(".").withLapse} */
+exports.withLapse = (body) => async () => {
+  const name = process.env.LAPSE_CLUSTER || (await (ownCluster = ownCluster || startCluster()));
+  const variables = JSON.parse(await lapse(["env", "--cluster", name, "--json"]));
+  const endTurn = await takeTurn(path.dirname(variables.LAPSE_DIR_A));
+  try {
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), "lapse-verdict-"));
+    await runTest(connect(name, variables, folder), folder, body);
+  } finally {
+    endTurn();
   }
 };

@@ -56,7 +56,8 @@ def pytest_runtest_call(item: pytest.Item) -> None:
         return
     verdict = item.stash[_CLUSTER].verdict()
     del item.stash[_CLUSTER]
-    if verdict.status == "inconclusive" and not verdict.result["forbid"]:
+    had_nothing_to_judge = verdict.status == "inconclusive" and verdict.result["verdict"] != "inconclusive"
+    if had_nothing_to_judge and not verdict.result["forbid"]:
         warnings.warn(verdict.text)
     elif verdict.status != "pass":
         pytest.fail(verdict.text, pytrace=False)
