@@ -160,6 +160,7 @@ def test_clocks_move_together_and_a_reset_undoes_everything(lapse: Lapse) -> Non
     start, steady = time.time(), time.monotonic()
     client.set("session", "alice", ex=3600)
     client.config_set("maxmemory", "77777777")
+    client.config_set("save", "")  # Or the step of the clock starts a save that collides with ours.
     lapse.clock("all", "+2h")
     child = subprocess.check_output([sys.executable, "-c", "import time; print(time.time())"])
     assert min(time.time(), float(child), client.time()[0] + 1) > start + 7200
