@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/bisect.h"
+#include "base/number.h"
 #include "harness/check/checks.h"
 #include "harness/check/facts/subscriptions.h"
 #include "harness/check/states/holdings.h"
@@ -195,6 +196,45 @@ static bool may_have_expired(struct audience *audience, int tenure, int key, str
     return false;
 }
 
+static bool is_swap_of(const struct unit *unit, int db)
+{
+    const struct model_call *call = unit->calls;
+    int64_t first;
+    int64_t second;
+    return unit->is_wide && unit->call_count == 1 && slice_is(call->args[0], "swapdb") &&
+           call->count == 3 && parse_int64(call->args[1], &first) &&
+           parse_int64(call->args[2], &second) && (first == db || second == db);
+}
+
+static bool may_have_been_absent(const struct audience *audience)
+{
+    bool may = false;
+    ARRAY_EACH(holding, &audience->holdings) {
+        may |= holding->value == NULL;
+    }
+    return may;
+}
+
+/* A key that is due has no version any more, but SWAPDB carries it along until it is reaped. */
+static bool may_have_been_swapped_in(const struct audience *audience, int key, int64_t by)
+{
+    const struct facts *facts = &audience->checking->facts;
+    const struct key *heard = &facts->keys.all.items[key];
+    int64_t first_timed = TIME_NEVER;
+    for (size_t i = 0; i < facts->keys.all.count; i++) {
+        if (audience->timed[i].count > 0 &&
+            slice_equal(facts->keys.all.items[i].name, heard->name)) {
+            first_timed = MIN(first_timed, audience->timed[i].items[0]->start);
+        }
+    }
+    ARRAY_EACH(unit, &facts->units) {
+        if ((*unit)->start <= by && (*unit)->end >= first_timed && is_swap_of(*unit, heard->db)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void judge_notice(struct audience *audience, const struct notice *notice)
 {
     struct checking *checking = audience->checking;
@@ -210,7 +250,8 @@ static void judge_notice(struct audience *audience, const struct notice *notice)
     int key = keys_find(&facts->keys, notice->db, notice->key);
     if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) || key == NO_KEY ||
         holdings_are_in_doubt(checking, node, key, (struct range){INT64_MIN, notice->time}) ||
-        may_have_expired(audience, tenure, key, during)) {
+        may_have_expired(audience, tenure, key, during) ||
+        (may_have_been_absent(audience) && may_have_been_swapped_in(audience, key, during.high))) {
         return;
     }
     struct finding finding = finding_for(audience, key, during);

@@ -62,6 +62,14 @@ static int64_t last_calm(const struct inquiry *inquiry, unsigned kinds, int64_t 
     return stalls_last_calm(inquiry->stalls, inquiry->node, kinds, inquiry->life, length_us);
 }
 
+/* The last moment after which it had time to write and sync its AOF, at once a second. */
+static int64_t last_time_to_sync(const struct inquiry *inquiry)
+{
+    int64_t length_us = EVERYSEC_US + stalls_patience_us(inquiry->stalls) +
+                        stalls_tick_us(inquiry->stalls, inquiry->node, inquiry->life);
+    return last_calm(inquiry, STALL_PROCESS | STALL_DISK, length_us);
+}
+
 static bool has_sound_disk_at_end(const struct inquiry *inquiry)
 {
     return last_calm(inquiry, STALL_DISK, 0) == inquiry->life.high;
@@ -70,7 +78,8 @@ static bool has_sound_disk_at_end(const struct inquiry *inquiry)
 /* A full sync or a CONFIG SET leaves the AOF without a base until a rewrite has ended. */
 static bool has_whole_aof(const struct inquiry *inquiry)
 {
-    if (inquiry->facts->tenures.items[inquiry->tenure].starts_process &&
+    const struct tenure *tenure = &inquiry->facts->tenures.items[inquiry->tenure];
+    if (tenure->starts_process && tenure_is_primary(tenure) &&
         slice_is(setting_since(inquiry, "appendonly", "", inquiry->life.low), "yes")) {
         return true;
     }
@@ -109,9 +118,49 @@ static void follow_aof(struct inquiry *inquiry)
     } else if (!needs_sync) {
         note_write_by(inquiry, last_calm(inquiry, STALL_DISK, 0), 0);
     } else if (slice_is(policy, "everysec")) {
-        int64_t length_us = EVERYSEC_US + stalls_patience_us(inquiry->stalls) +
-                            stalls_tick_us(inquiry->stalls, inquiry->node, inquiry->life);
-        note_write_by(inquiry, last_calm(inquiry, STALL_PROCESS | STALL_DISK, length_us), 0);
+        note_write_by(inquiry, last_time_to_sync(inquiry), 0);
+    }
+}
+
+/* A primary may go on counting a replica whose link has closed, so each one that it ever had. */
+static int64_t count_other_replicas(const struct inquiry *inquiry,
+                                    const struct history_operation *wait)
+{
+    uint64_t others = 0;
+    ARRAY_EACH(link, &inquiry->facts->history->links) {
+        if (link->primary == wait->node && link->replica != inquiry->node &&
+            link->start <= wait->end) {
+            others |= UINT64_C(1) << link->replica;
+        }
+    }
+    return __builtin_popcountll(others);
+}
+
+/* A WAITAOF that must have counted this replica vouches for all that came before its write. */
+static void note_waitaofs_of_primary(struct inquiry *inquiry)
+{
+    const struct history *history = inquiry->facts->history;
+    int upstream = inquiry->facts->tenures.items[inquiry->tenure].upstream;
+    wait_array waits = waits_of(inquiry->facts);
+    ARRAY_EACH(wait, &waits) {
+        const struct history_operation *operation = &history->operations.items[wait->operation];
+        if (slice_is(operation->args[0], "waitaof") && operation->node == upstream &&
+            wait->write->start > inquiry->life.low && operation->end < inquiry->life.high &&
+            wait->replicas > count_other_replicas(inquiry, operation)) {
+            note_time(inquiry, wait->write->start);
+        }
+    }
+    ARRAY_FREE(&waits);
+}
+
+/* What a replica had at a time is known from its acknowledgements. */
+static void follow_aof_of_replica(struct inquiry *inquiry)
+{
+    note_waitaofs_of_primary(inquiry);
+    struct slice policy = setting_since(inquiry, "appendfsync", "everysec", inquiry->life.low);
+    if (has_whole_aof(inquiry) &&
+        (inquiry->ending != EVENT_POWER_LOSS || slice_is_among(policy, "always everysec"))) {
+        note_time(inquiry, last_time_to_sync(inquiry));
     }
 }
 
@@ -160,6 +209,24 @@ static void follow_snapshots(struct inquiry *inquiry)
     }
 }
 
+/* A full sync replaces the data, and with it whatever was known of the files. Without a record of
+ * its links, a replica may be in one at any time. */
+static int64_t end_of_last_full_sync(const struct inquiry *inquiry)
+{
+    const struct facts *facts = inquiry->facts;
+    int64_t end = INT64_MIN;
+    bool has_link = false;
+    for (size_t i = 0; i < facts->links.count; i++) {
+        const struct history_link *link = &facts->history->links.items[i];
+        int64_t proven = facts->links.items[i].proven;
+        has_link |= facts->links.items[i].tenure == inquiry->tenure;
+        if (link->full && link->replica == inquiry->node && link->start <= inquiry->life.high) {
+            end = MAX(end, MIN(proven, MIN(link->closed, FAR_AWAY) + inquiry->snapshot_us));
+        }
+    }
+    return has_link ? end : TIME_NEVER;
+}
+
 static struct saving work_out(struct checking *checking, const struct tenure *tenure)
 {
     const struct tenure *before = &checking->facts.tenures.items[tenure->previous];
@@ -175,14 +242,18 @@ static struct saving work_out(struct checking *checking, const struct tenure *te
         .snapshot_us = stalls_snapshot_us(&checking->stalls, tenure->node),
         .saving = {.since = INT64_MIN},
     };
-    if (!tenure_is_primary(before) || setting_since(&inquiry, "dir", "", 0).data == NULL ||
+    if (!tenure_is_primary(before)) {
+        inquiry.life.low = MAX(inquiry.life.low, end_of_last_full_sync(&inquiry));
+    }
+    if (inquiry.life.low > inquiry.life.high ||
+        setting_since(&inquiry, "dir", "", 0).data == NULL ||
         setting_since(&inquiry, "dbfilename", "", 0).data == NULL) {
         return inquiry.saving;
     }
     struct slice loads_aof = stalls_setting(&checking->stalls, tenure->node, "appendonly", "no",
                                             (struct range){tenure->from + 1, tenure->from + 1});
     if (slice_is(loads_aof, "yes")) {
-        follow_aof(&inquiry);
+        (tenure_is_primary(before) ? follow_aof : follow_aof_of_replica)(&inquiry);
     } else if (slice_is(loads_aof, "no")) {
         follow_snapshots(&inquiry);
     }

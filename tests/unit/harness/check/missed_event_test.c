@@ -45,3 +45,14 @@ Test(missed_event, a_key_that_lives_has_no_event)
     assert_check(check, VERDICT_VIOLATION, NULL,
                  LISTENING("Ex") SET_PX(10, 100) SET(a, 50, w) HEARD(120));
 }
+
+#define DUE_IN_1 OP(1, a, "'SELECT','1'", 9, "'OK'") SET_PX(10, 100)
+#define SWAP(first, second) OP(1, a, "'SWAPDB','" #first "','" #second "'", 115, "'OK'")
+
+Test(missed_event, a_key_that_is_due_may_change_databases_before_it_is_reaped)
+{
+    assert_check(check, VERDICT_PASS, NULL,
+                 LISTENING("Ex") DUE_IN_1 SWAP(0, 1) GET(a, 116, "null") HEARD(120));
+    assert_check(check, VERDICT_VIOLATION, "which it had not",
+                 LISTENING("Ex") DUE_IN_1 SWAP(2, 1) GET(a, 116, "null") HEARD(120));
+}

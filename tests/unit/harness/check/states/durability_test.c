@@ -76,3 +76,48 @@ Test(durability, a_shutdown_saves_if_there_are_save_points)
     assert_excused(WRITTEN("['save','3600 1']") LOST(1, a, "'SHUTDOWN','NOSAVE'", 20)
                        GONE(stop, 20));
 }
+
+#define COPIED(settings)                                                                           \
+    CONFIG(b, settings)                                                                            \
+    LINKED SIZED SET(a, 10, v) STREAM("'SET','k','v'", 30, 11) ACK(12, 30)
+#define FULL_SYNC(time)                                                                            \
+    "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID                             \
+    ",'offset':60,'start':" #time "000}\n"
+#define GONE_FROM_REPLICA(ending, time)                                                            \
+    EVENT(ending, b, time, "")                                                                     \
+    EVENT(start, b, 20000, ",'peer':'a'") GET(b, 20010, "null") FULL_SYNC(21000)
+#define WAITED_FOR(replicas)                                                                       \
+    OP(1, a, "'SET','x','1'", 20, "'OK'")                                                          \
+    STREAM("'SET','x','1'", 60, 21)                                                                \
+    ACK(22, 60) OP(1, a, "'WAITAOF','0','1','9'", 23, "[0," #replicas "]")
+
+static bool replica_must_keep(const char *lines)
+{
+    return judge_lines(lines, NULL).verdict == VERDICT_VIOLATION;
+}
+
+Test(durability, a_replica_keeps_what_it_had_acknowledged_and_had_time_to_sync)
+{
+    cr_assert_not(replica_must_keep(COPIED(AOF(everysec)) GONE_FROM_REPLICA(power_loss, 2612)));
+    cr_assert(replica_must_keep(COPIED(AOF(everysec)) GONE_FROM_REPLICA(power_loss, 2613)));
+    cr_assert_not(replica_must_keep(COPIED(AOF(no)) GONE_FROM_REPLICA(power_loss, 9000)));
+    cr_assert(replica_must_keep(COPIED(AOF(no)) GONE_FROM_REPLICA(kill, 9000)));
+    cr_assert_not(replica_must_keep(COPIED("") GONE_FROM_REPLICA(kill, 9000)));
+}
+
+Test(durability, a_replica_keeps_what_it_saved_or_was_counted_for)
+{
+    cr_assert(replica_must_keep(COPIED("") OP(1, b, "'SAVE'", 13, "'OK'")
+                                    GONE_FROM_REPLICA(power_loss, 30)));
+    cr_assert_not(replica_must_keep(COPIED("") OP(1, b, "'SAVE'", 11, "'OK'")
+                                        GONE_FROM_REPLICA(power_loss, 30)));
+    cr_assert(replica_must_keep(COPIED(AOF(no)) WAITED_FOR(1) GONE_FROM_REPLICA(power_loss, 30)));
+    cr_assert_not(
+        replica_must_keep(COPIED(AOF(no)) WAITED_FOR(0) GONE_FROM_REPLICA(power_loss, 30)));
+}
+
+Test(durability, a_full_sync_under_way_leaves_nothing_sure_of_the_files)
+{
+    cr_assert_not(
+        replica_must_keep(COPIED(AOF(everysec)) FULL_SYNC(8900) GONE_FROM_REPLICA(kill, 9000)));
+}
