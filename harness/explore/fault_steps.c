@@ -1,0 +1,88 @@
+#include "harness/explore/fault_steps.h"
+
+#include <stdarg.h>
+
+#include "base/contract.h"
+
+bool planner_maybe(struct planner *planner, double chance)
+{
+    return random_chance(&planner->random, chance);
+}
+
+bool planner_has_setting(const struct planner *planner, const char *directive)
+{
+    return *plan_setting(planner->plan, directive) != '\0';
+}
+
+uint32_t planner_running(const struct planner *planner)
+{
+    return situation_nodes_in(&planner->situation, CONDITION_RUNNING);
+}
+
+uint32_t planner_followers(const struct planner *planner, size_t upstream)
+{
+    uint32_t nodes = 0;
+    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
+        nodes |= planner->situation.upstreams[node] == upstream ? NODE_BIT(node) : 0;
+    }
+    return nodes;
+}
+
+uint32_t planner_replicas(const struct planner *planner)
+{
+    return (NODE_BIT(planner->plan->nodes.count) - 1) & ~planner_followers(planner, NODE_NONE);
+}
+
+size_t planner_pick_victim(struct planner *planner)
+{
+    uint32_t running = planner_running(planner);
+    uint32_t primary = running & NODE_BIT(planner->situation.primary);
+    return planner_pick(planner, primary && planner_maybe(planner, 0.35) ? primary : running);
+}
+
+struct step planner_command(struct planner *planner, size_t node, const char *command)
+{
+    struct step step = {.kind = STEP_SEND, .node = node, .may_fail = true};
+    bool is_well_formed = scenario_split_command(planner->plan, slice_of(command), &step.command);
+    REQUIRE(is_well_formed);
+    return step;
+}
+
+void planner_send(struct planner *planner, size_t node, const char *format, ...)
+{
+    struct buffer command = {0};
+    va_list values;
+    va_start(values, format);
+    buffer_vprintf(&command, format, values);
+    va_end(values);
+    planner_add(planner, planner_command(planner, node, buffer_text(&command)));
+    buffer_free(&command);
+}
+
+bool planner_has_real_aof(const struct planner *planner)
+{
+    return planner->venue != VENUE_SIMULATOR && planner_has_setting(planner, "appendonly");
+}
+
+/* A node that cannot save refuses to, and so do Redis and Valkey while they write their first AOF
+ * after a full sync. */
+static bool may_refuse_to_stop(const struct planner *planner, size_t node)
+{
+    return planner->situation.broken_disks != 0 ||
+           (planner_has_real_aof(planner) && node != planner->situation.primary);
+}
+
+void planner_take_down(struct planner *planner, size_t node)
+{
+    static const enum step_kind endings[] = {STEP_KILL, STEP_STOP, STEP_POWER_LOSS};
+    enum step_kind ending =
+        endings[random_below(&planner->random, planner->venue == VENUE_REAL_TIME ? 2 : 3)];
+    bool could_refuse = ending == STEP_STOP && may_refuse_to_stop(planner, node);
+    planner_act(planner, could_refuse ? STEP_KILL : ending, node);
+}
+
+void planner_bring_back(struct planner *planner)
+{
+    planner_sleep(planner, 20, 5120);
+    planner_revive_nodes(planner);
+}

@@ -1,0 +1,25 @@
+/* The choices and steps that several faults share. */
+#pragma once
+
+#include "harness/explore/planner.h"
+
+bool planner_maybe(struct planner *planner, double chance);
+bool planner_has_setting(const struct planner *planner, const char *directive);
+/* Redis and Valkey treat their AOF in ways that a plan must allow for. */
+bool planner_has_real_aof(const struct planner *planner);
+
+/* Sets of nodes. */
+uint32_t planner_running(const struct planner *planner);
+uint32_t planner_followers(const struct planner *planner, size_t upstream);
+uint32_t planner_replicas(const struct planner *planner);
+/* The primary is one node of several, but the most happens to it. */
+size_t planner_pick_victim(struct planner *planner);
+
+/* A step that sends the command, and lets it fail. */
+struct step planner_command(struct planner *planner, size_t node, const char *command);
+PRINTF_LIKE(3, 4)
+void planner_send(struct planner *planner, size_t node, const char *format, ...);
+/* By a kill, a shutdown or a power loss. */
+void planner_take_down(struct planner *planner, size_t node);
+/* Every node, after a while. */
+void planner_bring_back(struct planner *planner);
