@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "harness/check/checks.h"
+#include "harness/check/facts/local_keys.h"
 
 enum {
     DEADLINE_NONE = -1,
@@ -27,16 +28,19 @@ static int compare_rows(const void *left, const void *right)
     return order != 0 ? order : slice_compare(a->field, b->field);
 }
 
-static bool is_replicated(const struct checking *checking, const struct history_entry *row)
+static bool is_replicated(const struct checking *checking, const struct history_entry *row,
+                          int node, int other)
 {
     int key = keys_find(&checking->facts.keys, row->db, row->key);
     return !history_is_bulk_key(checking->history, row->key) &&
-           (key == NO_KEY || checking->facts.keys.all.items[key].local_on == 0);
+           !key_is_local(&checking->facts, key, node) &&
+           !key_is_local(&checking->facts, key, other);
 }
 
 static struct listing listing_of(const struct checking *checking, const struct history_dump *dump,
-                                 bool with_fields)
+                                 const struct history_dump *other)
 {
+    bool with_fields = !dump->stored && !other->stored;
     struct listing listing = {.dump = dump, .hides_before = INT64_MIN};
     if (!dump->stored) {
         listing.hides_before =
@@ -44,7 +48,8 @@ static struct listing listing_of(const struct checking *checking, const struct h
     }
     ARRAY_RESERVE(&listing.rows, dump->entries.count);
     ARRAY_EACH(row, &dump->entries) {
-        if ((with_fields || row->field.data == NULL) && is_replicated(checking, row)) {
+        if ((with_fields || row->field.data == NULL) &&
+            is_replicated(checking, row, dump->node, other->node)) {
             ARRAY_PUSH(&listing.rows, *row);
         }
     }
@@ -165,10 +170,8 @@ static void compare_pair(const struct comparison *comparison, const struct histo
 static void compare_dumps(struct checking *checking, const struct history_dump *first,
                           const struct history_dump *second)
 {
-    bool with_fields = !first->stored && !second->stored;
     struct comparison comparison = {
-        checking,
-        {listing_of(checking, first, with_fields), listing_of(checking, second, with_fields)}};
+        checking, {listing_of(checking, first, second), listing_of(checking, second, first)}};
     struct listing *sides = comparison.sides;
     /* Without offsets, nothing shows that one node did not reap a key for both meanwhile. */
     for (size_t side = 0; first->offset < 0 && side < 2; side++) {
@@ -200,10 +203,11 @@ static bool stood_still(const struct history_dump *dump)
     return dump->id[0] != '\0' && dump->offset == dump->offset_after;
 }
 
+/* A command from the primary can rightly fail on a local key, such as one of another type. */
 static void report_alarms(struct checking *checking)
 {
     ARRAY_EACH(event, &checking->history->events) {
-        if (event->kind == EVENT_DIVERGED) {
+        if (event->kind == EVENT_DIVERGED && !checking->facts.nodes[event->node].has_local_keys) {
             struct finding finding =
                 finding_about(checking, NO_KEY, VERDICT_VIOLATION, event->node);
             finding.start = event->start;

@@ -1,5 +1,6 @@
 /* Acknowledged writes stay, through restarts and changes of primary. */
 #include "harness/check/checks.h"
+#include "harness/check/facts/local_keys.h"
 
 static bool hear(struct checking *checking, const struct surprise *surprise)
 {
@@ -164,7 +165,8 @@ static void judge_promotion(struct checking *checking, int heir)
                             : find_failover(checking->history, &tenures->items[old], handover.heir);
     for (int key = 0; key < (int)key_count; key++) {
         const version_array *versions = timeline_versions(&checking->tenures[old], key);
-        if (versions->count == 0 || (*ARRAY_LAST(versions))->from == INHERITED) {
+        if (versions->count == 0 || (*ARRAY_LAST(versions))->from == INHERITED ||
+            key_is_local(&checking->facts, key, handover.heir->node)) {
             continue;
         }
         handover.left.count = handover.inherited.count = 0;

@@ -6,6 +6,7 @@
 
 #include "base/bisect.h"
 #include "harness/check/checks.h"
+#include "harness/check/facts/local_keys.h"
 
 struct comparison {
     struct checking *checking;
@@ -203,7 +204,9 @@ static void judge(struct checking *checking)
         bool is_primary = tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[tenure]);
         comparison.tenure = is_primary ? tenure : NO_TENURE;
         for (comparison.key = 0; comparison.key < (int)facts->keys.all.count; comparison.key++) {
-            compare_key(&comparison);
+            if (!key_is_local(facts, comparison.key, comparison.link->primary)) {
+                compare_key(&comparison);
+            }
         }
     }
     ARRAY_FREE(&comparison.streamed);

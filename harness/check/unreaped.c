@@ -1,19 +1,23 @@
-/* A primary reaps what is due, within a time that suits its engine. */
+/* A primary reaps what is due, within a time that suits its engine. So does a writable replica,
+ * with the keys that its own clients gave a deadline. */
 #include <inttypes.h>
 
 #include "harness/check/checks.h"
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/states/holdings.h"
 
 enum {
     KEYS_IN_A_TICK = 20, /* the fewest that a sampling engine looks at */
     PASSES = 3,          /* over all keys, as one may miss some while a table is resized */
     EXACT_US_FOR_A_KEY = 100,
+    LOCAL_TICKS_FOR_A_KEY = 5, /* a replica may look at only four in a tick, drawn at random */
 };
 
-/* A look at what a primary stores, after a stretch in which it was free to reap. */
+/* A look at what a node stores, after a stretch in which it was free to reap. */
 struct inspection {
     struct checking *checking;
     int node;
+    bool is_replica;
     int tenure;
     struct range during;
     int64_t due_before_ms; /* the lowest that its clock read meanwhile */
@@ -43,11 +47,13 @@ static int64_t allowance_us(const struct inspection *inspection, int64_t time)
     }
     int64_t tick_us = stalls_tick_us(stalls, node, ever);
     bool is_exact = slice_is(stalls_setting(stalls, node, "expire-engine", "", ever), "exact");
-    return stalls_patience_us(stalls) + (is_exact ? tick_us + keys * EXACT_US_FOR_A_KEY
-                                                  : tick_us * PASSES * (keys / KEYS_IN_A_TICK + 1));
+    int64_t ticks = inspection->is_replica ? LOCAL_TICKS_FOR_A_KEY * (keys + 1)
+                                           : PASSES * (keys / KEYS_IN_A_TICK + 1);
+    return stalls_patience_us(stalls) +
+           (is_exact ? tick_us + keys * EXACT_US_FOR_A_KEY : tick_us * ticks);
 }
 
-/* Returns false if the node was not a primary, and free to reap, for long enough before. */
+/* Returns false if the node was not in that role, and free to reap, for long enough before. */
 static bool begin(struct inspection *inspection, int64_t start, int64_t end, int64_t allowed_us)
 {
     const struct facts *facts = &inspection->checking->facts;
@@ -59,11 +65,18 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
     const struct tenure *tenure = &facts->tenures.items[inspection->tenure];
     inspection->due_before_ms =
         clock_range(&facts->nodes[inspection->node].clock, during.low, during.high).low;
-    return tenure_is_primary(tenure) &&
+    return tenure_is_primary(tenure) != inspection->is_replica &&
            (tenure->cause == NO_EVENT ||
             facts->history->events.items[tenure->cause].end < during.low) &&
            !stalls_touch(&inspection->checking->stalls, inspection->node,
                          STALL_PROCESS | STALL_WRITES | STALL_REAPING, during);
+}
+
+static bool is_due_there(const struct inspection *inspection, const struct model_value *value)
+{
+    const struct unit *origin = value->deadline.origin;
+    return value->deadline.ms.high < inspection->due_before_ms &&
+           (!inspection->is_replica || (origin != NULL && origin->tenure == inspection->tenure));
 }
 
 /* A write of a deadline that has passed may store the key, though it leaves nothing to be seen. */
@@ -80,7 +93,7 @@ static enum standing standing_of(struct inspection *inspection, int key)
     ARRAY_EACH(holding, &inspection->holdings) {
         const struct unit *writer = holding_writer(holding);
         const struct model_value *value = holding->value;
-        bool is_due = value != NULL && value->deadline.ms.high < inspection->due_before_ms;
+        bool is_due = value != NULL && is_due_there(inspection, value);
         if ((writer != NULL && writer->end >= inspection->during.low) ||
             (value != NULL && !is_due && value->type != MODEL_HASH)) {
             return MAY_BE_STORED;
@@ -163,7 +176,7 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
     for (int key = 0; key < (int)checking->facts.keys.all.count; key++) {
         enum standing standing = standing_of(inspection, key);
         counts[standing]++;
-        if ((standing == OVERDUE || standing == MAY_HAVE_FIELDS_DUE) &&
+        if ((standing == OVERDUE || standing == MAY_HAVE_FIELDS_DUE) && !inspection->is_replica &&
             stream_keeps(inspection, sample, key, standing)) {
             report_key(inspection, key, standing, "stream");
             return false;
@@ -196,8 +209,8 @@ static void judge_samples(struct inspection *inspection, bool can_count)
     for (size_t i = 0; i < node->samples.count; i++) {
         const struct history_sample *sample = node->samples.items[i];
         bool is_wanted = sample->start >= next || i + 1 == node->samples.count;
-        if (!is_wanted || sample->is_replica || sample->keys < 0 || sample->offset < 0 ||
-            !begin(inspection, sample->start, sample->end, allowed_us)) {
+        if (!is_wanted || sample->is_replica != inspection->is_replica || sample->keys < 0 ||
+            sample->offset < 0 || !begin(inspection, sample->start, sample->end, allowed_us)) {
             continue;
         }
         next = sample->start + MAX(allowed_us, sample->start / 16);
@@ -237,7 +250,12 @@ static void judge(struct checking *checking)
     }
     for (size_t node = 0; node < checking->history->nodes.count; node++) {
         inspection.node = (int)node;
+        inspection.is_replica = false;
         judge_samples(&inspection, can_count);
+        inspection.is_replica = true;
+        if (checking->facts.nodes[node].has_local_keys) {
+            judge_samples(&inspection, can_count);
+        }
     }
     ARRAY_FREE(&inspection.holdings);
 }

@@ -1,5 +1,6 @@
 #include "harness/check/facts/facts.h"
 
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/facts/splits.h"
 #include "harness/check/facts/units.h"
 
@@ -58,6 +59,7 @@ void facts_gather(struct facts *facts, const struct history *history)
     units_read_streams(facts);
     units_read_listings(facts);
     sort_units(&facts->units);
+    local_keys_gather(facts);
     splits_gather(facts);
 }
 
@@ -91,16 +93,6 @@ bool facts_is_unrecorded(const struct facts *facts, int key, int64_t start, int6
         const struct history_event *event = *each;
         if (event->start <= end && event->end >= start &&
             slice_equal(slice_head(name, event->text.length), event->text)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool unit_has_local_key(const struct facts *facts, const struct unit *unit)
-{
-    for (size_t i = 0; i < unit->key_count; i++) {
-        if (facts->keys.all.items[unit->keys[i]].local_on != 0) {
             return true;
         }
     }

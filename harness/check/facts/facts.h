@@ -21,7 +21,7 @@ struct node_facts {
     int64_t paused_until;   /* by CLIENT PAUSE or DEBUG SLEEP */
     bool may_refuse_writes; /* as a primary, for want of memory, replicas or a disk */
     bool is_writable;       /* as a replica */
-    bool has_local_keys;    /* that a client wrote there */
+    bool has_local_keys;    /* as local_keys.h explains */
 };
 
 /* The stream speaks of this database from this offset on. */
@@ -64,7 +64,8 @@ struct facts {
     ARRAY(struct split) splits;
     ARRAY(const struct history_event *) unrecorded;
     struct keys keys;
-    struct place *places; /* of each operation */
+    uint64_t all_local_on; /* a bit for each node to which every key is local */
+    struct place *places;  /* of each operation */
     size_t session_count;
     unit_array units; /* of clients and dumps, by start */
     struct {
@@ -80,8 +81,6 @@ void facts_free(struct facts *facts);
 
 /* Whether writes that the history lacks may have reached the key between these times. */
 bool facts_is_unrecorded(const struct facts *facts, int key, int64_t start, int64_t end);
-/* Whether a client wrote to one of its keys on a replica. */
-bool unit_has_local_key(const struct facts *facts, const struct unit *unit);
 /* The highest reading, between these times, of the clock of any primary of the node's family. */
 int64_t facts_highest_primary_clock(const struct facts *facts, int node, int64_t start,
                                     int64_t end);

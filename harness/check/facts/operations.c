@@ -48,19 +48,6 @@ static void add_call(struct reader *reader, struct session *session, size_t inde
                                                    .reply = reply});
 }
 
-static void note_local_write(struct facts *facts, const struct unit *unit)
-{
-    bool is_on_replica = false;
-    ARRAY_EACH(tenure, &facts->tenures) {
-        is_on_replica |= !tenure_is_primary(tenure) &&
-                         tenure_overlaps(tenure, unit->node, unit->start, unit->end);
-    }
-    for (size_t i = 0; i < unit->key_count && is_on_replica; i++) {
-        facts->keys.all.items[unit->keys[i]].local_on |= UINT64_C(1) << unit->node;
-        facts->nodes[unit->node].has_local_keys = true;
-    }
-}
-
 static void add_unit(struct reader *reader, size_t first, size_t answer)
 {
     struct facts *facts = reader->facts;
@@ -80,9 +67,6 @@ static void add_unit(struct reader *reader, size_t first, size_t answer)
     for (size_t i = 0; i < unit->key_count && unit->writes; i++) {
         facts->keys.all.items[unit->keys[i]].asked_of |= UINT64_C(1)
                                                          << facts->nodes[unit->node].family;
-    }
-    if (unit->writes && facts->nodes[unit->node].is_writable) {
-        note_local_write(facts, unit);
     }
 }
 

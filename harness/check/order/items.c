@@ -1,5 +1,6 @@
 /* What one item does to one path. */
 #include "harness/check/order/sweep.h"
+#include "harness/check/states/holdings.h"
 
 enum {
     RUN_COST = 8 /* in comparisons of two paths */
@@ -18,6 +19,14 @@ static struct holding *holding_in(const struct sweep *sweep, const struct path *
     return &path_holdings(path, &sweep->rules)[sweep->keys.items[key].place];
 }
 
+static struct holding holding_met(const struct item_run *run, const struct path *path, int key)
+{
+    const struct sweep *sweep = run->sweep;
+    struct holding holding = *holding_in(sweep, path, key);
+    holding_from_upstream(sweep->checking, sweep->timeline, run->slot->item->unit, key, &holding);
+    return holding;
+}
+
 /* The run is void, but a likely value lets it go on and show what else it reaches. */
 static struct holding reach(void *context, int key)
 {
@@ -33,7 +42,7 @@ static struct holding reach(void *context, int key)
     }
     const struct group *group = sweep_key(sweep, key)->group;
     ARRAY_PUSH(&sweep->reached, (struct reached){run->slot, key});
-    return *holding_in(sweep, group == run->slot->group ? run->path : frontier_at(&group->paths, 0),
+    return holding_met(run, group == run->slot->group ? run->path : frontier_at(&group->paths, 0),
                        key);
 }
 
@@ -58,7 +67,7 @@ static bool run_model(struct item_run *run, model_outcome_visitor *visit)
     size_t reached = sweep->reached.count;
     ARRAY_RESERVE(&sweep->arguments, unit->key_count);
     for (size_t i = 0; i < unit->key_count; i++) {
-        sweep->arguments.items[i] = *holding_in(sweep, run->path, unit->keys[i]);
+        sweep->arguments.items[i] = holding_met(run, run->path, unit->keys[i]);
     }
     sweep->rules.steps += RUN_COST;
     sweep->runs++;
@@ -137,8 +146,10 @@ static bool add_outcome(void *context, const struct model_outcome *outcome)
     if (run->only_writing && !has_written(outcome)) {
         return true;
     }
-    /* While writes are paused, a key that a read finds expired stays stored. */
-    bool may_stay = !unit->writes && facts->nodes[unit->node].may_hide;
+    /* While writes are paused, and on a replica, a key that is found expired may stay stored. */
+    bool may_stay =
+        (!unit->writes && facts->nodes[unit->node].may_hide) ||
+        (unit->tenure != NO_TENURE && !tenure_is_primary(&facts->tenures.items[unit->tenure]));
     struct path *path = frontier_append(&sweep->outcomes, run->path);
     for (size_t i = 0; i < outcome->count; i++) {
         const struct model_touch *touch = &outcome->touches[i];

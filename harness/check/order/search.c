@@ -98,8 +98,9 @@ static bool search_all(struct sweep *sweep, struct timetable *timetable)
     }
     sweep->schedule = NULL;
     schedule_free(&schedule);
-    bool reaches_every_key =
-        sweep->timeline->has_wide_writes || checking->facts.unrecorded.count > 0;
+    bool reaches_every_key = sweep->timeline->has_wide_writes ||
+                             checking->facts.all_local_on != 0 ||
+                             checking->facts.unrecorded.count > 0;
     return !sweep->has_missed_key &&
            !(reaches_every_key && checking->facts.keys.all.count > key_count);
 }

@@ -1,5 +1,7 @@
 /* Finds the units that belong on a timeline, and the sets of keys that they tie together. */
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/facts/units.h"
+#include "harness/check/order/arrivals.h"
 #include "harness/check/order/schedule.h"
 
 static bool is_blind(const struct unit *unit)
@@ -47,6 +49,7 @@ static void add_item(struct timetable *timetable, struct unit *unit, bool is_opt
 struct filler {
     struct timetable *timetable;
     struct facts *facts;
+    struct arrivals arrivals; /* none, unless the timeline is a replica's */
 };
 
 struct reach {
@@ -121,7 +124,8 @@ static void add_unit(const struct filler *filler, struct unit *unit, bool is_opt
     if (unit->is_wide) {
         add_wide(filler, unit, is_optional);
         unit->coverage = unit->call_count > 0 ? COVERAGE_JUDGED : COVERAGE_GUESSED;
-    } else if (unit->link != NO_LINK || !is_among_unrecorded(filler->facts, unit)) {
+    } else if (unit->link != NO_LINK || !(is_among_unrecorded(filler->facts, unit) ||
+                                          arrivals_meet(&filler->arrivals, unit))) {
         add_item(filler->timetable, unit, is_optional);
     } else {
         for (size_t i = 0; i < unit->key_count && unit->writes; i++) {
@@ -152,6 +156,9 @@ static void add_tenure(const struct filler *filler, struct timeline *timeline)
     ARRAY_EACH(each, &facts->units) {
         struct unit *unit = *each;
         bool is_sure = unit->is_certain && unit->tenure == timeline->tenure;
+        if (!tenure_is_primary(tenure) && !unit_has_local_key(facts, unit)) {
+            continue;
+        }
         if (is_sure ||
             (unit->writes && tenure_overlaps(tenure, unit->node, unit->start, unit->end))) {
             timeline->has_wide_writes |= unit->is_wide;
@@ -165,6 +172,51 @@ static void add_tenure(const struct filler *filler, struct timeline *timeline)
             add_unrecorded(filler, tenure, *event);
         }
     }
+}
+
+/* With `deletes` false, the key may then hold anything. */
+static void add_arrival(const struct filler *filler, int node, int key, struct range during,
+                        bool deletes, bool is_optional)
+{
+    struct facts *facts = filler->facts;
+    struct unit whole = unit_at(facts, node, during.low, during.high);
+    struct slice *args = ARENA_NEW(&facts->arena, struct slice, 2);
+    args[0] = SLICE("DEL");
+    args[1] = facts->keys.all.items[key].name;
+    struct model_call call = {.command = model_command_find(args, 2),
+                              .db = facts->keys.all.items[key].db,
+                              .args = args,
+                              .count = 2};
+    add_item(filler->timetable, unit_new_part(facts, &whole, key, deletes ? &call : NULL),
+             is_optional);
+}
+
+static void add_arrivals(const struct filler *filler, struct checking *checking,
+                         const struct timeline *timeline, int key)
+{
+    const struct facts *facts = filler->facts;
+    ARRAY_EACH(stretch, &filler->arrivals.keys[key]) {
+        add_arrival(filler, timeline->node, key, *stretch, false, false);
+    }
+    for (size_t i = 0; i < facts->links.count; i++) {
+        const struct link_facts *link = &facts->links.items[i];
+        if (link->tenure == timeline->tenure && facts->history->links.items[i].full) {
+            add_arrival(filler, timeline->node, key, snapshot_arrival(facts, i),
+                        snapshot_lacks(checking, i, key), link->proven == TIME_NEVER);
+        }
+    }
+}
+
+static void add_replica(struct filler *filler, struct checking *checking, struct timeline *timeline)
+{
+    filler->arrivals = arrivals_of(filler->facts, timeline->tenure);
+    add_tenure(filler, timeline);
+    for (int key = 0; key < (int)filler->arrivals.key_count; key++) {
+        if (key_is_local(filler->facts, key, timeline->node)) {
+            add_arrivals(filler, checking, timeline, key);
+        }
+    }
+    arrivals_free(&filler->arrivals);
 }
 
 static int compare_items(const void *left, const void *right)
@@ -242,11 +294,13 @@ void timetable_fill(struct timetable *timetable, struct checking *checking,
                     struct timeline *timeline)
 {
     struct facts *facts = &checking->facts;
-    struct filler filler = {timetable, facts};
+    struct filler filler = {.timetable = timetable, .facts = facts};
     timetable->items.count = timetable->ends.count = 0;
     add_swapped_keys(facts, &facts->units);
-    if (timeline->link == NO_LINK) {
+    if (timeline->link == NO_LINK && tenure_is_primary(&facts->tenures.items[timeline->tenure])) {
         add_tenure(&filler, timeline);
+    } else if (timeline->link == NO_LINK) {
+        add_replica(&filler, checking, timeline);
     } else {
         const unit_array *units = &facts->links.items[timeline->link].units;
         add_swapped_keys(facts, units);

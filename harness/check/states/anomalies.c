@@ -4,6 +4,7 @@
  * primary, then the replica's lag.
  */
 #include "harness/check/facts/causes.h"
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/states/follow.h"
 
 #define FIRST_LOOK_BACK_US INT64_C(1000)

@@ -1,6 +1,7 @@
 #include "harness/check/states/attempt.h"
 
 #include "harness/check/facts/causes.h"
+#include "harness/check/facts/local_keys.h"
 
 enum {
     MOST_COMBINATIONS = 4096
@@ -86,7 +87,9 @@ static int64_t highest_reading(const struct run *run, const struct model_deadlin
     }
     const struct tenure *tenure =
         unit->tenure == NO_TENURE ? NULL : &facts->tenures.items[unit->tenure];
-    if (!clock->steps_back || (tenure != NULL && !tenure_is_primary(tenure))) {
+    bool only_hides =
+        tenure != NULL && !tenure_is_primary(tenure) && !unit_has_local_key(facts, unit);
+    if (!clock->steps_back || only_hides) {
         return run->wall.high;
     }
     since = MIN(tenure != NULL ? MAX(since, tenure->from) : since, unit->start);

@@ -1,6 +1,7 @@
 #include "harness/check/states/holdings.h"
 
 #include "base/bisect.h"
+#include "harness/check/facts/local_keys.h"
 
 enum {
     MOST_HOPS = 8 /* a chain that is longer is more likely a ring */
@@ -147,8 +148,8 @@ static void add_tenure(struct query *query, int index, struct range during)
 {
     struct checking *checking = query->checking;
     const struct tenure *tenure = &checking->facts.tenures.items[index];
-    bool is_local = (checking->facts.keys.all.items[query->key].local_on >> tenure->node) & 1;
-    if (tenure_is_primary(tenure)) {
+    bool is_local = key_is_local(&checking->facts, query->key, tenure->node);
+    if (tenure_is_primary(tenure) || (is_local && checking->progress[index].knows_local_keys)) {
         holdings_of_timeline(checking, &checking->tenures[index], query->key, during, query->out);
     } else if (is_local || tenure->upstream == tenure->node || tenure->upstream < 0 ||
                query->hops > MOST_HOPS) {
@@ -189,6 +190,26 @@ void holdings_of_tenure(struct checking *checking, int tenure, int key, struct r
                         holding_array *out)
 {
     add_tenure(&(struct query){checking, key, out, 0}, tenure, during);
+}
+
+bool holding_from_upstream(struct checking *checking, const struct timeline *timeline,
+                           const struct unit *unit, int key, struct holding *holding)
+{
+    const struct facts *facts = &checking->facts;
+    if (!facts->nodes[timeline->node].has_local_keys || timeline->link != NO_LINK ||
+        tenure_is_primary(&facts->tenures.items[timeline->tenure]) ||
+        key_is_local(facts, key, timeline->node)) {
+        return false;
+    }
+    holding_array held = {0};
+    holdings_of_tenure(checking, timeline->tenure, key, (struct range){unit->start, unit->end},
+                       &held);
+    *holding = held.count == 1 && held.items[0].version != NULL &&
+                       held.items[0].version->timeline->node == timeline->node
+                   ? held.items[0]
+                   : holding_unknown();
+    ARRAY_FREE(&held);
+    return true;
 }
 
 static bool may_reach(const struct facts *facts, const struct unit *script, int key)

@@ -16,6 +16,7 @@ struct progress {
     proof_array times;        /* it held what its upstream did at such a time. Both members rise */
     proof_array *links;       /* likewise, an offset of each link */
     ARRAY(struct proof) keys; /* for each key, the start of the latest write that it had shown */
+    bool knows_local_keys;    /* its own timeline has been searched for them */
 };
 
 void proofs_add(proof_array *proofs, struct proof proof);
@@ -27,6 +28,13 @@ void holdings_of_tenure(struct checking *checking, int tenure, int key, struct r
                         holding_array *out);
 void holdings_of_timeline(struct checking *checking, struct timeline *timeline, int key,
                           struct range positions, holding_array *out);
+
+/*
+ * A search of a replica's timeline follows only its local keys. For any other key that a unit on it
+ * meets, this sets `holding` to what replication had put there, and returns true.
+ */
+bool holding_from_upstream(struct checking *checking, const struct timeline *timeline,
+                           const struct unit *unit, int key, struct holding *holding);
 
 /* In inheritance.c. Gives a key that has no versions yet those that the timeline can begin with. */
 void timeline_inherit(struct checking *checking, struct timeline *timeline, int key);

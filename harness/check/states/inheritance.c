@@ -1,4 +1,5 @@
 /* What a tenure or a link can begin with: nothing, files, a replica's data, or a snapshot. */
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/states/durability.h"
 #include "harness/check/states/holdings.h"
 
@@ -43,6 +44,10 @@ static void from_tenure(struct checking *checking, const struct tenure *tenure, 
     if (!tenure->starts_process) {
         holdings_of_tenure(checking, tenure->previous, key,
                            (struct range){tenure->from, before->until}, &heritage->candidates);
+        if (key_is_local(facts, key, tenure->node)) {
+            int64_t until = MIN(before->until, facts->duration);
+            heritage->reaped_by = clock_range(&facts->nodes[tenure->node].clock, 0, until).high;
+        }
         return;
     }
     const struct saving *saving = saving_before(checking, tenure);

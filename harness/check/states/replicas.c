@@ -1,4 +1,5 @@
 /* Holds a replica's replies against what it can have stored, which only moves forward. */
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/states/follow.h"
 
 struct reading {
@@ -91,7 +92,8 @@ void replicas_judge(struct checking *checking, int tenure)
     struct reading reading = {.checking = checking, .tenure = tenure};
     progress_gather(checking, tenure);
     ARRAY_EACH(unit, &checking->facts.units) {
-        if ((*unit)->tenure == tenure && (*unit)->is_certain && !(*unit)->is_wide) {
+        if ((*unit)->tenure == tenure && (*unit)->is_certain && !(*unit)->is_wide &&
+            !unit_has_local_key(&checking->facts, *unit)) {
             judge_unit(&reading, *unit);
         }
     }

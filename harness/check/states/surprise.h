@@ -6,7 +6,7 @@
 /* Which values those were. */
 enum viewpoint {
     /* All that the node can have held, so this is a violation: */
-    ON_PRIMARY,
+    ON_PRIMARY,     /* or on a replica, with its local keys */
     ACROSS_TENURES, /* on a primary, by what it began with */
     ON_REPLICA,
     TOO_FAR_BEHIND, /* what its primary held, for longer than any fault accounts for */

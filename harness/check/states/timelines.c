@@ -51,27 +51,48 @@ static void report_failure(struct checking *checking, int tenure, struct search_
         ARRAY_PUSH(&failure->candidates.all, holding_unknown());
         candidates_end_key(&failure->candidates);
     }
+    for (size_t place = 0; place < failure->unit->key_count; place++) {
+        holding_array options = candidates_of(&failure->candidates, place);
+        ARRAY_EACH(option, &options) {
+            holding_from_upstream(checking, &checking->tenures[tenure], failure->unit,
+                                  failure->unit->keys[place], option);
+        }
+    }
     struct attempt attempt = {.checking = checking, .unit = failure->unit};
     struct surprise surprise = surprise_of(attempt, &failure->candidates);
-    bool is_heir = checking->facts.tenures.items[tenure].previous != NO_TENURE;
+    const struct tenure *own = &checking->facts.tenures.items[tenure];
+    bool is_heir = tenure_is_primary(own) && own->previous != NO_TENURE;
     surprise.viewpoint =
         is_heir && is_all_inherited(failure, surprise.key) ? ACROSS_TENURES : ON_PRIMARY;
     failure->unit->is_impossible = true;
     surprise_report(checking, &surprise);
 }
 
-static void begin_tenure(struct checking *checking, int tenure)
+static void search_tenure(struct checking *checking, int tenure)
 {
-    struct timeline *timeline = &checking->tenures[tenure];
-    if (!tenure_is_primary(&checking->facts.tenures.items[tenure])) {
-        timeline->is_finished = true;
-        return;
-    }
-    search_failures failures = search_timeline(checking, timeline);
+    search_failures failures = search_timeline(checking, &checking->tenures[tenure]);
     ARRAY_EACH(failure, &failures) {
         report_failure(checking, tenure, failure);
     }
     search_failures_free(&failures);
+}
+
+static void begin_tenure(struct checking *checking, int tenure)
+{
+    if (tenure_is_primary(&checking->facts.tenures.items[tenure])) {
+        search_tenure(checking, tenure);
+    } else {
+        checking->tenures[tenure].is_finished = true;
+    }
+}
+
+static void judge_replica(struct checking *checking, int tenure)
+{
+    replicas_judge(checking, tenure);
+    if (checking->facts.nodes[checking->tenures[tenure].node].has_local_keys) {
+        search_tenure(checking, tenure);
+        checking->progress[tenure].knows_local_keys = true;
+    }
 }
 
 /* A stream has no replies to contradict, so the search only records its versions. */
@@ -118,7 +139,7 @@ void timelines_follow(struct checking *checking)
     }
     qsort(tasks.items, tasks.count, sizeof *tasks.items, compare_tasks);
     static void (*const actions[])(struct checking *, int) = {
-        [JUDGE_REPLICA] = replicas_judge, [BEGIN_TENURE] = begin_tenure, [BEGIN_LINK] = begin_link};
+        [JUDGE_REPLICA] = judge_replica, [BEGIN_TENURE] = begin_tenure, [BEGIN_LINK] = begin_link};
     ARRAY_EACH(task, &tasks) {
         actions[task->kind](checking, task->index);
     }

@@ -72,17 +72,6 @@ Test(replicas, that_raise_an_alarm_have_diverged)
                  PAIR EVENT(diverged, b, 10, ",'text':'WRONGTYPE'"));
 }
 
-#define LOCAL OP(1, b, "'SET','k','v'", 10, "'OK'") GET(b, 20, "'v'")
-
-Test(replicas, take_writes_only_if_they_are_writable)
-{
-    struct judgement judgement = judge_lines(
-        "{'event':'node','node':'b','config':[['replica-read-only','no']]}\n" PAIR LOCAL, NULL);
-    cr_assert_leq(judgement.verdict, VERDICT_PASS);
-    judgement_free(&judgement);
-    assert_check(CHECK_STALE_READ, VERDICT_VIOLATION, NULL, PAIR LOCAL);
-}
-
 #define QUEUED                                                                                     \
     LINKED OP(1, a, "'RPUSH','q','j1'", 10, "1") STREAM("'RPUSH','q','j1'", 50, 11) ACK(12, 50)
 #define POP(node, time) OP(2, node, "'LPOP','q'", time, "'j1'")

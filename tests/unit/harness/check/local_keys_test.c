@@ -1,0 +1,67 @@
+/* The keys that clients write on a writable replica. */
+#include "tests/unit/harness/check/histories.h"
+
+#define WRITABLE CONFIG(b, "['replica-read-only','no']") LINKED
+#define SCRATCH WRITABLE OP(1, b, "'SET','k','v','PX','100'", 10, "'OK'")
+
+static void assert_verdict(enum verdict verdict, const char *lines)
+{
+    struct judgement judgement = judge_lines(lines, NULL);
+    cr_assert_eq(judgement.verdict, verdict, "%s", lines);
+    judgement_free(&judgement);
+}
+
+Test(local_keys, need_a_writable_replica)
+{
+    assert_verdict(VERDICT_PASS, WRITABLE SET(b, 10, v) GET(b, 20, "'v'") GET(a, 30, "null"));
+    assert_check(CHECK_STALE_READ, VERDICT_VIOLATION, NULL, PAIR SET(b, 10, v) GET(b, 20, "'v'"));
+}
+
+Test(local_keys, keep_their_values_until_their_deadlines)
+{
+    assert_verdict(VERDICT_PASS, SCRATCH GET(b, 50, "'v'") GET(b, 200, "null"));
+    assert_verdict(VERDICT_VIOLATION, SCRATCH GET(b, 50, "'never written'"));
+    assert_check(CHECK_EARLY_EXPIRY, VERDICT_VIOLATION, NULL, SCRATCH GET(b, 50, "null"));
+    assert_check(CHECK_LATE_READ, VERDICT_VIOLATION, NULL, SCRATCH GET(b, 200, "'v'"));
+}
+
+Test(local_keys, outlast_a_promotion)
+{
+    assert_verdict(VERDICT_PASS,
+                   SCRATCH EVENT(promote, b, 20, "") GET(b, 50, "'v'") GET(b, 200, "null"));
+    assert_verdict(VERDICT_VIOLATION, SCRATCH EVENT(promote, b, 20, "") GET(b, 50, "null"));
+    assert_verdict(VERDICT_VIOLATION, SCRATCH EVENT(promote, b, 20, "") GET(b, 200, "'v'"));
+}
+
+Test(local_keys, give_way_to_the_stream)
+{
+    assert_verdict(VERDICT_PASS, SCRATCH SET(a, 20, theirs) STREAM("'SET','k','theirs'", 50, 21)
+                                     ACK(22, 50) GET(b, 200, "'theirs'"));
+}
+
+#define SOURCE                                                                                     \
+    WRITABLE OP(1, a, "'SET','j','v','PXAT','1000110'", 10, "'OK'")                                \
+        STREAM("'SET','j','v','PXAT','1000110'", 50, 11) ACK(12, 50)
+#define COPY(time, reply) OP(1, b, "'COPY','j','k'", time, reply)
+
+Test(local_keys, are_not_made_from_an_expired_source)
+{
+    assert_verdict(VERDICT_PASS, SOURCE COPY(50, "1") GET(b, 60, "'v'"));
+    assert_verdict(VERDICT_PASS, SOURCE COPY(200, "0"));
+    assert_verdict(VERDICT_VIOLATION, SOURCE COPY(200, "1"));
+}
+
+Test(local_keys, excuse_no_other_key)
+{
+    assert_verdict(VERDICT_VIOLATION, SCRATCH OP(2, b, "'GET','j'", 20, "'never written'"));
+}
+
+#define STORES(count)                                                                              \
+    "{'event':'sample','node':'b','start':60000000,'end':60000100,'id':" ID                        \
+    ",'is_replica':true,'offset':0,'keys':" #count "}\n"
+
+Test(local_keys, are_reaped_by_the_replica)
+{
+    assert_verdict(VERDICT_PASS, SCRATCH STORES(0));
+    assert_check(CHECK_UNREAPED, VERDICT_VIOLATION, NULL, SCRATCH STORES(1));
+}
