@@ -103,8 +103,9 @@ bool launch_check(const struct launch *launch, struct error *error)
 {
     struct need need;
     if (launch_lacks(launch, &need)) {
-        error_format(error, 0, "it needs %s%s", need.what,
-                     lacks_timings(launch) ? "; leave out --sim" : ", which its server lacks");
+        error_format(error, 0, "it needs %s%s%s", need.what,
+                     lacks_timings(launch) ? "; leave out --sim" : ", which its server lacks",
+                     need.advice != NULL ? need.advice : "");
         return scenario_locate(launch->request.scenario, need.line, error);
     }
     ARRAY_EACH(node, &launch->request.scenario->nodes) {

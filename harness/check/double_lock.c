@@ -29,10 +29,12 @@ static bool have_one_token(const struct lease *a, const struct lease *b)
     return unit_same_command(a->grant, b->grant);
 }
 
-/* Those that were asked for this key, also in vain. */
+/* Those that were asked for this key, also in vain. A Cluster has it in one place at a time. */
 static size_t count_families(const struct checking *checking, int key)
 {
-    return (size_t)__builtin_popcountll(checking->facts.keys.all.items[key].asked_of);
+    return checking->facts.is_cluster
+               ? 1
+               : (size_t)__builtin_popcountll(checking->facts.keys.all.items[key].asked_of);
 }
 
 static int compare_times(const void *a, const void *b)
@@ -84,7 +86,7 @@ static size_t by_change_of_primary(const struct facts *facts, const struct lease
         const struct unit *renewal = renewals[i];
         size_t cause =
             cause_in_roles(facts, tenures_latest(&facts->tenures, renewal->node, renewal->start),
-                           tenures_latest(&facts->tenures, second->node, second->end));
+                           tenures_latest(&facts->tenures, second->node, second->end), second->end);
         if (cause != NO_EVENT) {
             return cause;
         }

@@ -3,15 +3,15 @@
 #include "harness/check/checks.h"
 #include "harness/check/states/durability.h"
 
-/* The last primary of a family that was not demoted, whose data is the one that lasts. */
-static int survivor_of(const struct facts *facts, int family)
+/* The last primary of a shard that was not demoted, whose data is the one that lasts. */
+static int survivor_of(const struct facts *facts, int shard)
 {
     const struct tenure *survivor = NULL;
     ARRAY_EACH(tenure, &facts->tenures) {
         bool was_demoted = tenure->ending != NO_EVENT &&
                            facts->history->events.items[tenure->ending].kind == EVENT_FOLLOW;
         if (tenure_is_primary(tenure) && !was_demoted &&
-            facts->nodes[tenure->node].family == family &&
+            facts->nodes[tenure->node].shard == shard &&
             (survivor == NULL || tenure->from > survivor->from)) {
             survivor = tenure;
         }
@@ -56,7 +56,7 @@ static const struct history_link *last_link(const struct facts *facts, struct so
 static bool has_streams(const struct facts *facts, int primary)
 {
     ARRAY_EACH(link, &facts->history->links) {
-        if (facts->nodes[link->primary].family == facts->nodes[primary].family) {
+        if (facts->nodes[link->primary].shard == facts->nodes[primary].shard) {
             return true;
         }
     }
@@ -87,13 +87,13 @@ static struct source origin_of(struct checking *checking, struct source source)
     return (struct source){is_empty ? NO_TENURE : tenure->previous, source.until};
 }
 
-/* Gives each tenure of the family the time after which none of its writes can have lasted. */
-static void trace_survivor(struct checking *checking, int family, int64_t *kept_until)
+/* Gives each tenure of the shard the time after which none of its writes can have lasted. */
+static void trace_survivor(struct checking *checking, int shard, int64_t *kept_until)
 {
     const struct facts *facts = &checking->facts;
-    struct source source = {survivor_of(facts, family), TIME_NEVER};
+    struct source source = {survivor_of(facts, shard), TIME_NEVER};
     for (size_t i = 0; i < facts->tenures.count; i++) {
-        if (facts->nodes[facts->tenures.items[i].node].family == family) {
+        if (facts->nodes[facts->tenures.items[i].node].shard == shard) {
             kept_until[i] = source.tenure == NO_TENURE ? TIME_NEVER : INT64_MIN;
         }
     }
@@ -108,12 +108,13 @@ static void count_writes(struct checking *checking, struct write_toll *toll)
 {
     const struct facts *facts = &checking->facts;
     int64_t *kept_until = allocate_zeroed(facts->tenures.count + 1, sizeof *kept_until);
-    for (int family = 0; family < (int)facts->history->nodes.count; family++) {
-        trace_survivor(checking, family, kept_until);
+    for (int shard = 0; shard < (int)facts->history->nodes.count; shard++) {
+        trace_survivor(checking, shard, kept_until);
     }
     ARRAY_EACH(each, &facts->units) {
         const struct unit *unit = *each;
-        if (unit_surely_wrote(unit) && !unit->is_part && unit->tenure != NO_TENURE) {
+        if (unit_surely_wrote(unit) && !unit->is_part && !unit->is_transfer &&
+            unit->tenure != NO_TENURE) {
             toll->acknowledged++;
             toll->lost += unit->start > kept_until[unit->tenure];
         }
@@ -158,7 +159,7 @@ static void add_deaths(const struct facts *facts, outage_array *outages)
         }
         ARRAY_EACH(unit, &facts->units) {
             if ((*unit)->start > tenure->until && (*unit)->writes && (*unit)->is_certain &&
-                facts->nodes[(*unit)->node].family == facts->nodes[tenure->node].family) {
+                facts->nodes[(*unit)->node].shard == facts->nodes[tenure->node].shard) {
                 ARRAY_PUSH(outages, (struct range){tenure->until, (*unit)->start});
                 break;
             }
@@ -173,19 +174,19 @@ static void find_outages(const struct facts *facts, outage_array *outages)
     struct range open[HISTORY_MAX_NODES] = {0};
     size_t failures[HISTORY_MAX_NODES] = {0};
     ARRAY_EACH(operation, &facts->history->operations) {
-        int family = facts->nodes[operation->node].family;
+        int shard = facts->nodes[operation->node].shard;
         enum fate fate = fate_of(operation);
         if (fate == FATE_FAILED) {
-            open[family].low = failures[family]++ == 0 ? operation->start : open[family].low;
-            open[family].high = operation->start;
-        } else if (fate == FATE_TAKEN && failures[family] > 0) {
-            ARRAY_PUSH(outages, (struct range){open[family].low, operation->start});
-            failures[family] = 0;
+            open[shard].low = failures[shard]++ == 0 ? operation->start : open[shard].low;
+            open[shard].high = operation->start;
+        } else if (fate == FATE_TAKEN && failures[shard] > 0) {
+            ARRAY_PUSH(outages, (struct range){open[shard].low, operation->start});
+            failures[shard] = 0;
         }
     }
-    for (size_t family = 0; family < HISTORY_MAX_NODES; family++) {
-        if (failures[family] > 0) {
-            ARRAY_PUSH(outages, open[family]);
+    for (size_t shard = 0; shard < HISTORY_MAX_NODES; shard++) {
+        if (failures[shard] > 0) {
+            ARRAY_PUSH(outages, open[shard]);
         }
     }
 }

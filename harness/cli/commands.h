@@ -17,6 +17,7 @@ extern const struct cli_command cli_inspect;
 extern const struct cli_command cli_kill;
 extern const struct cli_command cli_link;
 extern const struct cli_command cli_list;
+extern const struct cli_command cli_move_slot;
 extern const struct cli_command cli_partition;
 extern const struct cli_command cli_pause;
 extern const struct cli_command cli_promote;

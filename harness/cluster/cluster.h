@@ -53,6 +53,8 @@ struct cluster_ops {
     void (*set_disk)(struct cluster *cluster, size_t node, enum disk_fault fault);
     /* The same from before its first start to the end of the run. */
     struct address (*address)(struct cluster *cluster, size_t node);
+    /* Likewise, where the other nodes of a Redis Cluster talk to it. */
+    struct address (*bus_address)(struct cluster *cluster, size_t node);
     /* The node that has made this connection to the runner's host, or NODE_NONE. */
     size_t (*caller_of)(struct cluster *cluster, struct socket *socket);
     /* Appends the last few lines of the node's log, each ending in a line feed. */

@@ -36,3 +36,18 @@ struct address stage_client_address(const struct stage *stage, size_t node)
     return port != 0 ? (struct address){"127.0.0.1", port}
                      : stage->cluster->ops->address(stage->cluster, node);
 }
+
+size_t stage_primary_of_shard(const struct stage *stage, size_t shard)
+{
+    size_t best = stage->primary;
+    int best_rank = 0;
+    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
+        const struct stage_node *state = &stage->nodes[node];
+        int rank = 1 + (state->state == NODE_RUNNING) + 2 * (state->upstream == NODE_NONE);
+        if (state->shard == shard && rank > best_rank) {
+            best = node;
+            best_rank = rank;
+        }
+    }
+    return best;
+}

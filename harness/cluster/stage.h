@@ -19,8 +19,10 @@ enum node_state {
 struct stage_node {
     enum node_state state;
     size_t upstream; /* the node that it follows, or NODE_NONE for a primary */
+    size_t shard;    /* in a Cluster */
     char *password;  /* see stage_password */
     /* On loopback, or 0 where clients go straight to the node: */
+    uint16_t public_port;     /* that it tells others of */
     uint16_t client_port;     /* for the user's programs */
     uint16_t own_client_port; /* for steps and workloads */
 };
@@ -73,6 +75,9 @@ bool stage_has_replicas(const struct stage *stage, size_t node);
 size_t stage_root_of(const struct stage *stage, size_t node);
 /* Where the user's programs reach a node or Sentinel. NODE_NONE stands for the primary. */
 struct address stage_client_address(const struct stage *stage, size_t node);
+
+/* The node of a Cluster's shard that is likeliest to be its primary. */
+size_t stage_primary_of_shard(const struct stage *stage, size_t shard);
 
 /* Adds a client to the history, named by its number, and returns its index there. */
 int stage_new_client(struct stage *stage);

@@ -80,8 +80,10 @@ static bool read_step(struct scenario *scenario, struct slice yaml, struct step 
                       struct error *error)
 {
     /* With no path, errors name no line. */
-    struct scenario scratch = {
-        .nodes = scenario->nodes, .sentinels = scenario->sentinels, .owned = scenario->owned};
+    struct scenario scratch = {.topology = scenario->topology,
+                               .nodes = scenario->nodes,
+                               .sentinels = scenario->sentinels,
+                               .owned = scenario->owned};
     struct reader reader = {&scratch, error};
     struct item root;
     bool ok = document_parse(&root, "the order", yaml, error) && step_read(&reader, &root) &&

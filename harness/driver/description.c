@@ -179,6 +179,7 @@ static void build(struct description *description, const struct form *form)
     driver->info = joined(memory, driver->info, form->info);
     driver->lacks = lacks_of(memory, form);
     driver->can_be_sentinel = false;
+    driver->has_cluster_mode = false;
     driver->has_own_directives = true;
     if (form->replication.given) {
         driver->has_own_replication = form->replication.value != 0;

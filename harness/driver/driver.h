@@ -47,6 +47,7 @@ struct driver {
     const struct lack *lacks; /* ends with {0} */
 
     bool can_be_sentinel;
+    bool has_cluster_mode;
     bool has_own_directives;     /* so a name that is nearly one of Redis's need not be a typo */
     bool loads_dump_without_aof; /* though `appendonly` is on */
     bool streams_at_once;        /* after a full sync; Redis waits for the replica's first ACK */

@@ -18,6 +18,7 @@ static bool note(struct need *need, int line, const char *kind, struct slice nam
     append_printable(&text, name);
     snprintf(need->what, sizeof need->what, "%s%s", kind, buffer_text(&text));
     need->line = line;
+    need->advice = NULL;
     buffer_free(&text);
     return true;
 }
@@ -113,6 +114,11 @@ bool server_lacks_for_node(const struct server *server, const struct scenario *s
                            size_t node, struct need *need)
 {
     const struct scenario_node *plan = &scenario->nodes.items[node];
+    if (scenario_is_cluster(scenario) && !server_can_join_cluster(server)) {
+        note(need, 0, "", SLICE("Cluster mode"));
+        need->advice = "; run it with --server and Redis 7.0 or later, or Valkey";
+        return true;
+    }
     ARRAY_EACH(variant, &scenario->variants) {
         if (lacks_settings(server, variant->config, need)) {
             return true;

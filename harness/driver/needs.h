@@ -7,6 +7,7 @@
 struct need {
     char what[96]; /* completes "it needs ...", as in "the directive appendonly" */
     int line;
+    const char *advice; /* what to do instead, from its semicolon on; or NULL */
 };
 
 /* Each is false if the server has all that is needed. The first looks at `needs` alone, and the

@@ -76,6 +76,11 @@ struct node_config node_config_make(const struct scenario *scenario, size_t vari
     if (knows(server, "enable-debug-command")) {
         set(&config, (struct setting){"enable-debug-command", "yes", 0});
     }
+    if (scenario_is_cluster(scenario)) {
+        set(&config, (struct setting){"cluster-enabled", "yes", 0});
+        /* Redis's own default would make each failover take twenty seconds. */
+        set(&config, (struct setting){"cluster-node-timeout", "2000", 0});
+    }
     set_all(&config, scenario->config_file.settings, server, true);
     set_all(&config, plan->config_file.settings, server, true);
     set_all(&config, scenario->config, server, false);

@@ -18,6 +18,7 @@ const struct driver redis_driver = {
     .version_marks = {"Redis server v=", "redis-check-rdb ", "redis_version:"},
     .lacks = lacks,
     .can_be_sentinel = true,
+    .has_cluster_mode = true,
 };
 
 /* It is taken to be like Redis 7.0. */

@@ -103,3 +103,8 @@ bool server_reads_processor_clock(const char *log)
     const char *line = strstr(log, mark);
     return line != NULL && !slice_starts_with(slice_of(line + strlen(mark)), "POSIX");
 }
+
+bool server_can_join_cluster(const struct server *server)
+{
+    return server->driver->has_cluster_mode && server->version >= VERSION(7, 0, 0);
+}

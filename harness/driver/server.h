@@ -22,5 +22,7 @@ bool server_lacks(const struct server *server, enum lack_kind kind, const char *
 bool server_lacks_command(const struct server *server, struct command_line command);
 bool server_has(const struct server *server, enum feature feature);
 
+/* Before Redis 7.0, the bus cannot be given a port of its own. */
+bool server_can_join_cluster(const struct server *server);
 /* Whether its log says that it keeps time by the processor's counter, and so without any call. */
 bool server_reads_processor_clock(const char *log);

@@ -39,6 +39,12 @@ static void add_placement(struct directives *directives, const struct placement 
     add(directives, "bind", NODE_HOST);
     add(directives, "dir", placement->folder);
     add(directives, "port", tls != NULL ? "0" : port);
+    if (placement->bus_port != 0) {
+        add(directives, "cluster-port", keep(directives, text_format("%u", placement->bus_port)));
+    }
+    if (placement->bus_port != 0 && tls != NULL) {
+        add(directives, "tls-cluster", "yes");
+    }
     if (placement->is_virtual) {
         add(directives, "jemalloc-bg-thread", "no");
     }

@@ -16,6 +16,7 @@
 struct placement {
     const char *folder;
     uint16_t port;
+    uint16_t bus_port;      /* 0 outside a Cluster */
     const char *tls_folder; /* with the files of host/certificates.h; NULL for no TLS */
     bool is_sentinel;
     bool is_virtual; /* it runs on virtual time */

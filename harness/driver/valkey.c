@@ -15,4 +15,5 @@ const struct driver valkey_driver = {
     .version_marks = {"Valkey server v=", "Server v=", "valkey_version:"},
     .lacks = lacks,
     .can_be_sentinel = true,
+    .has_cluster_mode = true,
 };

@@ -178,6 +178,7 @@ static const char *event_phrase(const struct history *history, const struct hist
         [EVENT_CAUGHT_UP] = "N caught up",
         [EVENT_NOT_CAUGHT_UP] = "N did not catch up",
         [EVENT_DIVERGED] = "N reported that it had diverged",
+        [EVENT_MOVE_SLOT] = "a slot was moved from N to P",
     };
     if (event->kind == EVENT_START && event->peer == NO_NODE) {
         return history->nodes.items[event->node].is_sentinel ? "N started"

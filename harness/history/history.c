@@ -26,6 +26,7 @@ static const struct {
     [EVENT_CAUGHT_UP] = {"caught_up", false},
     [EVENT_NOT_CAUGHT_UP] = {"not_caught_up", false},
     [EVENT_DIVERGED] = {"diverged", false},
+    [EVENT_MOVE_SLOT] = {"move_slot", true},
 };
 
 const char *history_event_name(enum event_kind kind)

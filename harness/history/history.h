@@ -115,7 +115,8 @@ enum event_kind {
     /* The recorder waited, from `start` to `end`, for replica `node` to catch up. */
     EVENT_CAUGHT_UP,
     EVENT_NOT_CAUGHT_UP,
-    EVENT_DIVERGED, /* the node's own alarm that it differs from its primary; `text` quotes it */
+    EVENT_DIVERGED,  /* the node's own alarm that it differs from its primary; `text` quotes it */
+    EVENT_MOVE_SLOT, /* a Cluster moves the slot in `text` from `node` to `peer` */
     EVENT_KIND_COUNT,
 };
 

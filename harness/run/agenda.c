@@ -68,12 +68,27 @@ static bool add_starts(struct run *run, size_t depth)
     return run->agenda.count > before;
 }
 
+static void add_cluster_forming(struct run *run)
+{
+    static task_action *const rounds[] = {assign_slots, meet_earlier_nodes, join_shard,
+                                          await_cluster};
+    for (size_t round = 0; round < COUNT_OF(rounds); round++) {
+        for (size_t node = 0; node < run->stage.scenario->nodes.count; node++) {
+            add(run, "forming the Cluster", rounds[round], node);
+        }
+    }
+    add(run, "the first sync", first_sync, 0);
+}
+
 static void add_setup(struct run *run)
 {
     const struct scenario *scenario = run->stage.scenario;
     add_starts(run, 0);
-    for (size_t depth = 1; add_starts(run, depth); depth++) {
+    for (size_t depth = 1; add_starts(run, depth) && !scenario_is_cluster(scenario); depth++) {
         add(run, "the first sync", first_sync, 0);
+    }
+    if (scenario_is_cluster(scenario)) {
+        add_cluster_forming(run);
     }
     bool may_hold_stream = false;
     for (size_t node = 0; node < scenario->nodes.count; node++) {
@@ -84,7 +99,8 @@ static void add_setup(struct run *run)
     }
     for (size_t node = 0; may_hold_stream && node < scenario->nodes.count; node++) {
         if (run->stage.nodes[node].upstream == NODE_NONE) {
-            add(run, "the first sync", prime_stream, node);
+            add(run, "the first sync",
+                scenario_is_cluster(scenario) ? prime_shard_stream : prime_stream, node);
             add(run, "the first sync", first_sync, 0);
         }
     }

@@ -153,6 +153,9 @@ static void begin_dump(struct task *task, const struct resp_value *reply)
     if (dumping->databases.numbers.count == 0) {
         ARRAY_PUSH(&dumping->databases.numbers, 0);
     }
+    if (scenario_is_cluster(task->run->stage.scenario)) {
+        CONNECTION_SEND(dumping->reader.connection, NULL, NULL, SLICE("READONLY"));
+    }
     key_reader_probe(&dumping->reader);
 }
 

@@ -328,6 +328,8 @@ static void introduce_node(struct run *run, size_t node)
     node_config_free(&config);
 
     stage->nodes[node].upstream = plan->replicaof.given ? (size_t)plan->replicaof.value : NODE_NONE;
+    stage->nodes[node].shard =
+        scenario_is_cluster(stage->scenario) ? scenario_shard_of(stage->scenario, node) : 0;
     if (!plan->replicaof.given && stage->primary == NODE_NONE) {
         stage->primary = node;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "base/number.h"
 #include "harness/driver/info.h"
 #include "harness/driver/node_config.h"
 #include "harness/run/run.h"
@@ -34,6 +35,9 @@ struct run_node {
     char replication_id[HISTORY_ID_SIZE]; /* as last seen */
     size_t ending;                        /* the event that awaits its exit */
     char *last_exit;                      /* how it last ended */
+    /* In a Cluster: */
+    char cluster_id[HISTORY_ID_SIZE];
+    uint16_t public_bus_port;
 };
 
 struct run {
@@ -96,6 +100,13 @@ void run_record(struct run *run, enum event_kind kind, size_t node, size_t peer,
 /* setup.c */
 /* Says which directives are not passed on, and which streams are not recorded. */
 void run_note_omissions(struct run *run);
+
+/* shards.c */
+/* For a node of a Cluster that is about to start. `texts` keeps the values. */
+bool run_add_cluster_addresses(struct run *run, size_t node, struct node_config *config,
+                               char texts[2][NUMBER_TEXT_SIZE], struct error *error);
+/* Or NODE_NONE. */
+size_t run_node_with_id(const struct run *run, struct slice cluster_id);
 
 /* steps/node.c */
 void run_on_exit(void *context, size_t node, const char *how);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "harness/cli/text_table.h"
+#include "harness/driver/cluster_nodes.h"
 #include "harness/report/json.h"
 #include "harness/run/steps/steps.h"
 static void add_count(struct text_table *table, int64_t count)
@@ -51,6 +52,47 @@ static void add_sentinel_role(struct text_table *table, enum node_state state)
                                        : "");
 }
 
+/* In a Cluster, the task's state is the first running node's reply to CLUSTER NODES. */
+static void append_slots(struct buffer *out, const struct task *task, size_t node)
+{
+    struct cluster_node primary;
+    if (cluster_nodes_find_primary(buffer_slice(task->state),
+                                   slice_of(task->run->nodes[node].cluster_id), &primary)) {
+        cluster_node_describe_slots(out, &primary);
+    } else {
+        buffer_append_text(out, "unknown");
+    }
+}
+
+static void free_view(void *view)
+{
+    buffer_free(view);
+    free(view);
+}
+
+static void on_view(struct task *task, const struct resp_value *reply)
+{
+    buffer_append(task->state, reply != NULL ? reply->text : SLICE(""));
+    task_survey(task, task->next);
+}
+
+static void gather(struct task *task, task_action *then)
+{
+    const struct stage *stage = &task->run->stage;
+    task->state = NEW(struct buffer);
+    task->free_state = free_view;
+    task->next = then;
+    for (size_t node = 0;
+         scenario_is_cluster(stage->scenario) && node < stage->scenario->nodes.count; node++) {
+        if (stage->nodes[node].state == NODE_RUNNING) {
+            task_try(task, task_connection(task, node), COMMAND(SLICE("CLUSTER"), SLICE("NODES")),
+                     on_view);
+            return;
+        }
+    }
+    task_survey(task, then);
+}
+
 static void add_node(struct text_table *table, const struct task *task, size_t node)
 {
     const struct run *run = task->run;
@@ -70,14 +112,20 @@ static void add_node(struct text_table *table, const struct task *task, size_t n
     clock_skew_describe(text_table_cell(table), skew);
     add_count(table, info->is_known ? info->sample.keys : -1);
     add_count(table, info->is_known ? info->sample.expired_held : -1);
+    if (scenario_is_cluster(run->stage.scenario)) {
+        add_count(table, (int64_t)run->stage.nodes[node].shard + 1);
+        append_slots(text_table_cell(table), task, node);
+    }
 }
 
 static void tabulate(struct task *task)
 {
-    static const char *const headings[] = {"node", "address", "role", "offset",
-                                           "lag",  "clock",   "keys", "expired but held"};
-    struct text_table table = {.columns = COUNT_OF(headings)};
-    for (size_t i = 0; i < COUNT_OF(headings); i++) {
+    static const char *const headings[] = {"node",  "address", "role", "offset",
+                                           "lag",   "clock",   "keys", "expired but held",
+                                           "shard", "slots"};
+    struct text_table table = {.columns = COUNT_OF(headings) -
+                                          (scenario_is_cluster(task->run->stage.scenario) ? 0 : 2)};
+    for (size_t i = 0; i < table.columns; i++) {
         buffer_append_text(text_table_cell(&table), headings[i]);
     }
     for (size_t node = 0; node < scenario_member_count(task->run->stage.scenario); node++) {
@@ -89,7 +137,7 @@ static void tabulate(struct task *task)
 
 void report_status(struct task *task)
 {
-    task_survey(task, tabulate);
+    gather(task, tabulate);
 }
 
 static json_t *json_of_count(int64_t count)
@@ -132,6 +180,13 @@ static json_t *json_of_node(const struct task *task, size_t node)
     json_object_set_new(json, "clock_drift_ppm", json_integer(run->nodes[node].skew.drift_ppm));
     json_object_set_new(json, "keys", json_of_count(info->is_known ? info->sample.keys : -1));
     json_object_set_new(json, "expired_held", json_of_count(info->sample.expired_held));
+    if (scenario_is_cluster(run->stage.scenario)) {
+        struct buffer slots = {0};
+        append_slots(&slots, task, node);
+        json_object_set_new(json, "shard",
+                            json_of_count((int64_t)run->stage.nodes[node].shard + 1));
+        json_object_set_new(json, "slots", json_of_buffer(&slots));
+    }
     return json;
 }
 
@@ -167,5 +222,5 @@ static void write_json(struct task *task)
 
 void report_status_as_json(struct task *task)
 {
-    task_survey(task, write_json);
+    gather(task, write_json);
 }

@@ -134,9 +134,31 @@ const char *scenario_member_name(const struct scenario *scenario, size_t member)
     return scenario_member(scenario, member)->name;
 }
 
+static size_t count_primaries_before(const struct scenario *scenario, size_t node)
+{
+    size_t count = 0;
+    for (size_t other = 0; other < node; other++) {
+        count += !scenario->nodes.items[other].replicaof.given;
+    }
+    return count;
+}
+
+size_t scenario_shard_count(const struct scenario *scenario)
+{
+    return count_primaries_before(scenario, scenario->nodes.count);
+}
+
+size_t scenario_shard_of(const struct scenario *scenario, size_t node)
+{
+    while (scenario->nodes.items[node].replicaof.given) {
+        node = (size_t)scenario->nodes.items[node].replicaof.value;
+    }
+    return count_primaries_before(scenario, node);
+}
+
 bool scenario_has_elections(const struct scenario *scenario)
 {
-    return scenario->sentinels.count > 0;
+    return scenario->sentinels.count > 0 || scenario_is_cluster(scenario);
 }
 
 bool step_is_in_variant(const struct step *step, size_t variant)

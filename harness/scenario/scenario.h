@@ -120,6 +120,13 @@ struct groups {
     size_t count;
 };
 
+struct slot_move {
+    const char *key; /* whose slot it is, unless that is given */
+    struct optional slot;
+    size_t to;
+    struct optional finishes; /* unless it is given as 0 */
+};
+
 enum disk_fault {
     DISK_OK,
     DISK_FULL,
@@ -186,6 +193,7 @@ enum step_kind {
                         is_background */
     STEP_RECEIVE,    /* node, expect, client, within_us */
     STEP_FAILOVER,   /* nodes (that may take over; none: any replica), is_planned */
+    STEP_MOVE_SLOT,  /* move */
     STEP_KIND_COUNT,
 };
 
@@ -211,6 +219,7 @@ struct step {
         struct clock_change clock;
         struct link_change link;
         struct groups groups;
+        struct slot_move move;
         enum disk_fault disk;
         struct optional disk_calls; /* that the node makes before it ends */
         size_t upstream;
@@ -239,6 +248,11 @@ enum feature {
 /* As `needs` takes them. Ends with NULL. */
 extern const char *const feature_names[FEATURE_COUNT + 1];
 
+enum topology {
+    TOPOLOGY_REPLICATION,
+    TOPOLOGY_CLUSTER, /* each node without `replicaof` begins a shard */
+};
+
 struct variant {
     const char *name;
     struct settings config;
@@ -257,6 +271,7 @@ struct scenario {
     struct settings config; /* of every node */
     struct config_file config_file;
     enum feature needs;
+    enum topology topology;
 
     struct optional seed;    /* for a run that is given none */
     struct optional date_us; /* true Unix time at the start */
@@ -308,6 +323,16 @@ static inline bool scenario_is_sentinel(const struct scenario *scenario, size_t 
 
 const struct scenario_node *scenario_member(const struct scenario *scenario, size_t member);
 const char *scenario_member_name(const struct scenario *scenario, size_t member);
+
+static inline bool scenario_is_cluster(const struct scenario *scenario)
+{
+    return scenario->topology == TOPOLOGY_CLUSTER;
+}
+
+/* The nodes without `replicaof`. */
+size_t scenario_shard_count(const struct scenario *scenario);
+/* Counts from 0, in the order of those nodes. */
+size_t scenario_shard_of(const struct scenario *scenario, size_t node);
 /* Whether the servers choose their own primaries, and so tell each other of their addresses. */
 bool scenario_has_elections(const struct scenario *scenario);
 

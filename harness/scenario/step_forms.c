@@ -1,5 +1,6 @@
 /* Every step, and the keys that it takes. */
 #include "base/clock.h"
+#include "harness/model/slot.h"
 #include "harness/scenario/format.h"
 
 #define YEAR (365 * 86400 * SECOND)
@@ -8,6 +9,7 @@
 #define IN_STEP(member) offsetof(struct step, member)
 #define IN_LINK(member) offsetof(struct link_change, member)
 #define IN_FILL(member) offsetof(struct fill_plan, member)
+#define IN_MOVE(member) offsetof(struct slot_move, member)
 #define IN_WORKLOAD(member) offsetof(struct workload_plan, member)
 #define RANGE(of_unit, low, high) .unit = &(of_unit), .min = (low), .max = (int64_t)(high)
 #define REQUIRED .is_required = true
@@ -130,6 +132,15 @@ static const struct field failover_fields[] = {
     {0},
 };
 
+static const struct field move_fields[] = {
+    {"key", &type_text, IN_MOVE(key), .help = "A key of the slot"},
+    {"slot", &type_optional, IN_MOVE(slot), "Or its number", RANGE(unit_count, 0, SLOT_COUNT - 1)},
+    {"to", &type_node, IN_MOVE(to), "A node of the shard that is to have it", REQUIRED},
+    {"finish", &type_switch, IN_MOVE(finishes),
+     .help = "With false, only mark it as moving, and leave its keys for a later `move_slot`"},
+    {0},
+};
+
 static const struct field info_fields[] = {
     {AT},
     {"info", &type_text, IN_STEP(text), "A field of INFO", REQUIRED},
@@ -203,6 +214,10 @@ const struct step_form step_forms[STEP_KIND_COUNT] = {
     [STEP_EXEC] = {"exec", exec_fields, .needs_processes = true},
     [STEP_RECEIVE] = {"receive", .fields = receive_fields},
     [STEP_FAILOVER] = {"failover", .fields = failover_fields},
+    [STEP_MOVE_SLOT] = {"move_slot",
+                        .fields = FIELDS({"move_slot", &type_record, IN_STEP(move),
+                                          "In a Cluster, migrate a slot to another shard", REQUIRED,
+                                          .members = move_fields})},
 };
 
 const struct field common_step_fields[] = {

@@ -32,6 +32,14 @@ static bool check_sentinel_setting(const struct scenario *scenario, const struct
                      setting->value, scenario->sentinels.count);
 }
 
+/* Those that make the bus pass through the harness. */
+static bool is_cluster_address(const char *name)
+{
+    return slice_is_among(slice_of(name),
+                          "cluster-enabled cluster-port cluster-preferred-endpoint-type") ||
+           slice_starts_with(slice_of(name), "cluster-announce-");
+}
+
 static bool check_settings(const struct scenario *scenario, struct settings settings,
                            struct error *error)
 {
@@ -41,8 +49,29 @@ static bool check_settings(const struct scenario *scenario, struct settings sett
             !check_sentinel_setting(scenario, each, error)) {
             return scenario_locate(scenario, each->line, error);
         }
+        if (scenario_is_cluster(scenario) && is_cluster_address(each->name)) {
+            error_format(error, 0, "'%.64s' cannot be set here: the harness joins the Cluster",
+                         each->name);
+            return scenario_locate(scenario, each->line, error);
+        }
     }
     return true;
+}
+
+static bool check_cluster_node(const struct scenario *scenario, const struct scenario_node *node,
+                               struct error *error)
+{
+    const struct scenario_node *upstream =
+        node->replicaof.given ? &scenario->nodes.items[node->replicaof.value] : NULL;
+    if (upstream != NULL && upstream->replicaof.given) {
+        return error_set(
+            error,
+            "in a Cluster, %s cannot follow %s, which is a replica; make it follow a primary",
+            node->name, upstream->name);
+    }
+    return node->rdb == NULL ||
+           error_set(error, "a node of a Cluster cannot start from 'rdb', whose keys belong to "
+                            "every shard; load them with 'fill' or 'exec'");
 }
 
 static bool check_node(const struct scenario *scenario, const struct scenario_node *node,
@@ -60,14 +89,21 @@ static bool check_node(const struct scenario *scenario, const struct scenario_no
                              node->name);
         }
     }
-    return true;
+    return !scenario_is_cluster(scenario) || check_cluster_node(scenario, node, error);
 }
 
 bool topology_check(const struct scenario *scenario, struct error *error)
 {
+    if (scenario_is_cluster(scenario) && scenario->sentinels.count > 0) {
+        error_format(error, 0, "a Cluster elects its own primaries; leave out the Sentinels");
+        return scenario_locate(scenario, 0, error);
+    }
     ARRAY_EACH(node, &scenario->nodes) {
         if (!check_node(scenario, node, error)) {
             return scenario_locate(scenario, node->line, error);
+        }
+        if (!check_settings(scenario, node->config, error)) {
+            return false;
         }
     }
     ARRAY_EACH(sentinel, &scenario->sentinels) {
@@ -104,6 +140,17 @@ static uint64_t data_nodes_of(const struct step *step)
 bool topology_check_step(const struct scenario *scenario, const struct step *step,
                          struct error *error)
 {
+    if (scenario_is_cluster(scenario) &&
+        (step->kind == STEP_PROMOTE || step->kind == STEP_FOLLOW)) {
+        return error_set(error, "a Cluster refuses '%s'; use 'failover', or send %s",
+                         step_forms[step->kind].keyword,
+                         step->kind == STEP_PROMOTE ? "CLUSTER FAILOVER TAKEOVER"
+                                                    : "CLUSTER REPLICATE");
+    }
+    if (!scenario_is_cluster(scenario) && step->kind == STEP_MOVE_SLOT) {
+        return error_set(
+            error, "only a Cluster has slots; add 'topology: cluster', or --shards to 'lapse up'");
+    }
     uint64_t sentinels = data_nodes_of(step) >> scenario->nodes.count;
     if (sentinels != 0) {
         return error_set(error, "'%s' cannot work on %s, which is a Sentinel and holds no data",

@@ -1,4 +1,4 @@
-/* What Sentinels ask of a scenario. */
+/* What Sentinels and Cluster mode ask of a scenario. */
 #pragma once
 
 #include "harness/scenario/scenario.h"

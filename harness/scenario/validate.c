@@ -110,6 +110,10 @@ static const char *step_flaw(const struct step *step)
         return link_flaw(&step->link);
     case STEP_FOLLOW:
         return step->node == step->upstream ? "a node cannot follow itself" : NULL;
+    case STEP_MOVE_SLOT:
+        return (step->move.key != NULL) != step->move.slot.given
+                   ? NULL
+                   : "'move_slot' takes either 'key' or 'slot'";
     case STEP_FILL:
         return fill_flaw(&step->fill);
     default:

@@ -67,6 +67,21 @@ static bool set_up_tls(struct host *host, const struct survey *survey,
            error_set(error, "--cacert, --cert and --key need a rediss:// URL");
 }
 
+static bool check_shards(const struct survey *survey, struct error *error)
+{
+    const struct side *a = &survey->sides[0];
+    const struct side *b = &survey->sides[1];
+    /* Two Clusters may be compared shard by shard. */
+    return a->slots.length == 0 || b->slots.length == 0 ||
+           slice_equal(buffer_slice(&a->shard), buffer_slice(&b->shard)) ||
+           slice_equal(buffer_slice(&a->slots), buffer_slice(&b->slots)) ||
+           error_set(error,
+                     "they are in different shards, with slots %.*s and %.*s; compare a primary "
+                     "with its own replica",
+                     SLICE_ARGS(slice_head(buffer_slice(&a->slots), 64)),
+                     SLICE_ARGS(slice_head(buffer_slice(&b->slots), 64)));
+}
+
 static bool compare(struct survey *survey, struct host *host, const struct invocation *invocation,
                     struct error *error)
 {
@@ -74,7 +89,8 @@ static bool compare(struct survey *survey, struct host *host, const struct invoc
     if (!take_endpoints(survey, invocation, error) || !take_options(survey, invocation, error) ||
         !option_integer(invocation, "limit", 0, INT32_MAX, &limit, error) ||
         !set_up_tls(host, survey, invocation, error) ||
-        !side_open(&survey->sides[0], host, error) || !side_open(&survey->sides[1], host, error)) {
+        !side_open(&survey->sides[0], host, error) || !side_open(&survey->sides[1], host, error) ||
+        !check_shards(survey, error)) {
         return false;
     }
     bool as_json = option_given(invocation, "json");

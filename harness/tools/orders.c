@@ -114,6 +114,17 @@ static int order_link(const struct invocation *invocation)
     return send_order(invocation, &order);
 }
 
+static int order_move_slot(const struct invocation *invocation)
+{
+    struct buffer order = {0};
+    buffer_append_text(&order, "move_slot: {");
+    append_pair(&order, option_given(invocation, "number") ? "slot" : "key",
+                invocation->operands.items[0]);
+    append_pair(&order, "to", invocation->operands.items[1]);
+    buffer_append_text(&order, option_given(invocation, "no-finish") ? "finish: false}" : "}");
+    return send_order(invocation, &order);
+}
+
 static const struct cli_option cluster_only[] = {CLUSTER_OPTION, {0}};
 
 #define TAKES(text, least, most) .operands = (text), .min_operands = (least), .max_operands = (most)
@@ -218,3 +229,16 @@ const struct cli_command cli_failover = {
             {0}},
     EXAMPLE("lapse failover", "The other replicas follow the new primary"),
     .run = order_failover};
+
+const struct cli_command cli_move_slot = {
+    "move-slot",
+    TAKES("KEY NODE", 2, 2),
+    .summary = "In a Cluster, migrate the slot of KEY to the shard of NODE",
+    .options =
+        (const struct cli_option[]){
+            {"number", NULL, "KEY is the slot's number", false},
+            {"no-finish", NULL, "Only mark the slot as moving, so that clients meet ASK", false},
+            CLUSTER_OPTION,
+            {0}},
+    EXAMPLE("lapse move-slot user:1 b", "Clients go on while its keys move"),
+    .run = order_move_slot};

@@ -18,7 +18,7 @@
 #include "harness/tools/run/start_date.h"
 
 enum {
-    MOST_REPLICAS = 25 /* b to z */
+    MOST_NODES = 26 /* a to z */
 };
 
 #define DEFAULT_HISTORY_LIMIT (128 * MIB)
@@ -71,7 +71,8 @@ static void print_cluster(const struct stage *stage, const char *control, FILE *
     }
     buffer_append_text(&text, "LAPSE_URL   ");
     environment_append_url(&text, stage, NODE_NONE, out == stdout && stage->is_password_generated);
-    buffer_append_text(&text, "  leads to whichever node is the primary\n");
+    buffer_printf(&text, "  leads to whichever node is the primary%s\n",
+                  scenario_is_cluster(stage->scenario) ? " of the first shard" : "");
     if (stage->cluster->uses_tls) {
         buffer_append_text(&text, "Trust the authority in ");
         append_printable(&text, slice_of(process_cluster_folder(stage->cluster)));
@@ -145,19 +146,29 @@ static bool read_history_limit(const struct invocation *invocation, size_t *limi
 static bool add_members(const struct invocation *invocation, struct scenario *scenario,
                         struct error *error)
 {
-    int64_t replicas = 2;
+    bool is_cluster = option_given(invocation, "shards");
+    int64_t shards = 1;
+    int64_t replicas = is_cluster ? 1 : 2;
     int64_t sentinels = 0;
-    if (!option_integer(invocation, "sentinels", 0, SCENARIO_MAX_SENTINELS, &sentinels, error) ||
-        !option_integer(invocation, "replicas", 0,
-                        MIN(MOST_REPLICAS, SCENARIO_MAX_NODES - 1 - sentinels), &replicas, error)) {
+    if (!option_integer(invocation, "shards", 1, MOST_NODES, &shards, error) ||
+        !option_integer(invocation, "sentinels", 0, SCENARIO_MAX_SENTINELS, &sentinels, error) ||
+        !option_integer(invocation, "replicas", 0, MOST_NODES - 1, &replicas, error)) {
         return false;
     }
-    for (int64_t node = 0; node <= replicas; node++) {
+    int64_t nodes = shards * (replicas + 1);
+    if (nodes > MOST_NODES || nodes + sentinels > SCENARIO_MAX_NODES) {
+        return error_set(error,
+                         "there is room for %d nodes, or %d with the Sentinels; lower --replicas",
+                         MOST_NODES, SCENARIO_MAX_NODES);
+    }
+    for (int64_t node = 0; node < nodes; node++) {
         char letter = (char)('a' + node);
         const char *name = scenario_keep(scenario, (struct slice){&letter, 1});
-        ARRAY_PUSH(&scenario->nodes,
-                   (struct scenario_node){.name = name, .replicaof = {.given = node > 0}});
+        ARRAY_PUSH(
+            &scenario->nodes,
+            (struct scenario_node){.name = name, .replicaof = {node >= shards, node % shards}});
     }
+    scenario->topology = is_cluster ? TOPOLOGY_CLUSTER : TOPOLOGY_REPLICATION;
     scenario_add_sentinels(scenario, (size_t)sentinels);
     return true;
 }
@@ -262,7 +273,9 @@ const struct cli_command cli_up = {
     .takes_program = true,
     .options =
         (const struct cli_option[]){
-            {"replicas", "N", "How many replicas (default 2)", false},
+            {"replicas", "N",
+             "How many replicas (default 2), or how many for each shard (default 1)", false},
+            {"shards", "N", "Start a Redis Cluster of this many shards", false},
             {"sentinels", "N", "Start this many Sentinels, which do the failovers", false},
             {"server", "PATH", "Run this server in place of lapse-server", false},
             {"port", "FIRST", "Use this port and the following ones, with LAPSE_URL's last", false},

@@ -1,6 +1,7 @@
 #include "harness/wire/proxy.h"
 
 #include "harness/wire/election.h"
+#include "harness/wire/migration.h"
 #include "harness/wire/relay.h"
 #include "harness/wire/tap.h"
 
@@ -8,6 +9,7 @@ struct route {
     struct proxy *proxy;
     size_t from; /* NODE_NONE if anyone may come this way */
     size_t to;
+    bool is_bus;
     struct listener *listener;
 };
 
@@ -26,6 +28,7 @@ struct call {
     struct proxy *proxy;
     struct relay *relay;
     struct tap tap;
+    struct migration migration;
 };
 
 struct proxy *proxy_new(struct stage *stage, struct links *links, bool records)
@@ -73,6 +76,8 @@ static void on_read(void *context, enum relay_side from, struct slice bytes)
     struct call *call = context;
     struct tap *tap = &call->tap;
     (from == RELAY_CALLER ? tap_from_replica : tap_from_primary)(tap, bytes);
+    (from == RELAY_CALLER ? migration_from_sender : migration_from_recipient)(&call->migration,
+                                                                              bytes);
     if (tap->replica == NODE_NONE && tap->announced_port != 0) {
         struct address announced = {PROXY_HOST, tap->announced_port};
         tap->replica = proxy_destination(call->proxy, &announced);
@@ -94,14 +99,17 @@ static void on_close(void *context)
     struct call *call = context;
     list_remove(&call->proxy->calls, &call->link);
     tap_close(&call->tap);
+    migration_close(&call->migration);
     free(call);
 }
 
 /* Adds what the stage knows to a request that has its socket and its parties. */
-static struct relay *open_relay(const struct proxy *proxy, struct relay_request request)
+static struct relay *open_relay(const struct proxy *proxy, bool is_bus,
+                                struct relay_request request)
 {
     struct cluster *cluster = proxy->stage->cluster;
-    request.address = cluster->ops->address(cluster, request.callee);
+    request.address =
+        (is_bus ? cluster->ops->bus_address : cluster->ops->address)(cluster, request.callee);
     request.tls = cluster->uses_tls;
     request.needs_sound_link = scenario_has_elections(proxy->stage->scenario);
     return relay_open(proxy->links, &request);
@@ -115,9 +123,12 @@ static void take_node_call(struct proxy *proxy, struct socket *socket, size_t fr
     call->tap =
         tap_make(proxy->stage, to, from,
                  proxy->records && !stage_server(proxy->stage, to)->driver->has_own_replication);
+    call->migration = (struct migration){proxy->stage, from, to,
+                                         .is_other = !scenario_is_cluster(proxy->stage->scenario)};
     list_append(&proxy->calls, &call->link);
     call->relay = open_relay(
-        proxy, (struct relay_request){socket, from, to, .observer = &observer, .context = call});
+        proxy, false,
+        (struct relay_request){socket, from, to, .observer = &observer, .context = call});
 }
 
 static void on_order(void *context, enum relay_side from, struct slice bytes)
@@ -149,9 +160,18 @@ static void take_sentinel_call(struct proxy *proxy, struct socket *socket, size_
     *watch =
         (struct election_watch){.elections = &proxy->elections, .sentinel = from, .callee = to};
     bool is_to_sentinel = scenario_is_sentinel(proxy->stage->scenario, to);
-    open_relay(proxy, (struct relay_request){socket, from, to,
-                                             .observer = is_to_sentinel ? &of_votes : &of_orders,
-                                             .context = watch});
+    open_relay(proxy, false,
+               (struct relay_request){socket, from, to,
+                                      .observer = is_to_sentinel ? &of_votes : &of_orders,
+                                      .context = watch});
+}
+
+static bool take_bus_call(const struct proxy *proxy, struct socket *socket, size_t to)
+{
+    struct cluster *cluster = proxy->stage->cluster;
+    size_t from = cluster->ops->caller_of(cluster, socket);
+    return from != NODE_NONE &&
+           open_relay(proxy, true, (struct relay_request){socket, from, .callee = to}) != NULL;
 }
 
 bool proxy_adopt(struct proxy *proxy, struct socket *socket, size_t to)
@@ -180,23 +200,26 @@ static void on_accept(void *context, struct socket *socket, const struct error *
     }
     if (!scenario_has_elections(route->proxy->stage->scenario)) {
         take_node_call(route->proxy, socket, route->from, route->to);
-    } else if (!proxy_adopt(route->proxy, socket, route->to)) {
+    } else if (route->is_bus ? !take_bus_call(route->proxy, socket, route->to)
+                             : !proxy_adopt(route->proxy, socket, route->to)) {
         /* Its maker has closed it already, or died. To pass it on might cross a partition. */
         socket_reset(socket);
     }
 }
 
-static struct route *find_route(struct proxy *proxy, size_t from, size_t to, struct error *error)
+static struct route *find_route(struct proxy *proxy, size_t from, size_t to, bool is_bus,
+                                struct error *error)
 {
     ARRAY_EACH(each, &proxy->routes) {
-        if ((*each)->from == from && (*each)->to == to) {
+        if ((*each)->from == from && (*each)->to == to && (*each)->is_bus == is_bus) {
             return *each;
         }
     }
     struct route *route = NEW(struct route);
     struct listen_request request = {
         {PROXY_HOST, 0}, proxy->stage->cluster->uses_tls, on_accept, route};
-    *route = (struct route){proxy, from, to, host_listen(proxy->stage->host, &request, error)};
+    *route =
+        (struct route){proxy, from, to, is_bus, host_listen(proxy->stage->host, &request, error)};
     if (route->listener == NULL) {
         free(route);
         return NULL;
@@ -213,12 +236,19 @@ bool proxy_address(struct proxy *proxy, size_t from, size_t to, struct address *
         *address = stage_client_address(proxy->stage, to);
         return true;
     }
-    const struct route *route = find_route(proxy, is_shared ? NODE_NONE : from, to, error);
+    const struct route *route = find_route(proxy, is_shared ? NODE_NONE : from, to, false, error);
     if (route == NULL) {
         return false;
     }
     *address = (struct address){PROXY_HOST, route->listener->port};
     return true;
+}
+
+bool proxy_bus_port(struct proxy *proxy, size_t node, uint16_t *port, struct error *error)
+{
+    const struct route *route = find_route(proxy, NODE_NONE, node, true, error);
+    *port = route != NULL ? route->listener->port : 0;
+    return route != NULL;
 }
 
 size_t proxy_destination(const struct proxy *proxy, const struct address *address)

@@ -26,6 +26,8 @@ void proxy_free(struct proxy *proxy);
 /* Where `from` reaches `to`, or with NODE_NONE its public port. */
 bool proxy_address(struct proxy *proxy, size_t from, size_t to, struct address *address,
                    struct error *error);
+/* Where the other nodes of a Cluster reach the node's bus. */
+bool proxy_bus_port(struct proxy *proxy, size_t node, uint16_t *port, struct error *error);
 /* The node that an address is or leads to, or NODE_NONE. */
 size_t proxy_destination(const struct proxy *proxy, const struct address *address);
 

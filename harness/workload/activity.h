@@ -23,3 +23,6 @@ struct activity {
 struct activity *fill_start(struct stage *stage, const struct fill_plan *plan, size_t ordinal);
 struct activity *workload_start(struct stage *stage, const struct workload_plan *plan,
                                 size_t ordinal);
+
+/* Whether its commands name several keys. In a Cluster, those then have its name as their tag. */
+bool workload_needs_one_slot(enum workload_kind kind);

@@ -1,8 +1,10 @@
 #include "harness/workload/client.h"
 
 #include "base/number.h"
+#include "harness/model/slot.h"
 #include "harness/wire/connection.h"
 #include "harness/wire/links.h"
+#include "harness/wire/router.h"
 #include "harness/workload/generator.h"
 
 #define REPLY_TIMEOUT (500 * MILLISECOND)
@@ -19,7 +21,11 @@ struct workload_client {
     struct random random;
     struct timer *timer;
     struct connection *connections[SCENARIO_MAX_NODES];
-    size_t primary; /* as far as it knows */
+    size_t primary;                /* as far as it knows */
+    struct connection *connection; /* of this turn */
+    /* In a Cluster, these stand in for the connections. */
+    struct router *router;
+    struct errand *errand;
     struct turn turn;
     size_t waiting;
     bool is_put_off; /* the turn has been chosen, and waits for its moment */
@@ -98,7 +104,9 @@ static size_t choose_replica(struct workload_client *client)
     size_t replicas[SCENARIO_MAX_NODES];
     size_t count = 0;
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
-        if (node != client->primary && stage->nodes[node].state != NODE_DOWN) {
+        bool has_keys = client->router == NULL ||
+                        stage->nodes[node].shard == stage->nodes[client->primary].shard;
+        if (node != client->primary && stage->nodes[node].state != NODE_DOWN && has_keys) {
             replicas[count++] = node;
         }
     }
@@ -120,21 +128,40 @@ static bool can_hear_of_primary(const struct stage *stage)
     return scenario->sentinels.count == 0;
 }
 
-static struct connection *choose_connection(struct workload_client *client)
+static size_t choose_node(struct workload_client *client)
+{
+    return client->turn.move->flags & MOVE_ON_REPLICA ? choose_replica(client) : client->primary;
+}
+
+static int64_t timeout_of(const struct move *move)
+{
+    return move->flags & MOVE_BLOCKS ? BLOCKED_TIMEOUT : REPLY_TIMEOUT;
+}
+
+static void begin_errand(struct workload_client *client)
+{
+    struct buffer key = {0};
+    turn_append_key(&client->turn, client->turn.target.number, &key);
+    int slot = slot_of_key(buffer_slice(&key));
+    buffer_free(&key);
+    client->primary = router_owner(client->router, slot);
+    client->errand =
+        router_begin(client->router, slot, choose_node(client), timeout_of(client->turn.move));
+}
+
+static void choose_connection(struct workload_client *client)
 {
     struct stage *stage = client->shared->stage;
     if ((random_chance(&client->random, NEWS_CHANCE) || client->has_failed) &&
         can_hear_of_primary(stage)) {
         client->primary = stage->primary;
     }
-    bool on_replica = client->turn.move->flags & MOVE_ON_REPLICA;
-    size_t node = on_replica ? choose_replica(client) : client->primary;
+    size_t node = choose_node(client);
     if (client->connections[node] == NULL) {
         client->connections[node] = connection_new(stage, node, client->turn.client, REPLY_TIMEOUT);
     }
-    bool blocks = client->turn.move->flags & MOVE_BLOCKS;
-    connection_set_timeout(client->connections[node], blocks ? BLOCKED_TIMEOUT : REPLY_TIMEOUT);
-    return client->connections[node];
+    client->connection = client->connections[node];
+    connection_set_timeout(client->connection, timeout_of(client->turn.move));
 }
 
 static void choose_move(struct workload_client *client)
@@ -169,30 +196,34 @@ static int64_t draw_delay(struct workload_client *client)
     return MAX(left_us + random_between(&client->random, -latest_us / 2, latest_us), 0);
 }
 
-static void send_command(struct workload_client *client, struct connection *connection,
-                         const struct slice *args, size_t count, reply_handler *handler)
+static void send_command(struct workload_client *client, const struct slice *args, size_t count,
+                         reply_handler *handler)
 {
     client->waiting++;
     client->shared->waiting++;
-    connection_send(connection, args, count, handler, client);
+    if (client->router != NULL) {
+        errand_send(client->errand, args, count, handler, client);
+    } else {
+        connection_send(client->connection, args, count, handler, client);
+    }
 }
 
 /* On every turn, as the connection may be a new one. */
-static void send_select(struct workload_client *client, struct connection *connection)
+static void send_select(struct workload_client *client)
 {
     struct turn *turn = &client->turn;
     int databases = client->shared->pool.definition->databases;
-    if ((databases > 1 || turn->generator != NULL) &&
+    if ((databases > 1 || turn->generator != NULL) && client->router == NULL &&
         !server_lacks(stage_server(client->shared->stage, 0), LACK_COMMAND, "select")) {
         char text[NUMBER_TEXT_SIZE];
         turn->last.db = turn->generator != NULL ? generator_database(turn)
                                                 : (int)(turn->target.number % databases);
         struct slice args[] = {SLICE("SELECT"), format_int64(text, turn->last.db)};
-        send_command(client, connection, args, COUNT_OF(args), on_reply);
+        send_command(client, args, COUNT_OF(args), on_reply);
     }
 }
 
-static void send_move(struct workload_client *client, struct connection *connection)
+static void send_move(struct workload_client *client)
 {
     struct turn_command *command = &client->shared->command;
     for (struct slice text = slice_of(client->turn.move->commands); text.length > 0;) {
@@ -202,18 +233,18 @@ static void send_move(struct workload_client *client, struct connection *connect
         } else {
             turn_spell(&client->turn, part, command);
         }
-        send_command(client, connection, command->args, command->count,
+        send_command(client, command->args, command->count,
                      text.length == 0 ? on_last_reply : on_reply);
     }
 }
 
-static void send_wait(struct workload_client *client, struct connection *connection)
+static void send_wait(struct workload_client *client)
 {
     int64_t replicas = client->shared->plan.wait;
     if (replicas > 0 && (client->turn.move->flags & MOVE_WRITES)) {
         char text[NUMBER_TEXT_SIZE];
         struct slice args[] = {SLICE("WAIT"), format_int64(text, replicas), SLICE(WAIT_TIMEOUT_MS)};
-        send_command(client, connection, args, COUNT_OF(args), on_reply);
+        send_command(client, args, COUNT_OF(args), on_reply);
     }
 }
 
@@ -235,11 +266,11 @@ static void take_turn(void *context)
     client->is_put_off = false;
     client->turn.now = stage_time_us(client->shared->stage);
     client->turn.last.number = client->turn.target.number;
-    struct connection *connection = choose_connection(client);
+    (client->router != NULL ? begin_errand : choose_connection)(client);
     client->has_failed = false;
-    send_select(client, connection);
-    send_move(client, connection);
-    send_wait(client, connection);
+    send_select(client);
+    send_move(client);
+    send_wait(client);
     key_pool_use(&client->shared->pool, client->turn.target);
 }
 
@@ -259,6 +290,9 @@ struct workload_client *workload_client_start(struct workload_shared *shared, st
         .ttl_us = shared->plan.ttl_us,
         .client = stage_new_client(shared->stage),
     };
+    if (scenario_is_cluster(shared->stage->scenario)) {
+        client->router = router_new(shared->stage, client->turn.client);
+    }
     rest(client);
     return client;
 }
@@ -268,6 +302,7 @@ void workload_client_free(struct workload_client *client)
     for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
         connection_free(client->connections[node]);
     }
+    router_free(client->router);
     timer_free(client->timer);
     buffer_free(&client->seen);
     buffer_free(&client->token);

@@ -3,7 +3,9 @@
 
 #include "base/number.h"
 #include "base/random.h"
+#include "harness/model/slot.h"
 #include "harness/wire/connection.h"
+#include "harness/wire/router.h"
 #include "harness/workload/activity.h"
 
 #define REPLY_TIMEOUT (30 * SECOND)
@@ -19,6 +21,7 @@ struct fill {
     struct activity activity;
     struct fill_plan plan;
     struct connection *connection;
+    struct router *router; /* instead, in a Cluster */
     struct timer *end;
     struct random random;
     struct buffer key; /* the prefix, then a number */
@@ -40,7 +43,13 @@ static reply_handler on_reply;
 static void send_command(struct fill *fill, const struct slice *args, size_t count)
 {
     fill->waiting++;
-    connection_send(fill->connection, args, count, on_reply, fill);
+    if (fill->router == NULL) {
+        connection_send(fill->connection, args, count, on_reply, fill);
+        return;
+    }
+    int slot = slot_of_key(args[1]);
+    errand_send(router_begin(fill->router, slot, router_owner(fill->router, slot), REPLY_TIMEOUT),
+                args, count, on_reply, fill);
 }
 
 static struct slice next_key(struct fill *fill)
@@ -101,6 +110,9 @@ static void send_more(struct fill *fill)
             send_string(fill);
         } else if (fill->fields_sent < fill->plan.fields) {
             send_fields(fill);
+        } else if (fill->router != NULL && fill->plan.ttl_us > 0 && fill->waiting > 0) {
+            /* A redirection could let the TTL overtake the fields. */
+            return;
         } else {
             finish_hash(fill);
         }
@@ -158,6 +170,7 @@ static void free_fill(struct activity *activity)
 {
     struct fill *fill = CONTAINER_OF(activity, struct fill, activity);
     connection_free(fill->connection);
+    router_free(fill->router);
     timer_free(fill->end);
     buffer_free(&fill->key);
     buffer_free(&fill->value);
@@ -178,7 +191,7 @@ static void record_prefix(struct stage *stage, const struct fill *fill)
 {
     int64_t now = stage_time_us(stage);
     struct history_event event = {.kind = EVENT_UNRECORDED,
-                                  .node = (int)fill->plan.at,
+                                  .node = fill->router != NULL ? NO_NODE : (int)fill->plan.at,
                                   .start = now,
                                   .end = now,
                                   .text = buffer_slice(&fill->key)};
@@ -191,7 +204,11 @@ struct activity *fill_start(struct stage *stage, const struct fill_plan *plan, s
     fill->activity = (struct activity){.describe = describe, .free = free_fill};
     fill->plan = *plan;
     fill->plan.keys = MAX(plan->keys, 1);
-    fill->connection = connection_new(stage, plan->at, UNRECORDED, REPLY_TIMEOUT);
+    if (scenario_is_cluster(stage->scenario)) {
+        fill->router = router_new(stage, UNRECORDED);
+    } else {
+        fill->connection = connection_new(stage, plan->at, UNRECORDED, REPLY_TIMEOUT);
+    }
     fill->end = timer_new(stage->host, on_end, fill);
     fill->random = random_stream(stage->seed + ordinal, "fill");
     buffer_append_text(&fill->key, plan->prefix != NULL ? plan->prefix : "key:");

@@ -12,6 +12,7 @@ struct key_slot {
 struct key_pool {
     const struct workload_definition *definition;
     const char *prefix;
+    bool is_tagged; /* the names end in the prefix again, in braces, and so share a slot */
     struct key_slot *slots;
     size_t count;
     size_t fields; /* at least 1 */

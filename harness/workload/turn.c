@@ -21,6 +21,9 @@ void turn_append_key(const struct turn *turn, int64_t number, struct buffer *out
     buffer_append_text(out, turn->pool->prefix);
     buffer_append_byte(out, ':');
     append_integer(out, number);
+    if (turn->pool->is_tagged) {
+        buffer_printf(out, "{%s}", turn->pool->prefix);
+    }
 }
 
 static void append_key(const struct turn *turn, struct buffer *out)

@@ -25,6 +25,16 @@ struct workload {
     size_t moves_lacking; /* left out for want of a command */
 };
 
+bool workload_needs_one_slot(enum workload_kind kind)
+{
+    for (const struct move *move = definitions[kind]->moves; move->weight > 0; move++) {
+        if (strstr(move->commands, "$peer") != NULL) {
+            return true;
+        }
+    }
+    return definitions[kind]->is_generated;
+}
+
 static int64_t or_default(int64_t given, int64_t otherwise)
 {
     return given != 0 ? given : otherwise;
@@ -150,6 +160,8 @@ struct activity *workload_start(struct stage *stage, const struct workload_plan 
     shared->on_quiet = on_quiet;
     key_pool_init(&shared->pool, definition, workload_kind_names[plan->kind],
                   (size_t)shared->plan.keys);
+    shared->pool.is_tagged =
+        scenario_is_cluster(stage->scenario) && workload_needs_one_slot(plan->kind);
     choose_moves(workload, definition->moves, &shared->moves);
     choose_moves(workload, definition->holder_moves, &shared->holder_moves);
     workload->ordinal = ordinal;

@@ -1,5 +1,7 @@
 #include "harness/check/facts/causes.h"
 
+#include "harness/check/facts/migrations.h"
+
 /* A replica on a sound link is never this far behind, and one that was cut off is back within the
  * second: a dead link can take repl-timeout to be noticed, and then a full sync follows. */
 #define LONGEST_LAG_US INT64_C(30000000)
@@ -84,13 +86,16 @@ size_t cause_in_clocks(const struct facts *facts, const struct unit *unit,
     return cause;
 }
 
-size_t cause_in_roles(const struct facts *facts, int written, int read)
+size_t cause_in_roles(const struct facts *facts, int written, int read, int64_t time)
 {
     if (written == NO_TENURE || read == NO_TENURE || written == read) {
         return NO_EVENT;
     }
     const struct tenure *a = &facts->tenures.items[written];
     const struct tenure *b = &facts->tenures.items[read];
+    if (facts->is_cluster && facts_are_in_two_shards(facts, a->node, b->node)) {
+        return migrations_cause_of_loss(facts, a, b, time);
+    }
     return (b->from > a->from ? b : a)->cause;
 }
 

@@ -7,8 +7,9 @@
 size_t cause_in_clocks(const struct facts *facts, const struct unit *unit,
                        const struct model_deadline *in_true_time, bool is_late);
 
-/* Of one primary's tenure lacking what was written in another. Either may be NO_TENURE. */
-size_t cause_in_roles(const struct facts *facts, int written, int read);
+/* Of one primary's tenure lacking at that time what was written in another. Either may be
+ * NO_TENURE. */
+size_t cause_in_roles(const struct facts *facts, int written, int read, int64_t time);
 
 struct lag {
     size_t cause;

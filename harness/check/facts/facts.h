@@ -15,6 +15,7 @@ enum eviction {
 struct node_facts {
     struct clock clock;
     int family; /* the same for all nodes that replication ever joined */
+    int shard;  /* the same as `family`, but that a Cluster's moves of slots do not join them */
     ARRAY(const struct history_sample *) samples; /* by time */
     enum eviction eviction;
     bool may_hide;          /* as a primary, while its writes were paused */
@@ -59,6 +60,7 @@ struct facts {
     int64_t skew_us; /* no two readings of any clocks were further apart than true time and this */
     struct node_facts nodes[HISTORY_MAX_NODES];
     bool may_evict; /* some node */
+    bool is_cluster;
     tenure_array tenures;
     ARRAY(struct link_facts) links;
     ARRAY(struct split) splits;

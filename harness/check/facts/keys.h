@@ -15,7 +15,7 @@ struct key {
     struct slice name;
     uint64_t hash;
     uint64_t local_on;  /* a bit for each node to which it is local */
-    uint64_t asked_of;  /* a bit for each family of nodes that was sent a write to it */
+    uint64_t asked_of;  /* a bit for each shard that was sent a write to it */
     bool was_seen_lost; /* a client has met the loss of a write to it */
 };
 

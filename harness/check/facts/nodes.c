@@ -2,6 +2,7 @@
 #include "base/bisect.h"
 #include "base/number.h"
 #include "harness/check/facts/facts.h"
+#include "harness/check/facts/migrations.h"
 
 const char *facts_setting(const struct facts *facts, int node, const char *name, const char *usual)
 {
@@ -147,6 +148,7 @@ void facts_gather_nodes(struct facts *facts)
               compare_samples);
     }
     find_families(facts);
+    migrations_join_shards(facts);
 }
 
 static size_t count_samples_before(const struct node_facts *node, int64_t time)

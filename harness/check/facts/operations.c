@@ -1,4 +1,5 @@
 /* Turns the clients' operations into units, following SELECT and MULTI on each connection. */
+#include "harness/check/facts/migrations.h"
 #include "harness/check/facts/unanswered.h"
 #include "harness/check/facts/units.h"
 
@@ -58,6 +59,7 @@ static void add_unit(struct reader *reader, size_t first, size_t answer)
     shell.answer = answer;
     shell.is_certain = has_outcome(operation);
     shell.is_transaction = first != answer;
+    shell.is_transfer = slice_is(operation->args[0], "restore-asking");
     struct unit *unit = unit_new(facts, &shell, &reader->calls);
     reader->calls.count = 0;
     if (unit == NULL) {
@@ -66,7 +68,7 @@ static void add_unit(struct reader *reader, size_t first, size_t answer)
     ARRAY_PUSH(&facts->units, unit);
     for (size_t i = 0; i < unit->key_count && unit->writes; i++) {
         facts->keys.all.items[unit->keys[i]].asked_of |= UINT64_C(1)
-                                                         << facts->nodes[unit->node].family;
+                                                         << facts->nodes[unit->node].shard;
     }
 }
 
@@ -113,6 +115,8 @@ static void read_operation(struct reader *reader, size_t index)
     } else if (session->multi == NO_OPERATION && slice_is(name, "multi")) {
         session->multi = is_error(reply) ? NO_OPERATION : index;
         session->queue.count = 0;
+    } else if (session->multi == NO_OPERATION && migration_read(reader->facts, index)) {
+        reader->facts->places[index].answer = index;
     } else if (session->multi == NO_OPERATION) {
         add_call(reader, session, index, index, reply);
         add_unit(reader, index, index);

@@ -17,9 +17,13 @@ static int64_t parted_since(const struct history *history, int a, int b, int64_t
     return since;
 }
 
-static bool is_voter(const struct facts *facts, int node)
+/* In a Cluster, the primaries vote. */
+static bool is_voter(const struct facts *facts, int node, int64_t time)
 {
-    return facts->history->nodes.items[node].is_sentinel;
+    int tenure = tenures_latest(&facts->tenures, node, time - 1);
+    return facts->is_cluster
+               ? tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[tenure])
+               : facts->history->nodes.items[node].is_sentinel;
 }
 
 /* Since when the node had been cut off from most voters at that time, or TIME_NEVER. */
@@ -28,7 +32,7 @@ static int64_t outvoted_since(const struct facts *facts, int node, int64_t time)
     int lead = 0;
     int64_t latest = INT64_MIN;
     for (int voter = 0; voter < (int)facts->history->nodes.count; voter++) {
-        if (is_voter(facts, voter)) {
+        if (is_voter(facts, voter, time)) {
             int64_t since = parted_since(facts->history, node, voter, time);
             lead += since != TIME_NEVER ? 1 : -1;
             latest = since != TIME_NEVER ? MAX(latest, since) : latest;

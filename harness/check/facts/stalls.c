@@ -121,6 +121,12 @@ static void read_operation(struct stalls *stalls, const struct history_operation
             MIN(end_of_timer(facts, operation, value), process_end));
     } else if (slice_is(name, "client") && slice_is(verb, "unpause")) {
         end_stalls(stalls, STALL_PAUSE, operation);
+    } else if (slice_is(name, "cluster") && slice_is(verb, "failover") && operation->count == 2) {
+        int tenure = tenures_root(&facts->tenures, node, start);
+        if (tenure != NO_TENURE) {
+            add(stalls, STALL_FAILOVER, facts->tenures.items[tenure].node, start,
+                facts->tenures.items[tenure].until);
+        }
     } else if (slice_is(name, "failover")) {
         read_failover(stalls, operation);
     }
@@ -150,7 +156,8 @@ struct stalls stalls_of(const struct facts *facts)
 {
     struct stalls stalls = {.facts = facts};
     ARRAY_EACH(operation, &facts->history->operations) {
-        if (slice_is_among(operation->args[0], "config debug save swapdb client failover") &&
+        if (slice_is_among(operation->args[0],
+                           "config debug save swapdb client cluster failover") &&
             (operation->reply == NULL || operation->reply->type != RESP_ERROR)) {
             read_operation(&stalls, operation);
         }

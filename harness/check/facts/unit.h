@@ -53,6 +53,7 @@ struct unit {
     bool writes;     /* it may */
     bool is_transaction;
     bool is_script;
+    bool is_transfer; /* it is one end of a key's move between shards, and no client's doing */
     enum script_reach reach;
     bool is_wide;   /* it writes to every key, as FLUSHALL does, and lists none */
     bool is_part;   /* it is what a dump, a listing or a wide unit says of one key */

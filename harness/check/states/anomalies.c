@@ -5,6 +5,7 @@
  */
 #include "harness/check/facts/causes.h"
 #include "harness/check/facts/local_keys.h"
+#include "harness/check/facts/migrations.h"
 #include "harness/check/states/follow.h"
 
 #define FIRST_LOOK_BACK_US INT64_C(1000)
@@ -60,15 +61,48 @@ static void blame_clock(struct inquiry *inquiry)
     }
 }
 
+/* A replica does not know that its primary is moving a slot, and answers for keys that have left.
+ */
+static void blame_move(struct inquiry *inquiry, struct surprise *surprise, int writer)
+{
+    struct checking *checking = inquiry->checking;
+    const struct unit *unit = inquiry->unit;
+    surprise->cause = migrations_last_move(&checking->facts, writer, unit->node, unit->end);
+    if (surprise->cause == NO_EVENT || surprise->key == NO_KEY) {
+        return;
+    }
+    bool is_on_primary = tenure_is_primary(&checking->facts.tenures.items[unit->tenure]);
+    struct finding finding = surprise_finding(checking, surprise);
+    finding.verdict = is_on_primary ? VERDICT_VIOLATION : VERDICT_ANOMALY;
+    finding.size_us = 0;
+    checking_report(checking, is_on_primary ? CHECK_LOST_WRITE : CHECK_STALE_READ, finding,
+                    "%s %s, though %s should have held %s, %s %s",
+                    phrase_node(checking, unit->node), phrase_reply(checking, unit),
+                    phrase_key(checking, surprise->key), surprise_expectation(checking, surprise),
+                    is_on_primary ? "after" : "because", phrase_event(checking, surprise->cause));
+}
+
 static void blame_change_of_primary(struct inquiry *inquiry, struct surprise *surprise, int root)
 {
+    const struct facts *facts = &inquiry->checking->facts;
     const struct version *version = surprise->expected.version;
     surprise->viewpoint = BY_CHANGE_OF_PRIMARY;
-    surprise->cause = cause_in_roles(&inquiry->checking->facts,
-                                     version != NULL ? version->timeline->tenure : NO_TENURE, root);
+    surprise->cause = cause_in_roles(facts, version != NULL ? version->timeline->tenure : NO_TENURE,
+                                     root, inquiry->unit->end);
     if (surprise->cause != NO_EVENT) {
         surprise_report(inquiry->checking, surprise);
+    } else if (version != NULL &&
+               facts_are_in_two_shards(facts, version->timeline->node, inquiry->unit->node)) {
+        blame_move(inquiry, surprise, version->timeline->node);
     }
+}
+
+/* A dump or a listing shows what one shard stores, which is not all that a Cluster has. */
+static bool may_look_in_wrong_shard(const struct facts *facts, const struct unit *unit)
+{
+    uint64_t others = ~(UINT64_C(1) << facts->nodes[unit->node].shard);
+    return facts->is_cluster && unit->is_part &&
+           (facts->keys.all.items[unit->keys[0]].asked_of & others) != 0;
 }
 
 static bool note_last_true(void *context, const struct holding *chosen)
@@ -172,7 +206,8 @@ void anomalies_find(struct checking *checking)
         if ((*unit)->is_certain && (*unit)->tenure != NO_TENURE && (*unit)->key_count > 0 &&
             (*unit)->coverage == COVERAGE_JUDGED && !(*unit)->is_impossible &&
             !is_before_any_change(&checking->facts, *unit) &&
-            !unit_has_local_key(&checking->facts, *unit)) {
+            !unit_has_local_key(&checking->facts, *unit) &&
+            !may_look_in_wrong_shard(&checking->facts, *unit)) {
             judge_unit(&inquiry);
         }
     }

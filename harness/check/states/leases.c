@@ -281,7 +281,8 @@ void leases_visit(struct checking *checking, lease_visitor *visit)
         if ((*unit)->is_wide) {
             ARRAY_PUSH(&wide, *unit);
         }
-        for (size_t i = 0; i < (*unit)->key_count && (*unit)->writes; i++) {
+        for (size_t i = 0; i < (*unit)->key_count && (*unit)->writes && !(*unit)->is_transfer;
+             i++) {
             ARRAY_PUSH(&writes[(*unit)->keys[i]], *unit);
             has_creation[(*unit)->keys[i]] |= may_set_deadline(*unit);
         }

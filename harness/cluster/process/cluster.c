@@ -30,6 +30,8 @@ struct process_member {
     char *folder;
     uint16_t port;
     int reservation; /* a bound socket, which keeps the port from being given to others */
+    uint16_t bus_port;
+    int bus_reservation;
     int log;
     int dump_watch; /* hears when its `rdb` file is opened */
     int clock_file;
@@ -94,6 +96,7 @@ static bool prepare(struct process_member *member, struct settings config, struc
     struct placement placement = {
         .folder = member->folder,
         .port = member->port,
+        .bus_port = member->bus_port,
         .tls_folder = self->cluster.uses_tls ? self->folder : NULL,
         .is_sentinel = is_sentinel(member),
     };
@@ -186,6 +189,11 @@ static struct address address_of_node(struct cluster *cluster, size_t node)
     return (struct address){NODE_HOST, member_of(cluster, node)->port};
 }
 
+static struct address address_of_bus(struct cluster *cluster, size_t node)
+{
+    return (struct address){NODE_HOST, member_of(cluster, node)->bus_port};
+}
+
 /* A node's program leads a process group, which takes in its forks and what a wrapper starts. */
 static size_t caller_of(struct cluster *cluster, struct socket *socket)
 {
@@ -227,6 +235,7 @@ static const struct cluster_ops process_cluster_ops = {
     .signal = signal_node,
     .set_clock = set_clock,
     .address = address_of_node,
+    .bus_address = address_of_bus,
     .caller_of = caller_of,
     .log_tail = log_tail,
     .command_line = command_line,
@@ -235,18 +244,18 @@ static const struct cluster_ops process_cluster_ops = {
 };
 
 /* A server that also sets SO_REUSEADDR can listen on a port that is bound and not listening. */
-static bool reserve_port(struct process_member *member, struct error *error)
+static bool reserve_port(int *reservation, uint16_t *port, struct error *error)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
-    int descriptor = member->reservation = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int descriptor = *reservation = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (descriptor < 0 ||
         setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
         bind(descriptor, (struct sockaddr *)&address, size) != 0 ||
         getsockname(descriptor, (struct sockaddr *)&address, &size) != 0) {
         return error_set_system(error, errno, "cannot find a free port");
     }
-    member->port = ntohs(address.sin_port);
+    *port = ntohs(address.sin_port);
     return true;
 }
 
@@ -288,8 +297,10 @@ static bool add_member(struct process_cluster *self, struct error *error)
                                        ? programs_find_sentinel(own, server, error)
                                        : programs_find_server(own != NULL ? own : server, error);
     return self->cluster.servers[index] != NULL && folder_make(member->folder, error) &&
-           reserve_port(member, error) && open_clock(member, error) &&
-           open_log(member, name, error);
+           reserve_port(&member->reservation, &member->port, error) &&
+           (!scenario_is_cluster(self->scenario) ||
+            reserve_port(&member->bus_reservation, &member->bus_port, error)) &&
+           open_clock(member, error) && open_log(member, name, error);
 }
 
 static bool set_up_tls(struct process_cluster *self, struct error *error)
@@ -377,6 +388,7 @@ void process_cluster_free(struct cluster *cluster)
          member++) {
         child_free(member->child);
         close_if_open(member->reservation);
+        close_if_open(member->bus_reservation);
         close_if_open(member->log);
         close_clock(member);
         close_if_open(member->dump_watch);

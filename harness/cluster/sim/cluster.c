@@ -12,6 +12,7 @@
 
 enum {
     FIRST_PORT = 7000,
+    FIRST_BUS_PORT = 17000,
 };
 
 struct resident {
@@ -128,6 +129,12 @@ static struct address address_of_node(struct cluster *cluster, size_t node)
     return (struct address){"127.0.0.1", (uint16_t)(FIRST_PORT + node)};
 }
 
+static struct address address_of_bus(struct cluster *cluster, size_t node)
+{
+    (void)cluster;
+    return (struct address){"127.0.0.1", (uint16_t)(FIRST_BUS_PORT + node)};
+}
+
 /* Through the flags of lapse-server, so that a setting means the same in both kinds of cluster. */
 static struct config *load_config(struct resident *resident, struct host *host,
                                   struct settings settings, struct error *error)
@@ -173,6 +180,9 @@ static bool boot_guest(struct resident *resident, struct settings settings, stru
     struct placement placement = {
         .folder = SHARED_FOLDER,
         .port = address_of_node(NULL, resident->index).port,
+        .bus_port = scenario_is_cluster(resident->cluster->scenario)
+                        ? address_of_bus(NULL, resident->index).port
+                        : 0,
         .is_sentinel = plan_of(resident) == NULL,
         .is_virtual = true,
     };
@@ -294,6 +304,7 @@ static const struct cluster_ops sim_cluster_ops = {
     .set_clock = set_clock,
     .set_disk = set_disk,
     .address = address_of_node,
+    .bus_address = address_of_bus,
     .caller_of = caller_of,
     .log_tail = log_tail,
 };

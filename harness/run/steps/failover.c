@@ -9,16 +9,11 @@
 /* The primary gives up by itself if its replica has not caught up after the first. */
 #define CATCH_UP_WITHIN_MS "10000"
 #define HAND_OVER_WITHIN_US (20 * SECOND)
-/* Enough for Redis's own defaults, and for Sentinels to leave TILT. */
-#define ELECTION_WITHIN_US (120 * SECOND)
 
 struct succession {
     size_t old;
     size_t heir;
     size_t next; /* the node to repoint */
-    /* Where the servers hold an election: */
-    uint32_t candidates;
-    size_t elected;
 };
 
 static bool is_candidate(const struct task *task, size_t node)
@@ -164,63 +159,6 @@ static void hand_over(struct task *task)
     }
 }
 
-static void watch_election(struct task *task);
-
-static void check_election(struct task *task)
-{
-    const struct stage *stage = &task->run->stage;
-    struct succession *succession = task->state;
-    bool has_orphan = false;
-    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
-        const struct stage_node *state = &stage->nodes[node];
-        has_orphan |= state->state == NODE_RUNNING && state->upstream == succession->old;
-        if ((succession->candidates & NODE_BIT(node)) && state->upstream == NODE_NONE) {
-            succession->elected = node;
-        }
-    }
-    if (succession->elected != NODE_NONE &&
-        (!has_orphan || task_now_us(task) >= task->deadline_us)) {
-        buffer_printf(&task->result, "%s took over from %s",
-                      task_name_of(task, succession->elected), task_name_of(task, succession->old));
-        task_succeed(task);
-    } else if (!task_retry(task, watch_election)) {
-        task_fail(task,
-                  "no replica was elected in place of %s; a majority of the voters must reach each "
-                  "other and a replica",
-                  task_name_of(task, succession->old));
-    }
-}
-
-static void watch_election(struct task *task)
-{
-    task_survey(task, check_election);
-}
-
-/* To promote a replica behind the Sentinels' backs would only make them undo it. */
-static void leave_to_sentinels(struct task *task)
-{
-    const struct stage *stage = &task->run->stage;
-    struct succession *succession = task->state;
-    succession->elected = NODE_NONE;
-    for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
-        if (stage->nodes[node].upstream == succession->old &&
-            stage->nodes[node].state == NODE_RUNNING) {
-            succession->candidates |= NODE_BIT(node);
-        }
-    }
-    task_allow(task, ELECTION_WITHIN_US);
-    if (task->step.nodes != 0 && (succession->candidates & ~task->step.nodes) != 0) {
-        task_fail(
-            task,
-            "the Sentinels choose the replica; name none, and guide them with replica-priority");
-    } else if (stage->nodes[succession->old].state == NODE_DOWN) {
-        watch_election(task);
-    } else {
-        task_take_step(task, &(struct step){.kind = STEP_KILL, .node = succession->old},
-                       watch_election);
-    }
-}
-
 static void begin(struct task *task)
 {
     const struct stage *stage = &task->run->stage;
@@ -232,8 +170,8 @@ static void begin(struct task *task)
         task_fail(task, "there is no primary to replace: the nodes follow each other in a circle");
     } else if (!choose_heir(task)) {
         return;
-    } else if (stage->scenario->sentinels.count > 0) {
-        leave_to_sentinels(task);
+    } else if (scenario_has_elections(stage->scenario)) {
+        task_hold_election(task, succession->old, succession->heir);
     } else if (task->step.is_planned) {
         hand_over(task);
     } else if (stage->nodes[succession->old].state == NODE_DOWN) {

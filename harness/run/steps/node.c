@@ -136,7 +136,8 @@ static bool add_addresses(struct run *run, size_t node, struct node_config *conf
 {
     size_t upstream = run->stage.nodes[node].upstream;
     struct address address;
-    if (upstream != NODE_NONE) {
+    /* A node of a Cluster keeps its role in a file of its own. */
+    if (upstream != NODE_NONE && !scenario_is_cluster(run->stage.scenario)) {
         if (!proxy_address(run->proxy, node, upstream, &address, error)) {
             return false;
         }
@@ -146,6 +147,7 @@ static bool add_addresses(struct run *run, size_t node, struct node_config *conf
     if (!proxy_address(run->proxy, NODE_NONE, node, &address, error)) {
         return false;
     }
+    run->stage.nodes[node].public_port = address.port;
     buffer_printf(&values[1], "%u", address.port);
     ARRAY_PUSH(&config->passed,
                (struct setting){"replica-announce-port", buffer_text(&values[1]), 0});
@@ -175,7 +177,10 @@ void step_start(struct task *task)
     run_add_passwords(run, node, &config);
     struct buffer values[2] = {0};
     struct error error;
-    if (add_addresses(run, node, &config, values, &error)) {
+    char ports[2][NUMBER_TEXT_SIZE];
+    if (add_addresses(run, node, &config, values, &error) &&
+        (!scenario_is_cluster(stage->scenario) ||
+         run_add_cluster_addresses(run, node, &config, ports, &error))) {
         task_launch(task, node_config_settings(&config), on_started);
     } else {
         task_fail(task, "%s", error.message);

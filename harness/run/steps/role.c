@@ -28,7 +28,9 @@ static void set_role(struct run *run, size_t node, size_t upstream, int64_t sinc
     /* An election that is undone leaves the old primary in its place, with no promotion. */
     bool is_undone = node == stage->primary && scenario_has_elections(stage->scenario);
     size_t root = stage_root_of(stage, node);
-    if (root == node || (is_undone && root != NODE_NONE)) {
+    stage->nodes[node].shard = stage->nodes[upstream != NODE_NONE ? upstream : node].shard;
+    bool is_in_other_shard = stage->nodes[node].shard != stage->nodes[stage->primary].shard;
+    if ((root == node && !is_in_other_shard) || (is_undone && root != NODE_NONE)) {
         stage->primary = root;
         gateway_follow_primary(run->gateway);
     }

@@ -23,12 +23,17 @@ void task_conclude(struct task *task, const struct resp_value *reply, task_actio
 task_action step_clock, probe_clock;
 /* Waits until the step's node shows the time that it should. */
 void task_confirm_clock(struct task *task, task_action *then);
+/* election.c */
+/* The failover step, where the servers vote. `heir` is the one to ask a Cluster for. */
+void task_hold_election(struct task *task, size_t old, size_t heir);
 /* failover.c */
 task_action step_failover;
 /* link.c */
 task_action step_partition, step_heal, step_link;
 /* load.c */
 task_action step_fill, step_workload, step_exec, await_workloads;
+/* move_slot.c */
+task_action step_move_slot;
 /* node.c */
 task_action step_start, step_end, step_pause, step_resume, step_disk, await_exit;
 /* Starts the step's node or Sentinel, and waits until it answers. */
@@ -49,5 +54,7 @@ task_action await_sentinel, retire_sentinel;
 void task_launch_sentinel(struct task *task, task_action *then);
 /* ../setup.c */
 task_action record_save_points, lift_sync_delay, restore_sync_delay;
+/* ../shards.c */
+task_action assign_slots, meet_earlier_nodes, join_shard, await_cluster, prime_shard_stream;
 /* ../status.c */
 task_action report_status, report_status_as_json;

@@ -89,6 +89,10 @@ void output_nodes(const struct survey *survey)
                        side->endpoint.name, side->server.title, role_of(side),
                        side->status.is_replica && !side->status.link_up ? " (link down)" : "",
                        side->status.offset, side->status.keys, keys_word(side->status.keys));
+        if (side->slots.length > 0) {
+            terminal_print(STYLE_PLAIN, "   in the shard with slots %.*s\n",
+                           SLICE_ARGS(buffer_slice(&side->slots)));
+        }
     }
     if (llabs(skew_of(survey)) >= NOTABLE_SKEW) {
         struct buffer size = {0};
@@ -170,12 +174,14 @@ static json_t *json_of_side(const struct survey *survey, size_t index)
 {
     const struct side *side = &survey->sides[index];
     int64_t hidden = survey->hidden[index];
-    return json_pack("{so so ss so sI sI so sb sb}", "address", json_of_text(side->endpoint.name),
-                     "server", json_of_text(side->server.title), "role", role_of(side),
-                     "replication_id", json_of_text(side->status.id), "offset",
-                     (json_int_t)side->status.offset, "keys", (json_int_t)side->status.keys,
-                     "hidden_keys", hidden < 0 ? json_null() : json_integer(hidden), "may_reap",
-                     may_reap(side), "exact_deadlines", side->reader.tells_deadlines);
+    return json_pack("{so so ss so sI sI so sb sb so*}", "address",
+                     json_of_text(side->endpoint.name), "server", json_of_text(side->server.title),
+                     "role", role_of(side), "replication_id", json_of_text(side->status.id),
+                     "offset", (json_int_t)side->status.offset, "keys",
+                     (json_int_t)side->status.keys, "hidden_keys",
+                     hidden < 0 ? json_null() : json_integer(hidden), "may_reap", may_reap(side),
+                     "exact_deadlines", side->reader.tells_deadlines, "slots",
+                     side->slots.length > 0 ? json_of_word(buffer_slice(&side->slots)) : NULL);
 }
 
 void output_json(const struct survey *survey, size_t limit)

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/number.h"
+#include "harness/driver/cluster_nodes.h"
 
 bool side_blame(const struct side *side, struct error *error)
 {
@@ -90,10 +91,26 @@ static bool probe_listing(struct side *side, struct error *error)
     return reply != NULL || side_blame(side, error);
 }
 
+/* Outside a Cluster, CLUSTER is an error. A replica in one answers reads only after READONLY. */
+static bool find_shard(struct side *side, struct error *error)
+{
+    struct cluster_node primary;
+    REMOTE_SEND(&side->remote, SLICE("CLUSTER"), SLICE("NODES"));
+    const struct resp_value *reply = remote_receive(&side->remote, error);
+    if (reply == NULL || reply->type == RESP_ERROR ||
+        !cluster_nodes_find_primary(reply->text, SLICE(""), &primary)) {
+        return reply != NULL;
+    }
+    buffer_append(&side->shard, primary.id);
+    cluster_node_describe_slots(&side->slots, &primary);
+    REMOTE_SEND(&side->remote, SLICE("READONLY"));
+    return remote_expect(&side->remote, "READONLY", RESP_STATUS, error) != NULL;
+}
+
 bool side_open(struct side *side, struct host *host, struct error *error)
 {
     if (!remote_open(&side->remote, host, &side->endpoint, error) || !tread_lightly(side, error) ||
-        !probe_commands(side, error) || !read_clock(side, error)) {
+        !find_shard(side, error) || !probe_commands(side, error) || !read_clock(side, error)) {
         return side_blame(side, error);
     }
     return side_refresh(side, error) && probe_listing(side, error);
@@ -103,6 +120,8 @@ void side_close(struct side *side)
 {
     remote_close(&side->remote);
     endpoint_free(&side->endpoint);
+    buffer_free(&side->shard);
+    buffer_free(&side->slots);
     ARRAY_FREE(&side->databases.numbers);
 }
 

@@ -14,6 +14,9 @@ struct side {
     bool is_reading;
     bool lists_stored; /* it answers DEBUG STORED-KEYS */
     int db;            /* the one selected */
+    /* In a Cluster, the ID of its shard's primary and that shard's slots. Otherwise empty. */
+    struct buffer shard;
+    struct buffer slots;
 
     /* As of the last side_refresh. */
     struct history_sample status;
