@@ -41,6 +41,9 @@ static void append_sync(struct buffer *out, const struct scenario *plan)
 
 static bool append_topology(struct buffer *out, const struct scenario *plan)
 {
+    if (scenario_has_elections(plan)) {
+        return false;
+    }
     for (size_t i = 0; i < plan->nodes.count; i++) {
         const struct scenario_node *node = &plan->nodes.items[i];
         if (node->clock.offset_us.given || node->clock.drift_ppm.given) {

@@ -67,7 +67,21 @@ static bool renumber(size_t *node, size_t gone)
     return stays;
 }
 
-static bool renumber_step(struct step *step, size_t gone)
+static void renumber_groups(struct scenario *plan, struct groups *groups, size_t gone)
+{
+    uint64_t *kept = scenario_allocate(plan, groups->count + 1, sizeof *kept);
+    uint64_t below = NODE_BIT(gone) - 1;
+    size_t count = 0;
+    for (size_t i = 0; i < groups->count; i++) {
+        uint64_t members = groups->items[i] & ~CLIENTS_BIT;
+        kept[count] =
+            (members & below) | ((members >> 1) & ~below) | (groups->items[i] & CLIENTS_BIT);
+        count += kept[count] != 0;
+    }
+    *groups = (struct groups){kept, count};
+}
+
+static bool renumber_step(struct scenario *plan, struct step *step, size_t gone)
 {
     uint32_t below = NODE_BIT(gone) - 1;
     bool stays = !(step->nodes & NODE_BIT(gone));
@@ -75,6 +89,11 @@ static bool renumber_step(struct step *step, size_t gone)
     switch (step->kind) {
     case STEP_LINK:
         return renumber(&step->link.from, gone) && renumber(&step->link.to, gone);
+    case STEP_PARTITION:
+        renumber_groups(plan, &step->groups, gone);
+        return stays;
+    case STEP_MOVE_SLOT:
+        return renumber(&step->move.to, gone);
     case STEP_FILL:
         return renumber(&step->fill.at, gone);
     case STEP_FOLLOW:
@@ -95,7 +114,7 @@ static void drop_node(struct scenario *plan, const struct edit *edit)
         node->replicaof.value = followed - (followed > gone);
     }
     for (size_t at = plan->steps.count; at-- > 0;) {
-        if (!renumber_step(&plan->steps.items[at], edit->at)) {
+        if (!renumber_step(plan, &plan->steps.items[at], edit->at)) {
             ARRAY_REMOVE(&plan->steps, at);
         }
     }

@@ -31,9 +31,10 @@ static int64_t seed_at(const struct exploration *search, uint64_t index)
 static struct scenario plan_at(const struct exploration *search, uint64_t index)
 {
     int64_t seed = seed_at(search, index);
-    struct scenario plan = search->program.command != NULL
-                               ? program_plan_draw(seed, &search->program)
-                               : plan_draw(seed, subject_venue(&search->subject), search->workload);
+    struct scenario plan =
+        search->program.command != NULL
+            ? program_plan_draw(seed, &search->program)
+            : plan_draw(seed, subject_venue(&search->subject), search->topology, search->workload);
     if (search->subject.server != NULL) {
         server_fit_scenario(programs_find_server(search->subject.server, &(struct error){0}),
                             &plan);

@@ -7,7 +7,8 @@
 
 struct exploration {
     struct subject subject;
-    struct program program;   /* with a command, it takes the place of the workloads */
+    struct program program; /* with a command, it takes the place of the workloads */
+    enum plan_topology topology;
     struct optional workload; /* an enum workload_kind, for every plan */
     struct rules rules;       /* likewise */
     known_kinds known;

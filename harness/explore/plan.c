@@ -89,11 +89,13 @@ static const struct fault *draw_fault(struct planner *planner, uint64_t favoured
 {
     const struct fault *drawn = NULL;
     uint64_t total = 0;
-    for (size_t i = 0; i < fault_count; i++) {
-        uint64_t weight = faults[i].weight * (favoured >> i & 1 ? 20 : 1);
-        if (planner->venue >= faults[i].needs) {
+    bool has_elections = scenario_has_elections(planner->plan);
+    const struct fault *table = has_elections ? election_faults : faults;
+    for (size_t i = 0; i < (has_elections ? election_fault_count : fault_count); i++) {
+        uint64_t weight = table[i].weight * (favoured >> i & 1 ? 20 : 1);
+        if (planner->venue >= table[i].needs) {
             total += weight;
-            drawn = random_below(&planner->random, total) < weight ? &faults[i] : drawn;
+            drawn = random_below(&planner->random, total) < weight ? &table[i] : drawn;
         }
     }
     return drawn;
@@ -105,6 +107,7 @@ int64_t plan_count_faults(const struct scenario *plan)
         [STEP_CLOCK] = true,      [STEP_PARTITION] = true, [STEP_LINK] = true,
         [STEP_KILL] = true,       [STEP_STOP] = true,      [STEP_PAUSE] = true,
         [STEP_POWER_LOSS] = true, [STEP_PROMOTE] = true,   [STEP_FAILOVER] = true,
+        [STEP_MOVE_SLOT] = true,
     };
     int64_t count = 0;
     ARRAY_EACH(step, &plan->steps) {
@@ -126,7 +129,8 @@ static void draw_faults(struct planner *planner)
     }
 }
 
-struct scenario plan_draw(int64_t seed, enum venue venue, struct optional workload)
+struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology topology,
+                          struct optional workload)
 {
     struct scenario plan = {.seed = GIVEN(seed), .sample_us = SAMPLE_US};
     char name[32];
@@ -136,9 +140,13 @@ struct scenario plan_draw(int64_t seed, enum venue venue, struct optional worklo
 
     struct planner planner = {
         .plan = &plan, .random = random_stream((uint64_t)seed, "plan"), .venue = venue};
-    draw_topology(&planner);
+    if (topology == PLAN_REPLICATION) {
+        draw_topology(&planner);
+    } else {
+        draw_electorate(&planner, topology);
+    }
     draw_workloads(&planner, workload);
     draw_faults(&planner);
-    planner_converge(&planner);
+    (topology == PLAN_REPLICATION ? planner_converge : converge_by_election)(&planner);
     return plan;
 }

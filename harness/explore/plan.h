@@ -17,8 +17,16 @@ enum venue {
     VENUE_SIMULATOR,    /* adds what only lapse-server has */
 };
 
+/* Who changes the roles: the plan itself, Sentinels, or the shards of a Cluster. */
+enum plan_topology {
+    PLAN_REPLICATION,
+    PLAN_SENTINEL,
+    PLAN_CLUSTER,
+};
+
 /* `workload`, if given, is the enum workload_kind of all its clients. */
-struct scenario plan_draw(int64_t seed, enum venue venue, struct optional workload);
+struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology topology,
+                          struct optional workload);
 
 /* How many of its steps are faults. */
 int64_t plan_count_faults(const struct scenario *plan);

@@ -67,7 +67,7 @@ void planner_mend_disks(struct planner *planner)
 
 void planner_revive_nodes(struct planner *planner)
 {
-    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
+    for (size_t node = 0; node < scenario_member_count(planner->plan); node++) {
         planner_act(planner, STEP_RESUME, node);
         planner_act(planner, STEP_START, node);
     }

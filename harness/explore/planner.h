@@ -23,6 +23,12 @@ struct fault {
 extern const struct fault faults[];
 extern const size_t fault_count;
 
+/* In elections.c, for plans in which the servers choose the roles. */
+extern const struct fault election_faults[];
+extern const size_t election_fault_count;
+void draw_electorate(struct planner *planner, enum plan_topology topology);
+void converge_by_election(struct planner *planner);
+
 void draw_settings(struct scenario *plan, uint64_t seed, enum venue venue);
 /* Empty if it has none. */
 const char *plan_setting(const struct scenario *plan, const char *directive);

@@ -39,7 +39,8 @@ static void append_nodes(struct buffer *out, const struct plan_run *run)
             buffer_printf(&text, "a replica of %s",
                           run->plan.nodes.items[node->replicaof.value].name);
         } else {
-            buffer_append_text(&text, "the primary");
+            buffer_append_text(&text, scenario_is_cluster(&run->plan) ? "the primary of a shard"
+                                                                      : "the primary");
         }
         if (node->clock.offset_us.given) {
             buffer_append_text(&text, ", with its clock ");
@@ -47,6 +48,10 @@ static void append_nodes(struct buffer *out, const struct plan_run *run)
             buffer_append_text(&text, node->clock.offset_us.value < 0 ? " slow" : " fast");
         }
         buffer_append_byte(&text, '\n');
+    }
+    for (size_t i = run->plan.nodes.count; i < history->nodes.count; i++) {
+        buffer_printf(&text, "%s: %s, a Sentinel\n", history->nodes.items[i].name,
+                      history->nodes.items[i].server);
     }
     buffer_append_text(out, "\n## Servers\n");
     append_block(out, "text", &text);

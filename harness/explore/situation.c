@@ -3,8 +3,8 @@
 struct situation situation_at_start(const struct scenario *plan)
 {
     struct situation situation = {.plan = plan};
-    for (size_t node = 0; node < plan->nodes.count; node++) {
-        struct optional upstream = plan->nodes.items[node].replicaof;
+    for (size_t node = 0; node < scenario_member_count(plan); node++) {
+        struct optional upstream = scenario_member(plan, node)->replicaof;
         situation.conditions[node] = CONDITION_RUNNING;
         situation.upstreams[node] = upstream.given ? (size_t)upstream.value : NODE_NONE;
     }
@@ -14,7 +14,7 @@ struct situation situation_at_start(const struct scenario *plan)
 uint32_t situation_nodes_in(const struct situation *situation, enum node_condition condition)
 {
     uint32_t nodes = 0;
-    for (size_t node = 0; node < situation->plan->nodes.count; node++) {
+    for (size_t node = 0; node < scenario_member_count(situation->plan); node++) {
         nodes |= situation->conditions[node] == condition ? NODE_BIT(node) : 0;
     }
     return nodes;
@@ -31,7 +31,7 @@ bool situation_descends(const struct situation *situation, size_t node, size_t a
 static bool all_run(const struct situation *situation)
 {
     size_t running = (size_t)__builtin_popcount(situation_nodes_in(situation, CONDITION_RUNNING));
-    return running == situation->plan->nodes.count;
+    return running == scenario_member_count(situation->plan);
 }
 
 static bool is_calm(const struct situation *situation)

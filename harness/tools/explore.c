@@ -84,6 +84,30 @@ static bool read_subject(const struct invocation *invocation, struct subject *su
     return programs_find_server(subject->server, error) != NULL;
 }
 
+static bool read_topology(const struct invocation *invocation, struct exploration *plan,
+                          struct error *error)
+{
+    const char *name = option_text(invocation, "topology");
+    const char *server = plan->subject.server;
+    unsigned choice =
+        slice_flag(slice_of(name != NULL ? name : "replication"), "replication sentinel cluster");
+    if (choice == 0) {
+        return error_set(error, "--topology takes replication, sentinel or cluster");
+    }
+    plan->topology = (enum plan_topology)__builtin_ctz(choice);
+    if (plan->topology != PLAN_REPLICATION && invocation->program != NULL) {
+        return error_set(error, "with a COMMAND there is no --topology; run it under 'lapse up "
+                                "--sentinels' or 'lapse up --shards' instead");
+    }
+    if (plan->topology == PLAN_CLUSTER &&
+        (server == NULL || !server_can_join_cluster(programs_find_server(server, error)))) {
+        return error_set(
+            error,
+            "this server has no Cluster mode; give --server with Redis 7.0 or later, or Valkey");
+    }
+    return plan->topology != PLAN_SENTINEL || programs_find_sentinel(NULL, server, error) != NULL;
+}
+
 static void choose_time(struct subject *subject)
 {
     struct error reason;
@@ -133,6 +157,7 @@ static int explore(const struct invocation *invocation)
     output_folder_will_write(&out, ".", TALLY_FILE_NAME " " PAGE_FILE_NAME " seed-*");
     bool ok = read_seeds(invocation, &plan, &error) &&
               read_subject(invocation, &plan.subject, &error) &&
+              read_topology(invocation, &plan, &error) &&
               (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
               (known == NULL || known_kinds_load(&plan.known, known, &error)) &&
               rule_options_read(invocation, &plan.rules, &error) &&
@@ -234,6 +259,7 @@ const struct cli_command cli_explore = {
             {"real-time", NULL, "Run that server in real time", false},
             {"black-box", NULL, "Judge only what clients and links saw, as on a real server",
              false},
+            {"topology", "KIND", "Draw replication (the default), sentinel or cluster", false},
             {"workload", "KIND", "Use only this workload, such as lock or fields", false},
             {"out", "DIR", "Leave the failures' files, report.html and explore.json there", false},
             RULE_OPTIONS,

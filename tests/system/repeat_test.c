@@ -11,7 +11,8 @@ static void write_plan(const char *server, int seed)
     struct error error;
     const struct server *found = programs_find_server(server, &error);
     cr_assert_not_null(found, "%s", error.message);
-    struct scenario plan = plan_draw(seed, VENUE_VIRTUAL_TIME, (struct optional){0});
+    struct scenario plan =
+        plan_draw(seed, VENUE_VIRTUAL_TIME, PLAN_REPLICATION, (struct optional){0});
     server_fit_scenario(found, &plan);
     struct buffer yaml = {0};
     scenario_write(&plan, &yaml);

@@ -1,0 +1,61 @@
+#include "tests/unit/harness/check/histories.h"
+
+#define SHARD(name) "{'event':'node','node':'" #name "','config':[['cluster-enabled','yes']]}\n"
+#define SHARDS SHARD(a) SHARD(b) EVENT(start, a, 1, "") EVENT(start, b, 2, "")
+#define MOVE(start) EVENT(move_slot, a, start, ",'peer':'b','text':'slot 7629'")
+/* A string of one letter, with ten bytes in place of the footer. */
+#define MIGRATE(start, ttl, letter)                                                                \
+    MOVE(start)                                                                                    \
+    "{'client':8,'node':'a','command':['MIGRATE','h','1','','0','5000','KEYS','k'],'start'"        \
+    ":" #start "000,'end':" #start "900,'reply':'OK'}\n" OP(                                       \
+        9, b, "'RESTORE-ASKING','k','" #ttl "','\\u0000\\u0001" #letter "0123456789'", start,      \
+        "'OK'")
+#define LEASE OP(1, a, "'SET','k','t','NX','PX','4000'", 10, "'OK'")
+
+static enum verdict verdict_of(const char *lines)
+{
+    struct judgement judgement = judge_lines(lines, NULL);
+    enum verdict verdict = judgement.verdict;
+    judgement_free(&judgement);
+    return verdict;
+}
+
+Test(migrations, must_carry_the_value_and_the_time_that_is_left)
+{
+    cr_assert_eq(verdict_of(SHARDS SET_PX(10, 4000) MIGRATE(1010, 3000, v) GET(b, 2000, "'v'")
+                                GET(b, 5000, "null")),
+                 VERDICT_PASS);
+    cr_assert_eq(verdict_of(SHARDS SET_PX(10, 4000) MIGRATE(1010, 3000, w)), VERDICT_VIOLATION);
+    cr_assert_eq(verdict_of(SHARDS SET_PX(10, 4000) MIGRATE(1010, 4000, v)), VERDICT_VIOLATION);
+    cr_assert_eq(verdict_of(SHARDS SET_PX(10, 4000) MIGRATE(1010, 0, v)), VERDICT_VIOLATION);
+    assert_check(CHECK_LATE_READ, VERDICT_VIOLATION, NULL,
+                 SHARDS SET_PX(10, 4000) MIGRATE(1010, 3000, v) GET(b, 5000, "'v'"));
+    assert_check(CHECK_EARLY_EXPIRY, VERDICT_VIOLATION, NULL,
+                 SHARDS SET_PX(10, 4000) MIGRATE(1010, 3000, v) GET(b, 2000, "null"));
+}
+
+Test(migrations, must_not_leave_a_key_behind)
+{
+    assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION,
+                 "after a slot was moved from a to b (slot 7629)",
+                 SHARDS SET(a, 10, v) MOVE(100) GET(b, 200, "null"));
+    cr_assert_eq(verdict_of(SHARDS SET_PX(10, 50) MOVE(100) GET(b, 200, "null")), VERDICT_PASS);
+}
+
+Test(migrations, keep_a_lease_with_its_holder)
+{
+    assert_check(CHECK_DOUBLE_LOCK, VERDICT_PASS, NULL,
+                 SHARDS LEASE MIGRATE(1010, 3000, t) LOCK(2, b, 5000));
+    assert_check(CHECK_DOUBLE_LOCK, VERDICT_PASS, NULL,
+                 SHARDS LEASE MIGRATE(1010, 3000, t) OP(1, b, "'DEL','k'", 1500, "1")
+                     LOCK(2, b, 2000));
+    assert_check(CHECK_DOUBLE_LOCK, VERDICT_VIOLATION, "no fault explains it",
+                 SHARDS LEASE MOVE(100) LOCK(2, b, 2000));
+}
+
+Test(migrations, leave_a_flush_of_the_old_shard_without_effect)
+{
+    cr_assert_eq(verdict_of(SHARDS SET(a, 10, v) MIGRATE(1010, 0, v)
+                                OP(1, a, "'FLUSHALL'", 1500, "'OK'") GET(b, 2000, "'v'")),
+                 VERDICT_PASS);
+}
