@@ -4,7 +4,9 @@
  */
 #include <inttypes.h>
 
+#include "base/contract.h"
 #include "harness/explore/planner.h"
+#include "harness/scenario/format.h"
 #include "harness/workload/activity.h"
 
 static void add_nodes(struct planner *planner, size_t primaries, size_t replicas)

@@ -149,7 +149,7 @@ bool migration_read(struct facts *facts, size_t operation)
 {
     const struct history_operation *migrate = &facts->history->operations.items[operation];
     if (!facts->is_cluster || !slice_is(migrate->args[0], "migrate") || migrate->reply == NULL ||
-        migrate->reply->type != RESP_STATUS || facts->places[operation].db != 0 ||
+        migrate->reply->type == RESP_ERROR || facts->places[operation].db != 0 ||
         keeps_copy(migrate)) {
         return false;
     }

@@ -18,7 +18,7 @@ struct slot_mover {
     size_t from;
     size_t to;
     struct connection *recorded; /* to `from` */
-    size_t told;  /* how many nodes have had their turn to hear of the new owner */
+    size_t told;                 /* how many nodes have had their turn to hear of the new owner */
 };
 
 static void free_mover(void *state)
@@ -115,7 +115,7 @@ static void migrate(struct task *task, const struct resp_value *keys)
     for (size_t i = 0; i < keys->count; i++) {
         ARRAY_PUSH(&words, keys->items[i].text);
     }
-    
+
     task_try(task, mover->recorded, (struct command_line){words.items, words.count}, on_migrated);
     ARRAY_FREE(&words);
 }
