@@ -56,8 +56,7 @@ static bool is_surely_filled(struct waiter *waiter, int tenure, int key, struct 
     ARRAY_EACH(holding, &waiter->holdings) {
         const struct model_value *value = holding->value;
         if (holding_writer(holding) != waiter->pop &&
-            (value == NULL || value->may_be_absent ||
-             value->type != waiter->pop->calls->command->type ||
+            (model_value_may_be_absent(value) || value->type != waiter->pop->calls->command->type ||
              value->deadline.ms.low <= clock_ms ||
              facts_may_have_evicted(facts, node, value, holding_since(holding), during.high))) {
             return false;

@@ -78,6 +78,53 @@ static void report_count(const struct audience *audience, enum removal removal, 
         phrase_node(checking, audience->began->node), removed, removal_name(removal), heard);
 }
 
+static int64_t count_mentions(struct slice text, const char *word)
+{
+    int64_t count = 0;
+    for (; text.length > 0; text = slice_skip(text, 1)) {
+        count += slice_is(slice_head(text, strlen(word)), word);
+    }
+    return count;
+}
+
+/* A script may work out any deadline. */
+static int64_t count_past_deadlines(const struct model_call *call, int64_t clock_ms)
+{
+    int64_t count = 0;
+    for (size_t i = 1; i < call->count; i++) {
+        int64_t deadline;
+        if (call->command->flags & MODEL_SCRIPT) {
+            count += count_mentions(call->args[i], "exat") + count_mentions(call->args[i], "pxat");
+        } else if (slice_is(call->args[0], "set") &&
+                   slice_is_among(call->args[i - 1], "exat pxat") &&
+                   parse_int64(call->args[i], &deadline)) {
+            count += deadline <= (slice_is(call->args[i - 1], "exat") ? clock_ms / 1000 : clock_ms);
+        }
+    }
+    return count;
+}
+
+/* Redis 8 counts a key as expired when a SET gives it a deadline that has passed, but announces
+ * that as a deletion. */
+static int64_t count_unannounced(const struct audience *audience, struct range during)
+{
+    const struct facts *facts = &audience->checking->facts;
+    int node = audience->began->node;
+    int64_t count = 0;
+    ARRAY_EACH(each, &facts->units) {
+        const struct unit *unit = *each;
+        if (unit->node != node || unit->start > during.high || unit->end < during.low) {
+            continue;
+        }
+        struct range clock =
+            clock_range(&facts->nodes[node].clock, unit->start, MIN(unit->end, during.high));
+        for (size_t i = 0; i < unit->call_count; i++) {
+            count += count_past_deadlines(&unit->calls[i], clock.high);
+        }
+    }
+    return count;
+}
+
 /* `base` is the last sample by which the subscriber had heard of everything. */
 static void judge_too_few(const struct audience *audience, enum removal removal)
 {
@@ -99,6 +146,9 @@ static void judge_too_few(const struct audience *audience, enum removal removal)
         }
         int64_t removed = base == NULL ? 0 : counter - counter_of(base, removal);
         int64_t count = count_heard_by(heard, by) - base_heard;
+        if (count < removed && removal == REMOVAL_EXPIRED) {
+            removed -= count_unannounced(audience, (struct range){base->start, sample->end});
+        }
         if (count < removed &&
             !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS,
                           (struct range){base->start, by})) {

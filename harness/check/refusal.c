@@ -13,12 +13,15 @@ enum {
     LEAST_SURE_LAG = 2 /* seconds. A sound replica can exceed a smaller one by rounding */
 };
 
+/* After a power loss, a link is not seen to close until the replica gives it up. */
 static bool is_surely_good(const struct checking *checking, size_t index, struct range during)
 {
     const struct history_link *link = &checking->history->links.items[index];
     const struct link_facts *known = &checking->facts.links.items[index];
     return known->proven < during.low && link->closed > during.high && known->tenure != NO_TENURE &&
            checking->facts.tenures.items[known->tenure].surely_until > during.high &&
+           tenures_process_end(&checking->facts.tenures, link->primary, link->start) >
+               during.high &&
            !stalls_touch_link(&checking->stalls, link, during);
 }
 

@@ -150,7 +150,7 @@ static bool stream_keeps(const struct inspection *inspection, const struct histo
         const struct model_value *value = holding->value;
         const struct model_deadline *first =
             value == NULL ? NULL : model_value_first_deadline(value);
-        keeps &= first != NULL && !value->may_be_absent &&
+        keeps &= first != NULL && !model_value_may_be_absent(value) &&
                  (standing == OVERDUE || first->ms.high < inspection->due_before_ms);
     }
     ARRAY_FREE(&streamed);

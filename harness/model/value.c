@@ -30,7 +30,7 @@ static bool is_emptied_hash(const struct model_value *value)
     return value->type == MODEL_HASH && !value->is_opaque && value->elements->items == NULL;
 }
 
-static bool may_be_nothing(const struct model_value *value)
+bool model_value_may_be_absent(const struct model_value *value)
 {
     return value == NULL || value->may_be_absent || is_emptied_hash(value);
 }
@@ -39,7 +39,7 @@ bool contents_cover(const struct model_value *wide, const struct model_value *na
 {
     if (wide->is_opaque) {
         return (wide->type == MODEL_ANY_TYPE || wide->type == narrow->type) &&
-               (wide->may_be_absent || !may_be_nothing(narrow));
+               (wide->may_be_absent || !model_value_may_be_absent(narrow));
     }
     if (narrow->is_opaque || wide->type != narrow->type) {
         return false;
@@ -64,7 +64,7 @@ bool contents_cover(const struct model_value *wide, const struct model_value *na
 bool model_value_covers(const struct model_value *wide, const struct model_value *narrow)
 {
     if (wide == narrow || narrow == NULL) {
-        return wide == narrow || may_be_nothing(wide);
+        return wide == narrow || model_value_may_be_absent(wide);
     }
     if (wide == NULL) {
         return false;
@@ -104,7 +104,7 @@ static bool ranges_overlap(struct range a, struct range b)
 
 static bool may_be_gone(const struct model_value *value, int64_t due_by_ms)
 {
-    if (may_be_nothing(value) || value->deadline.ms.low <= due_by_ms) {
+    if (model_value_may_be_absent(value) || value->deadline.ms.low <= due_by_ms) {
         return true;
     }
     if (value->type != MODEL_HASH || value->is_opaque) {
@@ -177,7 +177,7 @@ bool model_value_matches(const struct model_value *original, const struct model_
                          int64_t due_by_ms)
 {
     if (may_be_gone(original, due_by_ms) && may_be_gone(copy, due_by_ms) &&
-        (may_be_nothing(original) || may_be_nothing(copy))) {
+        (model_value_may_be_absent(original) || model_value_may_be_absent(copy))) {
         return true;
     }
     return original != NULL && copy != NULL &&

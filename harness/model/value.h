@@ -51,6 +51,8 @@ const struct model_value *model_anything(void);
 /* "string", "zset": as TYPE replies. */
 const char *model_type_name(enum model_type type);
 
+/* Also true of NULL, and of a hash that has only fields that are due. */
+bool model_value_may_be_absent(const struct model_value *value);
 /* Whether whatever fits `narrow` fits `wide`, with deadlines of the same origins. It takes constant
  * time for collections. */
 bool model_value_covers(const struct model_value *wide, const struct model_value *narrow);

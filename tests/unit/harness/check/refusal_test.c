@@ -14,6 +14,9 @@ Test(refusal, too_few_replicas_must_be_true)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, NEEDS(2) REFUSED(9000, "NOREPLICAS"));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  NEEDS(1) EVENT(pause, b, 10, "") REFUSED(19000, "NOREPLICAS"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 NEEDS(1) EVENT(power_loss, a, 9000, "") EVENT(start, a, 9010, "")
+                     REFUSED(9020, "NOREPLICAS"));
 }
 
 #define MISCONF(time) REFUSED(time, "MISCONF Errors writing to the AOF file")

@@ -29,6 +29,15 @@ Test(watch, so_must_an_expiry)
     assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) WATCH(120) EXEC(130, RAN));
 }
 
+Test(watch, a_hash_whose_fields_are_gone_cannot_expire)
+{
+    assert_check(check, VERDICT_PASS, NULL,
+                 OP(1, a, "'HSET','k','f','1','g','2'", 5, "2")
+                     OP(1, a, "'HPEXPIRE','k','2','FIELDS','1','f'", 6, "[1]")
+                         OP(1, a, "'PEXPIRE','k','100'", 10, "1")
+                             OP(1, a, "'HDEL','k','g'", 15, "1") WATCH(20) EXEC(130, RAN));
+}
+
 Test(watch, nothing_else_may)
 {
     assert_check(check, VERDICT_VIOLATION, "nothing had touched key k",
