@@ -11,7 +11,7 @@ SHARED = $(wildcard docs/examples/*.* docs/examples/.npmrc integrations/*/*.* in
 
 .PHONY: install uninstall deb docs
 install: all ## Install under PREFIX (default /usr/local), within DESTDIR
-	mkdir -p '$(ROOT)/bin' '$(ROOT)/share/man/man1' '$(ROOT)/share/bash-completion/completions'
+	umask 022 && mkdir -p '$(ROOT)/bin' '$(ROOT)/share/man/man1' '$(ROOT)/share/bash-completion/completions'
 	install -D -t '$(ROOT)/lib/lapse' $(PROGRAMS:%=$(BUILD)/%) $(PRELOADS)
 	ln -sf $(PROGRAMS:%=../lib/lapse/%) '$(ROOT)/bin'
 	install -D -m 644 -t '$(ROOT)/share/doc/lapse' README.md CHANGELOG.md LICENSE
@@ -21,6 +21,7 @@ install: all ## Install under PREFIX (default /usr/local), within DESTDIR
 	$(BUILD)/lapse reference man >'$(ROOT)/share/man/man1/lapse.1'
 	$(BUILD)/lapse reference server-man >'$(ROOT)/share/man/man1/lapse-server.1'
 	$(BUILD)/lapse reference completion >'$(ROOT)/share/bash-completion/completions/lapse'
+	chmod 644 $(PROGRAMS:%='$(ROOT)/share/man/man1/%.1') '$(ROOT)/share/bash-completion/completions/lapse'
 
 uninstall: ## Remove what install put there
 	rm -rf '$(ROOT)/lib/lapse' '$(ROOT)/share/lapse' '$(ROOT)/share/doc/lapse'

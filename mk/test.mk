@@ -27,6 +27,11 @@ test: ## Install what is missing, build, and run every test (or test-unit ONLY='
 	@$(MAKE) test-programs
 	@$(foreach suite,$(TEST_SUITES),$(MAKE) test-$(suite) &&) true
 
+.PHONY: test-install
+test-install: ## Install the last commit from a clone and as a Debian package, and use both
+	@scripts/install-packages build deb install
+	+tests/install/run
+
 .PHONY: repeat
 repeat: ## Run 200 of the explorer's plans twice on each real server, and compare the histories
 	@LAPSE_SEEDS=200 $(MAKE) test-system ONLY='repeat/*'
