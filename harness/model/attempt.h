@@ -25,7 +25,7 @@ struct key {
     struct model_touch touch;
     struct key *next;
     bool is_settled;       /* the fate of its deadline has been chosen */
-    bool may_have_emptied; /* by a write that could not be followed */
+    bool may_have_emptied; /* by a write whose result is not known */
 };
 
 /* A deadline whose fate has been chosen. */

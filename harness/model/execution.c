@@ -93,7 +93,6 @@ static void blur_key(void *context, int db, struct slice name, bool is_written)
     if (!is_written) {
         return;
     }
-    key->may_have_emptied = true;
     if (command->flags & MODEL_TIMED && command->type == MODEL_STRING) {
         key_write(key, value_opaque(run, MODEL_ANY_TYPE, true, DEADLINE_UNKNOWN));
     } else if (old == NULL || (command->flags & MODEL_STORES)) {

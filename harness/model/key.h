@@ -45,6 +45,7 @@ static inline void key_write(struct key *key, const struct model_value *value)
 {
     key->touch.left = value;
     key->touch.is_written = true;
+    key->may_have_emptied = value != NULL && value->may_be_absent;
 }
 
 /* Says more exactly what it holds, which is no write. */

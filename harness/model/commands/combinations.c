@@ -91,6 +91,7 @@ static double score_of(struct execution *run, const struct combination *combinat
     double total = 0;
     long double exact = 0;
     size_t terms = 0;
+    bool has_minus = false;
     for (size_t i = 0; i < combination->count; i++) {
         const struct source *source = &combination->sources[i];
         const struct element *member = names_find(source->items, name);
@@ -101,6 +102,7 @@ static double score_of(struct execution *run, const struct combination *combinat
         double term = source->weight * (counts_as_one ? 1 : member->score);
         bool is_sum = combination->aggregate & (AGGREGATE_SUM | AGGREGATE_COUNT);
         exact += term;
+        has_minus |= signbit(source->weight) || signbit(term);
         if (terms++ == 0 || is_sum) {
             total = terms > 1 ? total + term : term;
         } else {
@@ -110,7 +112,8 @@ static double score_of(struct execution *run, const struct combination *combinat
             stop_opaque(run);
         }
     }
-    return total;
+    /* In the model, -0 stands for a zero of either sign. */
+    return total == 0 && has_minus ? -0.0 : total;
 }
 
 static bool belongs(const struct execution *run, const struct combination *combination,

@@ -18,6 +18,8 @@ Test(model_scripts, a_script_is_judged_by_what_it_calls)
         {"ZADD z -0 m; " SCORE, "is-0", "is1"},
         {"ZADD z -0 m; " SCORE, "is0", "is1"},
         {"ZADD z 0 m; " SCORE, "is0", "is-0"},
+        {"ZADD y 0 m; ZUNIONSTORE z 1 y WEIGHTS -1; " SCORE, "is-0", "is1"},
+        {"ZADD y 0 m; ZUNIONSTORE z 1 y WEIGHTS -1; " SCORE, "is0", "is1"},
     };
     expect_plays(plays, COUNT_OF(plays));
 }
