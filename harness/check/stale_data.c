@@ -4,7 +4,7 @@
  */
 #include "harness/check/checks.h"
 
-/* A fault can keep the end of a link from the replica. */
+/* A fault can keep the end of a link from the replica, and a paused one need not read its link. */
 static bool may_think_itself_linked(const struct checking *checking, const struct unit *read)
 {
     int64_t since = read->start - stalls_patience_us(&checking->stalls);
@@ -21,7 +21,9 @@ static bool may_think_itself_linked(const struct checking *checking, const struc
         last = link;
     }
     return last != NULL &&
-           stalls_touch_link(&checking->stalls, last, (struct range){last->closed, read->end});
+           (stalls_touch_link(&checking->stalls, last, (struct range){last->closed, read->end}) ||
+            stalls_touch(&checking->stalls, read->node, STALL_PAUSE,
+                         (struct range){since, read->end}));
 }
 
 static bool is_answered_read(const struct facts *facts, const struct unit *unit)

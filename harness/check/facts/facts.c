@@ -58,6 +58,7 @@ void facts_gather(struct facts *facts, const struct history *history)
     units_read_operations(facts);
     units_read_streams(facts);
     units_read_listings(facts);
+    scripts_add_other_databases(facts);
     sort_units(&facts->units);
     local_keys_gather(facts);
     splits_gather(facts);

@@ -80,3 +80,21 @@ enum script_reach script_reach_of(const struct facts *facts, const struct model_
     int script = call->count < 2 ? NO_KEY : keys_find(&facts->scripts.names, 0, call->args[1]);
     return script == NO_KEY ? REACHES_ANY_KEY : facts->scripts.reaches.items[script];
 }
+
+void scripts_add_other_databases(struct facts *facts)
+{
+    uint64_t in_use = 0;
+    ARRAY_EACH(key, &facts->keys.all) {
+        in_use |= key->db < 64 ? UINT64_C(1) << key->db : 0;
+    }
+    ARRAY_EACH(each, &facts->units) {
+        struct unit *unit = *each;
+        size_t declared = unit->reach == REACHES_OTHER_DATABASES ? unit->key_count : 0;
+        for (size_t i = 0; i < declared; i++) {
+            struct slice name = facts->keys.all.items[unit->keys[i]].name;
+            for (uint64_t rest = in_use; rest != 0; rest &= rest - 1) {
+                unit_add_key(facts, unit, keys_number(&facts->keys, __builtin_ctzll(rest), name));
+            }
+        }
+    }
+}

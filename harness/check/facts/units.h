@@ -29,4 +29,7 @@ bool unit_selects(const struct slice *args, size_t count, int *db);
 
 /* In scripts.c. Tells the model of every script that the history shows. */
 void scripts_gather(struct facts *facts);
+/* Gives each script that may change databases its keys in all that are in use. Which of them it
+ * reaches depends on values that it may meet long after the search has taken it up. */
+void scripts_add_other_databases(struct facts *facts);
 enum script_reach script_reach_of(const struct facts *facts, const struct model_call *call);

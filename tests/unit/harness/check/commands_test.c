@@ -23,3 +23,13 @@ Test(commands, that_cannot_be_followed_may_empty_a_key_within_a_transaction)
                      QUEUED("'ZREMRANGEBYLEX','z','-','+'", 21) QUEUED("'EXISTS','z'", 22)
                          OP(1, a, "'EXEC'", 23, "[2,0]"));
 }
+
+Test(commands, an_unanswered_script_may_move_a_key_that_came_later)
+{
+#define EMPTY(client, db)                                                                          \
+    OP(client, a, "'SELECT','" #db "'", 10, "'OK'") OP(client, a, "'DEL','k'", 11, "0")
+#define MOVE LOST(1, a, "'EVAL','redis.call(\\u0027move\\u0027, KEYS[1], 0)','1','k'", 20)
+#define MOVED EMPTY(1, 2) EMPTY(2, 0) EMPTY(3, 2) MOVE LOST(3, a, "'SET','k','v'", 21)
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, MOVED GET(a, 30, "'v'"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "GET k", MOVED GET(a, 30, "'w'"));
+}

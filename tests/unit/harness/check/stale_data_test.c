@@ -17,4 +17,9 @@ Test(stale_data, a_replica_that_is_told_so_serves_nothing_without_a_link)
     assert_check(check, VERDICT_PASS, NULL, SERVES(yes, CLOSED_LINK) GET(b, 511, "null"));
     assert_check(check, VERDICT_PASS, NULL,
                  SERVES(no, CLOSED_LINK) EVENT(partition, a, 9, ",'peer':'b'") GET(b, 511, "null"));
+#define PAUSED(length) OP(1, b, "'CLIENT','PAUSE','" #length "','WRITE'", 9, "'OK'")
+    assert_check(check, VERDICT_PASS, NULL,
+                 SERVES(no, CLOSED_LINK) PAUSED(3000) GET(b, 3500, "null"));
+    assert_check(check, VERDICT_VIOLATION, "with no link",
+                 SERVES(no, CLOSED_LINK) PAUSED(3000) GET(b, 3510, "null"));
 }
