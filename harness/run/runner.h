@@ -27,6 +27,7 @@ struct run_node {
      * is changing it. */
     int64_t role_known_at_us;
     int64_t seen_alive_us;
+    int64_t errors_read_us;     /* when `stream_errors` was */
     bool ignores_clock;         /* as found at its first start, if it may be given a drift */
     bool has_offsets;           /* in its INFO */
     bool is_in_step;            /* it caught up in the wait that ends the run */
@@ -118,6 +119,8 @@ void run_cancel_exit(struct run *run, size_t node);
 /* steps/role.c */
 /* Takes note of a role that something other than a step has changed, such as a Sentinel. */
 void run_observe(struct run *run, const struct node_info *info);
+/* The same for a reply with only the section on replication. True if the role has changed. */
+bool run_observe_role(struct run *run, const struct node_info *info);
 /* Appends "b follows a". */
 void run_describe_role(struct buffer *out, const struct run *run, size_t node);
 

@@ -14,6 +14,7 @@ struct probe {
     struct run *run;
     struct connection *connection;
     struct node_info info;
+    int64_t next_full_us;           /* until then it is asked only for its role, which is cheaper */
     struct history_sample recorded; /* the last one that was */
 };
 
@@ -49,6 +50,31 @@ static void on_info(void *context, const struct resp_value *reply, const struct 
     }
 }
 
+static void on_role(void *context, const struct resp_value *reply, const struct error *error)
+{
+    (void)error;
+    struct probe *probe = context;
+    node_info_read(&probe->info, reply, stage_time_us(&probe->run->stage));
+    if (run_observe_role(probe->run, &probe->info)) {
+        probe->next_full_us = 0;
+    }
+}
+
+static void ask(struct probe *probe, size_t node, int64_t now_us)
+{
+    const struct run *run = probe->run;
+    probe->info = node_info_asked(stage_server(&run->stage, node), node, now_us);
+    if (now_us < probe->next_full_us) {
+        CONNECTION_SEND(probe->connection, on_role, probe, SLICE("INFO"), SLICE("replication"));
+        return;
+    }
+    CONNECTION_SEND(probe->connection, on_info, probe, SLICE("INFO"));
+    if (scenario_has_elections(run->stage.scenario) &&
+        run->request.sample_us > ELECTION_PERIOD_US) {
+        probe->next_full_us = now_us + run->request.sample_us;
+    }
+}
+
 static void schedule(struct sampler *sampler)
 {
     const struct run *run = sampler->run;
@@ -73,8 +99,7 @@ static void take_samples(void *context)
         if ((state == NODE_RUNNING ||
              (state == NODE_ENDING && scenario_has_elections(stage->scenario))) &&
             connection_waiting(probe->connection) == 0) {
-            probe->info = node_info_asked(stage_server(stage, node), node, sampler->last_us);
-            CONNECTION_SEND(probe->connection, on_info, probe, SLICE("INFO"));
+            ask(probe, node, sampler->last_us);
         }
     }
     schedule(sampler);
@@ -100,6 +125,9 @@ void sampler_hurry(struct sampler *sampler)
     sampler->quiet_since_us = stage_time_us(&sampler->run->stage);
     /* A comparison is about what a step does, so it needs the state on both sides of each. */
     if (sampler->run->stage.scenario->variants.count > 0) {
+        for (size_t node = 0; node < sampler->run->stage.scenario->nodes.count; node++) {
+            sampler->probes[node].next_full_us = 0;
+        }
         take_samples(sampler);
     } else {
         schedule(sampler);

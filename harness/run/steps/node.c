@@ -83,6 +83,7 @@ static void on_pong(struct task *task, const struct resp_value *reply)
     } else if (reply != NULL && !is_loading) {
         state->state = NODE_RUNNING;
         task->run->nodes[node].seen_alive_us = task_now_us(task);
+        task->run->nodes[node].errors_read_us = task_now_us(task);
         task->launched(task);
     } else if (!task_retry(task, ping)) {
         state->state = NODE_RUNNING;

@@ -76,21 +76,27 @@ static void hear_alarm(struct run *run, const struct node_info *info)
     if (info->stream_errors > state->stream_errors && info->sample.is_replica) {
         size_t event = run_begin_event(run, EVENT_DIVERGED, node, NODE_NONE,
                                        SLICE("a command from its primary failed there"));
-        run->stage.history->events.items[event].start = state->seen_alive_us;
+        run->stage.history->events.items[event].start = state->errors_read_us;
         run_end_event(run, event);
     }
     state->stream_errors = info->stream_errors;
+    state->errors_read_us = MAX(state->errors_read_us, info->sample.start);
 }
 
-void run_observe(struct run *run, const struct node_info *info)
+static bool is_current(const struct run *run, const struct node_info *info)
+{
+    size_t node = (size_t)info->sample.node;
+    return info->is_known && info->sample.start >= run->nodes[node].role_known_at_us &&
+           !scenario_is_sentinel(run->stage.scenario, node);
+}
+
+bool run_observe_role(struct run *run, const struct node_info *info)
 {
     size_t node = (size_t)info->sample.node;
     struct run_node *state = &run->nodes[node];
-    if (!info->is_known || info->sample.start < state->role_known_at_us ||
-        scenario_is_sentinel(run->stage.scenario, node)) {
-        return;
+    if (!is_current(run, info)) {
+        return false;
     }
-    hear_alarm(run, info);
     state->has_offsets = info->sample.offset >= 0;
     state->seen_alive_us = MAX(state->seen_alive_us, info->sample.start);
     memcpy(state->replication_id, info->sample.id, sizeof state->replication_id);
@@ -99,12 +105,21 @@ void run_observe(struct run *run, const struct node_info *info)
     bool follows_a_stranger = info->sample.is_replica && upstream == NODE_NONE;
     if (upstream == run->stage.nodes[node].upstream || follows_a_stranger) {
         state->role_known_at_us = info->sample.start;
-        return;
+        return false;
     }
     set_role(run, node, upstream, state->role_known_at_us);
     /* The node may have changed again while its reply was on the way. */
     state->role_known_at_us = info->sample.start;
     announce_role(run, node);
+    return true;
+}
+
+void run_observe(struct run *run, const struct node_info *info)
+{
+    if (is_current(run, info)) {
+        hear_alarm(run, info);
+        run_observe_role(run, info);
+    }
 }
 
 static void on_role(struct task *task, const struct resp_value *reply)
