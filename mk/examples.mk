@@ -22,6 +22,8 @@ test-examples: example-tools ## Run the examples on real Redis, or on EXAMPLE_SE
 		/usr/bin/python3 -B -m pytest -q -p no:cacheprovider -p pytest_lapse --ignore $(EXAMPLES)/node_modules $(EXAMPLES)
 	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) -- sh -c 'ls $(EXAMPLES)/*.test.js | xargs -P 4 -n 1 node'
 	$(EXAMPLE_PATH) lapse up -- sh -ec 'cd $(EXAMPLES); node delayed-jobs.test.js; node client-cache.test.js'
+	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) --sentinels 3 -- node $(EXAMPLES)/sentinel.js
+	$(EXAMPLE_PATH) lapse up --server $(EXAMPLE_SERVER) --shards 3 -- node $(EXAMPLES)/cluster.js
 	$(EXAMPLE_PATH) $(NODE_BIN)/jest --config '{"rootDir": "tests/system/application"}' >$(BUILD)/jest.log 2>&1 || true
 	grep 'double-lock is forbidden' $(BUILD)/jest.log && grep '1 failed, 1 passed' $(BUILD)/jest.log
 
