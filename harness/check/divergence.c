@@ -203,11 +203,27 @@ static bool stood_still(const struct history_dump *dump)
     return dump->id[0] != '\0' && dump->offset == dump->offset_after;
 }
 
+/* Valkey passes CLUSTER SETSLOT on, and that fails where a replica sees other roles. */
+static bool may_be_about_slots(const struct history *history, const struct history_event *alarm)
+{
+    ARRAY_EACH(link, &history->links) {
+        for (size_t i = 0; link->replica == alarm->node && i < link->delivered_count; i++) {
+            const struct history_command *command = &link->commands.items[i];
+            if (command->delivered >= alarm->start && command->seen <= alarm->end &&
+                command->count > 0 && slice_is(command->args[0], "cluster")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* A command from the primary can rightly fail on a local key, such as one of another type. */
 static void report_alarms(struct checking *checking)
 {
     ARRAY_EACH(event, &checking->history->events) {
-        if (event->kind == EVENT_DIVERGED && !checking->facts.nodes[event->node].has_local_keys) {
+        if (event->kind == EVENT_DIVERGED && !checking->facts.nodes[event->node].has_local_keys &&
+            !may_be_about_slots(checking->history, event)) {
             struct finding finding =
                 finding_about(checking, NO_KEY, VERDICT_VIOLATION, event->node);
             finding.start = event->start;

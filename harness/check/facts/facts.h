@@ -61,6 +61,7 @@ struct facts {
     struct node_facts nodes[HISTORY_MAX_NODES];
     bool may_evict; /* some node */
     bool is_cluster;
+    bool *moved_slots; /* by number; NULL if none moves */
     tenure_array tenures;
     ARRAY(struct link_facts) links;
     ARRAY(struct split) splits;

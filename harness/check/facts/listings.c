@@ -1,5 +1,6 @@
 /* Reads dumps, KEYS, SCAN and RANDOMKEY as one small read of each key that they concern. */
 #include "base/glob.h"
+#include "harness/check/facts/migrations.h"
 #include "harness/check/facts/units.h"
 
 /* Past this many keys compared with patterns, a listing only speaks of the keys that it names. */
@@ -57,7 +58,8 @@ static void add_absences(struct reader *reader, int db, struct slice pattern)
         const struct key *key = &facts->keys.all.items[i];
         bool is_named = i < reader->named_by.count && reader->named_by.items[i] == reader->listing;
         if (!is_named && (db < 0 || key->db == db) && glob_match(pattern, key->name) &&
-            !history_is_bulk_key(facts->history, key->name)) {
+            !history_is_bulk_key(facts->history, key->name) &&
+            !key_is_in_moved_slot(facts, key->name)) {
             add_read(reader, "EXISTS", (int)i, integer(0));
         }
     }

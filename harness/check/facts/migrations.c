@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "harness/check/check.h"
 #include "harness/check/facts/units.h"
+#include "harness/model/slot.h"
 
 static bool is_cluster_command(const struct history_operation *operation, const char *verbs)
 {
@@ -20,10 +21,25 @@ static void note_unseen_move(struct facts *facts, const struct history_operation
     ARRAY_PUSH(&facts->unrecorded, event);
 }
 
+static void note_moved_slot(struct facts *facts, struct slice number)
+{
+    int64_t slot;
+    if (facts->moved_slots == NULL) {
+        facts->moved_slots = ARENA_NEW(&facts->arena, bool, SLOT_COUNT);
+    }
+    if (parse_int64(number, &slot) && slot >= 0 && slot < SLOT_COUNT) {
+        facts->moved_slots[slot] = true;
+    }
+}
+
+bool key_is_in_moved_slot(const struct facts *facts, struct slice name)
+{
+    return facts->moved_slots != NULL && facts->moved_slots[slot_of_key(name)];
+}
+
 void migrations_join_shards(struct facts *facts)
 {
     const struct history *history = facts->history;
-    bool has_moves = false;
     bool has_handovers = false;
     for (int node = 0; node < (int)history->nodes.count; node++) {
         facts->nodes[node].shard = facts->nodes[node].family;
@@ -34,17 +50,22 @@ void migrations_join_shards(struct facts *facts)
         return;
     }
     ARRAY_EACH(event, &history->events) {
-        has_moves |= event->kind == EVENT_MOVE_SLOT;
+        if (event->kind == EVENT_MOVE_SLOT) {
+            note_moved_slot(facts,
+                            slice_skip(event->text, MIN(event->text.length, strlen("slot "))));
+        }
     }
     ARRAY_EACH(operation, &history->operations) {
-        has_moves |= is_cluster_command(operation, "setslot");
+        if (is_cluster_command(operation, "setslot") && operation->count > 2) {
+            note_moved_slot(facts, operation->args[2]);
+        }
         has_handovers |= is_cluster_command(operation, "failover") && operation->count == 2;
         if (is_cluster_command(operation, "migration migrateslots")) {
             note_unseen_move(facts, operation);
         }
     }
     for (size_t node = 0; node < history->nodes.count; node++) {
-        facts->nodes[node].family = has_moves ? 0 : facts->nodes[node].family;
+        facts->nodes[node].family = facts->moved_slots != NULL ? 0 : facts->nodes[node].family;
         facts->nodes[node].may_hide |= has_handovers;
     }
 }

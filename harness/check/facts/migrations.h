@@ -6,6 +6,10 @@
 /* Call it once the families are known. Where slots move, the shards become one family. */
 void migrations_join_shards(struct facts *facts);
 
+/* A node can hold such a key without owning its slot, and Redis 8 then leaves it out of listings.
+ */
+bool key_is_in_moved_slot(const struct facts *facts, struct slice name);
+
 /*
  * Reads a MIGRATE as what it did to each key on its own node: it showed the value and the TTL that
  * the other node was sent, and deleted the key. False, with nothing done, for any other operation,

@@ -59,3 +59,20 @@ Test(migrations, leave_a_flush_of_the_old_shard_without_effect)
                                 OP(1, a, "'FLUSHALL'", 1500, "'OK'") GET(b, 2000, "'v'")),
                  VERDICT_PASS);
 }
+
+Test(migrations, can_leave_keys_that_a_listing_does_not_show)
+{
+    cr_assert_eq(verdict_of(SHARDS MOVE(5) SET(b, 10, v) OP(2, b, "'KEYS','*'", 20, "[]")),
+                 VERDICT_PASS);
+    cr_assert_eq(verdict_of(SHARDS EVENT(move_slot, a, 5, ",'peer':'b','text':'slot 1'")
+                                SET(b, 10, v) OP(2, b, "'KEYS','*'", 20, "[]")),
+                 VERDICT_VIOLATION);
+}
+
+#define SETSLOT(time) STREAM("'CLUSTER','SETSLOT','1','NODE','x'", 50, time)
+
+Test(migrations, can_fail_on_a_replica_whose_data_is_sound)
+{
+    cr_assert_neq(verdict_of(LINKED SETSLOT(10) EVENT(diverged, b, 10, "")), VERDICT_VIOLATION);
+    cr_assert_eq(verdict_of(LINKED SETSLOT(10) EVENT(diverged, b, 20, "")), VERDICT_VIOLATION);
+}
