@@ -34,12 +34,12 @@ void draw_electorate(struct planner *planner, enum plan_topology topology)
     if (topology == PLAN_CLUSTER) {
         planner->plan->topology = TOPOLOGY_CLUSTER;
         add_nodes(planner, 3, (size_t)random_between(&planner->random, 1, 3));
-        set_one_of(planner, "cluster-node-timeout", "1000", "3000");
+        set_one_of(planner, "cluster-node-timeout", "500", "2000");
         set_one_of(planner, "cluster-require-full-coverage", "yes", "no");
     } else {
         add_nodes(planner, 1, (size_t)random_between(&planner->random, 1, 2));
         scenario_add_sentinels(planner->plan, 3);
-        set_one_of(planner, "sentinel-down-after-milliseconds", "1000", "3000");
+        set_one_of(planner, "sentinel-down-after-milliseconds", "1000", "2000");
         set_one_of(planner, "sentinel-quorum", "1", "2");
     }
     planner->situation = situation_at_start(planner->plan);
@@ -68,7 +68,7 @@ static size_t pick_member(struct planner *planner)
 /* Often long enough for an election, and often not. */
 static void let_time_pass(struct planner *planner)
 {
-    planner_sleep(planner, 400, 12800);
+    planner_sleep(planner, 400, 6400);
 }
 
 static void try_command(struct planner *planner, size_t node, const char *command)
@@ -203,6 +203,6 @@ void converge_by_election(struct planner *planner)
 {
     planner_heal_links(planner);
     planner_revive_nodes(planner);
-    planner_add(planner, (struct step){.kind = STEP_SLEEP, .duration_us = 10 * SECOND});
+    planner_add(planner, (struct step){.kind = STEP_SLEEP, .duration_us = 6 * SECOND});
     planner_add(planner, (struct step){.kind = STEP_SYNC, .within_us = 120 * SECOND});
 }

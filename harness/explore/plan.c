@@ -30,6 +30,13 @@ enum {
     REAL_TIME_RATE_FACTOR = 20
 };
 
+/* With elections there are twice as many servers to run, and they poll each other even when idle.
+ */
+static int64_t length_of(const struct planner *planner, int64_t usual)
+{
+    return scenario_has_elections(planner->plan) ? usual / 2 : usual;
+}
+
 static void draw_topology(struct planner *planner)
 {
     static const char *const names[] = {"a", "b", "c", "d", "e"};
@@ -70,7 +77,7 @@ static void draw_workloads(struct planner *planner, struct optional kind)
         struct workload_plan load = {
             .kind = choice->kind, .rate = choice->rate, .wait = choice->wait};
         load.kind = kind.given ? (enum workload_kind)kind.value : load.kind;
-        load.duration_us = FAULTS_US;
+        load.duration_us = length_of(planner, FAULTS_US);
         load.rate =
             load.rate * (planner->venue == VENUE_REAL_TIME ? REAL_TIME_RATE_FACTOR : 1) / count;
         load.clients = random_between(&planner->random, 2, 5);
@@ -79,7 +86,8 @@ static void draw_workloads(struct planner *planner, struct optional kind)
         planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
     }
     if (*plan_setting(planner->plan, "notify-keyspace-events") != '\0') {
-        struct workload_plan load = {.kind = WORKLOAD_EVENTS, .duration_us = FAULTS_US};
+        struct workload_plan load = {.kind = WORKLOAD_EVENTS,
+                                     .duration_us = length_of(planner, FAULTS_US)};
         planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
     }
 }
@@ -120,9 +128,9 @@ static void draw_faults(struct planner *planner)
 {
     uint64_t favoured = random_next(&planner->random);
     favoured &= random_next(&planner->random);
-    int64_t longest_gap_ms = planner_size(planner, 4000, 16000);
+    int64_t longest_gap_ms = length_of(planner, planner_size(planner, 4000, 16000));
     planner_sleep(planner, 500, 4000);
-    while (planner->elapsed_us < FAULTS_US - 5 * SECOND ||
+    while (planner->elapsed_us < length_of(planner, FAULTS_US - 5 * SECOND) ||
            plan_count_faults(planner->plan) < PLAN_MIN_FAULTS) {
         draw_fault(planner, favoured)->add(planner);
         planner_sleep(planner, 500, longest_gap_ms);
