@@ -23,15 +23,29 @@ static int64_t time_of_disconnect(const struct history *history,
     return TIME_NEVER;
 }
 
-static bool may_be_held_on_link(const struct history *history)
+static int64_t time_of_healing(const struct history *history, const struct history_event *fault)
+{
+    ARRAY_EACH(event, &history->events) {
+        if (event->kind == EVENT_HEAL && event->node == NO_NODE && event->start >= fault->end) {
+            return event->end;
+        }
+    }
+    return TIME_NEVER;
+}
+
+/* Until when the clients' links can hold what was sent by that time. */
+static int64_t held_until(const struct history *history, int64_t time)
 {
     ARRAY_EACH(event, &history->events) {
         if ((event->kind == EVENT_PARTITION || event->kind == EVENT_LINK) &&
-            (event->node == NODE_CLIENTS || event->peer == NODE_CLIENTS)) {
-            return true;
+            (event->node == NODE_CLIENTS || event->peer == NODE_CLIENTS) &&
+            event->start - SETTLING_US <= time) {
+            /* Bytes that are on their way keep their delay, and a rate gives them one. */
+            time =
+                event->kind == EVENT_LINK ? TIME_NEVER : MAX(time, time_of_healing(history, event));
         }
     }
-    return false;
+    return time;
 }
 
 int64_t unanswered_until(const struct facts *facts, size_t operation)
@@ -40,8 +54,8 @@ int64_t unanswered_until(const struct facts *facts, size_t operation)
     const struct history_operation *sent = &history->operations.items[operation];
     int64_t limit =
         MIN(tenures_process_end(&facts->tenures, sent->node, sent->start), facts->duration);
-    int64_t time = time_of_disconnect(history, sent);
-    if (time >= limit || may_be_held_on_link(history)) {
+    int64_t time = held_until(history, time_of_disconnect(history, sent));
+    if (time >= limit) {
         return limit;
     }
     /* A paused node answers reads, and leaves writes waiting. */
