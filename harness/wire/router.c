@@ -13,11 +13,11 @@ struct router {
     struct stage *stage;
     int64_t client;
     struct connection *connections[SCENARIO_MAX_NODES];
-    struct list errands;
+    struct list pipelines;
     uint8_t owners[SLOT_COUNT];
 };
 
-struct errand_command {
+struct routed_command {
     struct slice *args; /* one block, with their bytes */
     size_t count;
     reply_handler *handler;
@@ -25,13 +25,13 @@ struct errand_command {
     size_t unit_start; /* its MULTI, or itself */
 };
 
-struct errand {
+struct pipeline {
     struct list_link link;
     struct router *router;
     int slot;
     size_t node;
     int64_t timeout_us;
-    ARRAY(struct errand_command) commands;
+    ARRAY(struct routed_command) commands;
     bool is_in_transaction;
     size_t replied;  /* in this round */
     size_t answered; /* to their handlers */
@@ -54,14 +54,14 @@ struct router *router_new(struct stage *stage, int64_t client)
     return router;
 }
 
-static void errand_free(struct errand *errand)
+static void pipeline_free(struct pipeline *pipeline)
 {
-    list_remove(&errand->router->errands, &errand->link);
-    ARRAY_EACH(command, &errand->commands) {
+    list_remove(&pipeline->router->pipelines, &pipeline->link);
+    ARRAY_EACH(command, &pipeline->commands) {
         free(command->args);
     }
-    ARRAY_FREE(&errand->commands);
-    free(errand);
+    ARRAY_FREE(&pipeline->commands);
+    free(pipeline);
 }
 
 void router_free(struct router *router)
@@ -72,8 +72,8 @@ void router_free(struct router *router)
     for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
         connection_free(router->connections[node]);
     }
-    LIST_EACH(errand, &router->errands, struct errand, link) {
-        errand_free(errand);
+    LIST_EACH(pipeline, &router->pipelines, struct pipeline, link) {
+        pipeline_free(pipeline);
     }
     free(router);
 }
@@ -83,15 +83,15 @@ size_t router_owner(const struct router *router, int slot)
     return router->owners[slot];
 }
 
-static struct connection *connection_of(const struct errand *errand)
+static struct connection *connection_of(const struct pipeline *pipeline)
 {
-    struct router *router = errand->router;
-    struct connection **connection = &router->connections[errand->node];
+    struct router *router = pipeline->router;
+    struct connection **connection = &router->connections[pipeline->node];
     if (*connection == NULL) {
         *connection =
-            connection_new(router->stage, errand->node, router->client, errand->timeout_us);
+            connection_new(router->stage, pipeline->node, router->client, pipeline->timeout_us);
     }
-    connection_set_timeout(*connection, errand->timeout_us);
+    connection_set_timeout(*connection, pipeline->timeout_us);
     return *connection;
 }
 
@@ -118,17 +118,17 @@ static size_t node_named_by(const struct stage *stage, const struct resp_value *
     return NODE_NONE;
 }
 
-static bool redirect(struct errand *errand, const struct resp_value *reply)
+static bool redirect(struct pipeline *pipeline, const struct resp_value *reply)
 {
-    size_t node = reply_has_code(reply, "moved ask") ? node_named_by(errand->router->stage, reply)
+    size_t node = reply_has_code(reply, "moved ask") ? node_named_by(pipeline->router->stage, reply)
                                                      : NODE_NONE;
-    if (node == NODE_NONE || errand->redirections++ >= MOST_REDIRECTIONS) {
+    if (node == NODE_NONE || pipeline->redirections++ >= MOST_REDIRECTIONS) {
         return false;
     }
-    errand->node = node;
-    errand->is_asking = reply_has_code(reply, "ask");
-    if (!errand->is_asking) {
-        errand->router->owners[errand->slot] = (uint8_t)node;
+    pipeline->node = node;
+    pipeline->is_asking = reply_has_code(reply, "ask");
+    if (!pipeline->is_asking) {
+        pipeline->router->owners[pipeline->slot] = (uint8_t)node;
     }
     return true;
 }
@@ -136,50 +136,50 @@ static bool redirect(struct errand *errand, const struct resp_value *reply)
 static reply_handler on_reply;
 
 /* ASKING holds for one command, or for one transaction. */
-static void transmit(struct errand *errand, size_t index)
+static void transmit(struct pipeline *pipeline, size_t index)
 {
-    const struct errand_command *command = &errand->commands.items[index];
-    if (errand->is_asking && command->unit_start == index) {
-        CONNECTION_SEND(connection_of(errand), NULL, NULL, SLICE("ASKING"));
+    const struct routed_command *command = &pipeline->commands.items[index];
+    if (pipeline->is_asking && command->unit_start == index) {
+        CONNECTION_SEND(connection_of(pipeline), NULL, NULL, SLICE("ASKING"));
     }
-    connection_send(connection_of(errand), command->args, command->count, on_reply, errand);
+    connection_send(connection_of(pipeline), command->args, command->count, on_reply, pipeline);
 }
 
 static void on_reply(void *context, const struct resp_value *reply, const struct error *error)
 {
-    struct errand *errand = context;
-    size_t index = errand->replied++;
-    if (index == errand->answered && !errand->is_redirected) {
-        errand->is_redirected = reply != NULL && redirect(errand, reply);
+    struct pipeline *pipeline = context;
+    size_t index = pipeline->replied++;
+    if (index == pipeline->answered && !pipeline->is_redirected) {
+        pipeline->is_redirected = reply != NULL && redirect(pipeline, reply);
     }
-    if (index == errand->answered && !errand->is_redirected) {
-        const struct errand_command *command = &errand->commands.items[errand->answered++];
-        if (reply == NULL && errand->router->owners[errand->slot] == errand->node) {
-            give_up_on(errand->router, errand->node);
+    if (index == pipeline->answered && !pipeline->is_redirected) {
+        const struct routed_command *command = &pipeline->commands.items[pipeline->answered++];
+        if (reply == NULL && pipeline->router->owners[pipeline->slot] == pipeline->node) {
+            give_up_on(pipeline->router, pipeline->node);
         }
         command->handler(command->context, reply, error);
     }
-    if (errand->answered == errand->commands.count) {
-        errand_free(errand);
-    } else if (errand->replied == errand->commands.count) {
-        errand->is_redirected = false;
-        errand->replied = errand->commands.items[errand->answered].unit_start;
-        for (size_t next = errand->replied; next < errand->commands.count; next++) {
-            transmit(errand, next);
+    if (pipeline->answered == pipeline->commands.count) {
+        pipeline_free(pipeline);
+    } else if (pipeline->replied == pipeline->commands.count) {
+        pipeline->is_redirected = false;
+        pipeline->replied = pipeline->commands.items[pipeline->answered].unit_start;
+        for (size_t next = pipeline->replied; next < pipeline->commands.count; next++) {
+            transmit(pipeline, next);
         }
     }
 }
 
-struct errand *router_begin(struct router *router, int slot, size_t node, int64_t timeout_us)
+struct pipeline *router_begin(struct router *router, int slot, size_t node, int64_t timeout_us)
 {
-    struct errand *errand = NEW(struct errand);
-    *errand =
-        (struct errand){.router = router, .slot = slot, .node = node, .timeout_us = timeout_us};
-    list_append(&router->errands, &errand->link);
+    struct pipeline *pipeline = NEW(struct pipeline);
+    *pipeline =
+        (struct pipeline){.router = router, .slot = slot, .node = node, .timeout_us = timeout_us};
+    list_append(&router->pipelines, &pipeline->link);
     if (node != router->owners[slot]) {
-        CONNECTION_SEND(connection_of(errand), NULL, NULL, SLICE("READONLY"));
+        CONNECTION_SEND(connection_of(pipeline), NULL, NULL, SLICE("READONLY"));
     }
-    return errand;
+    return pipeline;
 }
 
 static struct slice *copy_words(const struct slice *args, size_t count)
@@ -197,16 +197,16 @@ static struct slice *copy_words(const struct slice *args, size_t count)
     return words;
 }
 
-void errand_send(struct errand *errand, const struct slice *args, size_t count,
-                 reply_handler *handler, void *context)
+void pipeline_send(struct pipeline *pipeline, const struct slice *args, size_t count,
+                   reply_handler *handler, void *context)
 {
-    size_t index = errand->commands.count;
+    size_t index = pipeline->commands.count;
     size_t unit_start =
-        errand->is_in_transaction ? ARRAY_LAST(&errand->commands)->unit_start : index;
-    errand->is_in_transaction =
+        pipeline->is_in_transaction ? ARRAY_LAST(&pipeline->commands)->unit_start : index;
+    pipeline->is_in_transaction =
         slice_is(args[0], "multi") ||
-        (errand->is_in_transaction && !slice_is_among(args[0], "exec discard"));
-    ARRAY_PUSH(&errand->commands, (struct errand_command){copy_words(args, count), count, handler,
-                                                          context, unit_start});
-    transmit(errand, index);
+        (pipeline->is_in_transaction && !slice_is_among(args[0], "exec discard"));
+    ARRAY_PUSH(&pipeline->commands, (struct routed_command){copy_words(args, count), count, handler,
+                                                            context, unit_start});
+    transmit(pipeline, index);
 }

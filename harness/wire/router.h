@@ -8,7 +8,7 @@
 
 struct router;
 /* Commands that go to one node in a pipeline, and are redirected together. */
-struct errand;
+struct pipeline;
 
 /* `client` is as for connection_new. */
 struct router *router_new(struct stage *stage, int64_t client);
@@ -18,7 +18,7 @@ void router_free(struct router *router);
 /* As far as it knows. */
 size_t router_owner(const struct router *router, int slot);
 /* `node` is the owner, or a replica to read from. Send at least one command, in this turn. */
-struct errand *router_begin(struct router *router, int slot, size_t node, int64_t timeout_us);
+struct pipeline *router_begin(struct router *router, int slot, size_t node, int64_t timeout_us);
 /* As connection_send, but the handler gets a redirection only if there is no end to them. */
-void errand_send(struct errand *errand, const struct slice *args, size_t count,
-                 reply_handler *handler, void *context);
+void pipeline_send(struct pipeline *pipeline, const struct slice *args, size_t count,
+                   reply_handler *handler, void *context);

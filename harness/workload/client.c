@@ -25,7 +25,7 @@ struct workload_client {
     struct connection *connection; /* of this turn */
     /* In a Cluster, these stand in for the connections. */
     struct router *router;
-    struct errand *errand;
+    struct pipeline *pipeline;
     struct turn turn;
     size_t waiting;
     bool is_put_off; /* the turn has been chosen, and waits for its moment */
@@ -138,14 +138,14 @@ static int64_t timeout_of(const struct move *move)
     return move->flags & MOVE_BLOCKS ? BLOCKED_TIMEOUT : REPLY_TIMEOUT;
 }
 
-static void begin_errand(struct workload_client *client)
+static void begin_pipeline(struct workload_client *client)
 {
     struct buffer key = {0};
     turn_append_key(&client->turn, client->turn.target.number, &key);
     int slot = slot_of_key(buffer_slice(&key));
     buffer_free(&key);
     client->primary = router_owner(client->router, slot);
-    client->errand =
+    client->pipeline =
         router_begin(client->router, slot, choose_node(client), timeout_of(client->turn.move));
 }
 
@@ -202,7 +202,7 @@ static void send_command(struct workload_client *client, const struct slice *arg
     client->waiting++;
     client->shared->waiting++;
     if (client->router != NULL) {
-        errand_send(client->errand, args, count, handler, client);
+        pipeline_send(client->pipeline, args, count, handler, client);
     } else {
         connection_send(client->connection, args, count, handler, client);
     }
@@ -266,7 +266,7 @@ static void take_turn(void *context)
     client->is_put_off = false;
     client->turn.now = stage_time_us(client->shared->stage);
     client->turn.last.number = client->turn.target.number;
-    (client->router != NULL ? begin_errand : choose_connection)(client);
+    (client->router != NULL ? begin_pipeline : choose_connection)(client);
     client->has_failed = false;
     send_select(client);
     send_move(client);
