@@ -34,11 +34,13 @@ lint-examples: $(EXAMPLES)/node_modules
 	$(Q)$(NODE_BIN)/tsc --project $(EXAMPLES)/jsconfig.json
 
 SOAK_SECONDS ?= 600
-SOAKS := soak-redis-py soak-rq soak-redlock soak-rate-limiter
+SOAKS := soak-redis-py soak-rq soak-redlock soak-rate-limiter soak-bullmq soak-node-redis
 soak-redis-py: LOAD := /usr/bin/python3 -B $(EXAMPLES)/load.py lock
 soak-rq: LOAD := /usr/bin/python3 -B $(EXAMPLES)/load.py queue
 soak-redlock: LOAD := node $(EXAMPLES)/load.js lock
 soak-rate-limiter: LOAD := node $(EXAMPLES)/load.js limiter
+soak-bullmq: LOAD := node $(EXAMPLES)/load.js queue
+soak-node-redis: LOAD := node $(EXAMPLES)/load.js cache
 
 .PHONY: soak-examples $(SOAKS)
 soak-examples: $(SOAKS) ## Ten minutes of each library, which must give no finding and be 99% judged
