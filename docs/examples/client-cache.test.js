@@ -26,6 +26,8 @@ test("hazard: a copy outlives its deadline while the client is cut off", withLap
   assert.equal(await client.get("price"), "10");
 }));
 
+// There is no full remedy: the cache does not know the deadline. Its option `ttl` only bounds a copy's age.
+
 test("a failover empties the cache, and the new primary invalidates at the deadline", withLapse(async (lapse) => {
   const { client, cache } = await open(lapse.url);
   await client.set("price", "10", { EX: 60 });

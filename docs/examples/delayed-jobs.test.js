@@ -26,6 +26,8 @@ test("hazard: a failover loses a delayed job that was acknowledged", withLapse(a
   await queue.add("sum", { a: 1, b: 2 }, { delay: HOUR });
   await lapse.failover();
   assert.equal(await queue.getDelayedCount(), 0);
+  const lost = (await lapse.verdict()).findings("lost-write");
+  assert.ok(lost.some((finding) => finding.key === "bull:sums:1"));
 }));
 
 test("delayed jobs that reached a replica run after a failover, and not early", withLapse(async (lapse) => {

@@ -18,7 +18,7 @@ struct repetition {
     struct candidates candidates;
     /* What running it again does to what it left: */
     bool may_change_nothing;
-    struct model_touch change;
+    struct model_touch change; /* it is not `is_written` if the contents are unknown */
 };
 
 static const struct history_operation *answer_of(const struct facts *facts, const struct unit *unit)
@@ -181,6 +181,34 @@ static bool twice_differs_from_once(struct repetition *repetition)
     return is_followed && !repetition->may_change_nothing && repetition->change.is_written;
 }
 
+static bool adds_entry(const struct model_call *call)
+{
+    for (size_t i = 2; i < call->count; i++) {
+        if (slice_is_among(call->args[i], "nomkstream idmp idmpauto")) {
+            return false;
+        }
+    }
+    return slice_is(call->args[0], "xadd") && call->reply != NULL && call->reply->type == RESP_BULK;
+}
+
+/* The ID of the first entry went with the reply, so the model cannot say what the stream holds. */
+static bool both_added_an_entry(struct repetition *repetition)
+{
+    const struct unit *first = repetition->first;
+    const struct unit *again = repetition->again;
+    if (!first->is_certain || again->tenure == NO_TENURE || first->tenure != again->tenure) {
+        return false;
+    }
+    for (const struct model_call *call = again->calls; call < again->calls + again->call_count;
+         call++) {
+        if (adds_entry(call)) {
+            repetition->change = (struct model_touch){.db = call->db, .key = call->args[1]};
+            return true;
+        }
+    }
+    return false;
+}
+
 static void report(const struct repetition *repetition)
 {
     struct checking *checking = repetition->checking;
@@ -200,14 +228,20 @@ static void report(const struct repetition *repetition)
         }
     }
     const char *client = checking->history->clients.items[answer_of(facts, first)->client].name;
+    struct buffer effect = {0};
+    if (change->is_written) {
+        buffer_printf(&effect, "turns %s from %s into %s", phrase_key(checking, key),
+                      phrase_value(checking, change->found), phrase_value(checking, change->left));
+    } else {
+        buffer_printf(&effect, "adds two entries to %s", phrase_key(checking, key));
+    }
     checking_report(
         checking, CHECK_REPEATED_WRITE, finding,
         "Client %s had no reply to its %s%s at %s, and sent it again at %s. It took effect twice, "
-        "which turns %s from %s into %s",
+        "which %s",
         phrase_bytes(checking, slice_of(client)), first->is_transaction ? "transaction with " : "",
         phrase_bytes(checking, first->calls->args[0]), phrase_time(checking, first->start),
-        phrase_time(checking, repetition->again->start), phrase_key(checking, key),
-        phrase_value(checking, change->found), phrase_value(checking, change->left));
+        phrase_time(checking, repetition->again->start), phrase_keep(checking, &effect));
 }
 
 static void judge(struct checking *checking)
@@ -223,11 +257,15 @@ static void judge(struct checking *checking)
         repetition.again = has_lost_reply(&repetition, repetition.first)
                                ? find_repeat(&repetition, i, is_taken)
                                : NULL;
-        if (repetition.again == NULL || repetition.again->coverage != COVERAGE_JUDGED) {
+        if (repetition.again == NULL) {
+            continue;
+        }
+        bool is_doubled = both_added_an_entry(&repetition);
+        if (!is_doubled && repetition.again->coverage != COVERAGE_JUDGED) {
             continue;
         }
         checking_count(checking, CHECK_REPEATED_WRITE, 1);
-        if (both_took_effect(&repetition) && twice_differs_from_once(&repetition)) {
+        if (is_doubled || (both_took_effect(&repetition) && twice_differs_from_once(&repetition))) {
             report(&repetition);
         }
     }

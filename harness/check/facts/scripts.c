@@ -1,7 +1,6 @@
 /* What can be told of a script from its text. */
-#include <openssl/sha.h>
-
 #include "harness/check/facts/units.h"
+#include "harness/model/script/sha1.h"
 
 static enum script_reach reach_of_call(struct slice arguments)
 {
@@ -44,20 +43,14 @@ static void add_script(struct facts *facts, struct slice text)
     if (keys_find(&facts->scripts.names, 0, text) != NO_KEY) {
         return;
     }
-    unsigned char digest[SHA_DIGEST_LENGTH];
-    struct buffer name = {0};
-    SHA1((const unsigned char *)text.data, text.length, digest);
-    for (size_t i = 0; i < sizeof digest; i++) {
-        buffer_printf(&name, "%02x", digest[i]);
-    }
+    char name[SHA1_TEXT_SIZE];
     model_add_script(facts->model, text);
     keys_number(&facts->scripts.names, 0, text);
-    keys_number(&facts->scripts.names, 0, arena_copy(&facts->arena, buffer_slice(&name)));
+    keys_number(&facts->scripts.names, 0, arena_copy(&facts->arena, sha1_spell(text, name)));
     enum script_reach reach = reach_of_text(text);
     while (facts->scripts.reaches.count < facts->scripts.names.all.count) {
         ARRAY_PUSH(&facts->scripts.reaches, reach);
     }
-    buffer_free(&name);
 }
 
 void scripts_gather(struct facts *facts)

@@ -1,6 +1,7 @@
 #include "harness/check/facts/units.h"
 
 #include "base/number.h"
+#include "harness/model/script/sha1.h"
 
 struct unit unit_at(const struct facts *facts, int node, int64_t start, int64_t end)
 {
@@ -140,15 +141,25 @@ bool unit_only_sets_deadlines(const struct unit *unit)
            strstr(name, "getex") != NULL;
 }
 
+static bool names_script_of(const struct model_call *by_name, const struct model_call *by_text)
+{
+    char name[SHA1_TEXT_SIZE];
+    return by_name->count > 1 && by_text->count > 1 && slice_is(by_name->args[0], "evalsha") &&
+           slice_is(by_text->args[0], "eval") &&
+           slice_is(by_name->args[1], sha1_spell(by_text->args[1], name).data);
+}
+
 bool unit_same_command(const struct unit *a, const struct unit *b)
 {
     bool is_same = a->call_count == b->call_count;
     for (size_t i = 0; i < a->call_count && is_same; i++) {
         const struct model_call *first = &a->calls[i];
         const struct model_call *second = &b->calls[i];
-        is_same = first->command == second->command && first->db == second->db &&
+        /* A client library sends a script's text once on each connection, and then its name. */
+        bool is_one_script = names_script_of(first, second) || names_script_of(second, first);
+        is_same = (is_one_script || first->command == second->command) && first->db == second->db &&
                   first->count == second->count;
-        for (size_t j = 1; j < first->count && is_same; j++) {
+        for (size_t j = is_one_script ? 2 : 1; j < first->count && is_same; j++) {
             is_same = slice_equal(first->args[j], second->args[j]);
         }
     }

@@ -1,6 +1,7 @@
 /* The `redis` table: what a script calls, the model runs. */
 #include "base/number.h"
 #include "harness/model/script/session.h"
+#include "harness/model/script/sha1.h"
 
 enum {
     STEPS_PER_CALL = 20,

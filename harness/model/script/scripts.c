@@ -1,11 +1,11 @@
 #include "harness/model/script/scripts.h"
 
-#include <openssl/sha.h>
 #include <stdio.h>
 
 #include "base/contract.h"
 #include "harness/model/errors.h"
 #include "harness/model/script/session.h"
+#include "harness/model/script/sha1.h"
 
 #define MOST_MEMORY (64 * MIB)
 
@@ -38,16 +38,6 @@ void scripts_free(struct scripts *scripts)
     }
     pool_free(&scripts->pool);
     free(scripts);
-}
-
-struct slice sha1_spell(struct slice text, char digits[SHA1_TEXT_SIZE])
-{
-    unsigned char digest[SHA_DIGEST_LENGTH];
-    SHA1((const unsigned char *)text.data, text.length, digest);
-    for (size_t i = 0; i < sizeof digest; i++) {
-        snprintf(digits + 2 * i, 3, "%02x", digest[i]);
-    }
-    return slice_of(digits);
 }
 
 void scripts_add(struct scripts *scripts, struct slice text)

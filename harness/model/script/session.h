@@ -40,12 +40,6 @@ size_t session_order(lua_State *lua, size_t place, size_t count);
  * gave, with its shape, or a text from cjson. */
 void session_push_unordered(lua_State *lua);
 
-enum {
-    SHA1_TEXT_SIZE = 41
-};
-
-struct slice sha1_spell(struct slice text, char digits[SHA1_TEXT_SIZE]);
-
 static inline struct slice lua_slice(lua_State *lua, int index)
 {
     struct slice text;

@@ -18,6 +18,35 @@ Test(repeated_write, a_retry_that_adds_again_is_an_anomaly_that_names_both)
     judgement_free(&judgement);
 }
 
+#define BY_TEXT "'EVAL','return redis.call(ARGV[1],KEYS[1])','1','k','incr'"
+#define BY_NAME "'EVALSHA','2673dc91ae540aa65dedd262a952d5338e330b37','1','k','incr'"
+
+Test(repeated_write, a_script_is_the_same_by_its_name_or_its_text)
+{
+    assert_check(check, VERDICT_ANOMALY, "from 1 into 2",
+                 UNHEARD(BY_NAME) CLOSED(1, a, 11) AGAIN(1, BY_TEXT, "2"));
+    assert_check(check, VERDICT_ANOMALY, "from 1 into 2",
+                 UNHEARD(BY_TEXT) CLOSED(1, a, 11) AGAIN(1, BY_NAME, "2"));
+    assert_check(check, VERDICT_ANOMALY, "from 1 into 2",
+                 UNHEARD(BY_NAME)
+                     CLOSED(1, a, 11) "{'client':1,'node':'a','connection':2,'command':[" BY_NAME
+                                      "],'start':20000,'end':20100,'reply':{'error':'NOSCRIPT No "
+                                      "matching script'}}\n" AGAIN(1, BY_TEXT, "2"));
+}
+
+#define XADD "'XADD','k','*','f','v'"
+#define XADD_ONCE "'XADD','k','IDMP','p','m','*','f','v'"
+
+Test(repeated_write, an_entry_is_added_twice_unless_the_stream_remembers_it)
+{
+    assert_check(check, VERDICT_ANOMALY, "adds two entries to key k",
+                 UNHEARD(XADD) CLOSED(1, a, 11) AGAIN(1, XADD, "'30-0'"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 UNHEARD(XADD_ONCE) CLOSED(1, a, 11) AGAIN(1, XADD_ONCE, "'10-0'"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LOST(1, a, XADD, 10) CLOSED(1, a, 11) AGAIN(1, XADD, "'30-0'"));
+}
+
 Test(repeated_write, a_write_without_an_end_counts_only_if_it_shows)
 {
     assert_check(check, VERDICT_ANOMALY, "twice",
