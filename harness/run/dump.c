@@ -7,7 +7,7 @@
 #include "harness/wire/key_reader.h"
 
 enum {
-    /* Past this, reading them would take longer than most runs. */
+    /* Past this, they would outweigh the rest of the history. A fill's keys are passed over. */
     DUMP_MAX_KEYS = 250000
 };
 
@@ -17,6 +17,7 @@ struct dumping {
     struct database_list databases;
     size_t next_database;
     int db;
+    size_t keys;
     char cursor[NUMBER_TEXT_SIZE]; /* "0" once the database is read */
     struct key_reader reader;
     struct batch batch;
@@ -32,6 +33,13 @@ static void free_dumping(void *state)
     arena_free(&dumping->arena);
     ARRAY_FREE(&dumping->databases.numbers);
     free(dumping);
+}
+
+static void give_up(struct task *task, const char *reason)
+{
+    run_note(task->run, CUE_NOTE, "Not compared: the data of %s, as %s",
+             task_name_of(task, task->step.node), reason);
+    task_succeed(task);
 }
 
 /* Where a server has no replication IDs, a primary's name stands for one, and is shared by the
@@ -70,7 +78,7 @@ static void on_keys(struct task *task, const struct resp_value *reply)
 {
     struct dumping *dumping = task->state;
     if (reply == NULL || reply->count != 2) {
-        task_succeed(task);
+        give_up(task, "SCAN failed");
         return;
     }
     snprintf(dumping->cursor, sizeof dumping->cursor, "%.*s", SLICE_ARGS(reply->items[0].text));
@@ -80,7 +88,12 @@ static void on_keys(struct task *task, const struct resp_value *reply)
             ARRAY_PUSH(&keys, reply->items[1].items[i].text);
         }
     }
-    key_reader_read(&dumping->reader, keys.items, keys.count, &dumping->batch);
+    dumping->keys += keys.count;
+    if (dumping->keys > DUMP_MAX_KEYS) {
+        give_up(task, "it has over 250,000 keys; 'lapse diff' in an 'exec' step has no such limit");
+    } else {
+        key_reader_read(&dumping->reader, keys.items, keys.count, &dumping->batch);
+    }
     ARRAY_FREE(&keys);
 }
 
@@ -97,7 +110,7 @@ static void on_selected(struct task *task, const struct resp_value *reply)
     const struct dumping *dumping = task->state;
     /* A server with one database need not have SELECT. */
     if (reply == NULL || (reply->type == RESP_ERROR && dumping->db != 0)) {
-        task_succeed(task);
+        give_up(task, "SELECT failed");
     } else {
         scan(task);
     }
@@ -112,7 +125,7 @@ static void on_read(struct key_reader *reader)
     }
     batch_free(&dumping->batch);
     if (reader->has_failed) {
-        task_succeed(task);
+        give_up(task, reader->error.message);
     } else if (strcmp(dumping->cursor, "0") != 0) {
         scan(task);
     } else if (dumping->next_database == dumping->databases.numbers.count) {
@@ -128,12 +141,8 @@ static void on_read(struct key_reader *reader)
 static void begin_dump(struct task *task, const struct resp_value *reply)
 {
     struct node_info info = read_info(task, reply);
-    if (info.is_known && info.sample.keys > DUMP_MAX_KEYS) {
-        run_note(task->run, CUE_NOTE, "Not compared: the data of %s, which has more than %d keys",
-                 task_name_of(task, task->step.node), DUMP_MAX_KEYS);
-    }
-    if (!info.is_known || info.sample.keys > DUMP_MAX_KEYS) {
-        task_succeed(task);
+    if (!info.is_known) {
+        give_up(task, "INFO failed");
         return;
     }
     struct dumping *dumping = NEW(struct dumping);
@@ -159,7 +168,7 @@ static void begin_dump(struct task *task, const struct resp_value *reply)
     key_reader_probe(&dumping->reader);
 }
 
-/* It never fails: without a dump, the checks that need one are not exercised, and say so. */
+/* It never fails: without a dump, the checks that need one are not exercised. */
 void dump_node(struct task *task)
 {
     if (task->run->stage.nodes[task->step.node].state == NODE_RUNNING) {

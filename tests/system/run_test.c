@@ -211,9 +211,20 @@ Test(run, a_repeated_step_shows_when_it_held_and_a_repeated_finding_shows_once)
     shell_expecting(0, "test $(grep -c 'was gone from b' output) = 1");
 }
 
-Test(run, says_when_nodes_are_too_large_to_compare)
+Test(run, a_large_fill_does_not_keep_the_other_keys_from_being_compared)
 {
-    write_file("large.yaml",
-               "nodes: {a: {}, b: {}}\nsteps: [fill: {at: a, keys: 250001, size: 1}]\n");
-    assert_contains(shell_expecting(0, "lapse run large.yaml"), "Not compared: the data of a");
+    write_file("large.yaml", "nodes: {a: {}, b: {}}\nsteps:\n  - {at: a, send: SET k v}\n"
+                             "  - fill: {at: a, keys: 250001, size: 1}\n");
+    shell_expecting(0, "lapse run large.yaml --out out && "
+                       "test $(grep -c '\"event\": \"entry\"' out/history.jsonl) = 1");
+}
+
+Test(run, says_when_a_nodes_data_cannot_be_compared)
+{
+    write_file("large.yaml", "nodes: {a: {}, b: {config: {rename-command: SCAN NACS}}}\n"
+                             "steps: [{at: a, send: DEBUG POPULATE 250001, expect: OK}]\n");
+    const char *output =
+        shell_expecting(0, textf("lapse run large.yaml --server %s", real_redis()));
+    assert_contains(output, "Not compared: the data of a, as it has over 250,000 keys");
+    assert_contains(output, "Not compared: the data of b, as SCAN failed");
 }
