@@ -75,7 +75,19 @@ function connect(cluster, variables, folder) {
     heal: (...parties) => run("heal", ...parties),
     link: (from, to, { cutAfter, ...faults }) => run("link", from, to, ...flags({ ...faults, "cut-after": cutAfter })),
     loseReply: async (count = 1) => run("link", await primary(), "clients", `--lose-reply=${count}`),
-    clock: (owner, offset, options = {}) => run("clock", owner, offset, ...flags(options)),
+    async clock(owner, offset, options = {}) {
+      let said = await run("clock", owner, offset, ...flags(options));
+      if (["app", "all"].includes(owner) && !process.env.LAPSE_CLOCK) {
+        said = "the clock cannot be moved for this process; run it as: lapse up -- npm test";
+      }
+      if (said.includes("cannot be moved")) {
+        if (owner === "app") {
+          throw new Error(said.trim());
+        }
+        console.warn(said.trim());
+      }
+      return said;
+    },
     sync: (...nodes) => run("sync", ...nodes),
     kill: (node) => run("kill", node),
     stop: (node) => run("stop", node),

@@ -123,12 +123,28 @@ Test(application, the_pytest_fixture_puts_the_verdict_in_a_failure)
                              "    lock_twice(lapse)\n"
                              "    assert False\n"
                              "def test_independent(lapse):\n"
-                             "    assert lapse.primary() == 'a'\n");
+                             "    assert lapse.primary() == 'a'\n"
+                             "def test_clock(lapse):\n"
+                             "    lapse.clock('app', '+1h')\n");
     const char *output = shell_expecting(1, PYTEST "test_it.py");
     assert_contains(output, "double-lock is forbidden");
     assert_contains(strstr(output, "lapse verdict"), "alice and bob both held");
-    assert_contains(output, "2 failed, 1 passed");
+    assert_contains(output, "LapseError: the clock cannot be moved for this process");
+    assert_contains(output, "3 failed, 1 passed");
     shell_expecting(0, "! ls -d lapse-nodes-*");
+}
+
+Test(application, workers_of_pytest_take_turns_at_the_cluster_that_was_asked_for)
+{
+    write_file("test_it.py", "import os, pytest, redis\n"
+                             "@pytest.mark.parametrize('turn', range(3))\n"
+                             "def test_alone(lapse, turn):\n"
+                             "    assert lapse.url == os.environ['LAPSE_URL']\n"
+                             "    client = redis.from_url(lapse.url)\n"
+                             "    assert [client.incr('n') for _ in range(500)][-1] == 500\n");
+    write_file("test.sh",
+               "seq 2 | xargs -P 2 -I % env PYTEST_XDIST_WORKER=gw% " PYTEST "test_it.py\n");
+    shell_expecting(0, "lapse up --replicas 0 -- sh test.sh");
 }
 
 Test(application, a_search_finds_the_fault_that_breaks_a_program)

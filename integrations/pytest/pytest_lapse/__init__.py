@@ -1,11 +1,13 @@
 """The `lapse` fixture: a cluster that is as new for each test, and judged after it."""
 
+import fcntl
 import os
 import shlex
 import subprocess
 import time
 import warnings
 from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pytest
@@ -20,7 +22,7 @@ _CLUSTER = pytest.StashKey[Lapse]()
 @pytest.fixture(scope="session")
 def lapse_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
     """The cluster of `lapse up -- pytest`, or else one with the options in $LAPSE_UP."""
-    if os.environ.get("LAPSE_CLUSTER") and "PYTEST_XDIST_WORKER" not in os.environ:
+    if os.environ.get("LAPSE_CLUSTER"):
         yield os.environ["LAPSE_CLUSTER"]
         return
     # The cluster lasts while `cat` has input, so it ends with this process however that ends.
@@ -36,17 +38,30 @@ def lapse_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
         process.communicate()
 
 
+@contextmanager
+def _turn_at(cluster: Lapse) -> Iterator[None]:
+    """The workers of pytest-xdist run side by side, and would reset a shared cluster under one another."""
+    folder = os.open(os.path.dirname(cluster.variables["LAPSE_DIR_A"]), os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        fcntl.flock(folder, fcntl.LOCK_UN)  # A process that the test forked may have it open too.
+        os.close(folder)
+
+
 @pytest.fixture
 def lapse(lapse_cluster: str, request: pytest.FixtureRequest,
           tmp_path_factory: pytest.TempPathFactory) -> Iterator[Lapse]:
     cluster = Lapse(lapse_cluster, tmp_path_factory.mktemp("lapse"))
-    cluster.reset()
-    clock = time.time() - time.monotonic()
-    request.node.stash[_CLUSTER] = cluster
-    yield cluster
-    # Pytest reads this process's clock too, and so do the tests that have no cluster.
-    if abs(time.time() - time.monotonic() - clock) > 0.01:
+    with _turn_at(cluster):
         cluster.reset()
+        clock = time.time() - time.monotonic()
+        request.node.stash[_CLUSTER] = cluster
+        yield cluster
+        # Pytest reads this process's clock too, and so do the tests that have no cluster.
+        if abs(time.time() - time.monotonic() - clock) > 0.01:
+            cluster.reset()
 
 
 @pytest.hookimpl(trylast=True)

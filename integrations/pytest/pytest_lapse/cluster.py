@@ -1,7 +1,9 @@
 """A running cluster, through the `lapse` command."""
 
 import json
+import os
 import subprocess
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,8 +40,9 @@ class Lapse:
         self._cluster = cluster
         self._folder = folder
         self._rules: list[str] = []
-        self._variables: dict[str, str] = json.loads(self.run("env", "--json"))
-        self.url = self._variables["LAPSE_URL"]
+        self.variables: dict[str, str] = json.loads(self.run("env", "--json"))
+        """As `lapse env` gives them."""
+        self.url = self.variables["LAPSE_URL"]
         """Always leads to the current primary."""
 
     def run(self, command: str, *words: str, allowed: tuple[int, ...] = (0,)) -> str:
@@ -51,7 +54,7 @@ class Lapse:
         return done.stdout
 
     def node_url(self, node: str) -> str:
-        return self._variables["LAPSE_NODE_" + node.upper().replace("-", "_")]
+        return self.variables["LAPSE_NODE_" + node.upper().replace("-", "_")]
 
     def status(self) -> dict[str, Any]:
         return dict(json.loads(self.run("status", "--json")))
@@ -82,7 +85,13 @@ class Lapse:
 
     def clock(self, owner: str, offset: str, *, drift: str | None = None) -> None:
         """Sets the clock of a node, of "app" or of "all", as an offset from true time."""
-        self.run("clock", owner, offset, *([f"--drift={drift}"] if drift else []))
+        said = self.run("clock", owner, offset, *([f"--drift={drift}"] if drift else []))
+        if owner in ("app", "all") and "LAPSE_CLOCK" not in os.environ:
+            said = "the clock cannot be moved for this process; run it as: lapse up -- pytest"
+        if "cannot be moved" in said:
+            if owner == "app":
+                raise LapseError(said.strip())
+            warnings.warn(said.strip())
 
     def sync(self, *nodes: str) -> None:
         self.run("sync", *nodes)

@@ -13,4 +13,5 @@ test("a forbidden anomaly fails", withLapse(async (lapse) => {
 
 test("the next one starts afresh", withLapse(async (lapse) => {
   expect(await lapse.primary()).toBe("a");
+  await expect(lapse.clock("app", "+1h")).rejects.toThrow("lapse up --");
 }), 60000);
