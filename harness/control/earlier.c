@@ -74,6 +74,10 @@ void earlier_add_to_judgement(const struct earlier *earlier, const char *when,
                               struct judgement *judgement)
 {
     judgement->judged += earlier->judged;
+    /* It counts only what is held, and would seem to deny a loss that was found earlier. */
+    if (earlier->checks[CHECK_LOST_WRITE].counts[0] > 0) {
+        judgement->writes = (struct write_toll){0};
+    }
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         const struct earlier_check *kept = &earlier->checks[check];
         struct check_result *result = &judgement->checks[check];

@@ -22,7 +22,9 @@ struct judge {
     struct earlier trimmed;
     struct earlier before_resets;
     size_t earlier_verdicts;
+    size_t earlier_failures;
     size_t reported; /* how many operations the last verdict covered */
+    bool has_passed; /* whether it passed */
 
     /* The job in hand, while there is a stream. It gives a verdict, or else adds to `sum`. */
     struct snapshot *snapshot;
@@ -30,7 +32,8 @@ struct judge {
     struct buffer output;
     struct judge_job job;
     struct earlier *sum;
-    size_t operations;
+    size_t operations; /* that it adds */
+    size_t covered;    /* all the operations since the reset, when it began */
 };
 
 static size_t operations_so_far(const struct judge *judge)
@@ -61,13 +64,21 @@ static void miss(struct earlier *sum, size_t operations)
     sum->missed += operations;
 }
 
+static void tell(struct judge *judge, int status, const char *text)
+{
+    if (status != EXIT_BAD_INPUT) {
+        judge->reported = judge->covered;
+        judge->has_passed = status == EXIT_AS_EXPECTED;
+    }
+    judge->job.handler(judge->job.context, status, text);
+}
+
 static void deliver(struct judge *judge, const struct error *error)
 {
     if (judge->sum == NULL && error != NULL) {
-        judge->job.handler(judge->job.context, EXIT_BAD_INPUT, error->message);
+        tell(judge, EXIT_BAD_INPUT, error->message);
     } else if (judge->sum == NULL) {
-        judge->job.handler(judge->job.context, judge->output.data[0],
-                           buffer_text(&judge->output) + 1);
+        tell(judge, judge->output.data[0], buffer_text(&judge->output) + 1);
     } else if (error != NULL) {
         miss(judge->sum, judge->operations);
     } else {
@@ -109,6 +120,7 @@ static void start_snapshot(struct judge *judge, struct earlier *sum)
         .write = write_findings, .done = on_snapshot_done, .context = judge};
     struct error error;
     judge->sum = sum;
+    judge->covered = operations_so_far(judge);
     judge->operations = history->operations.count - history->kept.count;
     judge->snapshot = host_start_snapshot(judge->host, &request, &error);
     if (judge->snapshot == NULL) {
@@ -128,6 +140,7 @@ static void retire(struct judge *judge)
         start_snapshot(judge, &judge->before_resets);
     } else if (judge->reported > 0) {
         judge->earlier_verdicts++;
+        judge->earlier_failures += !judge->has_passed;
     }
     judge->trimmed = (struct earlier){0};
     judge->reported = operations_so_far(judge);
@@ -141,7 +154,6 @@ static void take_job(struct judge *judge)
     if (judge->job.request == NULL) {
         retire(judge);
     } else {
-        judge->reported = operations_so_far(judge);
         start_snapshot(judge, NULL);
     }
 }
@@ -197,6 +209,7 @@ bool judge_is_idle(const struct judge *judge)
 void judge_add_findings(const struct judge *judge, struct verdict_request *request)
 {
     request->earlier_verdicts = judge->earlier_verdicts;
+    request->earlier_failures = judge->earlier_failures;
     request->trimmed = &judge->trimmed;
     request->before_resets = &judge->before_resets;
 }

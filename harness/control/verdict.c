@@ -46,13 +46,14 @@ static void describe(struct buffer *out, const struct report *report,
                      const struct verdict_request *request)
 {
     const char *folder = request->folder;
-    bool was_reset = request->earlier_verdicts > 0;
     const struct judgement *judgement = report->judgement;
     const struct outcome *outcome = outcome_of(report);
     if (judgement->judged == 0 && judgement->verdict <= VERDICT_PASS && report->failure == NULL) {
         report_describe_gaps(out, report);
-        buffer_printf(out, "No verdict: no client sent a command that the checks can judge%s.\n",
-                      was_reset ? " after the last reset" : "");
+        buffer_append_text(
+            out, request->earlier_verdicts > 0
+                     ? "Nothing is left to judge.\n"
+                     : "No verdict: no client sent a command that the checks can judge.\n");
         describe_about(out, report);
         return;
     }
@@ -98,8 +99,10 @@ int verdict_give(struct run_result *result, const struct verdict_request *reques
     describe_gone(&about, trimmed, "that did not fit in the history");
     describe_gone(&about, reset, "from before a reset");
     if (request->earlier_verdicts > 0) {
-        buffer_printf(&about, "Left out: what %zu earlier verdicts judged before a reset.",
-                      request->earlier_verdicts);
+        buffer_printf(&about, "Verdicts that were given before a reset: %zu passed",
+                      request->earlier_verdicts - request->earlier_failures);
+        buffer_printf(&about, request->earlier_failures > 0 ? ", and %zu did not." : ".",
+                      request->earlier_failures);
     }
     buffer_truncate(&about, slice_trim(buffer_slice(&about)).length);
     struct report report = run_report(result);

@@ -14,6 +14,7 @@ struct verdict_request {
     const struct earlier *trimmed;
     const struct earlier *before_resets;
     size_t earlier_verdicts; /* how many resets came after a verdict, and left nothing to count */
+    size_t earlier_failures; /* those of them that did not pass */
 };
 
 /* Judges the result, appends the verdict, and returns the exit status that goes with it. */

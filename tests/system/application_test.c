@@ -36,7 +36,10 @@ Test(application, a_reset_hides_nothing_that_no_verdict_has_told)
                                                    "cli get k\nlapse verdict\n");
     assert_contains(shell_expecting(1, "lapse up --forbid all -- sh test.sh true"),
                     "Before a reset: alice and bob");
-    shell_expecting(0, "lapse up --forbid all -- sh test.sh 'lapse verdict'");
+    assert_contains(shell_expecting(0, "lapse up --forbid all -- sh test.sh 'lapse verdict'"),
+                    "before a reset: 0 passed, and 1 did not.");
+    shell_expecting(1, "echo mine >report.html; "
+                       "lapse up --forbid all -- sh test.sh 'lapse verdict --out .'");
 }
 
 Test(application, a_cluster_in_the_background_gives_variables_and_verdicts)
