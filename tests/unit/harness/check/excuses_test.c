@@ -142,12 +142,13 @@ Test(excuses, an_unanswered_write_cannot_land_long_after_its_connection_closed)
 }
 
 #define CUT_OFF EVENT(partition, a, 4, ",'peer':'clients'") GAVE_UP
-#define HEALED(time) "{'event':'heal','start':" #time "000,'end':" #time "000}\n"
+#define HEALED_AT(time) "{'event':'heal','start':" #time "000,'end':" #time "000}\n"
 #define ABSENT(time) GET(a, time, "null")
 #define LANDS_LATE ABSENT(1000) ABSENT(1010) ABSENT(1020) ABSENT(1030) GET(a, 1040, "'late'")
 
 Test(excuses, a_partition_holds_an_unanswered_write_only_until_it_heals)
 {
-    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, CUT_OFF HEALED(990) LANDS_LATE);
-    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL, CUT_OFF HEALED(100) LANDS_LATE);
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, CUT_OFF HEALED_AT(990) LANDS_LATE);
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
+                 CUT_OFF HEALED_AT(100) LANDS_LATE);
 }
