@@ -2,6 +2,11 @@
 
 #include "harness/model/contents.h"
 
+enum {
+    FEW_OUTCOMES = 4,
+    BUCKET_COUNT = 256,
+};
+
 static bool is_identical(const struct model_value *a, const struct model_value *b)
 {
     return a->bytes.data == b->bytes.data && a->bytes.length == b->bytes.length &&
@@ -84,19 +89,55 @@ static const struct model_value *keep(struct value_store *store, const struct mo
     return stored != NULL && is_identical(value, stored) ? stored : value_store_keep(store, value);
 }
 
+/* The same for attempts that are alike, so deadlines are left out. */
+static uint64_t hash_of(const struct attempt *attempt)
+{
+    uint64_t hash = 0;
+    for (const struct key *key = attempt->first_key; key != NULL; key = key->next) {
+        if (key->touch.left != NULL) {
+            struct model_value contents = *key->touch.left;
+            contents.deadline = DEADLINE_NONE;
+            hash = hash_mix(hash, model_value_hash(&contents));
+        }
+    }
+    return hash;
+}
+
+static struct outcome_entry **place_in(struct outcome_entry **bucket, const struct attempt *attempt)
+{
+    while (*bucket != NULL && !is_alike(*bucket, attempt)) {
+        bucket = &(*bucket)->next_in_bucket;
+    }
+    return bucket;
+}
+
+/* Of the first outcome that is like the attempt, or else the empty one where it belongs. */
+static struct outcome_entry **place_of(struct outcomes *outcomes, const struct attempt *attempt)
+{
+    struct outcome_entry **place = place_in(&outcomes->few, attempt);
+    if (*place != NULL || outcomes->count < FEW_OUTCOMES) {
+        return place;
+    }
+    if (outcomes->buckets == NULL) {
+        outcomes->buckets = POOL_TAKE(outcomes->pool, struct outcome_entry *, BUCKET_COUNT);
+        memset(outcomes->buckets, 0, BUCKET_COUNT * sizeof(struct outcome_entry *));
+    }
+    return place_in(&outcomes->buckets[hash_of(attempt) % BUCKET_COUNT], attempt);
+}
+
 void outcomes_add(struct outcomes *outcomes, const struct attempt *attempt, struct pool_mark mark)
 {
-    struct outcome_entry **place = &outcomes->first;
-    for (; *place != NULL; place = &(*place)->next) {
-        if (is_alike(*place, attempt)) {
-            pool_release(&outcomes->store->pool, mark);
-            widen(outcomes->store, *place, attempt);
-            return;
-        }
+    struct outcome_entry **place = place_of(outcomes, attempt);
+    if (*place != NULL) {
+        pool_release(&outcomes->store->pool, mark);
+        widen(outcomes->store, *place, attempt);
+        return;
     }
     struct model_touch *touch = POOL_TAKE(outcomes->pool, struct model_touch, attempt->key_count);
     *place = POOL_TAKE(outcomes->pool, struct outcome_entry, 1);
-    **place = (struct outcome_entry){touch, attempt->key_count, attempt->is_guess, NULL};
+    **place = (struct outcome_entry){touch, attempt->key_count, .is_guess = attempt->is_guess};
+    *(outcomes->last != NULL ? &outcomes->last->next : &outcomes->first) = *place;
+    outcomes->last = *place;
     outcomes->count++;
     for (const struct key *key = attempt->first_key; key != NULL; key = key->next, touch++) {
         *touch = key->touch;

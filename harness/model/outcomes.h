@@ -21,13 +21,18 @@ struct outcome_entry {
     size_t count;
     bool is_guess;
     struct outcome_entry *next;
+    struct outcome_entry *next_in_bucket;
 };
 
 struct outcomes {
     struct value_store *store;
     struct pool *pool;
     struct outcome_entry *first;
+    struct outcome_entry *last;
     size_t count;
+    /* Most requests have few, which are not worth hashing. Later ones are in `buckets`. */
+    struct outcome_entry *few;
+    struct outcome_entry **buckets;
 };
 
 /* Adds what the attempt left, or widens an outcome that differs only by a neighbouring deadline.
