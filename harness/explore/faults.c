@@ -237,6 +237,10 @@ static void break_disk(struct planner *planner)
     if (may_exit) {
         planner_sleep(planner, 2000, 4000);
     }
+    /* After a failed save they refuse even a replica's PING, until a save succeeds. */
+    if (planner->venue != VENUE_SIMULATOR && *plan_setting(planner->plan, "save") != '\0') {
+        planner_send(planner, node, "BGSAVE SCHEDULE");
+    }
 }
 
 /* Operators */
