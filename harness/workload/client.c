@@ -21,8 +21,10 @@ struct workload_client {
     struct random random;
     struct timer *timer;
     struct connection *connections[SCENARIO_MAX_NODES];
-    size_t primary;                /* as far as it knows */
-    struct connection *connection; /* of this turn */
+    bool is_silent[SCENARIO_MAX_NODES]; /* it left the last command unanswered */
+    size_t primary;                     /* as far as it knows */
+    size_t node;                        /* of this turn */
+    struct connection *connection;      /* of this turn */
     /* In a Cluster, these stand in for the connections. */
     struct router *router;
     struct pipeline *pipeline;
@@ -65,6 +67,7 @@ static void on_reply(void *context, const struct resp_value *reply, const struct
     shared->refused += reply != NULL && reply->type == RESP_ERROR;
     shared->unanswered += reply == NULL;
     client->has_failed |= sends_elsewhere(reply);
+    client->is_silent[client->node] = reply == NULL;
     if (--client->waiting == 0) {
         rest(client);
     }
@@ -145,8 +148,9 @@ static void begin_pipeline(struct workload_client *client)
     int slot = slot_of_key(buffer_slice(&key));
     buffer_free(&key);
     client->primary = router_owner(client->router, slot);
+    client->node = choose_node(client);
     client->pipeline =
-        router_begin(client->router, slot, choose_node(client), timeout_of(client->turn.move));
+        router_begin(client->router, slot, client->node, timeout_of(client->turn.move));
 }
 
 static void choose_connection(struct workload_client *client)
@@ -156,7 +160,7 @@ static void choose_connection(struct workload_client *client)
         can_hear_of_primary(stage)) {
         client->primary = stage->primary;
     }
-    size_t node = choose_node(client);
+    size_t node = client->node = choose_node(client);
     if (client->connections[node] == NULL) {
         client->connections[node] = connection_new(stage, node, client->turn.client, REPLY_TIMEOUT);
     }
@@ -268,6 +272,12 @@ static void take_turn(void *context)
     client->turn.last.number = client->turn.target.number;
     (client->router != NULL ? begin_pipeline : choose_connection)(client);
     client->has_failed = false;
+    /* Drawn commands tie keys together, so dozens left unanswered would have too many orders to
+     * judge. Like a client library, it waits until a node that fell silent answers a greeting. */
+    if (client->turn.generator != NULL && client->is_silent[client->node]) {
+        send_command(client, &SLICE("PING"), 1, on_reply);
+        return;
+    }
     send_select(client);
     send_move(client);
     send_wait(client);
