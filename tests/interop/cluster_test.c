@@ -50,24 +50,24 @@ Test(clusters, scenarios_pass_and_repeat)
 
 Test(clusters, clients_follow_moves_and_failovers)
 {
-    write_file(
-        "s.yaml", THREE_SHARDS
-        "steps:\n"
-        "  - move_slot: {key: '{b}', to: c, finish: false}\n"
-        "  - fill: {at: a, keys: 300, prefix: '{b}'}\n"
-        "  - {at: c, send: DBSIZE, expect: 300}\n"
-        "  - {move_slot: {key: '{b}', to: b}, may_fail: true}\n"
-        "  - move_slot: {key: '{b}', to: c}\n"
-        "  - move_slot: {slot: 3300, to: e}\n"
-        "  - {at: b, send: DBSIZE, expect: 300}\n"
-        "  - workload: {kind: mixed, for: 4s, rate: 50}\n"
-        "  - workload: {kind: lock, for: 4s, rate: 50}\n"
-        "  - sleep: 1s\n  - move_slot: {key: '{mixed}', to: c, finish: false}\n"
-        "  - sleep: 1s\n  - move_slot: {key: '{mixed}', to: c}\n"
-        "  - {failover: d, planned: true}\n  - sleep: 3s\n  - sync: all\n"
-        "  - failover: e\n  - start: b\n  - {at: b, info: role, expect: slave, within: 20s}\n"
-        "  - sync: all\n  - failover: all\n  - {at: a, info: role, expect: master}\n"
-        "forbid: [lost-write, double-lock]\n");
+    write_file("s.yaml",
+               THREE_SHARDS "steps:\n"
+                            "  - move_slot: {key: '{b}', to: c, finish: false}\n"
+                            "  - fill: {at: a, keys: 300, prefix: '{b}'}\n"
+                            "  - {at: c, send: DBSIZE, expect: 300}\n"
+                            "  - {move_slot: {key: '{b}', to: b}, may_fail: true}\n"
+                            "  - move_slot: {key: '{b}', to: c}\n"
+                            "  - move_slot: {slot: 3300, to: e}\n"
+                            "  - {at: b, send: DBSIZE, expect: 300}\n"
+                            "  - workload: {kind: mixed, for: 4s, rate: 50}\n"
+                            "  - workload: {kind: lock, for: 4s, rate: 50}\n"
+                            "  - sleep: 1s\n  - move_slot: {key: '{mixed}', to: c, finish: false}\n"
+                            "  - sleep: 1s\n  - move_slot: {key: '{mixed}', to: c}\n"
+                            "  - {failover: d, planned: true}\n  - sleep: 3s\n  - sync: all\n"
+                            "  - failover: e\n  - start: b\n  - sync: all\n"
+                            "  - {at: b, info: role, expect: slave}\n  - failover: all\n  - {at: "
+                            "a, info: role, expect: master}\n"
+                            "forbid: [lost-write, double-lock]\n");
     const char *output =
         shell_expecting(0, textf("lapse run s.yaml --sim --server %s --out out", real_redis()));
     assert_contains(output, "finish that move first");

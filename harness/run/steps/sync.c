@@ -271,15 +271,51 @@ static bool is_replica(const struct run *run, size_t node)
     return run->stage.nodes[node].upstream != NODE_NONE;
 }
 
+static bool is_running_primary(const struct stage *stage, size_t node)
+{
+    return stage->nodes[node].state == NODE_RUNNING && stage->nodes[node].upstream == NODE_NONE;
+}
+
+/* A primary that was replaced while it was away is about to become a replica. */
+static bool awaits_demotion(const struct run *run)
+{
+    const struct stage *stage = &run->stage;
+    const struct scenario *scenario = stage->scenario;
+    bool has_one_primary_each =
+        scenario_is_cluster(scenario) ||
+        (scenario_has_elections(scenario) && scenario_shard_count(scenario) == 1);
+    for (size_t node = 0; has_one_primary_each && node < scenario->nodes.count; node++) {
+        for (size_t other = 0; other < node; other++) {
+            if (is_running_primary(stage, node) && is_running_primary(stage, other) &&
+                stage->nodes[node].shard == stage->nodes[other].shard &&
+                !links_have_fault(run->links, node, other)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void begin_step(struct task *task);
+
+static void survey_roles(struct task *task)
+{
+    task_survey(task, begin_step);
+}
+
 static void begin_step(struct task *task)
 {
+    if (task->step.nodes == 0 && awaits_demotion(task->run) && task_retry(task, survey_roles)) {
+        return;
+    }
     uint32_t nodes = task->step.nodes != 0 ? task->step.nodes : running_replicas(task, is_replica);
     begin_waiting(task, (struct sync_wait){.behind = nodes, .is_judged = true});
 }
 
 void step_sync(struct task *task)
 {
-    task_survey(task, begin_step);
+    task_allow(task, task->step.within_us > 0 ? task->step.within_us : PATIENCE_US);
+    survey_roles(task);
 }
 
 static void begin_first(struct task *task)
