@@ -18,6 +18,7 @@ struct inspection {
     struct checking *checking;
     int node;
     bool is_replica;
+    bool is_for_fields; /* alone, as a Cluster takes longer over them */
     int tenure;
     struct range during;
     int64_t due_before_ms; /* the lowest that its clock read meanwhile */
@@ -49,6 +50,8 @@ static int64_t allowance_us(const struct inspection *inspection, int64_t time)
     bool is_exact = slice_is(stalls_setting(stalls, node, "expire-engine", "", ever), "exact");
     int64_t ticks = inspection->is_replica ? LOCAL_TICKS_FOR_A_KEY * (keys + 1)
                                            : PASSES * (keys / KEYS_IN_A_TICK + 1);
+    /* In a Cluster, Redis reaps the fields of only one slot in a tick. */
+    ticks += inspection->is_for_fields ? PASSES * keys : 0;
     return stalls_patience_us(stalls) +
            (is_exact ? tick_us + keys * EXACT_US_FOR_A_KEY : tick_us * ticks);
 }
@@ -176,7 +179,11 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
     for (int key = 0; key < (int)checking->facts.keys.all.count; key++) {
         enum standing standing = standing_of(inspection, key);
         counts[standing]++;
-        if ((standing == OVERDUE || standing == MAY_HAVE_FIELDS_DUE) && !inspection->is_replica &&
+        bool is_judged = inspection->is_for_fields
+                             ? standing == MAY_HAVE_FIELDS_DUE
+                             : standing == OVERDUE ||
+                                   (standing == MAY_HAVE_FIELDS_DUE && !checking->facts.is_cluster);
+        if (is_judged && !inspection->is_replica &&
             stream_keeps(inspection, sample, key, standing)) {
             report_key(inspection, key, standing, "stream");
             return false;
@@ -252,6 +259,11 @@ static void judge(struct checking *checking)
         inspection.node = (int)node;
         inspection.is_replica = false;
         judge_samples(&inspection, can_count);
+        if (checking->facts.is_cluster) {
+            inspection.is_for_fields = true;
+            judge_samples(&inspection, false);
+            inspection.is_for_fields = false;
+        }
         inspection.is_replica = true;
         if (checking->facts.nodes[node].has_local_keys) {
             judge_samples(&inspection, can_count);

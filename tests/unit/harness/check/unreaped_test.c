@@ -88,3 +88,17 @@ Test(unreaped, a_stream_shows_a_field_that_is_overdue)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  FIELD_DUE STREAM("'HDEL','h','f'", 70, 200) INFO(a, 920, 70, "'keys':1"));
 }
+
+#define FIELD_KEPT(config, time)                                                                   \
+    CONFIG(a, config)                                                                              \
+    LINKED OP(1, a, "'HSETEX','k','PX','100','FIELDS','1','f','v'", 10, "1")                       \
+        STREAM("'HSETEX','k','PXAT','1000110','FIELDS','1','f','v'", 50, 11)                       \
+            INFO(a, time, 50, "'keys':1")
+
+Test(unreaped, a_cluster_has_longer_for_fields)
+{
+    assert_check(check, VERDICT_VIOLATION, "a field of key k", FIELD_KEPT("", 1000));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FIELD_KEPT("['cluster-enabled','yes']", 1000));
+    assert_check(check, VERDICT_VIOLATION, "a field of key k",
+                 FIELD_KEPT("['cluster-enabled','yes']", 1300));
+}
