@@ -40,7 +40,7 @@ size_t planner_pick_victim(struct planner *planner)
     return planner_pick(planner, primary && planner_maybe(planner, 0.35) ? primary : running);
 }
 
-struct step planner_command(struct planner *planner, size_t node, const char *command)
+static struct step step_that_sends(struct planner *planner, size_t node, const char *command)
 {
     struct step step = {.kind = STEP_SEND, .node = node, .may_fail = true};
     bool is_well_formed = scenario_split_command(planner->plan, slice_of(command), &step.command);
@@ -55,8 +55,45 @@ void planner_send(struct planner *planner, size_t node, const char *format, ...)
     va_start(values, format);
     buffer_vprintf(&command, format, values);
     va_end(values);
-    planner_add(planner, planner_command(planner, node, buffer_text(&command)));
+    planner_add(planner, step_that_sends(planner, node, buffer_text(&command)));
     buffer_free(&command);
+}
+
+void planner_send_as(struct planner *planner, size_t node, const char *client, const char *command)
+{
+    struct step step = step_that_sends(planner, node, command);
+    step.client = client;
+    planner_add(planner, step);
+}
+
+void planner_send_ahead(struct planner *planner, size_t node, const char *client,
+                        const char *command)
+{
+    struct step step = step_that_sends(planner, node, command);
+    step.client = client;
+    step.waits = GIVEN(0);
+    planner_add(planner, step);
+}
+
+/* Its connection may have been lost since its last SELECT. */
+void planner_send_in(struct planner *planner, size_t node, int db, const char *command)
+{
+    char *select = text_format("SELECT %d", db);
+    planner_send_as(planner, node, "roamer", select);
+    planner_send_as(planner, node, "roamer", command);
+    free(select);
+}
+
+void planner_write_marker(struct planner *planner, size_t node)
+{
+    planner_send(planner, node, "SET marker m%zu", planner->plan->steps.count);
+}
+
+void planner_write_as(struct planner *planner, size_t node, const char *client)
+{
+    char *command = text_format("SET %s m%zu", client, planner->plan->steps.count);
+    planner_send_as(planner, node, client, command);
+    free(command);
 }
 
 bool planner_has_real_aof(const struct planner *planner)
@@ -79,6 +116,13 @@ void planner_take_down(struct planner *planner, size_t node)
         endings[random_below(&planner->random, planner->venue == VENUE_REAL_TIME ? 2 : 3)];
     bool could_refuse = ending == STEP_STOP && may_refuse_to_stop(planner, node);
     planner_act(planner, could_refuse ? STEP_KILL : ending, node);
+}
+
+void planner_break_disk(struct planner *planner, size_t node)
+{
+    static const enum disk_fault kinds[] = {DISK_FULL, DISK_SYNC_FAILS, DISK_SHORT_WRITES};
+    enum disk_fault kind = kinds[random_below(&planner->random, COUNT_OF(kinds))];
+    planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = kind});
 }
 
 void planner_bring_back(struct planner *planner)

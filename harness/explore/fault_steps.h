@@ -15,11 +15,21 @@ uint32_t planner_replicas(const struct planner *planner);
 /* The primary is one node of several, but the most happens to it. */
 size_t planner_pick_victim(struct planner *planner);
 
-/* A step that sends the command, and lets it fail. */
-struct step planner_command(struct planner *planner, size_t node, const char *command);
+/* Each of these sends a command, and lets it fail. */
 PRINTF_LIKE(3, 4)
 void planner_send(struct planner *planner, size_t node, const char *format, ...);
+void planner_send_as(struct planner *planner, size_t node, const char *client, const char *command);
+/* The next step does not wait for the reply. */
+void planner_send_ahead(struct planner *planner, size_t node, const char *client,
+                        const char *command);
+void planner_send_in(struct planner *planner, size_t node, int db, const char *command);
+/* To a key that no workload touches. */
+void planner_write_marker(struct planner *planner, size_t node);
+/* Likewise, to the key with that client's name. */
+void planner_write_as(struct planner *planner, size_t node, const char *client);
+
 /* By a kill, a shutdown or a power loss. */
 void planner_take_down(struct planner *planner, size_t node);
+void planner_break_disk(struct planner *planner, size_t node);
 /* Every node, after a while. */
 void planner_bring_back(struct planner *planner);

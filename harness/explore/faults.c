@@ -215,7 +215,6 @@ static void save_while_ahead(struct planner *planner)
 
 static void break_disk(struct planner *planner)
 {
-    static const enum disk_fault kinds[] = {DISK_FULL, DISK_SYNC_FAILS, DISK_SHORT_WRITES};
     /* When the AOF cannot be written, Redis and Valkey exit on purpose: on a replica, and under
      * `appendfsync always`. They notice a mended disk within a second. */
     bool may_exit = planner_has_real_aof(planner);
@@ -223,8 +222,7 @@ static void break_disk(struct planner *planner)
         return;
     }
     size_t node = may_exit ? planner->situation.primary : planner_pick_victim(planner);
-    enum disk_fault kind = kinds[random_below(&planner->random, COUNT_OF(kinds))];
-    planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = kind});
+    planner_break_disk(planner, node);
     if (planner_maybe(planner, 0.5)) {
         save(planner, node);
     }
@@ -296,6 +294,7 @@ const struct fault faults[] = {
     {3, .add = crash_inside_a_save, .needs = VENUE_VIRTUAL_TIME},
     {4, .add = probe_durability, .needs = VENUE_VIRTUAL_TIME},
     {3, .add = probe_replica_durability, .needs = VENUE_VIRTUAL_TIME},
+    {3, .add = probe_failing_disk, .needs = VENUE_SIMULATOR},
     {3, .add = probe_large_value},
     {3, .add = probe_reaping},
     {3, .add = save_while_ahead},
@@ -303,6 +302,12 @@ const struct fault faults[] = {
     {4, .add = send_admin_command},
     {3, .add = probe_pause},
     {2, .add = probe_min_replicas},
+    {2, .add = probe_shutdown, .only_with = "shutdown-timeout"},
+    {1, .add = probe_flood},
+    {5, .add = probe_slow_sync, .only_with = "repl-backlog-size"},
+    {2, .add = probe_reload, .needs = VENUE_SIMULATOR},
+    {25, .add = probe_eviction, .only_with = "maxmemory"},
+    {2, .add = probe_waking},
     {3, .add = suspend_reaping},
     {2, .add = burst_of_writes},
     {1, .add = switch_engine, .needs = VENUE_SIMULATOR},

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "harness/explore/planner.h"
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
 
 #define FAULTS_US (60 * SECOND)
 /* At the usual rate, sampling would cost more than all the rest. */
@@ -101,7 +102,8 @@ static const struct fault *draw_fault(struct planner *planner, uint64_t favoured
     const struct fault *table = has_elections ? election_faults : faults;
     for (size_t i = 0; i < (has_elections ? election_fault_count : fault_count); i++) {
         uint64_t weight = table[i].weight * (favoured >> i & 1 ? 20 : 1);
-        if (planner->venue >= table[i].needs) {
+        if (planner->venue >= table[i].needs &&
+            (table[i].only_with == NULL || planner_has_setting(planner, table[i].only_with))) {
             total += weight;
             drawn = random_below(&planner->random, total) < weight ? &table[i] : drawn;
         }
@@ -137,6 +139,18 @@ static void draw_faults(struct planner *planner)
     }
 }
 
+/* Busy clients hide a node that does its periodic work only when a command comes. */
+static void draw_quiet_ending(struct planner *planner)
+{
+    bool has_files =
+        planner_has_setting(planner, "appendonly") || planner_has_setting(planner, "save");
+    if (planner->venue >= VENUE_VIRTUAL_TIME && has_files && planner_maybe(planner, 0.4)) {
+        planner_converge(planner);
+        planner_sleep(planner, 5000, 10000);
+        probe_last_write(planner);
+    }
+}
+
 struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology topology,
                           struct optional workload)
 {
@@ -155,6 +169,9 @@ struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology top
     }
     draw_workloads(&planner, workload);
     draw_faults(&planner);
+    if (topology == PLAN_REPLICATION) {
+        draw_quiet_ending(&planner);
+    }
     (topology == PLAN_REPLICATION ? planner_converge : converge_by_election)(&planner);
     return plan;
 }

@@ -18,6 +18,7 @@ struct fault {
     unsigned weight;
     void (*add)(struct planner *planner);
     enum venue needs;
+    const char *only_with; /* a directive that the plan must set */
 };
 
 extern const struct fault faults[];

@@ -3,6 +3,10 @@
 
 #include "harness/explore/planner.h"
 
+enum {
+    DATABASES = 16
+};
+
 /* FAILOVER loses nothing, and tells a blocked client of the demotion. */
 void probe_failover(struct planner *planner);
 /* One that no replica can take up leaves the primary taking writes. */
@@ -11,10 +15,28 @@ void probe_abandoned_failover(struct planner *planner);
 void probe_pause(struct planner *planner);
 /* A primary refuses writes once its replicas are silent, and takes them when they are back. */
 void probe_min_replicas(struct planner *planner);
+/* A primary that is stopped hands its last writes to its replicas. */
+void probe_shutdown(struct planner *planner);
+/* A replica that falls far behind gets every write in the end, or starts again. */
+void probe_flood(struct planner *planner);
+/* A full sync that is cut short leaves nothing to resume from. It needs a small backlog. */
+void probe_slow_sync(struct planner *planner);
+
 /* What a node has said is on its disk, or has had time to put there, is there after a crash. */
 void probe_durability(struct planner *planner);
 void probe_replica_durability(struct planner *planner);
+/* Nor does it say so of what a failing disk did not take. */
+void probe_failing_disk(struct planner *planner);
+/* It is for after the workloads. */
+void probe_last_write(struct planner *planner);
+/* A node that loads its own file in place changes nothing. */
+void probe_reload(struct planner *planner);
+
 /* A value that is far larger than a workload's comes back whole from a file, and on a replica. */
 void probe_large_value(struct planner *planner);
 /* Keys and fields that nobody asks for again are reaped, in any database. */
 void probe_reaping(struct planner *planner);
+/* Only a primary that may write evicts, and it tells its replicas, its AOF and its subscribers. */
+void probe_eviction(struct planner *planner);
+/* A client is woken by a key that comes from another database. */
+void probe_waking(struct planner *planner);

@@ -31,6 +31,7 @@ static const struct choice {
     {"replica-serve-stale-data", 0.1, .values = {"no"}},
     {"min-replicas-to-write", 0.15, .values = {"1", "1", "1", "2"}},
     {"min-replicas-max-lag", 0.8, {"1", "2", "4"}, .only_with = "min-replicas-to-write"},
+    {"shutdown-timeout", 0.5, .values = {"5"}, .needs = VENUE_SIMULATOR},
 
     {"save", 0.4, .values = {"1 1", "5 10", "3600 1"}},
     {"rdbcompression", 0.15, .values = {"no"}},

@@ -1,0 +1,131 @@
+/* Probes of what comes back from a file. */
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+static void secure(struct planner *planner, size_t node)
+{
+    planner_send(planner, node, "%s",
+                 planner_has_setting(planner, "appendonly") ? "WAITAOF 1 0 1500" : "SAVE");
+}
+
+static void crash_after_a_promise(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    bool appends = planner_has_setting(planner, "appendonly");
+    if (appends && planner_maybe(planner, 0.3)) {
+        planner_send(planner, node, "CONFIG SET appendonly no");
+        planner_sleep(planner, 100, 1600);
+        planner_send(planner, node, "CONFIG SET appendonly yes");
+    }
+    /* A sync that is under way when the marker is written does not cover it. */
+    if (appends && planner_maybe(planner, 0.5)) {
+        planner_write_as(planner, node, "rival");
+        planner_send_ahead(planner, node, "rival", "WAITAOF 1 0 1500");
+    }
+    planner_write_marker(planner, node);
+    if (planner_maybe(planner, 0.5)) {
+        secure(planner, node);
+    } else {
+        if (!appends && planner_maybe(planner, 0.5)) {
+            planner_send(planner, node, "BGSAVE");
+        }
+        planner_sleep(planner, 3000, 6000);
+    }
+    planner_act(planner, planner_maybe(planner, 0.8) ? STEP_POWER_LOSS : STEP_KILL, node);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
+}
+
+/* The second crash finds a file that was mended after the first, and then appended to. */
+void probe_durability(struct planner *planner)
+{
+    crash_after_a_promise(planner);
+    if (planner_maybe(planner, 0.3)) {
+        crash_after_a_promise(planner);
+    }
+}
+
+/* It comes back cut off, so that it shows what it has loaded. */
+void probe_replica_durability(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t primary = planner->situation.primary;
+    uint32_t followers = planner_followers(planner, primary);
+    size_t node = planner_pick(planner, followers);
+    planner_sleep(planner, 2000, 8000);
+    planner_write_marker(planner, primary);
+    planner_send(planner, primary, "WAIT %d 1000", __builtin_popcount(followers));
+    if (!planner_has_setting(planner, "appendonly")) {
+        planner_send(planner, node, "SAVE");
+    } else if (planner_maybe(planner, 0.5)) {
+        planner_write_marker(planner, primary);
+        planner_send(planner, primary, "WAITAOF 0 %d 1500", __builtin_popcount(followers));
+    } else {
+        planner_sleep(planner, 3000, 6000);
+    }
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
+    planner_take_down(planner, node);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
+    planner_sleep(planner, 100, 1600);
+    planner_heal_links(planner);
+}
+
+static void write_and_secure(struct planner *planner, size_t node)
+{
+    planner_write_marker(planner, node);
+    secure(planner, node);
+}
+
+void probe_failing_disk(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    write_and_secure(planner, node);
+    planner_break_disk(planner, node);
+    if (planner_maybe(planner, 0.5)) {
+        write_and_secure(planner, node);
+    } else {
+        planner_send(planner, node, "BGSAVE");
+        planner_sleep(planner, 2000, 4000);
+        planner_write_marker(planner, node);
+    }
+    if (planner_maybe(planner, 0.4)) {
+        planner_mend_disks(planner);
+        planner_sleep(planner, 100, 6400);
+        write_and_secure(planner, node);
+    }
+    planner_take_down(planner, node);
+    planner_mend_disks(planner);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
+}
+
+void probe_reload(struct planner *planner)
+{
+    bool from_aof = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5);
+    planner_send(planner, planner_pick_victim(planner), "DEBUG %s",
+                 from_aof ? "LOADAOF" : "RELOAD");
+}
+
+/* No later write comes to start the sync or the save that the last one is owed. */
+void probe_last_write(struct planner *planner)
+{
+    static const char *const writes[] = {
+        "SET last changed", "DEL last", "PERSIST last", "PEXPIRE last 900000", "FLUSHDB",
+    };
+    size_t node = planner->situation.primary;
+    int db = DATABASES - 1;
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    planner_send_in(planner, node, db, "SET last first PX 600000");
+    planner_sleep(planner, 1000, 8000);
+    if (planner_maybe(planner, 0.5)) {
+        planner_send(planner, node, "%s",
+                     planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "BGSAVE");
+    }
+    planner_send_in(planner, node, db, writes[random_below(&planner->random, COUNT_OF(writes))]);
+    planner_sleep(planner, 6000, 12000);
+    planner_take_down(planner, node);
+    planner_bring_back(planner);
+    planner_send_in(planner, node, db, "PTTL last");
+    planner_send_in(planner, node, db, "GET last");
+}

@@ -1,0 +1,148 @@
+/* Probes with keys and values that no workload makes. */
+#include <inttypes.h>
+
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+enum {
+    MOST_ELEMENTS = 160 /* past the batches in which servers pack, rewrite and reap them */
+};
+
+/* Of any width and either sign, as each has an encoding of its own. */
+static int64_t draw_integer(struct planner *planner)
+{
+    int64_t power = INT64_C(1) << random_below(&planner->random, 40);
+    int64_t number = power + random_between(&planner->random, -1, 1);
+    return planner_maybe(planner, 0.5) ? number : -number;
+}
+
+enum element_parts {
+    NAME_FIRST = 1 << 0,
+    INTEGER = 1 << 1,
+    NAME_LAST = 1 << 2,
+};
+
+static void send_elements(struct planner *planner, int db, const char *head, unsigned parts,
+                          int64_t count)
+{
+    struct buffer command = {0};
+    buffer_append_text(&command, head);
+    for (int64_t i = 0; i < count; i++) {
+        if (parts & NAME_FIRST) {
+            buffer_printf(&command, " e%" PRId64, i);
+        }
+        if (parts & INTEGER) {
+            buffer_printf(&command, " %" PRId64, draw_integer(planner));
+        }
+        if (parts & NAME_LAST) {
+            buffer_printf(&command, " e%" PRId64, i);
+        }
+    }
+    planner_send_in(planner, planner->situation.primary, db, buffer_text(&command));
+    buffer_free(&command);
+}
+
+static void expire_fields(struct planner *planner, int db, const char *key, int64_t most)
+{
+    int64_t count = planner_maybe(planner, 0.3) ? most : random_between(&planner->random, 1, most);
+    char *head = text_format("HPEXPIRE %s %" PRId64 " FIELDS %" PRId64, key,
+                             planner_size(planner, 200, 25600), count);
+    send_elements(planner, db, head, NAME_FIRST, count);
+    free(head);
+}
+
+static const struct large_value {
+    const char *write;
+    unsigned parts;
+    const char *read;
+} large_values[] = {
+    {"RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1"},
+    {"SADD large", INTEGER, "SMEMBERS large"},
+    {"SADD large", NAME_FIRST, "SMEMBERS large"},
+    {"ZADD large", INTEGER | NAME_LAST, "ZRANGE large 0 -1 WITHSCORES"},
+    {"HSET large", NAME_FIRST | INTEGER, "HGETALL large"},
+    {"SETRANGE large 16380 tail", 0, "GET large"},
+    {"EVAL \"for i=1,130 do redis.call('xadd',KEYS[1],i..'-1','f'..i%2,i) end\" 1 large", 0,
+     "XRANGE large - +"},
+};
+
+void probe_large_value(struct planner *planner)
+{
+    const struct large_value *value =
+        &large_values[random_below(&planner->random, COUNT_OF(large_values))];
+    size_t node = planner->situation.primary;
+    int db = (int)random_below(&planner->random, DATABASES);
+    int64_t count = random_between(&planner->random, MOST_ELEMENTS / 3, MOST_ELEMENTS);
+    planner_send_in(planner, node, db, "DEL large");
+    send_elements(planner, db, value->write, value->parts, count);
+    if (slice_starts_with(slice_of(value->write), "HSET")) {
+        expire_fields(planner, db, "large", count);
+    }
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_in(planner, node, db, "PEXPIRE large 5000000000"); /* too long for 32 bits */
+    }
+    planner_send(planner, node, "%s",
+                 planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "SAVE");
+    planner_sleep(planner, 100, 1600);
+    planner_take_down(planner, node);
+    planner_bring_back(planner);
+    planner_send_in(planner, node, db, value->read);
+    planner_send_in(planner, node, db, "PTTL large");
+    planner_sleep(planner, 1000, 4000);
+    planner_send_in(planner, planner_pick(planner, planner_replicas(planner)), db, value->read);
+}
+
+/* The faults that follow may change the primary before they are due. */
+void probe_reaping(struct planner *planner)
+{
+    int db = (int)random_below(&planner->random, DATABASES);
+    if (planner_maybe(planner, 0.5)) {
+        int64_t count = planner_size(planner, 2, MOST_ELEMENTS);
+        send_elements(planner, db, "HSET idle-hash", NAME_FIRST | INTEGER, count);
+        expire_fields(planner, db, "idle-hash", count);
+    } else {
+        char *command = text_format("SET idle m%zu PX %" PRId64, planner->plan->steps.count,
+                                    planner_size(planner, 200, 25600));
+        planner_send_in(planner, planner->situation.primary, db, command);
+        free(command);
+    }
+}
+
+void probe_eviction(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    for (int64_t count = random_between(&planner->random, 1, 6); count > 0; count--) {
+        char *command = text_format("EVAL \"redis.call('setrange',KEYS[1],8000,'tail') "
+                                    "redis.call('pexpire',KEYS[1],9000)\" 1 ballast:%" PRId64,
+                                    count);
+        planner_send_in(planner, primary, (int)random_below(&planner->random, DATABASES), command);
+        free(command);
+    }
+    /* Neither a replica nor a primary that is paused may evict, however low the limit. */
+    size_t node = planner_pick_victim(planner);
+    if (node == primary) {
+        planner_send(planner, node, "CLIENT PAUSE 2000 WRITE");
+        planner_sleep(planner, 600, 1200);
+    }
+    planner_send(planner, node, "CONFIG SET maxmemory 1");
+    planner_sleep(planner, 100, 400);
+    planner_send(planner, node, "CONFIG SET maxmemory %s",
+                 plan_setting(planner->plan, "maxmemory"));
+}
+
+/* The list is made in the database next to the waiter's, which no workload uses either. */
+void probe_waking(struct planner *planner)
+{
+    static const char *const deliveries[] = {"MOVE awaited 14", "COPY awaited awaited DB 14",
+                                             "SWAPDB 13 14", "SWAPDB 14 13"};
+    size_t node = planner->situation.primary;
+    planner_send_in(planner, node, 14, "DEL awaited");
+    planner_send_ahead(planner, node, "receiver", "SELECT 14");
+    planner_send_ahead(planner, node, "receiver", "BLPOP awaited 4");
+    planner_send_ahead(planner, node, "receiver", "WAIT 1 1000");
+    planner_send_in(planner, node, 13, "RPUSH awaited first second");
+    planner_send_in(planner, node, 13, "PEXPIRE awaited 8000");
+    planner_sleep(planner, 10, 640);
+    planner_send_in(planner, node, 13,
+                    deliveries[random_below(&planner->random, COUNT_OF(deliveries))]);
+}

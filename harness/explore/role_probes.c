@@ -1,0 +1,190 @@
+/* Probes of changes of role, of pauses and of links. */
+#include <inttypes.h>
+
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+/* What forbids a write must still do so if it comes between the queueing and the EXEC. */
+static void queue_write(struct planner *planner, size_t node)
+{
+    planner_send_as(planner, node, "queuer", "MULTI");
+    planner_write_as(planner, node, "queuer");
+}
+
+static void run_queue(struct planner *planner, size_t node)
+{
+    planner_send_ahead(planner, node, "queuer", "EXEC");
+}
+
+/* Leaves a second or two of the stream in the link, which a new connection can overtake. */
+static void hold_back(struct planner *planner, size_t primary, size_t replica)
+{
+    struct link_change slow = {primary, replica, .rate = GIVEN(planner_size(planner, 1600, 3200))};
+    struct fill_plan fill = {
+        .at = primary, .prefix = "bulk:", .keys = 4, .size = 800, .ttl_us = SECOND};
+    planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
+    planner_add(planner, (struct step){.kind = STEP_FILL, .fill = fill, .may_fail = true});
+    planner_write_marker(planner, primary);
+}
+
+/* From a sound cluster, so that it must succeed. A slow link makes the primary wait. */
+void probe_failover(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t old = planner->situation.primary;
+    size_t heir = planner_pick(planner, planner_followers(planner, old));
+    if (planner_maybe(planner, 0.3)) {
+        planner_send_ahead(planner, old, "waiter", "BLPOP nothing 4");
+    }
+    queue_write(planner, old);
+    if (planner_maybe(planner, 0.4)) {
+        hold_back(planner, old, heir);
+    } else if (planner_maybe(planner, 0.6)) {
+        struct link_change slow = {old, heir,
+                                   .delay_us = GIVEN(planner_size(planner, 20, 640) * MILLISECOND)};
+        planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
+        planner_sleep(planner, 100, 1600);
+    }
+    planner_add(planner,
+                (struct step){.kind = STEP_FAILOVER, .nodes = NODE_BIT(heir), .is_planned = true});
+    run_queue(planner, old);
+    planner_heal_links(planner);
+}
+
+/* No replica can have the message, so none can take over. The write waits out the pause. */
+void probe_abandoned_failover(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t primary = planner->situation.primary;
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
+    planner_send(planner, primary, "PUBLISH lapse behind");
+    if (planner_maybe(planner, 0.5)) {
+        planner_send(planner, primary, "FAILOVER TIMEOUT %" PRId64,
+                     planner_size(planner, 100, 1600));
+    } else {
+        planner_send(planner, primary, "FAILOVER");
+        if (planner_maybe(planner, 0.5)) {
+            planner_send(planner, primary, "CLIENT UNPAUSE");
+        }
+        planner_sleep(planner, 100, 1600);
+        planner_send(planner, primary, "FAILOVER ABORT");
+    }
+    planner_write_marker(planner, primary);
+    planner_sleep(planner, 100, 800);
+    planner_heal_links(planner);
+}
+
+void probe_pause(struct planner *planner)
+{
+    size_t node = planner_pick_victim(planner);
+    bool holds_reads = planner_maybe(planner, 0.25);
+    queue_write(planner, node);
+    planner_send(planner, node, "CLIENT PAUSE %" PRId64 " %s", planner_size(planner, 100, 3200),
+                 holds_reads ? "ALL" : "WRITE");
+    run_queue(planner, node);
+    if (!holds_reads && planner_maybe(planner, 0.3)) {
+        planner_sleep(planner, 50, 1600);
+        planner_send(planner, node, "CLIENT UNPAUSE");
+    } else if (!holds_reads && planner_maybe(planner, 0.3)) {
+        planner_send(planner, node, "CLIENT PAUSE 10 WRITE");
+    }
+    if (node == planner->situation.primary && planner_maybe(planner, 0.5)) {
+        planner_write_marker(planner, node);
+    }
+}
+
+void probe_min_replicas(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    bool is_required = planner_has_setting(planner, "min-replicas-to-write");
+    if (!is_required) {
+        planner_send(planner, node, "CONFIG SET min-replicas-max-lag 2");
+        planner_send(planner, node, "CONFIG SET min-replicas-to-write 1");
+    }
+    queue_write(planner, node);
+    if (planner_maybe(planner, 0.7)) {
+        planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
+    }
+    planner_sleep(planner, 5000, 10000);
+    run_queue(planner, node);
+    planner_sleep(planner, 10, 40);
+    planner_heal_links(planner);
+    if (!is_required) {
+        planner_send(planner, node, "CONFIG SET min-replicas-to-write 0");
+    }
+}
+
+/* The primary must wait for the replica before it exits. */
+void probe_shutdown(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t primary = planner->situation.primary;
+    hold_back(planner, primary, planner_pick(planner, planner_followers(planner, primary)));
+    planner_act(planner, STEP_STOP, primary);
+    planner_heal_links(planner);
+    planner_bring_back(planner);
+}
+
+static void fill_kilobytes(struct planner *planner, int64_t count)
+{
+    struct fill_plan fill = {.at = planner->situation.primary,
+                             .prefix = "flood:",
+                             .keys = count / 4,
+                             .size = 4 * KIB,
+                             .ttl_us = planner_size(planner, 3200, 12800) * MILLISECOND};
+    planner_add(planner, (struct step){.kind = STEP_FILL, .fill = fill, .may_fail = true});
+}
+
+/* More than the sockets hold, so that the primary has to keep the rest or drop the link. */
+void probe_flood(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    if (node == NODE_NONE) {
+        return;
+    }
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
+    fill_kilobytes(planner, planner_size(planner, 200, 800));
+    planner_sleep(planner, 100, 1600);
+    planner_heal_links(planner);
+}
+
+static void interrupt_sync(struct planner *planner, size_t primary, size_t node)
+{
+    switch (random_below(&planner->random, 5)) {
+    case 0:
+        planner_add(planner,
+                    (struct step){.kind = STEP_LINK, .link = {primary, node, .reset = true}});
+        break;
+    case 1:
+        planner_act(planner, STEP_PROMOTE, node);
+        break;
+    case 2:
+        planner_take_down(planner, planner_maybe(planner, 0.5) ? primary : node);
+        break;
+    default:
+        planner_sleep(planner, 1000, 4000);
+    }
+}
+
+/* The replica falls out of the backlog, and its snapshot then takes seconds to arrive. */
+void probe_slow_sync(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    planner_add(planner,
+                (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary) | NODE_BIT(node)});
+    fill_kilobytes(planner, 96);
+    planner_heal_links(planner);
+    struct link_change slow = {primary, node, .rate = GIVEN(planner_size(planner, 2000, 32000)),
+                               .reset = true};
+    planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
+    planner_sleep(planner, 200, 1600);
+    interrupt_sync(planner, primary, node);
+    planner_sleep(planner, 100, 1600);
+    planner_heal_links(planner);
+    planner_revive_nodes(planner);
+    planner_reunite(planner);
+}
