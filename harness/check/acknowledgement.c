@@ -1,26 +1,8 @@
 /* Replicas acknowledge only what they have, and WAIT counts only those that have a write. */
 #include <inttypes.h>
 
-#include "base/bisect.h"
 #include "harness/check/checks.h"
 #include "harness/check/facts/waits.h"
-
-/* The stream's offset was at least this when the write began. */
-static int64_t offset_before(const struct checking *checking, const struct unit *write)
-{
-    const struct tenure *tenure = &checking->facts.tenures.items[write->tenure];
-    int64_t offset = -1;
-    ARRAY_EACH(link, &checking->history->links) {
-        if (link->primary != write->node || link->start < tenure->from ||
-            link->start >= write->start) {
-            continue;
-        }
-        size_t seen;
-        BISECT(seen, link->commands.count, link->commands.items[seen].seen < write->start);
-        offset = MAX(offset, seen == 0 ? link->offset : link->commands.items[seen - 1].offset);
-    }
-    return offset;
-}
 
 static bool may_append(const struct checking *checking, int node, struct range during)
 {
@@ -32,7 +14,8 @@ static int64_t count_possible_holders(const struct checking *checking, const str
 {
     bool needs_aof = slice_is(wait->args[0], "waitaof");
     int64_t time = wait->end;
-    int64_t before = offset_before(checking, write);
+    int64_t before = links_offset_seen(checking->history,
+                                       &checking->facts.tenures.items[write->tenure], write->start);
     int64_t holders = 0;
     ARRAY_EACH(link, &checking->history->links) {
         /* A replica that reconnects names its offset in PSYNC, before its new link is recorded. */

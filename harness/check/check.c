@@ -6,12 +6,19 @@
 
 /* In the order in which they hear a surprise: the most particular explanation comes first. */
 static const struct check *const checks[] = {
-    &linearizability_check, &late_read_check,      &early_expiry_check,    &resurrection_check,
-    &lost_write_check,      &stale_read_check,     &acknowledgement_check, &double_lock_check,
-    &divergence_check,      &stream_check,         &replica_expiry_check,  &stuck_check,
-    &watch_check,           &min_replicas_check,   &torn_reload_check,     &unreaped_check,
-    &missed_event_check,    &blocked_client_check, &repeated_write_check,  &pause_check,
+    &linearizability_check, &late_read_check,
+    &early_expiry_check,    &resurrection_check,
+    &lost_write_check,      &stale_read_check,
+    &acknowledgement_check, &double_lock_check,
+    &divergence_check,      &stream_check,
+    &replica_expiry_check,  &stuck_check,
+    &watch_check,           &min_replicas_check,
+    &torn_reload_check,     &unreaped_check,
+    &missed_event_check,    &blocked_client_check,
+    &repeated_write_check,  &pause_check,
     &stale_data_check,      &refusal_check,
+    &slow_wait_check,       &hasty_stop_check,
+    &failed_save_check,     &missed_field_event_check,
 };
 
 void surprise_report(struct checking *checking, const struct surprise *surprise)

@@ -32,8 +32,12 @@ extern const struct check torn_reload_check;
 extern const struct check pause_check;
 extern const struct check stale_data_check;
 extern const struct check refusal_check;
+extern const struct check slow_wait_check;
+extern const struct check hasty_stop_check;
+extern const struct check failed_save_check;
 extern const struct check unreaped_check;
 extern const struct check missed_event_check;
+extern const struct check missed_field_event_check;
 extern const struct check blocked_client_check;
 extern const struct check repeated_write_check;
 

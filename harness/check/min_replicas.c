@@ -60,7 +60,10 @@ static bool judge_write(struct checking *checking, const struct unit *write)
     }
     int64_t counted = 0;
     ARRAY_EACH(link, &history->links) {
-        counted += counted < wanted && link->primary == node && may_count(history, link, during);
+        counted +=
+            counted < wanted && link->primary == node &&
+            tenures_process_end(&checking->facts.tenures, node, link->start) >= write->start &&
+            may_count(history, link, during);
     }
     checking_count(checking, CHECK_LOST_WRITE, 1);
     if (counted >= wanted) {

@@ -58,15 +58,6 @@ static bool hears_every_database(const struct audience *audience, enum removal r
     return covered >= 0 && (audience->subscription->is_pattern || facts->unrecorded.count == 0);
 }
 
-static bool is_announced(const struct audience *audience, enum removal removal, struct range during)
-{
-    struct slice flags = stalls_setting(&audience->checking->stalls, audience->began->node,
-                                        "notify-keyspace-events", "", during);
-    return flags.length > 0 && memchr(flags.data, 'E', flags.length) != NULL &&
-           (memchr(flags.data, 'A', flags.length) != NULL ||
-            memchr(flags.data, removal == REMOVAL_EXPIRED ? 'x' : 'e', flags.length) != NULL);
-}
-
 static void report_count(const struct audience *audience, enum removal removal, struct range during,
                          int64_t removed, int64_t heard)
 {
@@ -141,7 +132,9 @@ static void judge_too_few(const struct audience *audience, enum removal removal)
             counter < 0) {
             continue;
         }
-        if (base != NULL && !is_announced(audience, removal, (struct range){base->start, by})) {
+        if (base != NULL &&
+            !subscription_is_served(audience->subscription, &audience->checking->stalls, removal,
+                                    (struct range){base->start, by})) {
             base = NULL;
         }
         int64_t removed = base == NULL ? 0 : counter - counter_of(base, removal);
@@ -315,7 +308,7 @@ static void judge_notice(struct audience *audience, const struct notice *notice)
 static void judge_subscription(struct audience *audience)
 {
     const struct subscription *subscription = audience->subscription;
-    for (enum removal removal = 0; removal < REMOVAL_COUNT; removal++) {
+    for (enum removal removal = 0; removal <= REMOVAL_EVICTED; removal++) {
         checking_count(audience->checking, CHECK_MISSED_EVENT, subscription->heard[removal].count);
         judge_too_many(audience, removal);
         if (hears_every_database(audience, removal)) {
@@ -332,7 +325,7 @@ static bool is_tampered_with(const struct history *history)
 {
     ARRAY_EACH(operation, &history->operations) {
         if (operation->count > 1 && ((slice_is(operation->args[0], "publish") &&
-                                      slice_starts_with(operation->args[1], "__keyevent@")) ||
+                                      slice_starts_with(operation->args[1], "__key")) ||
                                      (slice_is(operation->args[0], "config") &&
                                       slice_is(operation->args[1], "resetstat")))) {
             return true;

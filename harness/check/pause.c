@@ -1,6 +1,6 @@
 /*
- * A primary changes nothing during a CLIENT PAUSE, so that its replicas can catch up before a
- * handover. Findings count as lost-write.
+ * A primary changes nothing during a CLIENT PAUSE or while a FAILOVER waits, so that its replicas
+ * can catch up before a handover. Findings count as lost-write.
  */
 #include "base/clock.h"
 #include "base/number.h"
@@ -12,6 +12,7 @@
 struct pause {
     struct checking *checking;
     size_t operation;
+    const char *name;
     int node;
     struct range during; /* it surely lasted */
 };
@@ -22,30 +23,73 @@ static bool is_client_command(const struct history_operation *operation, const c
            slice_is(operation->args[1], verb);
 }
 
+static bool is_failover(const struct history_operation *operation)
+{
+    return slice_is(operation->args[0], "failover") &&
+           (operation->count == 1 || !slice_is(operation->args[1], "abort"));
+}
+
+static int64_t end_of_length(const struct pause *pause, int64_t start, struct slice milliseconds)
+{
+    int64_t length_ms;
+    if (!parse_int64(milliseconds, &length_ms) || length_ms < 0) {
+        return start;
+    }
+    return start + MIN(length_ms, INT32_MAX) * MILLISECOND - LENGTH_ERROR_US -
+           pause->checking->history->clock_error_us;
+}
+
+/* It cannot hand over until a replica has acknowledged all that was written, or has come anew. */
+static int64_t end_of_failover(const struct pause *pause, const struct history_operation *began,
+                               const struct tenure *tenure)
+{
+    const struct history *history = pause->checking->history;
+    int64_t offset = links_offset_seen(history, tenure, began->start);
+    int64_t until = offset < 0 ? began->start : pause->checking->facts.duration + 1;
+    ARRAY_EACH(link, &history->links) {
+        if (link->primary == began->node && link->closed >= tenure->from) {
+            until = MIN(until, link->offset >= offset ? link->start
+                                                      : link_time_acknowledged(link, offset));
+        }
+    }
+    for (size_t i = 1; i + 1 < began->count; i++) {
+        if (slice_is(began->args[i], "timeout")) {
+            until = MIN(until, end_of_length(pause, began->start, began->args[i + 1]));
+        }
+    }
+    return until;
+}
+
 /* Returns false if it paused no primary for sure. */
 static bool measure(struct pause *pause)
 {
     const struct facts *facts = &pause->checking->facts;
     const struct history_operation *began = &facts->history->operations.items[pause->operation];
-    int tenure = tenures_find(&facts->tenures, began->node, began->start, began->end);
-    int64_t length_ms;
-    if (began->count < 3 || began->reply == NULL || !slice_is(began->reply->text, "ok") ||
-        !parse_int64(began->args[2], &length_ms) || length_ms < 0 || tenure == NO_TENURE ||
-        !tenure_is_primary(&facts->tenures.items[tenure])) {
+    bool is_by_client = is_client_command(began, "pause") && began->count > 2;
+    if ((!is_by_client && !is_failover(began)) || began->reply == NULL ||
+        !slice_is(began->reply->text, "ok")) {
         return false;
     }
-    int64_t until = began->start + MIN(length_ms, INT32_MAX) * MILLISECOND - LENGTH_ERROR_US -
-                    facts->history->clock_error_us;
-    until = MIN(until, facts->tenures.items[tenure].surely_until);
+    int index = tenures_find(&facts->tenures, began->node, began->start, began->end);
+    if (index == NO_TENURE || !tenure_is_primary(&facts->tenures.items[index])) {
+        return false;
+    }
+    const struct tenure *tenure = &facts->tenures.items[index];
+    int64_t until = is_by_client ? end_of_length(pause, began->start, began->args[2])
+                                 : end_of_failover(pause, began, tenure);
+    until = MIN(until, tenure->surely_until);
     ARRAY_EACH(other, &facts->history->operations) {
-        if (other->node == began->node && other->end >= began->start &&
-            (is_client_command(other, "unpause") || slice_is(other->args[0], "failover"))) {
+        if (other != began && other->node == began->node && other->end >= began->start &&
+            ((is_by_client && is_client_command(other, "unpause")) ||
+             slice_is(other->args[0], "failover"))) {
             until = MIN(until, other->start);
         }
     }
+    pause->name = is_by_client ? "CLIENT PAUSE" : "FAILOVER";
     pause->node = began->node;
     pause->during = (struct range){began->end, until};
-    return clock_is_steady(&facts->nodes[began->node].clock, began->start, until);
+    return until > began->end &&
+           clock_is_steady(&facts->nodes[began->node].clock, began->start, until);
 }
 
 static void report(const struct pause *pause, int key, const struct unit *write, int64_t time)
@@ -56,11 +100,12 @@ static void report(const struct pause *pause, int key, const struct unit *write,
     finding_cite(&finding, write);
     finding.start = pause->during.low;
     finding.end = time;
-    finding.topic = "CLIENT PAUSE";
+    finding.topic = pause->name;
     checking_report(checking, CHECK_LOST_WRITE, finding,
-                    "%s changed %s at %s, though CLIENT PAUSE held its writes until %s",
+                    "%s changed %s at %s, though %s held its writes until %s",
                     phrase_node(checking, pause->node), phrase_key(checking, key),
-                    phrase_time(checking, time), phrase_time(checking, pause->during.high));
+                    phrase_time(checking, time), pause->name,
+                    phrase_time(checking, pause->during.high));
 }
 
 /* Returns whether it found nothing wrong. */
@@ -103,8 +148,7 @@ static void judge(struct checking *checking)
 {
     for (size_t i = 0; i < checking->history->operations.count; i++) {
         struct pause pause = {.checking = checking, .operation = i};
-        if (!is_client_command(&checking->history->operations.items[i], "pause") ||
-            !measure(&pause)) {
+        if (!measure(&pause)) {
             continue;
         }
         bool is_sound = judge_clients(&pause);

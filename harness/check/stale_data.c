@@ -1,8 +1,13 @@
 /*
- * With replica-serve-stale-data no, a replica answers for keys only while it has a link. Findings
- * count as stale-read.
+ * With replica-serve-stale-data no, a replica answers for keys only while it has a link, and any
+ * replica gives up a link that is silent for repl-timeout. Findings count as stale-read.
  */
+#include "base/clock.h"
 #include "harness/check/checks.h"
+
+enum {
+    ROUNDING_SECONDS = 2 /* silence is counted in whole seconds, and once a second */
+};
 
 /* A fault can keep the end of a link from the replica, and a paused one need not read its link. */
 static bool may_think_itself_linked(const struct checking *checking, const struct unit *read)
@@ -59,6 +64,46 @@ static void judge_node(struct checking *checking, int node)
     }
 }
 
+static bool is_cut_off(const struct history *history, const struct tenure *tenure,
+                       struct range during)
+{
+    struct history_link link = {.primary = tenure->upstream, .replica = tenure->node};
+    ARRAY_EACH(event, &history->events) {
+        if (event->kind == EVENT_PARTITION && fault_is_on_link(event, &link) &&
+            event->end < during.low && fault_end(history, event) > during.high + SECOND) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Not every server has the setting, so only one that is given counts. */
+static void judge_link_status(struct checking *checking, const struct history_sample *sample)
+{
+    const struct facts *facts = &checking->facts;
+    const struct stalls *stalls = &checking->stalls;
+    int node = sample->node;
+    struct range during = {0, sample->end};
+    int64_t timeout = stalls_number(stalls, node, "repl-timeout", "0", during);
+    during.low = sample->start - (timeout + ROUNDING_SECONDS) * SECOND - stalls_patience_us(stalls);
+    int tenure =
+        timeout > 0 ? tenures_find(&facts->tenures, node, during.low, during.high) : NO_TENURE;
+    if (tenure == NO_TENURE ||
+        !is_cut_off(checking->history, &facts->tenures.items[tenure], during) ||
+        stalls_touch(stalls, node, STALL_PROCESS | STALL_WRITES, during) ||
+        !clock_is_steady(&facts->nodes[node].clock, during.low, during.high)) {
+        return;
+    }
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, node);
+    finding.start = during.low;
+    finding.end = during.high;
+    finding.topic = "repl-timeout";
+    checking_report(checking, CHECK_STALE_READ, finding,
+                    "At %s, %s said that its link was up, though it had been cut off for longer "
+                    "than repl-timeout",
+                    phrase_time(checking, sample->start), phrase_node(checking, node));
+}
+
 static void judge(struct checking *checking)
 {
     const struct history *history = checking->history;
@@ -67,6 +112,11 @@ static void judge(struct checking *checking)
     }
     for (int node = 0; node < (int)history->nodes.count; node++) {
         judge_node(checking, node);
+    }
+    ARRAY_EACH(sample, &history->samples) {
+        if (sample->is_replica && sample->link_up) {
+            judge_link_status(checking, sample);
+        }
     }
 }
 

@@ -142,28 +142,6 @@ static void judge_success(struct watching *watching, const struct watch *watch)
     }
 }
 
-/* Even a write that changes nothing may count. */
-static bool may_have_been_written(const struct facts *facts, int node, int key, struct range during)
-{
-    ARRAY_EACH(each, &facts->units) {
-        const struct unit *unit = *each;
-        if (unit->start > during.high) {
-            break;
-        }
-        if (!unit->writes || unit->node != node || unit->end < during.low) {
-            continue;
-        }
-        bool names_key = unit->is_wide || unit_may_roam(unit);
-        for (size_t i = 0; i < unit->key_count; i++) {
-            names_key |= unit->keys[i] == key;
-        }
-        if (names_key) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool may_have_been_touched(struct watching *watching, const struct watch *watch)
 {
     const struct facts *facts = &watching->checking->facts;
@@ -188,7 +166,7 @@ static bool may_have_been_touched(struct watching *watching, const struct watch 
             return true;
         }
     }
-    return may_have_been_written(facts, exec->node, watch->key, during);
+    return facts_may_have_written(facts, exec->node, watch->key, during);
 }
 
 static void judge_refusal(struct watching *watching, const struct watcher *watcher)

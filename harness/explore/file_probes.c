@@ -86,8 +86,10 @@ void probe_failing_disk(struct planner *planner)
         write_and_secure(planner, node);
     } else {
         planner_send(planner, node, "BGSAVE");
-        planner_sleep(planner, 2000, 4000);
+        planner_sleep(planner, 500, 4000);
+        planner_send(planner, node, "INFO persistence");
         planner_write_marker(planner, node);
+        planner_send(planner, node, "INFO persistence");
     }
     if (planner_maybe(planner, 0.4)) {
         planner_mend_disks(planner);

@@ -14,7 +14,7 @@ static const struct choice {
     {"hz", 0.3, .values = {"1", "2", "25"}},
     {"lazyfree-lazy-expire", 0.3, .values = {"no", "yes"}},
     {"lazyfree-lazy-server-del", 0.15, .values = {"yes"}},
-    {"notify-keyspace-events", 0.3, .values = {"Exe", "Exe", "KEA"}},
+    {"notify-keyspace-events", 0.3, .values = {"Exe", "KEA", "Kxeh"}},
 
     {"hash-max-ziplist-entries", 0.3, .values = {"0", "2"}},
     {"list-max-ziplist-size", 0.3, .values = {"1", "3"}},

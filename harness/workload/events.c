@@ -4,7 +4,9 @@
  */
 #include "harness/workload/kind.h"
 
-#define SUBSCRIBE "PSUBSCRIBE __keyevent@*__:expired; PSUBSCRIBE __keyevent@*__:evicted"
+#define SUBSCRIBE                                                                                  \
+    "PSUBSCRIBE __keyevent@*__:expired; PSUBSCRIBE __keyevent@*__:evicted; "                       \
+    "PSUBSCRIBE __keyspace@*__:*"
 
 static const struct move moves[] = {
     {2, MOVE_READS, .commands = SUBSCRIBE},

@@ -114,3 +114,24 @@ int64_t facts_highest_primary_clock(const struct facts *facts, int node, int64_t
     }
     return highest;
 }
+
+bool facts_may_have_written(const struct facts *facts, int node, int key, struct range during)
+{
+    ARRAY_EACH(each, &facts->units) {
+        const struct unit *unit = *each;
+        if (unit->start > during.high) {
+            break;
+        }
+        if (!unit->writes || unit->node != node || unit->end < during.low) {
+            continue;
+        }
+        bool names_key = unit->is_wide || unit_may_roam(unit);
+        for (size_t i = 0; i < unit->key_count; i++) {
+            names_key |= unit->keys[i] == key;
+        }
+        if (names_key) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -84,6 +84,8 @@ void facts_free(struct facts *facts);
 
 /* Whether writes that the history lacks may have reached the key between these times. */
 bool facts_is_unrecorded(const struct facts *facts, int key, int64_t start, int64_t end);
+/* Whether a client may have written to the key there, even with no effect. */
+bool facts_may_have_written(const struct facts *facts, int node, int key, struct range during);
 /* The highest reading, between these times, of the clock of any primary of the node's family. */
 int64_t facts_highest_primary_clock(const struct facts *facts, int node, int64_t start,
                                     int64_t end);
@@ -107,6 +109,8 @@ int64_t link_acknowledged_by(const struct history_link *link, int64_t time);
 int64_t link_time_acknowledged(const struct history_link *link, int64_t offset);
 /* The highest offset that it can have had by then. */
 int64_t link_delivered_by(const struct history_link *link, int64_t time);
+/* The offset of a primary's stream was at least this by then. -1 if it had had no link. */
+int64_t links_offset_seen(const struct history *history, const struct tenure *tenure, int64_t time);
 
 /* In lag.c */
 

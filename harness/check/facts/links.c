@@ -102,3 +102,17 @@ int64_t link_delivered_by(const struct history_link *link, int64_t time)
     BISECT(i, link->commands.count, link->commands.items[i].delivered <= MIN(time, TIME_NEVER - 1));
     return i == 0 ? link->offset : link->commands.items[i - 1].offset;
 }
+
+int64_t links_offset_seen(const struct history *history, const struct tenure *tenure, int64_t time)
+{
+    int64_t offset = -1;
+    ARRAY_EACH(link, &history->links) {
+        if (link->primary != tenure->node || link->start < tenure->from || link->start >= time) {
+            continue;
+        }
+        size_t seen;
+        BISECT(seen, link->commands.count, link->commands.items[seen].seen < time);
+        offset = MAX(offset, seen == 0 ? link->offset : link->commands.items[seen - 1].offset);
+    }
+    return offset;
+}

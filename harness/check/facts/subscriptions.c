@@ -6,23 +6,59 @@
 #include "base/number.h"
 #include "harness/check/facts/sessions.h"
 
-#define CHANNEL_PREFIX "__keyevent@"
+#define EVENT_PREFIX "__keyevent@"
+#define KEY_PREFIX "__keyspace@"
 
 enum {
     DATABASES = 16
 };
 
+static const struct {
+    const char *name;
+    char flag; /* in notify-keyspace-events */
+} removals[REMOVAL_COUNT] = {
+    [REMOVAL_EXPIRED] = {"expired", 'x'},
+    [REMOVAL_EVICTED] = {"evicted", 'e'},
+    [REMOVAL_OF_FIELDS] = {"hexpired", 'h'},
+};
+
 const char *removal_name(enum removal removal)
 {
-    return removal == REMOVAL_EXPIRED ? "expired" : "evicted";
+    return removals[removal].name;
+}
+
+/* Whether its channels are named for keys, and not for events. */
+static bool has_key_channels(const struct subscription *subscription)
+{
+    return slice_starts_with(subscription->name, KEY_PREFIX);
 }
 
 bool subscription_covers(const struct subscription *subscription, enum removal removal, int db)
 {
-    char channel[sizeof CHANNEL_PREFIX "__:expired" + NUMBER_TEXT_SIZE];
-    snprintf(channel, sizeof channel, CHANNEL_PREFIX "%d__:%s", db, removal_name(removal));
+    char channel[sizeof EVENT_PREFIX "__:hexpired" + NUMBER_TEXT_SIZE];
+    if (has_key_channels(subscription)) {
+        snprintf(channel, sizeof channel, KEY_PREFIX "%d__:*", db);
+        return subscription->is_pattern &&
+               (slice_equal(subscription->name, slice_of(channel)) ||
+                slice_equal(subscription->name, SLICE(KEY_PREFIX "*__:*")));
+    }
+    snprintf(channel, sizeof channel, EVENT_PREFIX "%d__:%s", db, removal_name(removal));
     return subscription->is_pattern ? glob_match(subscription->name, slice_of(channel))
                                     : slice_equal(subscription->name, slice_of(channel));
+}
+
+static bool has_flag(struct slice flags, char flag)
+{
+    return flags.length > 0 && memchr(flags.data, flag, flags.length) != NULL;
+}
+
+bool subscription_is_served(const struct subscription *subscription, const struct stalls *stalls,
+                            enum removal removal, struct range during)
+{
+    int node = stalls->facts->history->operations.items[subscription->operation].node;
+    struct slice flags = stalls_setting(stalls, node, "notify-keyspace-events", "", during);
+    return has_flag(flags, has_key_channels(subscription) ? 'K' : 'E') &&
+           (has_flag(flags, 'A') || has_flag(flags, removals[removal].flag));
 }
 
 static struct subscription *find(const subscription_array *all, const struct facts *facts,
@@ -40,9 +76,10 @@ static struct subscription *find(const subscription_array *all, const struct fac
 static bool is_of_interest(const struct subscription *subscription)
 {
     for (int db = 0; db < DATABASES; db++) {
-        if (subscription_covers(subscription, REMOVAL_EXPIRED, db) ||
-            subscription_covers(subscription, REMOVAL_EVICTED, db)) {
-            return true;
+        for (enum removal removal = 0; removal < REMOVAL_COUNT; removal++) {
+            if (subscription_covers(subscription, removal, db)) {
+                return true;
+            }
         }
     }
     return false;
@@ -86,17 +123,19 @@ static void read_message(subscription_array *all, const struct facts *facts, int
     }
     struct subscription *subscription = find(all, facts, session, parts[1].text, is_pattern);
     struct slice rest = parts[count - 2].text;
-    if (subscription == NULL || !slice_starts_with(rest, CHANNEL_PREFIX)) {
+    bool is_by_key = subscription != NULL && has_key_channels(subscription);
+    if (subscription == NULL || !slice_starts_with(rest, is_by_key ? KEY_PREFIX : EVENT_PREFIX)) {
         return;
     }
-    rest = slice_skip(rest, strlen(CHANNEL_PREFIX));
+    slice_take_until(&rest, '@');
     int64_t db;
     bool has_db = parse_int64(slice_take_until(&rest, '_'), &db) && db >= 0 && db <= INT32_MAX;
     slice_take_until(&rest, ':');
+    struct slice event = is_by_key ? parts[count - 1].text : rest;
+    struct slice key = is_by_key ? rest : parts[count - 1].text;
     for (enum removal removal = 0; removal < REMOVAL_COUNT && has_db; removal++) {
-        if (slice_is(rest, removal_name(removal))) {
-            ARRAY_PUSH(&subscription->heard[removal],
-                       (struct notice){message->time, (int)db, parts[count - 1].text});
+        if (slice_is(event, removal_name(removal))) {
+            ARRAY_PUSH(&subscription->heard[removal], (struct notice){message->time, (int)db, key});
         }
     }
 }
@@ -120,8 +159,9 @@ subscription_array subscriptions_of(const struct facts *facts)
 void subscriptions_free(subscription_array *subscriptions)
 {
     ARRAY_EACH(each, subscriptions) {
-        ARRAY_FREE(&each->heard[REMOVAL_EXPIRED]);
-        ARRAY_FREE(&each->heard[REMOVAL_EVICTED]);
+        for (enum removal removal = 0; removal < REMOVAL_COUNT; removal++) {
+            ARRAY_FREE(&each->heard[removal]);
+        }
     }
     ARRAY_FREE(subscriptions);
 }

@@ -1,15 +1,16 @@
-/* Who listened for keys that expire or are evicted, and what they heard. */
+/* Who listened for keys and fields that expire or are evicted, and what they heard. */
 #pragma once
 
-#include "harness/check/facts/facts.h"
+#include "harness/check/facts/stalls.h"
 
 enum removal {
     REMOVAL_EXPIRED,
     REMOVAL_EVICTED,
+    REMOVAL_OF_FIELDS,
     REMOVAL_COUNT,
 };
 
-/* One message on a `__keyevent@DB__:` channel. */
+/* One message on a `__keyevent@DB__:` or `__keyspace@DB__:` channel. */
 struct notice {
     int64_t time;
     int db;
@@ -33,5 +34,8 @@ subscription_array subscriptions_of(const struct facts *facts);
 void subscriptions_free(subscription_array *subscriptions);
 
 bool subscription_covers(const struct subscription *subscription, enum removal removal, int db);
-/* "expired", "evicted" */
+/* Whether its node was set to announce them to it, all through the stretch. */
+bool subscription_is_served(const struct subscription *subscription, const struct stalls *stalls,
+                            enum removal removal, struct range during);
+/* "expired", "evicted", "hexpired" */
 const char *removal_name(enum removal removal);

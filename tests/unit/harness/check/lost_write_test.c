@@ -42,6 +42,8 @@ Test(lost_write, no_write_is_taken_without_enough_replicas)
     assert_check(check, VERDICT_PASS, NULL,
                  GUARDED EVENT(pause, b, 10, "") EVENT(resume, b, 3000, "") SET(a, 3620, v));
     assert_check(check, VERDICT_PASS, NULL, GUARDED SET(a, 9000, v));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 GUARDED EVENT(kill, a, 10, "") EVENT(start, a, 20, "") SET(a, 30, v));
 }
 
 #define FAILOVER(options)                                                                          \

@@ -68,3 +68,19 @@ Test(missed_event, a_key_that_is_due_may_change_databases_before_it_is_reaped)
     assert_check(check, VERDICT_VIOLATION, "which it had not",
                  LISTENING("Ex") DUE_IN_1 SWAP(2, 1) GET(a, 116, "null") HEARD(120));
 }
+
+#define EVERY_KEY "'__keyspace@0__:*'"
+#define LISTENING_BY_KEY(flags)                                                                    \
+    CONFIG(a, "['notify-keyspace-events','" flags "']")                                            \
+    OP(3, a, "'PSUBSCRIBE'," EVERY_KEY, 1, "['psubscribe'," EVERY_KEY ",1]") EXPIRED(5, 0)         \
+        SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 900)
+#define TOLD(event)                                                                                \
+    "{'event':'message','client':3,'node':'a','time':120000,'value':['pmessage'," EVERY_KEY        \
+    ",'__keyspace@0__:k','" #event "']}\n"
+
+Test(missed_event, the_channels_of_keys_are_owed_the_same)
+{
+    assert_check(check, VERDICT_PASS, NULL, LISTENING_BY_KEY("Kx") TOLD(expired));
+    assert_check(check, VERDICT_VIOLATION, "heard of 0", LISTENING_BY_KEY("Kx") TOLD(del));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, LISTENING_BY_KEY("Ex"));
+}

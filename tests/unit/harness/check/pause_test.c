@@ -28,3 +28,19 @@ Test(pause, it_holds_reaping)
                  REAPED(521) EVENT(partition, a, 12, ",'peer':'b'")
                      EVENT(heal, a, 500, ",'peer':'b'"));
 }
+
+#define FAILOVER(options)                                                                          \
+    LINKED SET(a, 10, v) STREAM("'SET','k','v'", 27, 11) OP(3, a, "'FAILOVER'" options, 20, "'OK'")
+
+Test(pause, a_failover_holds_writes_until_a_replica_is_level)
+{
+    assert_check(check, VERDICT_VIOLATION, "though FAILOVER held",
+                 FAILOVER("") ACK(31, 27) SET(a, 30, w));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FAILOVER("") ACK(30, 27) SET(a, 30, w));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 FAILOVER("") OP(3, a, "'CLIENT','UNPAUSE'", 25, "'OK'") SET(a, 30, w));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 FAILOVER("") OP(3, a, "'FAILOVER','ABORT'", 25, "'OK'") SET(a, 30, w));
+    assert_check(check, VERDICT_VIOLATION, NULL, FAILOVER(",'TIMEOUT','100'") SET(a, 117, w));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FAILOVER(",'TIMEOUT','100'") SET(a, 118, w));
+}

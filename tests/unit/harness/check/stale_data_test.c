@@ -23,3 +23,18 @@ Test(stale_data, a_replica_that_is_told_so_serves_nothing_without_a_link)
     assert_check(check, VERDICT_VIOLATION, "with no link",
                  SERVES(no, CLOSED_LINK) PAUSED(3000) GET(b, 3510, "null"));
 }
+
+#define CUT_OFF                                                                                    \
+    CONFIG(b, "['repl-timeout','4']") LINKED SET(a, 5, v) EVENT(partition, a, 10, ",'peer':'b'")
+#define STATUS(time, is_up)                                                                        \
+    "{'event':'sample','node':'b','start':" #time "000,'end':" #time                               \
+    "100,'is_replica':true,'link_up':" #is_up "}\n"
+
+Test(stale_data, a_silent_link_is_given_up)
+{
+    assert_check(check, VERDICT_VIOLATION, "longer than repl-timeout", CUT_OFF STATUS(6511, true));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, CUT_OFF STATUS(6510, true));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, CUT_OFF STATUS(6511, false));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 CUT_OFF EVENT(pause, b, 20, "") EVENT(resume, b, 6000, "") STATUS(6511, true));
+}

@@ -1,0 +1,79 @@
+/*
+ * A primary that is stopped waits for its replicas to catch up. Older servers do not, so this holds
+ * only where shutdown-timeout is set. Findings count as lost-write.
+ */
+#include "base/bisect.h"
+#include "base/clock.h"
+#include "harness/check/checks.h"
+
+/* No primary gives up a replica that it has heard from so lately. */
+#define LATELY_US (2 * SECOND)
+
+static bool is_behind(const struct history_link *link, const struct history_event *stop)
+{
+    size_t sent;
+    BISECT(sent, link->commands.count, link->commands.items[sent].seen < stop->start);
+    return sent > 0 && link->commands.items[sent - 1].delivered > stop->end;
+}
+
+static bool is_surely_attached(const struct checking *checking, const struct history_link *link,
+                               const struct history_event *stop)
+{
+    struct range lately = {stop->start - LATELY_US, stop->end};
+    ARRAY_EACH(event, &checking->history->events) {
+        if (fault_is_on_link(event, link) && event->start <= lately.high &&
+            fault_end(checking->history, event) >= lately.low &&
+            (event->kind == EVENT_PARTITION || event->link.stall || event->link.cut)) {
+            return false;
+        }
+    }
+    return link->closed >= stop->start &&
+           link_acknowledged_by(link, stop->start) > link_acknowledged_by(link, lately.low) &&
+           tenures_process_end(&checking->facts.tenures, link->primary, link->start) >= stop->start;
+}
+
+/* SHUTDOWN has options that cut the wait short. */
+static bool has_options(const struct history *history, const struct history_event *stop)
+{
+    ARRAY_EACH(operation, &history->operations) {
+        if (operation->node == stop->node && operation->count > 1 &&
+            slice_is(operation->args[0], "shutdown")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge_stop(struct checking *checking, const struct history_event *stop)
+{
+    struct range before = {stop->start, stop->start};
+    if (stalls_number(&checking->stalls, stop->node, "shutdown-timeout", "0", before) <= 0 ||
+        stop->end - stop->start > SECOND / 2 || has_options(checking->history, stop)) {
+        return;
+    }
+    ARRAY_EACH(link, &checking->history->links) {
+        if (link->primary == stop->node && is_behind(link, stop) &&
+            is_surely_attached(checking, link, stop)) {
+            struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, stop->node);
+            finding.start = stop->start;
+            finding.end = stop->end;
+            finding.topic = "shutdown";
+            checking_report(checking, CHECK_LOST_WRITE, finding,
+                            "At %s, %s shut down at once, though %s had yet to get its last writes",
+                            phrase_time(checking, stop->start), phrase_node(checking, stop->node),
+                            phrase_node(checking, link->replica));
+        }
+    }
+}
+
+static void judge(struct checking *checking)
+{
+    ARRAY_EACH(tenure, &checking->facts.tenures) {
+        if (tenure_is_primary(tenure) && tenure->ending != NO_EVENT &&
+            checking->history->events.items[tenure->ending].kind == EVENT_STOP) {
+            judge_stop(checking, &checking->history->events.items[tenure->ending]);
+        }
+    }
+}
+
+const struct check hasty_stop_check = {.judge = judge};

@@ -1,0 +1,26 @@
+#include "tests/unit/harness/check/histories.h"
+
+#define WAIT(count, end)                                                                           \
+    "{'client':1,'node':'a','command':['WAIT','" #count "','1000'],'start':20000,'end':" #end      \
+    "000,'reply':1}\n"
+#define ANSWERED(time)                                                                             \
+    LINKED SET(a, 10, v) STREAM("'SET','k','v'", 27, 11) STREAM("'REPLCONF','GETACK','*'", 64, 21) \
+        ACK(time, 27)
+
+static const enum check_id check = CHECK_STUCK;
+
+Test(slow_wait, it_returns_soon_after_the_last_acknowledgement_that_it_needs)
+{
+    assert_check(check, VERDICT_VIOLATION, "in WAIT 1", ANSWERED(30) WAIT(1, 531));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, ANSWERED(30) WAIT(1, 530));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, ANSWERED(30) WAIT(2, 1020));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, ANSWERED(900) WAIT(1, 1020));
+}
+
+Test(slow_wait, a_fault_may_keep_the_acknowledgement_from_the_primary)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 ANSWERED(30) EVENT(link, b, 15, ",'peer':'a','delay_us':900000") WAIT(1, 1020));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 ANSWERED(30) EVENT(pause, a, 25, "") WAIT(1, 1020));
+}
