@@ -21,6 +21,9 @@ static void crash_after_a_promise(struct planner *planner)
     if (appends && planner_maybe(planner, 0.5)) {
         planner_write_as(planner, node, "rival");
         planner_send_ahead(planner, node, "rival", "WAITAOF 1 0 1500");
+        for (int64_t trips = random_between(&planner->random, 1, 3); trips > 0; trips--) {
+            planner_send(planner, node, "GET marker");
+        }
     }
     planner_write_marker(planner, node);
     if (planner_maybe(planner, 0.5)) {
