@@ -105,9 +105,9 @@ void probe_min_replicas(struct planner *planner)
     if (planner_maybe(planner, 0.7)) {
         planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
     }
-    planner_sleep(planner, 5000, 10000);
+    planner_sleep(planner, 5000, 8000);
     run_queue(planner, node);
-    planner_sleep(planner, 10, 40);
+    planner_sleep(planner, 1200, 2400);
     planner_heal_links(planner);
     if (!is_required) {
         planner_send(planner, node, "CONFIG SET min-replicas-to-write 0");

@@ -72,8 +72,8 @@ Test(missed_event, a_key_that_is_due_may_change_databases_before_it_is_reaped)
 #define EVERY_KEY "'__keyspace@0__:*'"
 #define LISTENING_BY_KEY(flags)                                                                    \
     CONFIG(a, "['notify-keyspace-events','" flags "']")                                            \
-    OP(3, a, "'PSUBSCRIBE'," EVERY_KEY, 1, "['psubscribe'," EVERY_KEY ",1]") EXPIRED(5, 0)         \
-        SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 900)
+    OP(3, a, "'PSUBSCRIBE'," EVERY_KEY, 1, "['psubscribe'," EVERY_KEY ",1]")                       \
+    EXPIRED(5, 0) SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 900)
 #define TOLD(event)                                                                                \
     "{'event':'message','client':3,'node':'a','time':120000,'value':['pmessage'," EVERY_KEY        \
     ",'__keyspace@0__:k','" #event "']}\n"
