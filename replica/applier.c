@@ -78,7 +78,7 @@ bool applier_apply(struct applier *applier, struct buffer *input, struct error *
     enum parse_status status = PARSE_DONE;
     while (status == PARSE_DONE) {
         status = request_batch_parse(&batch, &applier->parser, buffer_slice(input), error);
-        applier->hooks->prefetch(applier->context, &batch);
+        applier->hooks->begin_batch(applier->context, &batch);
         for (size_t i = 0; i < batch.count; i++) {
             const struct request *request = &batch.requests[i];
             enum parse_status applied = apply_request(applier, request, buffer_slice(input), error);

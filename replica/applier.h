@@ -9,7 +9,7 @@
 
 struct applier_hooks {
     /* These are about to be applied. */
-    void (*prefetch)(void *context, const struct request_batch *batch);
+    void (*begin_batch)(void *context, const struct request_batch *batch);
     void (*begin_unit)(void *context);
     /* Never MULTI, EXEC or REPLCONF. SELECT must change the stream's `db`. */
     bool (*apply)(void *context, const struct request *request, struct error *error);

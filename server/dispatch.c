@@ -28,18 +28,27 @@ void dispatch_prefetch(const struct client *client, const struct request_batch *
         if (request->count > 1 && request->args[1].length < ENTRY_LONG_FORM) {
             names[count] = request->args[1];
             hashes[count] = table_hash(keys, names[count]);
-            table_prefetch_bucket(keys, hashes[count++]);
+            count++;
         }
+    }
+    /* Each loop is short, so that many of its cache misses overlap. */
+    for (size_t i = 0; i < count; i++) {
+        table_prefetch_bucket(keys, hashes[i]);
     }
     for (size_t i = 0; i < count; i++) {
         table_prefetch_entry(keys, hashes[i]);
     }
     /* All that the stream brings are writes, which mostly move or remove a deadline. */
+    const struct entry *dated[BATCH_MAX_REQUESTS];
+    size_t dated_count = 0;
     for (size_t i = 0; client == client->node->stream_client && i < count; i++) {
         struct entry *const *slot = table_find_slot(keys, names[i], hashes[i]);
         if (slot != NULL && entry_has_deadline(*slot)) {
-            deadline_index_prefetch(&database->deadlines, *slot);
+            dated[dated_count++] = *slot;
         }
+    }
+    for (size_t i = 0; i < dated_count; i++) {
+        deadline_index_prefetch(&database->deadlines, dated[i]);
     }
 }
 

@@ -6,6 +6,7 @@ enum {
     /* Handing over a job costs about as much as freeing this many blocks. */
     MOST_BLOCKS_INLINE = 64,
     FREE_COST_NS = 150,
+    LONGEST_IN_BATCH = 256,
 };
 
 /* It owns an entry or a database. */
@@ -73,8 +74,25 @@ static bool is_lazy(const struct config *config, enum removal_cause cause)
     return by_cause[cause];
 }
 
+void disposal_free_batch(struct disposal *disposal)
+{
+    for (size_t i = 0; i < disposal->batch_count; i++) {
+        entry_free(disposal->batch[i]);
+    }
+    disposal->batch_count = 0;
+}
+
 void dispose_entry(struct node *node, struct entry *entry, enum removal_cause cause)
 {
+    struct disposal *disposal = &node->disposal;
+    if (entry_type(entry) == VALUE_STRING &&
+        entry_key(entry).length + entry_string(entry).length <= LONGEST_IN_BATCH) {
+        disposal->batch[disposal->batch_count++] = entry;
+        if (disposal->batch_count == DISPOSAL_BATCH) {
+            disposal_free_batch(disposal);
+        }
+        return;
+    }
     size_t blocks = entry_type(entry) == VALUE_STRING ? 1 : block_count(entry);
     if (blocks > MOST_BLOCKS_INLINE && is_lazy(node->config, cause)) {
         free_later(

@@ -141,6 +141,7 @@ void node_destroy(struct node *node)
     timer_free(node->next_turn);
     command_index_free(&node->commands);
     effects_free(&node->unit.effects);
+    disposal_free_batch(&node->disposal);
     dataset_free(node->dataset);
     config_free(node->config);
     free(node);

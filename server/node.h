@@ -62,6 +62,7 @@ struct node {
     struct feed feed;
     struct upstream *upstream;    /* NULL on a primary */
     struct client *stream_client; /* runs the primary's commands */
+    struct wall_time stream_time; /* read once for each batch of its commands */
     struct failover failover;
 
     /* Diagnostics */

@@ -37,16 +37,17 @@ static const struct feed_hooks feed_hooks = {
     .on_acknowledgement = on_acknowledgement,
 };
 
-static void prefetch(void *context, const struct request_batch *batch)
+static void begin_batch(void *context, const struct request_batch *batch)
 {
     struct node *node = context;
+    node->stream_time = host_wall_time(node->host);
     dispatch_prefetch(node->stream_client, batch);
 }
 
 static void begin_unit(void *context)
 {
     struct node *node = context;
-    unit_begin(node, node->rules->replication_stream);
+    unit_begin_at(node, node->rules->replication_stream, node->stream_time);
 }
 
 static bool apply(void *context, const struct request *request, struct error *error)
@@ -105,7 +106,7 @@ static uint16_t listening_port(void *context)
 }
 
 static const struct upstream_hooks upstream_hooks = {
-    .applier = {prefetch, begin_unit, apply, end_unit},
+    .applier = {begin_batch, begin_unit, apply, end_unit},
     .new_loader = new_loader,
     .install = install,
     .on_new_history = on_new_history,

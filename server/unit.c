@@ -115,6 +115,12 @@ static bool writes_stream(const struct node *node)
 
 struct access *unit_begin(struct node *node, const struct expiry_policy *policy)
 {
+    return unit_begin_at(node, policy, host_wall_time(node->host));
+}
+
+struct access *unit_begin_at(struct node *node, const struct expiry_policy *policy,
+                             struct wall_time now)
+{
     struct unit *unit = &node->unit;
     REQUIRE(!unit->is_open);
     unit->is_open = true;
@@ -124,7 +130,7 @@ struct access *unit_begin(struct node *node, const struct expiry_policy *policy)
         (writes_stream(node) || aof_is_open(&node->persistence.aof)) && !node_is_loading(node);
     unit->access = (struct access){.dataset = node->dataset,
                                    .policy = policy,
-                                   .now = host_wall_time(node->host),
+                                   .now = now,
                                    .observer = &observer,
                                    .context = node,
                                    .usage = &node->usage};

@@ -20,6 +20,8 @@ struct unit {
 };
 
 struct access *unit_begin(struct node *node, const struct expiry_policy *policy);
+struct access *unit_begin_at(struct node *node, const struct expiry_policy *policy,
+                             struct wall_time now);
 /* Sends its effects to their readers. */
 void unit_end(struct node *node);
 

@@ -36,17 +36,11 @@ static void announce(const struct access *access, struct slice key, bool has_new
     access->observer->changed(access, key);
 }
 
-/* Follow with `dispose`. */
-static void remove_expired(const struct access *access, struct entry *entry, uint64_t hash)
+static void reap(const struct access *access, struct entry *entry, uint64_t hash)
 {
     database_remove(access_database(access), entry, hash);
     announce(access, entry_key(entry), false);
     access->observer->reaped(access, entry);
-}
-
-static void reap(const struct access *access, struct entry *entry, uint64_t hash)
-{
-    remove_expired(access, entry, hash);
     access->observer->dispose(access, entry, REMOVAL_EXPIRED);
 }
 
@@ -289,13 +283,12 @@ static size_t reap_due_keys(const struct access *access)
         deadline_index_list_expired(&database->deadlines, access->now, due, COUNT_OF(due));
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_of(access, entry_key(due[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
         table_prefetch_bucket(&database->keys, hashes[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        remove_expired(access, due[i], hashes[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        access->observer->dispose(access, due[i], REMOVAL_EXPIRED);
+        reap(access, due[i], hashes[i]);
     }
     return count;
 }
