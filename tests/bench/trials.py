@@ -176,6 +176,5 @@ def growth(program: str) -> Figures:
     return figures
 
 
-USUAL = [mass_expiry, sparse_expiry, replicated_expiry, big_hash, requests, streams, files,
-         big_value]
-ALL = {trial.__name__: trial for trial in [*USUAL, growth]}
+USUAL = [mass_expiry, sparse_expiry, replicated_expiry, big_hash, requests, streams, files]
+ALL = {trial.__name__: trial for trial in [*USUAL, big_value, growth]}
