@@ -4,22 +4,22 @@
 #define DEFAULT_MAX_STEPS UINT64_C(2000000000)
 #define DEFAULT_MAX_MEMORY (256 * MIB)
 
-/* In the order in which they hear a surprise: the most particular explanation comes first. */
 static const struct check *const checks[] = {
-    &linearizability_check, &late_read_check,
-    &early_expiry_check,    &resurrection_check,
-    &lost_write_check,      &stale_read_check,
-    &acknowledgement_check, &double_lock_check,
-    &divergence_check,      &stream_check,
-    &replica_expiry_check,  &stuck_check,
-    &watch_check,           &min_replicas_check,
-    &torn_reload_check,     &unreaped_check,
-    &missed_event_check,    &blocked_client_check,
-    &repeated_write_check,  &pause_check,
-    &stale_data_check,      &refusal_check,
-    &slow_wait_check,       &hasty_stop_check,
-    &failed_save_check,     &missed_field_event_check,
+#define CHECK(id, file, ...) PART(file)
+#define PART(file) &file##_check,
+#include "harness/check/check_table.h"
 };
+
+static bool is_explained(struct checking *checking, const struct surprise *surprise, bool is_last)
+{
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        if (checks[i]->hear != NULL && checks[i]->hears_last == is_last &&
+            checks[i]->hear(checking, surprise)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 void surprise_report(struct checking *checking, const struct surprise *surprise)
 {
@@ -31,10 +31,8 @@ void surprise_report(struct checking *checking, const struct surprise *surprise)
             return;
         }
     }
-    for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        if (checks[i]->hear != NULL && checks[i]->hear(checking, surprise)) {
-            return;
-        }
+    if (!is_explained(checking, surprise, false)) {
+        is_explained(checking, surprise, true);
     }
 }
 

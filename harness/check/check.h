@@ -17,20 +17,9 @@ enum verdict {
 };
 
 enum check_id {
-    CHECK_NOT_LINEARIZABLE,
-    CHECK_LATE_READ,
-    CHECK_EARLY_EXPIRY,
-    CHECK_RESURRECTION,
-    CHECK_STALE_READ,
-    CHECK_LOST_WRITE,
-    CHECK_DOUBLE_LOCK,
-    CHECK_DIVERGENCE,
-    CHECK_REPLICA_EXPIRY,
-    CHECK_STUCK,
-    CHECK_UNREAPED,
-    CHECK_MISSED_EVENT,
-    CHECK_BLOCKED_CLIENT,
-    CHECK_REPEATED_WRITE,
+#define CHECK(id, ...) CHECK_##id,
+#define PART(file)
+#include "harness/check/check_table.h"
     CHECK_COUNT,
 };
 

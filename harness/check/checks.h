@@ -10,36 +10,14 @@ struct check {
     bool (*needs_versions)(const struct facts *facts);
     /* Returns true when it has explained the surprise, so that no later check need hear it. */
     bool (*hear)(struct checking *checking, const struct surprise *surprise);
+    bool hears_last; /* since it has an answer to every surprise */
     /* Called once, when every timeline is finished. */
     void (*judge)(struct checking *checking);
 };
 
-extern const struct check linearizability_check;
-extern const struct check late_read_check;
-extern const struct check early_expiry_check;
-extern const struct check resurrection_check;
-extern const struct check stale_read_check;
-extern const struct check lost_write_check;
-extern const struct check acknowledgement_check;
-extern const struct check double_lock_check;
-extern const struct check divergence_check;
-extern const struct check stream_check;
-extern const struct check replica_expiry_check;
-extern const struct check stuck_check;
-extern const struct check watch_check;
-extern const struct check min_replicas_check;
-extern const struct check torn_reload_check;
-extern const struct check pause_check;
-extern const struct check stale_data_check;
-extern const struct check refusal_check;
-extern const struct check slow_wait_check;
-extern const struct check hasty_stop_check;
-extern const struct check failed_save_check;
-extern const struct check unreaped_check;
-extern const struct check missed_event_check;
-extern const struct check missed_field_event_check;
-extern const struct check blocked_client_check;
-extern const struct check repeated_write_check;
+#define CHECK(id, file, ...) PART(file)
+#define PART(file) extern const struct check file##_check;
+#include "harness/check/check_table.h"
 
 void linearizability_give_up(struct checking *checking, const struct search_failure *failure);
 

@@ -7,43 +7,9 @@ enum {
 };
 
 static const struct check_info infos[CHECK_COUNT] = {
-    [CHECK_NOT_LINEARIZABLE] =
-        {"not-linearizable", "On one primary, each key behaves as if commands ran one at a time.",
-         "operations on primaries"},
-    [CHECK_LATE_READ] = {"late-read", "No node returns a value after its deadline.",
-                         "reads of keys with a deadline"},
-    [CHECK_EARLY_EXPIRY] = {"early-expiry",
-                            "No live key goes missing without a delete or an eviction.",
-                            "reads of keys before their deadline"},
-    [CHECK_RESURRECTION] = {"resurrection", "A value that was deleted or has expired stays gone.",
-                            "reads of keys that had gone"},
-    [CHECK_STALE_READ] = {"stale-read", "A replica's reads match a growing prefix of the stream.",
-                          "reads on replicas"},
-    [CHECK_LOST_WRITE] = {"lost-write",
-                          "Acknowledged writes stay, and WAIT counts only replicas that have them.",
-                          "WAITs and keys read after a failover or restart"},
-    [CHECK_DOUBLE_LOCK] = {"double-lock", "A lease has one holder at a time.", "leases"},
-    [CHECK_DIVERGENCE] = {"divergence",
-                          "Nodes at one replication ID and offset store the same keys, values and "
-                          "deadlines.",
-                          "keys compared"},
-    [CHECK_REPLICA_EXPIRY] = {"replica-expiry",
-                              "A replica removes keys only because of the stream or a resync.",
-                              "samples of replicas"},
-    [CHECK_STUCK] = {"stuck", "Once faults stop, every replica catches up.", "waits for replicas"},
-    [CHECK_UNREAPED] = {"unreaped",
-                        "A primary reaps what is due, within a time that suits its engine.",
-                        "looks at what a primary stores"},
-    [CHECK_MISSED_EVENT] = {"missed-event",
-                            "A subscriber hears once of each key that expires or is evicted.",
-                            "events"},
-    [CHECK_BLOCKED_CLIENT] =
-        {"blocked-client",
-         "A client that waits to pop is served, told of a demotion, or timed out.",
-         "blocking pops"},
-    [CHECK_REPEATED_WRITE] = {"repeated-write",
-                              "A write that is sent again after a lost reply takes effect once.",
-                              "writes sent again"},
+#define CHECK(id, file, ...) {__VA_ARGS__},
+#define PART(file)
+#include "harness/check/check_table.h"
 };
 
 const struct check_info *check_info(enum check_id check)

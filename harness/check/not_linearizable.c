@@ -43,4 +43,4 @@ void linearizability_give_up(struct checking *checking, const struct search_fail
                     phrase_node(checking, unit->node), reasons[failure->trouble]);
 }
 
-const struct check linearizability_check = {.hear = hear};
+const struct check not_linearizable_check = {.hear = hear};

@@ -26,4 +26,4 @@ static bool hear(struct checking *checking, const struct surprise *surprise)
     return true;
 }
 
-const struct check stale_read_check = {.hear = hear};
+const struct check stale_read_check = {.hear = hear, .hears_last = true};

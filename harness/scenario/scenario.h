@@ -146,15 +146,8 @@ struct fill_plan {
 };
 
 enum workload_kind {
-    WORKLOAD_REGISTER,
-    WORKLOAD_COUNTER,
-    WORKLOAD_LOCK,
-    WORKLOAD_SESSION,
-    WORKLOAD_CACHE,
-    WORKLOAD_FIELDS,
-    WORKLOAD_MIXED,
-    WORKLOAD_EVENTS,
-    WORKLOAD_ANY,
+#define WORKLOAD(id, name) WORKLOAD_##id,
+#include "harness/scenario/workload_table.h"
 };
 
 /* Each kind has its own defaults for the fields that are zero. */
@@ -170,30 +163,8 @@ struct workload_plan {
 
 /* Beside each kind, the fields of `struct step` that it uses. */
 enum step_kind {
-    STEP_SEND,       /* node, command, expect, client, within_us, waits */
-    STEP_INFO,       /* node, text (the field), expect, within_us */
-    STEP_SLEEP,      /* duration_us */
-    STEP_SYNC,       /* nodes (none: every running replica), within_us */
-    STEP_CLOCK,      /* node, clock */
-    STEP_PARTITION,  /* groups, or else nodes: two, or one to part from all others */
-    STEP_HEAL,       /* nodes: as for a partition, or none for every link */
-    STEP_LINK,       /* link */
-    STEP_KILL,       /* node, disk_calls */
-    STEP_STOP,       /* node */
-    STEP_START,      /* node */
-    STEP_PAUSE,      /* node */
-    STEP_RESUME,     /* node */
-    STEP_POWER_LOSS, /* node, disk_calls */
-    STEP_DISK,       /* node, disk */
-    STEP_PROMOTE,    /* node */
-    STEP_FOLLOW,     /* node, upstream */
-    STEP_FILL,       /* fill */
-    STEP_WORKLOAD,   /* workload */
-    STEP_EXEC,       /* text (a shell command), expect (its exit status), within_us,
-                        is_background */
-    STEP_RECEIVE,    /* node, expect, client, within_us */
-    STEP_FAILOVER,   /* nodes (that may take over; none: any replica), is_planned */
-    STEP_MOVE_SLOT,  /* move */
+#define STEP(id, ...) STEP_##id,
+#include "harness/scenario/step_table.h"
     STEP_KIND_COUNT,
 };
 

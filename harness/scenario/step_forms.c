@@ -1,4 +1,4 @@
-/* Every step, and the keys that it takes. */
+/* The keys that steps take. */
 #include "base/clock.h"
 #include "harness/model/slot.h"
 #include "harness/scenario/format.h"
@@ -37,11 +37,9 @@ const char *const disk_fault_names[] = {
 };
 
 const char *const workload_kind_names[] = {
-    [WORKLOAD_REGISTER] = "register", [WORKLOAD_COUNTER] = "counter",
-    [WORKLOAD_LOCK] = "lock",         [WORKLOAD_SESSION] = "session",
-    [WORKLOAD_CACHE] = "cache",       [WORKLOAD_FIELDS] = "fields",
-    [WORKLOAD_MIXED] = "mixed",       [WORKLOAD_EVENTS] = "events",
-    [WORKLOAD_ANY] = "any",           NULL,
+#define WORKLOAD(id, name) #name,
+#include "harness/scenario/workload_table.h"
+    NULL,
 };
 
 const struct field clock_fields[] = {
@@ -166,58 +164,8 @@ static const struct field exec_fields[] = {
 };
 
 const struct step_form step_forms[STEP_KIND_COUNT] = {
-    [STEP_SEND] = {"send", .fields = send_fields},
-    [STEP_INFO] = {"info", .fields = info_fields},
-    [STEP_SLEEP] = {"sleep",
-                    .fields = FIELDS({"sleep", &type_number, IN_STEP(duration_us), "Let time pass",
-                                      REQUIRED, RANGE(unit_duration, 0, YEAR)})},
-    [STEP_SYNC] = {"sync", .fields = sync_fields},
-    [STEP_CLOCK] = {"clock",
-                    FIELDS({"clock", &type_clock, IN_STEP(clock),
-                            "Set the offset or drift of the clocks of nodes, of app or of all",
-                            REQUIRED, .members = clock_fields}),
-                    .is_per_node = true},
-    [STEP_PARTITION] =
-        {"partition",
-         .fields = FIELDS({"partition", &type_sides, 0,
-                           "Stall the link between two nodes or clients, all links of one, "
-                           "or all between groups",
-                           REQUIRED})},
-    [STEP_HEAL] = {"heal",
-                   .fields = FIELDS({"heal", &type_parties, 0,
-                                     "Undo the faults of all links, or of these nodes' links",
-                                     REQUIRED})},
-    [STEP_LINK] = {"link", .fields = FIELDS({"link", &type_record, IN_STEP(link),
-                                             "Change one direction of a link", REQUIRED,
-                                             .members = link_fields})},
-    [STEP_KILL] = {ENDING("kill", "End a node with SIGKILL")},
-    [STEP_STOP] = {ON_NODE("stop", "Shut a node down cleanly")},
-    [STEP_START] = {ON_NODE("start", "Start a node again on its files")},
-    [STEP_PAUSE] = {ON_NODE("pause", "Freeze a node")},
-    [STEP_RESUME] = {ON_NODE("resume", "Thaw a frozen node")},
-    [STEP_POWER_LOSS] = {ENDING("power_loss", "End a node and lose its unsynced writes"),
-                         .needs_simulator = true},
-    [STEP_DISK] = {"disk",
-                   FIELDS({"disk", &type_choice, IN_STEP(disk), "Break or mend nodes' disks",
-                           REQUIRED, .choices = disk_fault_names}),
-                   .is_per_node = true, .needs_simulator = true},
-    [STEP_PROMOTE] = {ON_NODE("promote", "Make a node a primary")},
-    [STEP_FOLLOW] = {"follow",
-                     FIELDS({"follow", &type_node, IN_STEP(upstream),
-                             "Make nodes replicas of others", REQUIRED}),
-                     .is_per_node = true},
-    [STEP_FILL] = {"fill", .fields = FIELDS({"fill", &type_record, IN_STEP(fill), "Load many keys",
-                                             REQUIRED, .members = fill_fields})},
-    [STEP_WORKLOAD] = {"workload", .fields = FIELDS({"workload", &type_record, IN_STEP(workload),
-                                                     "Run clients beside the steps that follow",
-                                                     REQUIRED, .members = workload_fields})},
-    [STEP_EXEC] = {"exec", exec_fields, .needs_processes = true},
-    [STEP_RECEIVE] = {"receive", .fields = receive_fields},
-    [STEP_FAILOVER] = {"failover", .fields = failover_fields},
-    [STEP_MOVE_SLOT] = {"move_slot",
-                        .fields = FIELDS({"move_slot", &type_record, IN_STEP(move),
-                                          "In a Cluster, migrate a slot to another shard", REQUIRED,
-                                          .members = move_fields})},
+#define STEP(id, action, cue, ...) {__VA_ARGS__},
+#include "harness/scenario/step_table.h"
 };
 
 const struct field common_step_fields[] = {

@@ -58,12 +58,5 @@ struct workload_definition {
     const struct move *holder_moves; /* while `holds_after` is true; may be NULL */
 };
 
-extern const struct workload_definition register_workload;
-extern const struct workload_definition counter_workload;
-extern const struct workload_definition lock_workload;
-extern const struct workload_definition session_workload;
-extern const struct workload_definition cache_workload;
-extern const struct workload_definition fields_workload;
-extern const struct workload_definition mixed_workload;
-extern const struct workload_definition events_workload;
-extern const struct workload_definition any_workload;
+#define WORKLOAD(id, name) extern const struct workload_definition name##_workload;
+#include "harness/scenario/workload_table.h"

@@ -8,11 +8,8 @@
 #include "harness/workload/generator.h"
 
 static const struct workload_definition *const definitions[] = {
-    [WORKLOAD_REGISTER] = &register_workload, [WORKLOAD_COUNTER] = &counter_workload,
-    [WORKLOAD_LOCK] = &lock_workload,         [WORKLOAD_SESSION] = &session_workload,
-    [WORKLOAD_CACHE] = &cache_workload,       [WORKLOAD_FIELDS] = &fields_workload,
-    [WORKLOAD_MIXED] = &mixed_workload,       [WORKLOAD_EVENTS] = &events_workload,
-    [WORKLOAD_ANY] = &any_workload,
+#define WORKLOAD(id, name) &name##_workload,
+#include "harness/scenario/workload_table.h"
 };
 
 struct workload {

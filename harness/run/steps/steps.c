@@ -5,35 +5,14 @@
 #include "harness/scenario/topology.h"
 #include "harness/scenario/validate.h"
 
-static void step_sleep(struct task *task)
+void step_sleep(struct task *task)
 {
     task_after(task, task->step.duration_us, task_succeed);
 }
 
 const struct step_runner step_runners[STEP_KIND_COUNT] = {
-    [STEP_SEND] = {step_send, CUE_QUESTION},
-    [STEP_INFO] = {step_info, CUE_QUESTION},
-    [STEP_SLEEP] = {step_sleep, CUE_NOTE},
-    [STEP_SYNC] = {step_sync, CUE_NOTE},
-    [STEP_CLOCK] = {step_clock, CUE_FAULT},
-    [STEP_PARTITION] = {step_partition, CUE_FAULT},
-    [STEP_HEAL] = {step_heal, CUE_FAULT},
-    [STEP_LINK] = {step_link, CUE_FAULT},
-    [STEP_KILL] = {step_end, CUE_FAULT},
-    [STEP_STOP] = {step_end, CUE_FAULT},
-    [STEP_START] = {step_start, CUE_FAULT},
-    [STEP_PAUSE] = {step_pause, CUE_FAULT},
-    [STEP_RESUME] = {step_resume, CUE_FAULT},
-    [STEP_POWER_LOSS] = {step_end, CUE_FAULT},
-    [STEP_DISK] = {step_disk, CUE_FAULT},
-    [STEP_PROMOTE] = {step_promote, CUE_FAULT},
-    [STEP_FOLLOW] = {step_follow, CUE_FAULT},
-    [STEP_FILL] = {step_fill, CUE_NOTE},
-    [STEP_WORKLOAD] = {step_workload, CUE_NOTE},
-    [STEP_EXEC] = {step_exec, CUE_CHECKED},
-    [STEP_RECEIVE] = {step_receive, CUE_QUESTION},
-    [STEP_FAILOVER] = {step_failover, CUE_FAULT},
-    [STEP_MOVE_SLOT] = {step_move_slot, CUE_FAULT},
+#define STEP(id, action, cue, ...) {action, cue},
+#include "harness/scenario/step_table.h"
 };
 
 static bool check_support(const struct step *step, bool is_simulated, struct error *error)

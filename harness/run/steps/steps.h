@@ -10,42 +10,37 @@ struct step_runner {
 
 extern const struct step_runner step_runners[STEP_KIND_COUNT];
 
+#define STEP(id, action, ...) task_action action;
+#include "harness/scenario/step_table.h"
+
 /* Refuses a step that does not suit the cluster as it is now, or else begins it. */
 task_action step_begin;
 /* Appends a step as the timeline shows it. */
 void step_describe(struct buffer *out, const struct scenario *scenario, const struct step *step);
 
 /* ask.c */
-task_action step_send, step_info;
 /* Ends the task, unless the expectation is unmet and there is time to try `again`. */
 void task_conclude(struct task *task, const struct resp_value *reply, task_action *again);
 /* clock.c */
-task_action step_clock, probe_clock;
+task_action probe_clock;
 /* Waits until the step's node shows the time that it should. */
 void task_confirm_clock(struct task *task, task_action *then);
 /* election.c */
 /* The failover step, where the servers vote. `heir` is the one to ask a Cluster for. */
 void task_hold_election(struct task *task, size_t old, size_t heir);
-/* failover.c */
-task_action step_failover;
-/* link.c */
-task_action step_partition, step_heal, step_link;
 /* load.c */
-task_action step_fill, step_workload, step_exec, await_workloads;
-/* move_slot.c */
-task_action step_move_slot;
+task_action await_workloads;
 /* node.c */
-task_action step_start, step_end, step_pause, step_resume, step_disk, await_exit;
+task_action await_exit;
 /* Starts the step's node or Sentinel, and waits until it answers. */
 void task_launch(struct task *task, struct settings config, task_action *then);
 /* receive.c */
-task_action send_ahead, step_receive;
+task_action send_ahead;
 /* role.c */
-task_action step_promote, step_follow;
 /* Where roles change by themselves, takes note of the role that the step's node has now. */
 void task_observe_role(struct task *task, task_action *then);
 /* sync.c */
-task_action step_sync, first_sync, last_sync;
+task_action first_sync, last_sync;
 /* ../dump.c */
 task_action dump_node;
 /* ../sentinel.c */
