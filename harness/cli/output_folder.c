@@ -190,12 +190,33 @@ static bool clear(struct output_folder *out, struct error *error)
     return ok;
 }
 
-static void append_lines(struct buffer *list, const written_files *files)
+bool output_folder_check_free(struct output_folder *out, const char *folder, const char *patterns,
+                              struct error *error)
+{
+    size_t known = out->foreign.count;
+    char *relative = text_format(".%s", folder + strlen(out->path));
+    for (struct slice rest = slice_of(patterns); rest.length > 0;) {
+        char *pattern = slice_to_text(slice_take_until(&rest, ' '));
+        find_in(out, relative, pattern, &out->foreign);
+        free(pattern);
+    }
+    free(relative);
+    return out->foreign.count == known ||
+           error_set(error,
+                     "another program wrote %s/%s during the run, and it is left as it is; give "
+                     "--out a folder of its own",
+                     out->path, out->foreign.items[known].name);
+}
+
+static void append_lines(struct buffer *list, const written_files *files,
+                         const written_files *foreign)
 {
     ARRAY_EACH(file, files) {
-        buffer_printf(list, "%s ", file->digest);
-        append_word(list, slice_of(file->name));
-        buffer_append_byte(list, '\n');
+        if (!is_among(foreign, file->name)) {
+            buffer_printf(list, "%s ", file->digest);
+            append_word(list, slice_of(file->name));
+            buffer_append_byte(list, '\n');
+        }
     }
 }
 
@@ -206,8 +227,8 @@ static void write_list(void *context)
     written_files written = find_planned(out);
     struct buffer list = {0};
     char *path = text_format("%s/" LIST_NAME, out->path);
-    append_lines(&list, &out->kept);
-    append_lines(&list, &written);
+    append_lines(&list, &out->kept, &out->foreign);
+    append_lines(&list, &written, &out->foreign);
     unlink(path);
     if (list.length > 0) {
         file_save(path, buffer_slice(&list), &(struct error){0});
@@ -251,6 +272,7 @@ void output_folder_close(struct output_folder *out)
     ARRAY_FREE(&out->planned);
     ARRAY_FREE(&out->inputs);
     free_files(&out->kept);
+    free_files(&out->foreign);
     free(out->path);
     *out = (struct output_folder){0};
 }

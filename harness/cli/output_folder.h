@@ -34,6 +34,7 @@ struct output_folder {
     ARRAY(struct planned_files) planned;
     ARRAY(const char *) inputs;
     written_files kept;
+    written_files foreign; /* those that took a planned name after it was opened */
     int lock;
     struct cleanup *listing;
 };
@@ -50,5 +51,9 @@ void output_folder_will_read(struct output_folder *out, const char *path);
  * command is using the folder. */
 bool output_folder_open(struct output_folder *out, const char *chosen, const char *prefix,
                         struct error *error);
+/* Fails if a program has meanwhile written a file of one of these names, as a test runner may write
+ * junit.xml. That file stays the user's. `folder` is `path`, or starts with it. */
+bool output_folder_check_free(struct output_folder *out, const char *folder, const char *patterns,
+                              struct error *error);
 /* Lists what was written, as also happens if the process is killed. Call it even on failure. */
 void output_folder_close(struct output_folder *out);

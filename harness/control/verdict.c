@@ -76,10 +76,10 @@ static bool was_only_a_cluster(const struct report *report)
            report->judgement->unjudged.count == 0;
 }
 
-static bool save(const struct report *report, const char *folder, struct error *error)
+static bool save_history(const struct history *history, const char *folder, struct error *error)
 {
     char *path = text_format("%s/" HISTORY_FILE, folder);
-    bool ok = history_save(report->history, path, error) && report_save(report, folder, error);
+    bool ok = history_save(history, path, error);
     free(path);
     return ok;
 }
@@ -91,6 +91,10 @@ int verdict_give(struct run_result *result, const struct verdict_request *reques
     const struct earlier *reset =
         request->before_resets != NULL ? request->before_resets : &nothing;
     rules_record(&request->rules, &result->history);
+    /* First, so that it is not lost if the checks are interrupted. */
+    struct error error;
+    bool is_saved =
+        request->folder != NULL && save_history(&result->history, request->folder, &error);
     check_history(&result->history, NULL, &result->judgement);
     earlier_add_to_judgement(trimmed, "In a part that is no longer held", &result->judgement);
     earlier_add_to_judgement(reset, "Before a reset", &result->judgement);
@@ -114,9 +118,8 @@ int verdict_give(struct run_result *result, const struct verdict_request *reques
     report.forbidden = request->rules.forbidden;
     report.needs_operations = report.forbidden != 0 && request->earlier_verdicts == 0;
 
-    struct error error;
     int status = was_only_a_cluster(&report) ? EXIT_AS_EXPECTED : report_exit_status(&report);
-    if (request->folder != NULL && !save(&report, request->folder, &error)) {
+    if (request->folder != NULL && !(is_saved && report_save(&report, request->folder, &error))) {
         buffer_append_text(out, error.message);
         status = EXIT_BAD_INPUT;
     } else if (request->as_json) {

@@ -172,6 +172,7 @@ static int explore(const struct invocation *invocation)
     ok = ok && (invocation->program == NULL ||
                 take_program(invocation->program, &command, &plan, &error));
     ok = ok && exploration_run(&plan, &tally, &error) &&
+         output_folder_check_free(&out, out.path, PAGE_FILE_NAME, &error) &&
          page_save(&tally, tally_exit_status(&tally, false), out.path, &error);
     if (ok) {
         summary_print(&tally);

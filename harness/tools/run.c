@@ -84,7 +84,7 @@ static int run_scenarios(const struct invocation *invocation)
         matrix_plan_files(&matrix, &out);
         ok = output_folder_open(&out, option_text(invocation, "out"), "lapse-run", &error);
     }
-    matrix.folder = out.path;
+    matrix.out = &out;
     int status = ok ? matrix_run(&matrix) : cli_refuse(&error);
     catalog_free(&matrix.entries);
     rule_options_free(&matrix.common.rules);

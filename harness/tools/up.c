@@ -108,6 +108,13 @@ static int conclude(struct run_result *result, struct verdict_request *verdict, 
 {
     struct request *request = context;
     struct error error;
+    bool is_displaced = request->out.path != NULL &&
+                        !output_folder_check_free(&request->out, request->out.path,
+                                                  REPORT_FILES " " HISTORY_FILE, &error);
+    if (is_displaced) {
+        buffer_printf(text, "%s\n", error.message);
+        output_folder_close(&request->out);
+    }
     bool needs_folder = request->out.path == NULL && result->history.operations.count > 0;
     if (result->outcome == RUN_REFUSED) {
         buffer_printf(text, "%s\n", result->failure);
@@ -117,7 +124,8 @@ static int conclude(struct run_result *result, struct verdict_request *verdict, 
         request->verdict = EXIT_BAD_INPUT;
     } else {
         verdict->folder = request->out.path;
-        request->verdict = verdict_give(result, verdict, text);
+        int status = verdict_give(result, verdict, text);
+        request->verdict = is_displaced ? EXIT_BAD_INPUT : status;
     }
     output_folder_close(&request->out);
     if (request->verdict == EXIT_BAD_INPUT) {

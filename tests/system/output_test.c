@@ -30,6 +30,27 @@ Test(output, no_command_overwrites_a_file_of_the_users)
     shell_expecting(0, "cmp first/history.jsonl result.json");
 }
 
+Test(output, a_file_that_the_users_program_writes_during_the_run_stays)
+{
+    static const char *const cases[][2] = {
+        {"junit.xml", "lapse up --out out -- sh write.sh"},
+        {"result.json", "lapse run exec.yaml --out out"},
+        {"junit.xml", "lapse run variants.yaml --out out"},
+        {"report.html", "lapse run exec.yaml one.yaml --out out"},
+    };
+    write_file("one.yaml", ONE_NODE);
+    write_file("exec.yaml", "nodes: {a: {}}\nsteps: [exec: sh write.sh]\n");
+    shell_expecting(0, "(cat exec.yaml; echo 'variants: [hz: 5]') >variants.yaml");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *path = textf("out/%s", cases[i][0]);
+        write_file("write.sh", textf("redis-cli -u $LAPSE_URL incr n; echo mine >%s", path));
+        const char *output = shell_expecting(2, textf("rm -rf out; %s", cases[i][1]));
+        assert_contains(output, textf("another program wrote %s", path));
+        cr_assert(i > 0 || strstr(output, "Verdict: pass") != NULL, "%s", output);
+        shell_expecting(0, textf("lapse run one.yaml --sim --out out; grep mine %s", path));
+    }
+}
+
 Test(output, a_run_replaces_all_of_the_last_one_but_what_the_user_changed_or_added)
 {
     write_file("one.yaml", ONE_NODE);

@@ -66,7 +66,8 @@ static int run_alone(const struct matrix *matrix)
     if (entry->scenario.about != NULL) {
         terminal_print(STYLE_PLAIN, "%s\n", entry->scenario.about);
     }
-    run.folder = matrix->folder;
+    run.out = matrix->out;
+    run.folder = matrix->out->path;
     scenario_run_execute(&run);
 
     int status = run.status;
@@ -76,7 +77,7 @@ static int run_alone(const struct matrix *matrix)
     } else {
         terminal_print(STYLE_BAD, "\n%s", buffer_text(&run.details));
         terminal_print(style_of(status), "%s\n", buffer_text(&run.summary));
-        terminal_print(STYLE_DIM, "Report: %s/report.html\n", matrix->folder);
+        terminal_print(STYLE_DIM, "Report: %s/report.html\n", matrix->out->path);
     }
     scenario_run_free(&run);
     return status;
@@ -147,12 +148,13 @@ static int run_in_table(const struct matrix *matrix, const struct catalog_entry 
                   &(struct index_cell){.text = "Not run", .note = obstacle.message});
         return EXIT_AS_EXPECTED;
     }
-    char *folder = folder_of(matrix->folder, matrix, entry, column);
+    char *folder = folder_of(matrix->out->path, matrix, entry, column);
+    run.out = matrix->out;
     run.folder = folder;
     run.index_folder = matrix->columns.count > 1 ? "../.." : "..";
     run.is_quiet = true;
     scenario_run_execute(&run);
-    add_run(overview, &run, folder + strlen(matrix->folder) + 1);
+    add_run(overview, &run, folder + strlen(matrix->out->path) + 1);
     int status = run.status;
     if (status != EXIT_AS_EXPECTED && !matrix->writes_markdown) {
         terminal_print(style_of(status), "%s on %s: %s\n", entry->scenario.name, column->title,
@@ -171,7 +173,8 @@ static bool save_index(const struct matrix *matrix, struct overview *overview, i
     char *name = count == 1 ? text_copy(matrix->entries.items[0].scenario.name)
                             : text_format("%zu scenarios", count);
     char *summary = text_format("%zu of %zu runs passed.", overview->passes, overview->runs);
-    bool saved = index_save(&overview->index, name, status, summary, matrix->folder, error);
+    bool saved = output_folder_check_free(matrix->out, matrix->out->path, "report.html", error) &&
+                 index_save(&overview->index, name, status, summary, matrix->out->path, error);
     index_free(&overview->index);
     free(summary);
     free(name);
@@ -206,7 +209,7 @@ static int run_all(const struct matrix *matrix)
     if (!save_index(matrix, &overview, status, &error)) {
         status = status_worse(status, cli_refuse(&error));
     } else if (!matrix->writes_markdown) {
-        terminal_print(STYLE_DIM, "\nReport: %s/report.html\n", matrix->folder);
+        terminal_print(STYLE_DIM, "\nReport: %s/report.html\n", matrix->out->path);
     }
     buffer_free(&text);
     return status;

@@ -12,7 +12,7 @@ struct matrix {
     catalog entries;
     ARRAY(struct matrix_column) columns;
     struct scenario_run common; /* what the runs have in common */
-    const char *folder;
+    struct output_folder *out;
     bool writes_markdown;
 };
 

@@ -75,6 +75,7 @@ static struct report report_of(const struct scenario_run *run, struct variant_ru
 static void note_trouble(struct scenario_run *run, const struct error *error)
 {
     run->status = status_worse(run->status, EXIT_BAD_INPUT);
+    run->has_report = false;
     buffer_printf(&run->details, "%s\n", error->message);
 }
 
@@ -136,7 +137,8 @@ static void run_variant(struct scenario_run *run, struct variant_run *one, size_
     struct error error;
     one->name =
         scenario->variants.count > 0 ? text_format(VARIANT_FOLDER, variant + 1) : text_copy(".");
-    char *folder = text_format("%s/%s", run->folder, one->name);
+    char *folder = scenario->variants.count > 0 ? text_format("%s/%s", run->folder, one->name)
+                                                : text_copy(run->folder);
     char *history = text_format("%s/" HISTORY_FILE, folder);
     launch.request.variant = variant;
     launch.options.log_folder = folder;
@@ -144,11 +146,12 @@ static void run_variant(struct scenario_run *run, struct variant_run *one, size_
     bool ok = folder_make(folder, &error);
     if (ok) {
         launch_run(&launch, &one->result);
+        ok = output_folder_check_free(run->out, folder, REPORT_FILES " " HISTORY_FILE, &error) &&
+             history_save(&one->result.history, history, &error);
         run_judge(&one->result, scenario, &options);
         struct report report = report_of(run, one, variant);
         conclude(run, &report, &one->result);
-        ok = history_save(&one->result.history, history, &error) &&
-             report_save(&report, folder, &error);
+        ok = ok && report_save(&report, folder, &error);
     }
     if (!ok) {
         note_trouble(run, &error);
@@ -166,7 +169,8 @@ static void compare_variants(struct scenario_run *run, struct variant_run *varia
         folders[i] = variants[i].name;
     }
     struct error error;
-    if (!report_save_comparison(reports, folders, count, run->folder, run->index_folder, &error)) {
+    if (!output_folder_check_free(run->out, run->folder, REPORT_FILES, &error) ||
+        !report_save_comparison(reports, folders, count, run->folder, run->index_folder, &error)) {
         note_trouble(run, &error);
     }
     if (!run->is_quiet) {
@@ -202,6 +206,7 @@ void scenario_run_execute(struct scenario_run *run)
     size_t count = MAX(scenario->variants.count, 1);
     struct variant_run *variants = allocate_zeroed(count, sizeof *variants);
     size_t done = 0;
+    run->has_report = true;
     for (; done < count && run->status != EXIT_INTERRUPTED && run->status != EXIT_BAD_INPUT;
          done++) {
         if (!run->is_quiet && scenario->variants.count > 0) {
@@ -212,7 +217,7 @@ void scenario_run_execute(struct scenario_run *run)
     if (scenario->variants.count > 0 && run->status != EXIT_BAD_INPUT) {
         compare_variants(run, variants, done);
     }
-    run->has_report = scenario->variants.count == 0 || run->status != EXIT_BAD_INPUT;
+    run->has_report &= scenario->variants.count == 0 || run->status != EXIT_BAD_INPUT;
     summarize(run);
     for (size_t i = 0; i < done; i++) {
         run_result_free(&variants[i].result);

@@ -13,7 +13,8 @@ struct scenario_run {
     const char *config_file;
     const char *date;   /* likewise */
     struct rules rules; /* those of the command line, which the scenario has taken in */
-    const char *folder;
+    struct output_folder *out;
+    const char *folder;       /* in `out` */
     const char *index_folder; /* as in struct report */
     bool is_quiet;
 
