@@ -108,3 +108,25 @@ bool server_can_join_cluster(const struct server *server)
 {
     return server->driver->has_cluster_mode && server->version >= VERSION(7, 0, 0);
 }
+
+static bool mentions(struct slice line, const char *text)
+{
+    return memmem(line.data, line.length, text, strlen(text)) != NULL;
+}
+
+struct slice server_log_until_crash(struct slice log)
+{
+    size_t length = log.length;
+    bool is_in_cause = false;
+    for (struct slice rest = log; rest.length > 0;) {
+        size_t before = log.length - rest.length;
+        struct slice line = slice_take_line(&rest);
+        if (is_in_cause && line.length == 0) {
+            length = before;
+        } else if (mentions(line, " is starting ")) {
+            length = log.length;
+        }
+        is_in_cause = line.length > 0 && (is_in_cause || mentions(line, " BUG REPORT START"));
+    }
+    return slice_head(log, length);
+}

@@ -26,3 +26,6 @@ bool server_has(const struct server *server, enum feature feature);
 bool server_can_join_cluster(const struct server *server);
 /* Whether its log says that it keeps time by the processor's counter, and so without any call. */
 bool server_reads_processor_clock(const char *log);
+/* Cuts off the dumps that follow the cause in the report of a crash, unless the server has started
+ * again since. */
+struct slice server_log_until_crash(struct slice log);

@@ -19,7 +19,7 @@
 #include "host/system_host.h"
 
 enum {
-    LOG_TAIL_BYTES = 4096,
+    LOG_TAIL_BYTES = 256 * 1024, /* more than the report of a crash */
 };
 
 /* A descriptor of 0 means none. */
@@ -211,12 +211,13 @@ static size_t caller_of(struct cluster *cluster, struct socket *socket)
 
 static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
 {
-    char text[LOG_TAIL_BYTES];
+    char *text = allocate(LOG_TAIL_BYTES);
     int log = member_of(cluster, node)->log;
     off_t size = lseek(log, 0, SEEK_END);
-    ssize_t length = pread(log, text, sizeof text, MAX(size - (off_t)sizeof text, 0));
-    buffer_append(out,
-                  slice_last_lines((struct slice){text, (size_t)MAX(length, 0)}, LOG_TAIL_LINES));
+    ssize_t length = pread(log, text, LOG_TAIL_BYTES, MAX(size - LOG_TAIL_BYTES, 0));
+    struct slice ending = server_log_until_crash((struct slice){text, (size_t)MAX(length, 0)});
+    buffer_append(out, slice_last_lines(ending, LOG_TAIL_LINES));
+    free(text);
 }
 
 static void command_line(struct cluster *cluster, size_t node, struct buffer *out)

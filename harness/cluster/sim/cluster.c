@@ -284,7 +284,9 @@ const char *sim_cluster_log(struct cluster *cluster, size_t node)
 
 static void log_tail(struct cluster *cluster, size_t node, struct buffer *out)
 {
-    buffer_append(out, slice_last_lines(slice_of(sim_cluster_log(cluster, node)), LOG_TAIL_LINES));
+    buffer_append(out,
+                  slice_last_lines(server_log_until_crash(slice_of(sim_cluster_log(cluster, node))),
+                                   LOG_TAIL_LINES));
 }
 
 static size_t caller_of(struct cluster *cluster, struct socket *socket)

@@ -36,3 +36,13 @@ Test(driver, a_command_is_lacking_by_its_name_and_any_further_words)
     cr_assert(server_lacks(&server, LACK_DIRECTIVE, "appendfsync"));
     cr_assert_not(server_lacks(&server, LACK_COMMAND, "client"));
 }
+
+#define CAUSE "ready\n\n=== REDIS BUG REPORT START: Cut ===\n# ==> a.c:1 'x' is not true\n"
+#define CRASH CAUSE "\n------ STACK TRACE ------\n\nRAX:0\n"
+
+Test(server_logs, end_at_the_cause_of_a_crash)
+{
+    struct slice restarted = SLICE(CRASH "* oO0 Redis is starting oO0\n\nready\n");
+    cr_assert(slice_equal(server_log_until_crash(SLICE(CRASH)), SLICE(CAUSE)));
+    cr_assert(slice_equal(server_log_until_crash(restarted), restarted));
+}
