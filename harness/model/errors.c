@@ -18,6 +18,7 @@ static const struct {
     {"NOGROUP", NULL},
     {"ERR no such key", NULL},
     {"ERR index out of range", NULL},
+    {"ERR The specified keys must contain string values", NULL},
     {"ERR hash value is not", NULL},
     {"ERR The ID specified in XADD is equal or smaller", NULL},
     {"ERR value is not an integer", "incr decr incrby decrby"},

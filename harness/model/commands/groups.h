@@ -10,9 +10,9 @@ struct model_group {
 
 #define MODEL_GROUP(name, rows) const struct model_group name = {rows, COUNT_OF(rows)}
 
-extern const struct model_group model_strings, model_numbers, model_bits, model_keys,
-    model_databases, model_deadlines, model_dumps, model_hashes, model_field_deadlines, model_lists,
-    model_pops, model_sets, model_sorted_sets, model_sorted_ranges, model_combinations,
+extern const struct model_group model_strings, model_numbers, model_bits, model_subsequences,
+    model_keys, model_databases, model_deadlines, model_dumps, model_hashes, model_field_deadlines,
+    model_lists, model_pops, model_sets, model_sorted_sets, model_sorted_ranges, model_combinations,
     model_samples, model_sorting, model_streams, model_consumer_groups, model_claims,
     model_removals, model_group_reports, model_scripts, model_others;
 

@@ -20,7 +20,6 @@
     }
 
 static const struct model_command rows[] = {
-    {"lcs", "key key [LEN] [IDX] [MINMATCHLEN n] [WITHMATCHLEN]", MODEL_STRING, 0, NULL, 0},
     {"pfadd", "key [element ...]", MODEL_STRING, MODEL_WRITES, NULL, 0},
     {"pfcount", "key [key ...]", MODEL_STRING, 0, NULL, 0},
     {"pfmerge", "target [key ...]", MODEL_STRING, MODEL_WRITES, NULL, 0},
