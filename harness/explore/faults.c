@@ -308,7 +308,8 @@ const struct fault faults[] = {
     {2, .add = probe_reload, .needs = VENUE_SIMULATOR},
     {25, .add = probe_eviction, .only_with = "maxmemory"},
     {2, .add = probe_waking},
-    {3, .add = suspend_reaping},
+    {3, .add = probe_corner_cases},
+    {6, .add = suspend_reaping},
     {2, .add = burst_of_writes},
     {1, .add = switch_engine, .needs = VENUE_SIMULATOR},
 };

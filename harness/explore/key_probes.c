@@ -146,3 +146,41 @@ void probe_waking(struct planner *planner)
     planner_send_in(planner, node, 13,
                     deliveries[random_below(&planner->random, COUNT_OF(deliveries))]);
 }
+
+/* The workloads seldom bring two keys, or two commands, into just these states. */
+static const char *const corner_cases[] = {
+    "SET due kept KEEPTTL",
+    "SELECT 11; SET due moved; MOVE due 12; SELECT 12",
+    "SET other copied; COPY other due",
+    "SET other renamed; RENAMENX other due",
+    "SELECT 11; DEL due; SELECT 12; MOVE due 11; SELECT 11",
+    "SWAPDB 11 12; SELECT 11",
+    "SET due here; SELECT 11; SET due there; WATCH due; SWAPDB 11 12; MULTI; DEL other; EXEC",
+    "SET due here; WATCH due; PEXPIRE due 60000; MULTI; DEL other; EXEC",
+    "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 GT",
+    "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 LT",
+    /* Time stands still in a script, however long it takes. */
+    "EVAL \"redis.call('set',KEYS[1],'brief','px',1) for i=1,5000 do redis.call('exists',KEYS[1]) "
+    "end "
+    "return redis.call('get',KEYS[1])\" 1 due",
+};
+
+void probe_corner_cases(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    for (int round = 0; round < 3; round++) {
+        planner_send_in(planner, node, 12, "SET due old PX 5");
+        planner_sleep(planner, 10, 40);
+        struct slice rest =
+            slice_of(corner_cases[random_below(&planner->random, COUNT_OF(corner_cases))]);
+        while (rest.length > 0) {
+            char *command = slice_to_text(slice_trim(slice_take_until(&rest, ';')));
+            planner_send_as(planner, node, "roamer", command);
+            free(command);
+        }
+        planner_send_as(planner, node, "roamer", "PTTL due");
+        planner_send_as(planner, node, "roamer", "GET due");
+    }
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+}

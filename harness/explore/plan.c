@@ -142,9 +142,10 @@ static void draw_faults(struct planner *planner)
 /* Busy clients hide a node that does its periodic work only when a command comes. */
 static void draw_quiet_ending(struct planner *planner)
 {
-    bool has_files =
-        planner_has_setting(planner, "appendonly") || planner_has_setting(planner, "save");
-    if (planner->venue >= VENUE_VIRTUAL_TIME && has_files && planner_maybe(planner, 0.4)) {
+    bool appends = planner_has_setting(planner, "appendonly");
+    bool saves_each_write = strcmp(plan_setting(planner->plan, "save"), "1 1") == 0;
+    if (planner->venue >= VENUE_VIRTUAL_TIME &&
+        (appends ? planner_maybe(planner, 0.4) : saves_each_write)) {
         planner_converge(planner);
         planner_sleep(planner, 5000, 10000);
         probe_last_write(planner);

@@ -40,3 +40,5 @@ void probe_reaping(struct planner *planner);
 void probe_eviction(struct planner *planner);
 /* A client is woken by a key that comes from another database. */
 void probe_waking(struct planner *planner);
+/* A key that is due, but still stored, is no key. */
+void probe_corner_cases(struct planner *planner);
