@@ -9,11 +9,19 @@ enum {
     MOST_REDIRECTIONS = 5
 };
 
+struct aim {
+    int slot;
+    size_t node;
+    int64_t timeout_us;
+};
+
 struct router {
     struct stage *stage;
     int64_t client;
     struct connection *connections[SCENARIO_MAX_NODES];
-    struct list pipelines;
+    struct list units;
+    struct aim aim;
+    struct routed_unit *transaction; /* whose MULTI has been sent, and not yet its end */
     uint8_t owners[SLOT_COUNT];
 };
 
@@ -22,17 +30,15 @@ struct routed_command {
     size_t count;
     reply_handler *handler;
     void *context;
-    size_t unit_start; /* its MULTI, or itself */
 };
 
-struct pipeline {
+/* One command or one transaction. Its neighbours may be about keys that have not moved, so it is
+ * redirected alone. */
+struct routed_unit {
     struct list_link link;
     struct router *router;
-    int slot;
-    size_t node;
-    int64_t timeout_us;
+    struct aim aim;
     ARRAY(struct routed_command) commands;
-    bool is_in_transaction;
     size_t replied;  /* in this round */
     size_t answered; /* to their handlers */
     int redirections;
@@ -54,14 +60,14 @@ struct router *router_new(struct stage *stage, int64_t client)
     return router;
 }
 
-static void pipeline_free(struct pipeline *pipeline)
+static void unit_free(struct routed_unit *unit)
 {
-    list_remove(&pipeline->router->pipelines, &pipeline->link);
-    ARRAY_EACH(command, &pipeline->commands) {
+    list_remove(&unit->router->units, &unit->link);
+    ARRAY_EACH(command, &unit->commands) {
         free(command->args);
     }
-    ARRAY_FREE(&pipeline->commands);
-    free(pipeline);
+    ARRAY_FREE(&unit->commands);
+    free(unit);
 }
 
 void router_free(struct router *router)
@@ -72,8 +78,8 @@ void router_free(struct router *router)
     for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
         connection_free(router->connections[node]);
     }
-    LIST_EACH(pipeline, &router->pipelines, struct pipeline, link) {
-        pipeline_free(pipeline);
+    LIST_EACH(unit, &router->units, struct routed_unit, link) {
+        unit_free(unit);
     }
     free(router);
 }
@@ -83,15 +89,13 @@ size_t router_owner(const struct router *router, int slot)
     return router->owners[slot];
 }
 
-static struct connection *connection_of(const struct pipeline *pipeline)
+static struct connection *connection_of(struct router *router, struct aim aim)
 {
-    struct router *router = pipeline->router;
-    struct connection **connection = &router->connections[pipeline->node];
+    struct connection **connection = &router->connections[aim.node];
     if (*connection == NULL) {
-        *connection =
-            connection_new(router->stage, pipeline->node, router->client, pipeline->timeout_us);
+        *connection = connection_new(router->stage, aim.node, router->client, aim.timeout_us);
     }
-    connection_set_timeout(*connection, pipeline->timeout_us);
+    connection_set_timeout(*connection, aim.timeout_us);
     return *connection;
 }
 
@@ -118,17 +122,17 @@ static size_t node_named_by(const struct stage *stage, const struct resp_value *
     return NODE_NONE;
 }
 
-static bool redirect(struct pipeline *pipeline, const struct resp_value *reply)
+static bool redirect(struct routed_unit *unit, const struct resp_value *reply)
 {
-    size_t node = reply_has_code(reply, "moved ask") ? node_named_by(pipeline->router->stage, reply)
-                                                     : NODE_NONE;
-    if (node == NODE_NONE || pipeline->redirections++ >= MOST_REDIRECTIONS) {
+    size_t node =
+        reply_has_code(reply, "moved ask") ? node_named_by(unit->router->stage, reply) : NODE_NONE;
+    if (node == NODE_NONE || unit->redirections++ >= MOST_REDIRECTIONS) {
         return false;
     }
-    pipeline->node = node;
-    pipeline->is_asking = reply_has_code(reply, "ask");
-    if (!pipeline->is_asking) {
-        pipeline->router->owners[pipeline->slot] = (uint8_t)node;
+    unit->aim.node = node;
+    unit->is_asking = reply_has_code(reply, "ask");
+    if (!unit->is_asking) {
+        unit->router->owners[unit->aim.slot] = (uint8_t)node;
     }
     return true;
 }
@@ -136,50 +140,48 @@ static bool redirect(struct pipeline *pipeline, const struct resp_value *reply)
 static reply_handler on_reply;
 
 /* ASKING holds for one command, or for one transaction. */
-static void transmit(struct pipeline *pipeline, size_t index)
+static void transmit(struct routed_unit *unit, size_t index)
 {
-    const struct routed_command *command = &pipeline->commands.items[index];
-    if (pipeline->is_asking && command->unit_start == index) {
-        CONNECTION_SEND(connection_of(pipeline), NULL, NULL, SLICE("ASKING"));
+    const struct routed_command *command = &unit->commands.items[index];
+    struct connection *connection = connection_of(unit->router, unit->aim);
+    if (unit->is_asking && index == 0) {
+        CONNECTION_SEND(connection, NULL, NULL, SLICE("ASKING"));
     }
-    connection_send(connection_of(pipeline), command->args, command->count, on_reply, pipeline);
+    connection_send(connection, command->args, command->count, on_reply, unit);
 }
 
 static void on_reply(void *context, const struct resp_value *reply, const struct error *error)
 {
-    struct pipeline *pipeline = context;
-    size_t index = pipeline->replied++;
-    if (index == pipeline->answered && !pipeline->is_redirected) {
-        pipeline->is_redirected = reply != NULL && redirect(pipeline, reply);
+    struct routed_unit *unit = context;
+    size_t index = unit->replied++;
+    if (index == unit->answered && !unit->is_redirected) {
+        unit->is_redirected = reply != NULL && redirect(unit, reply);
     }
-    if (index == pipeline->answered && !pipeline->is_redirected) {
-        const struct routed_command *command = &pipeline->commands.items[pipeline->answered++];
-        if (reply == NULL && pipeline->router->owners[pipeline->slot] == pipeline->node) {
-            give_up_on(pipeline->router, pipeline->node);
+    if (index == unit->answered && !unit->is_redirected) {
+        const struct routed_command *command = &unit->commands.items[unit->answered++];
+        if (reply == NULL && unit->router->owners[unit->aim.slot] == unit->aim.node) {
+            give_up_on(unit->router, unit->aim.node);
         }
         command->handler(command->context, reply, error);
     }
-    if (pipeline->answered == pipeline->commands.count) {
-        pipeline_free(pipeline);
-    } else if (pipeline->replied == pipeline->commands.count) {
-        pipeline->is_redirected = false;
-        pipeline->replied = pipeline->commands.items[pipeline->answered].unit_start;
-        for (size_t next = pipeline->replied; next < pipeline->commands.count; next++) {
-            transmit(pipeline, next);
+    if (unit->answered == unit->commands.count) {
+        unit_free(unit);
+    } else if (unit->replied == unit->commands.count) {
+        unit->is_redirected = false;
+        unit->replied = 0;
+        for (size_t next = 0; next < unit->commands.count; next++) {
+            transmit(unit, next);
         }
     }
 }
 
-struct pipeline *router_begin(struct router *router, int slot, size_t node, int64_t timeout_us)
+void router_aim(struct router *router, int slot, size_t node, int64_t timeout_us)
 {
-    struct pipeline *pipeline = NEW(struct pipeline);
-    *pipeline =
-        (struct pipeline){.router = router, .slot = slot, .node = node, .timeout_us = timeout_us};
-    list_append(&router->pipelines, &pipeline->link);
+    router->aim = (struct aim){slot, node, timeout_us};
+    router->transaction = NULL;
     if (node != router->owners[slot]) {
-        CONNECTION_SEND(connection_of(pipeline), NULL, NULL, SLICE("READONLY"));
+        CONNECTION_SEND(connection_of(router, router->aim), NULL, NULL, SLICE("READONLY"));
     }
-    return pipeline;
 }
 
 static struct slice *copy_words(const struct slice *args, size_t count)
@@ -197,16 +199,19 @@ static struct slice *copy_words(const struct slice *args, size_t count)
     return words;
 }
 
-void pipeline_send(struct pipeline *pipeline, const struct slice *args, size_t count,
-                   reply_handler *handler, void *context)
+void router_send(struct router *router, const struct slice *args, size_t count,
+                 reply_handler *handler, void *context)
 {
-    size_t index = pipeline->commands.count;
-    size_t unit_start =
-        pipeline->is_in_transaction ? ARRAY_LAST(&pipeline->commands)->unit_start : index;
-    pipeline->is_in_transaction =
-        slice_is(args[0], "multi") ||
-        (pipeline->is_in_transaction && !slice_is_among(args[0], "exec discard"));
-    ARRAY_PUSH(&pipeline->commands, (struct routed_command){copy_words(args, count), count, handler,
-                                                            context, unit_start});
-    transmit(pipeline, index);
+    struct routed_unit *unit = router->transaction;
+    if (unit == NULL) {
+        unit = NEW(struct routed_unit);
+        *unit = (struct routed_unit){.router = router, .aim = router->aim};
+        list_append(&router->units, &unit->link);
+    }
+    bool goes_on = router->transaction != NULL ? !slice_is_among(args[0], "exec discard")
+                                               : slice_is(args[0], "multi");
+    router->transaction = goes_on ? unit : NULL;
+    ARRAY_PUSH(&unit->commands,
+               (struct routed_command){copy_words(args, count), count, handler, context});
+    transmit(unit, unit->commands.count - 1);
 }

@@ -7,8 +7,6 @@
 #include "harness/wire/connection.h"
 
 struct router;
-/* Commands that go to one node in a pipeline, and are redirected together. */
-struct pipeline;
 
 /* `client` is as for connection_new. */
 struct router *router_new(struct stage *stage, int64_t client);
@@ -17,8 +15,9 @@ void router_free(struct router *router);
 
 /* As far as it knows. */
 size_t router_owner(const struct router *router, int slot);
-/* `node` is the owner, or a replica to read from. Send at least one command, in this turn. */
-struct pipeline *router_begin(struct router *router, int slot, size_t node, int64_t timeout_us);
-/* As connection_send, but the handler gets a redirection only if there is no end to them. */
-void pipeline_send(struct pipeline *pipeline, const struct slice *args, size_t count,
-                   reply_handler *handler, void *context);
+/* Says where the next commands go first. `node` is the owner, or a replica to read from. */
+void router_aim(struct router *router, int slot, size_t node, int64_t timeout_us);
+/* As connection_send, but the handler gets a redirection only if there is no end to them, and later
+ * commands can overtake one that is redirected. Send a whole transaction in one turn. */
+void router_send(struct router *router, const struct slice *args, size_t count,
+                 reply_handler *handler, void *context);

@@ -25,9 +25,8 @@ struct workload_client {
     size_t primary;                     /* as far as it knows */
     size_t node;                        /* of this turn */
     struct connection *connection;      /* of this turn */
-    /* In a Cluster, these stand in for the connections. */
+    /* In a Cluster, this stands in for the connections. */
     struct router *router;
-    struct pipeline *pipeline;
     struct turn turn;
     size_t waiting;
     bool is_put_off; /* the turn has been chosen, and waits for its moment */
@@ -141,7 +140,7 @@ static int64_t timeout_of(const struct move *move)
     return move->flags & MOVE_BLOCKS ? BLOCKED_TIMEOUT : REPLY_TIMEOUT;
 }
 
-static void begin_pipeline(struct workload_client *client)
+static void aim_router(struct workload_client *client)
 {
     struct buffer key = {0};
     turn_append_key(&client->turn, client->turn.target.number, &key);
@@ -149,8 +148,7 @@ static void begin_pipeline(struct workload_client *client)
     buffer_free(&key);
     client->primary = router_owner(client->router, slot);
     client->node = choose_node(client);
-    client->pipeline =
-        router_begin(client->router, slot, client->node, timeout_of(client->turn.move));
+    router_aim(client->router, slot, client->node, timeout_of(client->turn.move));
 }
 
 static void choose_connection(struct workload_client *client)
@@ -206,7 +204,7 @@ static void send_command(struct workload_client *client, const struct slice *arg
     client->waiting++;
     client->shared->waiting++;
     if (client->router != NULL) {
-        pipeline_send(client->pipeline, args, count, handler, client);
+        router_send(client->router, args, count, handler, client);
     } else {
         connection_send(client->connection, args, count, handler, client);
     }
@@ -270,7 +268,7 @@ static void take_turn(void *context)
     client->is_put_off = false;
     client->turn.now = stage_time_us(client->shared->stage);
     client->turn.last.number = client->turn.target.number;
-    (client->router != NULL ? begin_pipeline : choose_connection)(client);
+    (client->router != NULL ? aim_router : choose_connection)(client);
     client->has_failed = false;
     /* Drawn commands tie keys together, so dozens left unanswered would have too many orders to
      * judge. Like a client library, it waits until a node that fell silent answers a greeting. */

@@ -48,8 +48,8 @@ static void send_command(struct fill *fill, const struct slice *args, size_t cou
         return;
     }
     int slot = slot_of_key(args[1]);
-    pipeline_send(router_begin(fill->router, slot, router_owner(fill->router, slot), REPLY_TIMEOUT),
-                  args, count, on_reply, fill);
+    router_aim(fill->router, slot, router_owner(fill->router, slot), REPLY_TIMEOUT);
+    router_send(fill->router, args, count, on_reply, fill);
 }
 
 static struct slice next_key(struct fill *fill)

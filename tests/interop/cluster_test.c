@@ -75,6 +75,18 @@ Test(clusters, clients_follow_moves_and_failovers)
                     "grep -q ASKING out/history.jsonl && grep -q RESTORE-ASKING out/history.jsonl");
 }
 
+/* ASKING without an ASK would read or write a second copy of a key that has not moved. */
+Test(clusters, clients_redirect_only_what_was_turned_away)
+{
+    write_file("s.yaml", "topology: cluster\nnodes: {a: {}, b: {}}\nsteps:\n"
+                         "  - move_slot: {key: '{any}', to: a}\n"
+                         "  - workload: {kind: any, for: 4s, rate: 300, keys: 30, ttl: 1m}\n"
+                         "  - sleep: 1s\n  - move_slot: {key: '{any}', to: b, finish: false}\n");
+    shell_expecting(0, textf("lapse run s.yaml --sim --server %s --out out", real_redis()));
+    shell_expecting(0, "asks=$(grep -c '\"ASK ' out/history.jsonl) && "
+                       "test $(grep -c '\"ASKING\"' out/history.jsonl) -le $asks");
+}
+
 Test(clusters, and_sentinels_are_searched)
 {
     shell_expecting(0, textf("for topology in cluster sentinel; do lapse explore --topology "
