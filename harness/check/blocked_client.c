@@ -166,7 +166,8 @@ static void judge_pop(struct waiter *waiter)
         return;
     }
     const struct session_life *life = &waiter->sessions.lives[facts->places[pop->answer].session];
-    judge_silence(waiter, pop->is_certain ? pop->end : life->open_until);
+    int64_t answered = facts->history->operations.items[pop->answer].end;
+    judge_silence(waiter, answered != TIME_NEVER ? answered : life->open_until);
 }
 
 static void judge(struct checking *checking)

@@ -51,7 +51,8 @@ void probe_failover(struct planner *planner)
     planner_heal_links(planner);
 }
 
-/* No replica can have the message, so none can take over. The write waits out the pause. */
+/* No replica can have the first message, so none can take over. The second waits out the pause,
+ * where a write may be refused at once. */
 void probe_abandoned_failover(struct planner *planner)
 {
     planner_converge(planner);
@@ -70,6 +71,7 @@ void probe_abandoned_failover(struct planner *planner)
         planner_send(planner, primary, "FAILOVER ABORT");
     }
     planner_write_marker(planner, primary);
+    planner_send(planner, primary, "PUBLISH lapse resumed");
     planner_sleep(planner, 100, 800);
     planner_heal_links(planner);
 }

@@ -89,7 +89,8 @@ static void store(struct call *call, struct slice key, struct slice value,
     if (is_past) {
         if (old != NULL) {
             deadline_delete_now(call, old, key);
-            call->node->stats.expired_keys++; /* as Redis 8 and Valkey both count it */
+            /* Redis 8 and Valkey both count it, but not for MSETEX. */
+            call->node->stats.expired_keys += slice_is(call->args[0], "set");
         }
         return;
     }

@@ -34,6 +34,10 @@ Test(blocked_client, it_times_out_neither_early_nor_late)
     assert_check(check, VERDICT_VIOLATION, "long past its timeout",
                  INFO(a, 5, 0, "'keys':0") BLPOP(0.1, 720, "null"));
     assert_check(check, VERDICT_PASS, NULL, INFO(a, 5, 0, "'keys':0") BLPOP(0.1, 700, "null"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 INFO(a, 5, 0, "'keys':0")
+                     BLPOP(0.1, 11, "{'error':'MISCONF Errors writing to the AOF file'}")
+                         CLOSED(3, a, 900));
     assert_check(check, VERDICT_PASS, NULL,
                  INFO(a, 5, 0, "'keys':0") BLPOP(0.1, 720, "null") EVENT(pause, a, 50, "")
                      EVENT(resume, a, 719, ""));
