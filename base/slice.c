@@ -48,16 +48,17 @@ char *slice_to_text(struct slice slice)
 unsigned slice_flag(struct slice slice, const char *words)
 {
     unsigned bit = 1;
-    for (struct slice rest = slice_of(words); rest.length > 0; bit = bit << 1 | bit >> 31) {
-        struct slice word = slice_take_until(&rest, ' ');
-        size_t same = 0;
-        while (same < word.length && same < slice.length &&
-               ascii_lower(slice.data[same]) == word.data[same]) {
-            same++;
+    for (const char *word = words; *word != '\0'; bit = bit << 1 | bit >> 31) {
+        size_t length = 0;
+        bool is_same = true;
+        for (; word[length] != ' ' && word[length] != '\0'; length++) {
+            is_same =
+                is_same && length < slice.length && ascii_lower(slice.data[length]) == word[length];
         }
-        if (same == word.length && same == slice.length) {
+        if (is_same && length == slice.length) {
             return bit;
         }
+        word += length + (word[length] == ' ');
     }
     return 0;
 }

@@ -31,7 +31,9 @@ static void reply_each(struct call *call, const struct command *parent, command_
     size_t mark = reply_mark(call);
     size_t count = 0;
     struct command_walk walk = {0};
-    for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
+    bool has_any = parent == NULL ||
+                   command_find(&call->node->commands, slice_of(parent->name))->has_subcommands;
+    for (const struct command *command; has_any && (command = command_walk_next(&walk)) != NULL;) {
         if (parent == NULL ? strchr(command->name, '|') == NULL
                            : command_is_under(command, parent)) {
             describe(call, command);
