@@ -4,48 +4,17 @@
  */
 #include <lualib.h>
 
+#include "harness/model/script/bounded.h"
 #include "harness/model/script/session.h"
 
 int luaopen_cjson(lua_State *lua);
 int luaopen_bit(lua_State *lua);
 
-enum {
-    MOST_UNPACKED = 8000,
-    MOST_HEX_DIGITS = 8,
-};
-
-/* Calls the library's own function, which is the upvalue, with all the arguments. */
-static int pass_on(lua_State *lua)
-{
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_insert(lua, 1);
-    lua_call(lua, lua_gettop(lua) - 1, LUA_MULTRET);
-    return lua_gettop(lua);
-}
-
-/* The library's own overflows on a huge range. */
-static int checked_unpack(lua_State *lua)
-{
-    luaL_checktype(lua, 1, LUA_TTABLE);
-    lua_Number first = luaL_optnumber(lua, 2, 1);
-    lua_Number last = luaL_optnumber(lua, 3, (lua_Number)lua_objlen(lua, 1));
-    bool is_small = first > -INT32_MAX && last < INT32_MAX && last - first < MOST_UNPACKED;
-    return is_small ? pass_on(lua) : session_give_up(lua);
-}
-
-/* The library's own overflows on a huge negative width. */
-static int checked_tohex(lua_State *lua)
-{
-    lua_Number width = luaL_optnumber(lua, 2, MOST_HEX_DIGITS);
-    return width >= -MOST_HEX_DIGITS && width <= MOST_HEX_DIGITS ? pass_on(lua)
-                                                                 : session_give_up(lua);
-}
-
 /* An address is not the server's. */
 static int checked_tostring(lua_State *lua)
 {
     bool shows_address = lua_type(lua, 1) > LUA_TSTRING || lua_islightuserdata(lua, 1);
-    return shows_address ? session_give_up(lua) : pass_on(lua);
+    return shows_address ? session_give_up(lua) : bounded_pass_on(lua);
 }
 
 static const struct resp_value *find_alike(const struct resp_value *shown, struct slice text)
@@ -83,7 +52,7 @@ static int encode_json(lua_State *lua)
 {
     luaL_checkany(lua, 1);
     spend_on_json(lua, 0);
-    pass_on(lua);
+    bounded_pass_on(lua);
     struct slice text = lua_slice(lua, 1);
     if (memchr(text.data, '{', text.length) == NULL ||
         memchr(text.data, ',', text.length) == NULL) {
@@ -164,7 +133,7 @@ static int sampled_next(lua_State *lua)
     lua_settop(lua, 2);
     if (environment_push_keys(lua, 1) <= 1) {
         lua_pop(lua, 1);
-        return pass_on(lua);
+        return bounded_pass_on(lua);
     }
     lua_rawgeti(lua, -1, 1);
     lua_pushvalue(lua, -1);
@@ -223,6 +192,16 @@ static void push_members(lua_State *lua, lua_CFunction open, const char *names,
     lua_pop(lua, 1);
 }
 
+/* So that text:find() is the string.find of the table on top. */
+static void set_string_methods(lua_State *lua)
+{
+    lua_pushliteral(lua, "");
+    lua_getmetatable(lua, -1);
+    lua_pushvalue(lua, -3);
+    lua_setfield(lua, -2, "__index");
+    lua_pop(lua, 2);
+}
+
 static int open_base(lua_State *lua)
 {
     luaopen_base(lua);
@@ -235,16 +214,23 @@ void environment_push(lua_State *lua)
     push_members(lua, open_base,
                  "_VERSION assert error ipairs pcall rawequal rawget rawset select setmetatable "
                  "tonumber type xpcall",
-                 (const luaL_Reg[]){{"unpack", checked_unpack},
+                 (const luaL_Reg[]){{"unpack", bounded_unpack},
                                     {"tostring", checked_tostring},
                                     {"pairs", sampled_pairs},
                                     {"next", sampled_next},
                                     {NULL, NULL}});
-    push_members(lua, luaopen_string,
-                 "byte char find format gfind gmatch gsub len lower match rep reverse sub upper",
-                 NULL);
+    push_members(lua, luaopen_string, "byte char format len lower reverse sub upper",
+                 (const luaL_Reg[]){{"find", bounded_find},
+                                    {"gfind", bounded_match},
+                                    {"gmatch", bounded_match},
+                                    {"gsub", bounded_match},
+                                    {"match", bounded_match},
+                                    {"rep", bounded_rep},
+                                    {NULL, NULL}});
+    set_string_methods(lua);
     set_library(lua, "string");
-    push_members(lua, luaopen_table, "concat foreachi getn insert maxn remove sort", NULL);
+    push_members(lua, luaopen_table, "concat foreachi getn maxn remove sort",
+                 (const luaL_Reg[]){{"insert", bounded_insert}, {NULL, NULL}});
     set_library(lua, "table");
     push_members(lua, luaopen_math,
                  "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log "
@@ -252,7 +238,7 @@ void environment_push(lua_State *lua)
                  NULL);
     set_library(lua, "math");
     push_members(lua, luaopen_bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit",
-                 (const luaL_Reg[]){{"tohex", checked_tohex}, {NULL, NULL}});
+                 (const luaL_Reg[]){{"tohex", bounded_tohex}, {NULL, NULL}});
     set_library(lua, "bit");
     push_members(lua, luaopen_cjson, "decode null",
                  (const luaL_Reg[]){{"encode", encode_json}, {NULL, NULL}});

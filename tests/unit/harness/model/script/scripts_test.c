@@ -15,6 +15,8 @@ Test(model_scripts, a_script_is_judged_by_what_it_calls)
         {"SET k v PX 50; EVAL \"return redis.call('pttl', 'k') * 2\" 0", "100", "102"},
         {"EVAL \"return cmsgpack.unpack(cmsgpack.pack({7, 'a'}))\" 0", "[ 7 a ]", "[ 7 ]"},
         {"EVAL \"return struct.unpack('>h', struct.pack('>h', -2)) + 0\" 0", "-2", "65534"},
+        {"EVAL \"return ARGV[1]:match('^[a-z]+:(.*):%d+$')\" 0 bull:mail:17", "mail", "bull"},
+        {"EVAL \"local t = {'b'} table.insert(t, 1, 'a') return t\" 0", "[ a b ]", "[ b a ]"},
         {"ZADD z -0 m; " SCORE, "is-0", "is1"},
         {"ZADD z -0 m; " SCORE, "is0", "is1"},
         {"ZADD z 0 m; " SCORE, "is0", "is-0"},
@@ -31,6 +33,11 @@ Test(model_scripts, one_that_cannot_be_followed_is_not_judged)
         "EVAL 'return math.random(9)' 0 -> 1",
         "EVAL \"redis.call('del', 'k') redis.call('xgroup', 'x')\" 0 -> '-ERR unknown subcommand'",
         "EVAL 'while true do end' 0 -> 1",
+        "EVAL \"return string.find(string.rep('a', 9999), '.-.-.-.-.-b')\" 0 -> nil",
+        "EVAL \"return string.rep('a', 40):match(string.rep('a*', 20) .. 'b')\" 0 -> nil",
+        "EVAL \"return string.gsub(string.rep('a', 3e5), string.rep('a?', 3e5), '')\" 0 -> nil",
+        "EVAL \"while true do string.rep('', 2e9) end\" 0 -> 1",
+        "EVAL 'table.insert({}, -2e9, 1)' 0 -> nil",
         "SADD s a b c; EVAL \"return redis.call('smembers', 's')[1]\" 0 -> a",
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
