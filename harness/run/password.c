@@ -3,9 +3,12 @@
 
 #include "harness/run/runner.h"
 
-static const char *find(const struct node_config *config, const char *name)
+/* What a server's description sets comes last, and so wins. */
+static const char *find(const struct server *server, const struct node_config *config,
+                        const char *name)
 {
-    return settings_value(node_config_settings(config), name, NULL);
+    return settings_value(server->driver->config, name,
+                          settings_value(node_config_settings(config), name, NULL));
 }
 
 /* What the first node that has this directive sets it to, or NULL. */
@@ -16,7 +19,7 @@ static const char *first_value(const struct run *run, const char *name)
     for (size_t node = 0; value == NULL && node < stage->scenario->nodes.count; node++) {
         struct node_config config = node_config_make(stage->scenario, run->request.variant, node,
                                                      stage_server(stage, node));
-        value = find(&config, name);
+        value = find(stage_server(stage, node), &config, name);
         node_config_free(&config);
     }
     return value;
@@ -74,13 +77,14 @@ void run_add_passwords(struct run *run, size_t node, struct node_config *config)
     if (stage->password == NULL) {
         return;
     }
-    if (find(config, "requirepass") == NULL) {
+    const struct server *server = stage_server(stage, node);
+    if (find(server, config, "requirepass") == NULL) {
         ARRAY_PUSH(&config->passed, (struct setting){"requirepass", stage->password, 0});
     }
-    set_password(run, node, slice_of(find(config, "requirepass")));
+    set_password(run, node, slice_of(find(server, config, "requirepass")));
     size_t upstream = stage->nodes[node].upstream;
     const char *theirs = upstream != NODE_NONE ? stage_password(stage, upstream) : stage->password;
-    if (theirs != NULL && find(config, "masterauth") == NULL) {
+    if (theirs != NULL && find(server, config, "masterauth") == NULL) {
         ARRAY_PUSH(&config->passed, (struct setting){"masterauth", theirs, 0});
     }
 }

@@ -44,6 +44,16 @@ Test(diff, function_libraries_are_compared)
     assert_contains(compare(3, "", "ACL SETUSER default -function\n"), "FUNCTION LIST was refused");
 }
 
+Test(diff, values_of_an_unknown_type_are_equal_or_else_counted_as_not_compared)
+{
+    write_file("test.sh", "redis-cli -u $LAPSE_URL sadd k 1; lapse sync; lapse promote b\n"
+                          "redis-cli -u $LAPSE_NODE_B sadd k $1\n"
+                          "python3 -B \"$PROJECT\"/tests/interop/diff_unknown_type.py\n");
+    const char *up = textf("lapse up --replicas 1 --server %s -- sh test.sh", real_redis());
+    assert_contains(shell_expecting(0, textf("%s 1", up)), "No divergence");
+    assert_contains(shell_expecting(3, textf("%s 2", up)), "1 key of an unknown type");
+}
+
 Test(diff, a_difference_past_the_first_page_is_found)
 {
     const char *fill =

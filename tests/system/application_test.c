@@ -76,6 +76,13 @@ Test(application, a_program_whose_clock_cannot_be_moved_is_named)
         shell_expecting(0, "cc -static still.c -o still && lapse up --replicas 0 -- sh test.sh");
     assert_contains(output, "cannot be moved for still[");
     assert_contains(output, "statically linked");
+    /* Go's linker leaves this note in every program. */
+    write_file("note.s",
+               ".section .note.go.buildid, \"a\", @note\n.long 4, 0, 4\n.ascii \"Go\\0\\0\"\n");
+    assert_contains(
+        shell_expecting(
+            0, "rm hold; cc still.c note.s -o still && lapse up --replicas 0 -- sh test.sh"),
+        "Go reads the kernel's clock");
 }
 
 Test(application, exec_is_recorded_and_may_run_in_the_background)

@@ -93,6 +93,15 @@ Test(output, names_stay_text_in_markdown)
                     "\n| a\\|\\<b\\>\\*c\\*\\[d\\](e) \\_f\\_ | pass |\n");
 }
 
+Test(output, an_error_in_a_markdown_table_is_explained_on_standard_error)
+{
+    write_file("bad.yaml", "nodes: {a: {config: {hz: fast}}}\nsteps: [sleep: 1ms]\n");
+    assert_contains(
+        shell_expecting(
+            2, textf("lapse run bad.yaml --markdown --server %s 2>&1 >/dev/null", real_redis())),
+        "a did not start");
+}
+
 Test(output, up_refuses_a_directive_that_it_would_ignore)
 {
     assert_contains(shell_expecting(2, "lapse up --config dir=/tmp -- true"),

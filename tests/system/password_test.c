@@ -29,6 +29,17 @@ Test(password, the_users_own_works_and_is_not_printed)
     cr_assert(strstr(output, "s3cret") == NULL, "%s", output);
 }
 
+Test(password, may_come_from_a_servers_description)
+{
+    write_file("mine.yaml",
+               "name: Mine\ncommand: lapse-server {config}\nconfig: {requirepass: s3cret}\n");
+    write_file(
+        "pair.yaml",
+        "nodes: {a: {}, b: {replicaof: a}}\nsteps: [{at: b, send: AUTH s3cret, expect: OK}]\n");
+    shell_expecting(0, "lapse run pair.yaml --server mine.yaml --out out >printed && ! grep -r "
+                       "s3cret out printed");
+}
+
 Test(password, reaches_no_file_and_no_output)
 {
     write_file("secrets.yaml",

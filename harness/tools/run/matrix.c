@@ -160,6 +160,8 @@ static int run_in_table(const struct matrix *matrix, const struct catalog_entry 
         terminal_print(style_of(status), "%s on %s: %s\n", entry->scenario.name, column->title,
                        buffer_text(&run.summary));
         terminal_print(STYLE_PLAIN, "%s\n", buffer_text(&run.details));
+    } else if (status == EXIT_BAD_INPUT) {
+        terminal_tell(buffer_text(&run.details));
     }
     scenario_run_free(&run);
     free(folder);
