@@ -39,4 +39,5 @@ lint-python:
 	$(Q)mypy --strict --cache-dir=$(BUILD)/mypy tests/bench tests/mutants
 	$(Q)mypy --strict --allow-untyped-decorators --cache-dir=$(BUILD)/mypy integrations/pytest/pytest_lapse \
 		tests/system/check_links.py tests/system/follow_page.py
-	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports docs/examples/*.py tests/system/application integrations/pytest/pytest_lapse
+	$(Q)mypy --cache-dir=$(BUILD)/mypy --disallow-untyped-defs --ignore-missing-imports docs/examples/*.py \
+		tests/interop tests/system/application tests/system/schema_agrees.py integrations/pytest/pytest_lapse

@@ -14,7 +14,7 @@ def lapse(*arguments: str, status: int = 0) -> str:
 
 
 def test_a_key_follows_its_slot() -> None:
-    cluster = RedisCluster.from_url(os.environ["LAPSE_URL"], decode_responses=True)
+    cluster: "RedisCluster[str]" = RedisCluster.from_url(os.environ["LAPSE_URL"], decode_responses=True)
     assert cluster.set("{b}:old", "ann", ex=600)
     lapse("move-slot", "{b}", "b", "--no-finish")
     assert cluster.set("{b}:new", "bob")
