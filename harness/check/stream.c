@@ -37,6 +37,19 @@ static bool may_match(const struct comparison *comparison, int64_t time)
                                  (struct range){INT64_MIN, time});
 }
 
+/* 0 unless both have a deadline. */
+static int64_t gap_between_deadlines(const struct model_value *one, const struct model_value *other)
+{
+    if (one == NULL || other == NULL) {
+        return 0;
+    }
+    struct range a = one->deadline.ms;
+    struct range b = other->deadline.ms;
+    return a.low == NO_DEADLINE || b.low == NO_DEADLINE
+               ? 0
+               : MAX(microseconds_between(a.high, b.low), microseconds_between(b.high, a.low));
+}
+
 /* Two values that read alike differ in a deadline. */
 static const char *phrase_difference(struct checking *checking, const struct model_value *streamed,
                                      const struct model_value *held)
@@ -52,7 +65,7 @@ static const char *phrase_difference(struct checking *checking, const struct mod
         return phrase(checking, "%s with %s deadline, unlike the primary", theirs,
                       a.low == NO_DEADLINE ? "no" : "a");
     }
-    int64_t gap_us = MAX(microseconds_between(a.high, b.low), microseconds_between(b.high, a.low));
+    int64_t gap_us = gap_between_deadlines(streamed, held);
     return gap_us == 0
                ? phrase(checking, "%s, with other details than on the primary", theirs)
                : phrase(checking, "%s with a deadline %s %s than the primary's", theirs,
@@ -93,6 +106,7 @@ static bool compare(struct comparison *comparison, int64_t offset, struct range 
     finding_cite(&finding, holding_writer(held));
     finding.start = MIN(finding.start, during.high);
     finding.end = MAX(finding.end, during.high);
+    finding.size_us = gap_between_deadlines(streamed, held->value);
     checking_report(checking, CHECK_DIVERGENCE, finding,
                     "At offset %" PRId64 ", the stream from %s to %s leaves in %s %s", offset,
                     phrase_node(checking, link->primary), phrase_node(checking, link->replica),

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "harness/cli/terminal.h"
 #include "harness/explore/edit.h"
 #include "harness/explore/unroll.h"
@@ -22,6 +23,9 @@ enum {
     MOST_REAL_TIME_ROUNDS = 16,
 };
 
+/* A failure that is smaller than this hangs on how times are rounded, and so on every step. */
+#define PLAIN_SIZE_US (5 * MILLISECOND)
+
 struct shrinker {
     const struct shrinking *how;
     struct counterexample *best;
@@ -30,6 +34,11 @@ struct shrinker {
     edit_list edits;
     size_t cursor; /* the edit to try first */
 };
+
+static bool is_marginal(const struct trial_failure *failure)
+{
+    return failure->size_us > 0 && failure->size_us < PLAIN_SIZE_US;
+}
 
 /* A step that fails only after an edit would mislead, and might fail on a sound server too. */
 static bool fails_alike(const struct trial *trial, const struct counterexample *best)
@@ -41,7 +50,9 @@ static bool fails_alike(const struct trial *trial, const struct counterexample *
             return false;
         }
     }
-    return trial->verdict == TRIAL_FAILED && trial_find(trial, &best->kind) != NULL;
+    const struct trial_failure *failure = trial_find(trial, &best->kind);
+    return trial->verdict == TRIAL_FAILED && failure != NULL &&
+           (!is_marginal(failure) || is_marginal(trial_find(&best->trial, &best->kind)));
 }
 
 /* Returns the first of the attempts that keeps the failure, or `count`. */
@@ -108,7 +119,8 @@ static bool improve(struct shrinker *self)
     return index < count;
 }
 
-static void make_edits(struct counterexample *example, const struct shrinking *how)
+static void make_edits(struct counterexample *example, const struct shrinking *how,
+                       uint64_t most_seeds)
 {
     const uint64_t most_runs[] = {
         [VENUE_REAL_TIME] = MOST_REAL_TIME_ROUNDS * how->workers,
@@ -116,7 +128,7 @@ static void make_edits(struct counterexample *example, const struct shrinking *h
         [VENUE_SIMULATOR] = MOST_SIMULATED_RUNS,
     };
     struct shrinker self = {how, example, .runs_left = most_runs[subject_venue(how->subject)]};
-    for (self.seeds = 1; self.seeds <= MOST_SEEDS; self.seeds *= 4) {
+    for (self.seeds = 1; self.seeds <= most_seeds; self.seeds *= 4) {
         self.cursor = 0;
         while (improve(&self)) {
         }
@@ -188,18 +200,35 @@ static bool find_unrolled(struct counterexample *unrolled, struct counterexample
     return is_found;
 }
 
-void shrink(struct counterexample *example, const struct shrinking *shrinking)
+/* False, with the example as it was, unless its commands make a plan that is easier to read. */
+static bool replace_workloads(struct counterexample *example, const struct shrinking *how)
 {
-    make_edits(example, shrinking);
     struct counterexample unrolled = {.kind = example->kind};
-    if (has_workload(&example->plan) && find_unrolled(&unrolled, example, shrinking)) {
-        make_edits(&unrolled, shrinking);
+    if (has_workload(&example->plan) && find_unrolled(&unrolled, example, how)) {
+        make_edits(&unrolled, how, MOST_SEEDS);
         if (unrolled.plan.steps.count <= MAX(example->plan.steps.count, MOST_COMMANDS_SHOWN)) {
             unrolled.plan.name = scenario_keep(&unrolled.plan, slice_of(example->plan.name));
             scenario_free(&example->plan);
             *example = unrolled;
-            return;
+            return true;
         }
     }
     scenario_free(&unrolled.plan);
+    return false;
+}
+
+/* Trying other luck is dear with a workload, and plain commands need little of it. */
+void shrink(struct counterexample *example, const struct shrinking *shrinking)
+{
+    make_edits(example, shrinking, 1);
+    if (replace_workloads(example, shrinking)) {
+        return;
+    }
+    size_t before = example->plan.steps.count;
+    if (before > SHORT_ENOUGH) {
+        make_edits(example, shrinking, MOST_SEEDS);
+    }
+    if (example->plan.steps.count < before) {
+        replace_workloads(example, shrinking);
+    }
 }

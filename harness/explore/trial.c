@@ -73,8 +73,12 @@ static void conclude(struct trial *trial, const struct plan_run *run, const know
 {
     static const known_kinds none;
     ARRAY_EACH(failure, &run->failures) {
+        size_t place = trial->failure_count;
         trial_add_failure(trial, failure->is_inconclusive ? &none : known, &failure->kind,
                           failure->sentence);
+        if (place < trial->failure_count && failure->finding != NULL) {
+            trial->failures[place].size_us = failure->finding->size_us;
+        }
         trial->verdict = failure->is_inconclusive ? TRIAL_INCONCLUSIVE : trial->verdict;
     }
     if (run->result.outcome == RUN_REFUSED) {

@@ -22,6 +22,7 @@ enum trial_verdict {
 struct trial_failure {
     struct kind kind;
     char sentence[512];
+    int64_t size_us; /* of its finding, or 0 */
 };
 
 /* Plain data, which crosses a pipe between forked processes. All zeroes is a sound one. */
