@@ -183,6 +183,49 @@ bool migration_read(struct facts *facts, size_t operation)
     return true;
 }
 
+static bool is_ask_about(const struct history_operation *operation, struct slice key)
+{
+    const struct resp_value *reply = operation->reply;
+    bool is_ask =
+        reply != NULL && reply->type == RESP_ERROR && slice_starts_with(reply->text, "ASK ");
+    for (size_t i = 1; is_ask && i < operation->count; i++) {
+        if (slice_equal(operation->args[i], key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool follows_asking(const struct history *history, size_t index)
+{
+    const struct history_operation *own = &history->operations.items[index];
+    while (index-- > 0) {
+        const struct history_operation *before = &history->operations.items[index];
+        if (before->client == own->client && before->node == own->node) {
+            return slice_is(before->args[0], "asking");
+        }
+    }
+    return false;
+}
+
+bool migrations_replica_referred(const struct facts *facts, const struct unit *unit, int key)
+{
+    const struct history *history = facts->history;
+    if (unit->answer == NO_OPERATION || !follows_asking(history, unit->first)) {
+        return false;
+    }
+    const char *client = history->clients.items[history->operations.items[unit->first].client].name;
+    for (size_t i = unit->first; i-- > 0;) {
+        const struct history_operation *ask = &history->operations.items[i];
+        if (is_ask_about(ask, facts->keys.all.items[key].name) &&
+            strcmp(history->clients.items[ask->client].name, client) == 0) {
+            int tenure = tenures_latest(&facts->tenures, ask->node, ask->start);
+            return tenure != NO_TENURE && !tenure_is_primary(&facts->tenures.items[tenure]);
+        }
+    }
+    return false;
+}
+
 size_t migrations_last_move(const struct facts *facts, int node, int other, int64_t time)
 {
     size_t last = NO_EVENT;

@@ -22,6 +22,10 @@ static inline bool facts_are_in_two_shards(const struct facts *facts, int node, 
     return facts->nodes[node].shard != facts->nodes[other].shard;
 }
 
+/* Whether the unit followed an ASK about that key which came from a replica. Such an ASK says only
+ * that the replica shows no key. */
+bool migrations_replica_referred(const struct facts *facts, const struct unit *unit, int key);
+
 /* The last move between the nodes' shards that had begun by then, or NO_EVENT. */
 size_t migrations_last_move(const struct facts *facts, int node, int other, int64_t time);
 /* What can have come between a write in one shard and a look in another at that time, or NO_EVENT.

@@ -61,8 +61,8 @@ static void blame_clock(struct inquiry *inquiry)
     }
 }
 
-/* A replica does not know that its primary is moving a slot, and answers for keys that have left.
- */
+/* A replica of Redis answers for keys that have left its primary. One of Valkey sends the client
+ * on, also for keys that it merely lacks or hides. */
 static void blame_move(struct inquiry *inquiry, struct surprise *surprise, int writer)
 {
     struct checking *checking = inquiry->checking;
@@ -71,7 +71,8 @@ static void blame_move(struct inquiry *inquiry, struct surprise *surprise, int w
     if (surprise->cause == NO_EVENT || surprise->key == NO_KEY) {
         return;
     }
-    bool is_on_primary = tenure_is_primary(&checking->facts.tenures.items[unit->tenure]);
+    bool is_on_primary = tenure_is_primary(&checking->facts.tenures.items[unit->tenure]) &&
+                         !migrations_replica_referred(&checking->facts, unit, surprise->key);
     struct finding finding = surprise_finding(checking, surprise);
     finding.verdict = is_on_primary ? VERDICT_VIOLATION : VERDICT_ANOMALY;
     finding.size_us = 0;

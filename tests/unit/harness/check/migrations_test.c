@@ -76,3 +76,15 @@ Test(migrations, can_fail_on_a_replica_whose_data_is_sound)
     cr_assert_neq(verdict_of(LINKED SETSLOT(10) EVENT(diverged, b, 10, "")), VERDICT_VIOLATION);
     cr_assert_eq(verdict_of(LINKED SETSLOT(10) EVENT(diverged, b, 20, "")), VERDICT_VIOLATION);
 }
+
+#define ASKED_BY(node)                                                                             \
+    SHARDS SHARD(c) EVENT(start, c, 3, ",'peer':'a'") SET(a, 10, v) MOVE(100)                      \
+        GET(node, 200, "{'error':'ASK 7629 h:1'}") OP(2, b, "'ASKING'", 201, "'OK'")               \
+            GET(b, 202, "null")
+
+Test(migrations, make_an_ask_from_a_replica_a_stale_read)
+{
+    assert_check(CHECK_STALE_READ, VERDICT_ANOMALY, "because a slot was moved", ASKED_BY(c));
+    assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION, NULL, ASKED_BY(a));
+    assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION, NULL, ASKED_BY(c) GET(b, 300, "null"));
+}
