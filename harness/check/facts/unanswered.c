@@ -48,6 +48,29 @@ static int64_t held_until(const struct history *history, int64_t time)
     return time;
 }
 
+static bool shows_writes_run(const struct history_operation *operation)
+{
+    const struct model_command *command = model_command_find(operation->args, operation->count);
+    const struct resp_value *reply = operation->reply;
+    return command != NULL && (command->flags & (MODEL_WRITES | MODEL_SCRIPT)) == MODEL_WRITES &&
+           reply != NULL && reply->type != RESP_ERROR && !slice_is(reply->text, "queued");
+}
+
+/* A paused node answers reads, and leaves writes waiting. */
+static int64_t time_unpaused(const struct facts *facts, size_t operation, int64_t time)
+{
+    const struct history *history = facts->history;
+    int node = history->operations.items[operation].node;
+    int64_t until = MAX(time, facts->nodes[node].paused_until);
+    for (size_t i = operation + 1; i < history->operations.count && time < until; i++) {
+        const struct history_operation *later = &history->operations.items[i];
+        if (later->node == node && later->start > time && shows_writes_run(later)) {
+            return MIN(later->end, until);
+        }
+    }
+    return until;
+}
+
 int64_t unanswered_until(const struct facts *facts, size_t operation)
 {
     const struct history *history = facts->history;
@@ -58,8 +81,7 @@ int64_t unanswered_until(const struct facts *facts, size_t operation)
     if (time >= limit) {
         return limit;
     }
-    /* A paused node answers reads, and leaves writes waiting. */
-    time = MAX(time, facts->nodes[sent->node].paused_until) + SETTLING_US;
+    time = time_unpaused(facts, operation, time) + SETTLING_US;
     int replies = 0;
     for (size_t i = operation + 1; i < history->operations.count && time < limit; i++) {
         const struct history_operation *later = &history->operations.items[i];

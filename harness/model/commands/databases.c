@@ -49,7 +49,9 @@ static struct answer run_swapdb(struct execution *run)
     struct key *a = key_in(run, first, only_key(run));
     struct key *b = key_in(run, second, only_key(run));
     const struct model_value *value = key_value(a);
-    if (a != b && (key_exists(a) || key_exists(b))) {
+    /* A key that is due moves too. */
+    if (a != b &&
+        (key_exists(a) || key_exists(b) || a->touch.stored != NULL || b->touch.stored != NULL)) {
         key_write(a, key_value(b));
         key_write(b, value);
     }

@@ -33,3 +33,16 @@ Test(commands, an_unanswered_script_may_move_a_key_that_came_later)
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, MOVED GET(a, 30, "'v'"));
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "GET k", MOVED GET(a, 30, "'w'"));
 }
+
+#define PAUSE(time) OP(3, a, "'CLIENT','PAUSE','1000','WRITE'", time, "'OK'")
+#define HELD SET(a, 5, old) PAUSE(10) LOST(4, a, "'SET','k','new'", 20) CLOSED(4, a, 30)
+#define OLD_READS                                                                                  \
+    GET(a, 1500, "'old'") GET(a, 1600, "'old'") GET(a, 1700, "'old'") GET(a, 1800, "'old'")
+#define NEW_READ GET(a, 1900, "'new'") PAUSE(5000)
+
+Test(commands, that_a_pause_held_have_settled_once_writes_run_again)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, HELD OLD_READS NEW_READ);
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "GET k",
+                 HELD OP(1, a, "'SET','other','v'", 1100, "'OK'") OLD_READS NEW_READ);
+}

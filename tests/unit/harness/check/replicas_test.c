@@ -114,3 +114,17 @@ Test(replicas, prove_a_link_by_a_sample_too)
                  "{'event':'sample','node':'b','start':20000,'end':20100,'id':" OTHER_ID
                  ",'is_replica':true,'link_up':true,'offset':27}\n");
 }
+
+#define SENT_ON(command, reply, offset, time)                                                      \
+    OP(1, a, command, time, reply) STREAM(command, offset, time)
+#define SWAP(offset, time) SENT_ON("'SWAPDB','0','1'", "'OK'", offset, time)
+#define SHORT_LIVED(value, offset, time)                                                           \
+    OP(1, a, "'SET','k','" #value "','PX','5'", time, "'OK'")                                      \
+    STREAM("'SET','k','" #value "','PX','5'", offset, time)
+
+Test(replicas, are_sent_the_swap_of_keys_that_are_due)
+{
+    assert_check(CHECK_DIVERGENCE, VERDICT_PASS, NULL,
+                 LINKED SHORT_LIVED(one, 40, 10) SWAP(70, 12) SHORT_LIVED(two, 110, 30)
+                     SWAP(140, 50));
+}
