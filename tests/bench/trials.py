@@ -167,7 +167,7 @@ def growth(program: str) -> Figures:
     figures = {}
     for millions in 1, 2, 5, 10:
         count = millions * 1_000_000
-        with running(program, "--slowlog-log-slower-than 5000") as server:
+        with running(program, "--slowlog-log-slower-than 5000 --slowlog-max-len 100000") as server:
             empty, idle = server.resident_bytes(), server.cpu_seconds()
             server.pipe(keys(count))
             figures[f"{millions}M keys: resident bytes a key"] = (server.resident_bytes() - empty) / count
