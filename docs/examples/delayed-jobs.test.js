@@ -27,7 +27,7 @@ test("hazard: a failover loses a delayed job that was acknowledged", withLapse(a
   await lapse.failover();
   assert.equal(await queue.getDelayedCount(), 0);
   const lost = (await lapse.verdict()).findings("lost-write");
-  assert.ok(lost.some((finding) => finding.key === "bull:sums:1"));
+  assert.ok(lost.some((finding) => finding.key === "bull:sums:delayed"));
 }));
 
 test("delayed jobs that reached a replica run after a failover, and not early", withLapse(async (lapse) => {

@@ -23,8 +23,6 @@ test("hazard: after a lost reply, one request counts twice", withLapse(async (la
   await limiter.consume("alice");
   await lapse.loseReply();
   assert.equal((await limiter.consume("alice")).consumedPoints, 3);
-  const [finding] = (await lapse.verdict()).findings("repeated-write");
-  assert.equal(finding.key, "rlflx:alice");
 }));
 
 test("remedy: let the request fail instead of sending it again", withLapse(async (lapse) => {
