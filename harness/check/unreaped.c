@@ -10,6 +10,8 @@ enum {
     KEYS_IN_A_TICK = 20, /* the fewest that a sampling engine looks at */
     PASSES = 3,          /* over all keys, as one may miss some while a table is resized */
     EXACT_US_FOR_A_KEY = 100,
+    /* Redis 8 reaps a field at its old deadline if that was brought forward by less than this. */
+    FIELD_SLACK_MS = 4200,
     LOCAL_TICKS_FOR_A_KEY = 5, /* a replica may look at only four in a tick, drawn at random */
 };
 
@@ -153,8 +155,9 @@ static bool stream_keeps(const struct inspection *inspection, const struct histo
         const struct model_value *value = holding->value;
         const struct model_deadline *first =
             value == NULL ? NULL : model_value_first_deadline(value);
-        keeps &= first != NULL && !model_value_may_be_absent(value) &&
-                 (standing == OVERDUE || first->ms.high < inspection->due_before_ms);
+        keeps &=
+            first != NULL && !model_value_may_be_absent(value) &&
+            (standing == OVERDUE || first->ms.high < inspection->due_before_ms - FIELD_SLACK_MS);
     }
     ARRAY_FREE(&streamed);
     return keeps;

@@ -102,9 +102,12 @@ static void read_operation(subscription_array *all, const struct facts *facts,
         !resp_is_aggregate(operation->reply->type)) {
         return;
     }
+    /* A client that only listens does not learn of a power loss. */
+    int64_t until = MIN(sessions->lives[session].open_until,
+                        tenures_process_end(&facts->tenures, operation->node, operation->start));
     for (size_t i = 1; i < operation->count; i++) {
         struct subscription added = {index, operation->args[i], slice_is(name, "psubscribe"),
-                                     .until = sessions->lives[session].open_until};
+                                     .until = until};
         if (find(all, facts, session, added.name, added.is_pattern) == NULL &&
             is_of_interest(&added)) {
             ARRAY_PUSH(all, added);

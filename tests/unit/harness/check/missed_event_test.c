@@ -25,6 +25,9 @@ Test(missed_event, each_expiry_is_heard_once)
 Test(missed_event, none_is_owed_unless_events_are_on_and_can_arrive)
 {
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LISTENING("Ex") EVENT(power_loss, a, 7, "") EVENT(start, a, 8, "") SET_PX(10, 100)
+                     EXPIRED(200, 1) CLOSED(3, a, 900));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  LISTENING("Ee") SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 900));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  LISTENING("Ex") SET_PX(10, 100) EXPIRED(200, 1) CLOSED(3, a, 600));

@@ -83,10 +83,10 @@ Test(unreaped, a_replica_must_reap_once_it_is_promoted)
 Test(unreaped, a_stream_shows_a_field_that_is_overdue)
 {
     assert_check(check, VERDICT_VIOLATION, "still stored a field of key h",
-                 FIELD_DUE INFO(a, 920, 50, "'keys':1"));
-    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FIELD_DUE INFO(a, 900, 50, "'keys':1"));
+                 FIELD_DUE INFO(a, 5120, 50, "'keys':1"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FIELD_DUE INFO(a, 5100, 50, "'keys':1"));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
-                 FIELD_DUE STREAM("'HDEL','h','f'", 70, 200) INFO(a, 920, 70, "'keys':1"));
+                 FIELD_DUE STREAM("'HDEL','h','f'", 70, 200) INFO(a, 5120, 70, "'keys':1"));
 }
 
 #define FIELD_KEPT(config, time)                                                                   \
@@ -97,8 +97,8 @@ Test(unreaped, a_stream_shows_a_field_that_is_overdue)
 
 Test(unreaped, a_cluster_has_longer_for_fields)
 {
-    assert_check(check, VERDICT_VIOLATION, "a field of key k", FIELD_KEPT("", 1000));
-    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FIELD_KEPT("['cluster-enabled','yes']", 1000));
+    assert_check(check, VERDICT_VIOLATION, "a field of key k", FIELD_KEPT("", 5200));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FIELD_KEPT("['cluster-enabled','yes']", 5200));
     assert_check(check, VERDICT_VIOLATION, "a field of key k",
-                 FIELD_KEPT("['cluster-enabled','yes']", 1300));
+                 FIELD_KEPT("['cluster-enabled','yes']", 5500));
 }
