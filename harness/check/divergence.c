@@ -3,6 +3,7 @@
 
 #include "harness/check/checks.h"
 #include "harness/check/facts/local_keys.h"
+#include "harness/check/facts/migrations.h"
 
 enum {
     DEADLINE_NONE = -1,
@@ -122,7 +123,8 @@ static void compare_lone(const struct comparison *comparison, size_t side,
                          const struct history_entry *row)
 {
     const struct listing *other = &comparison->sides[!side];
-    if (!may_be_hidden(&comparison->sides[side], row, other)) {
+    if (!may_be_hidden(&comparison->sides[side], row, other) &&
+        !key_is_in_moved_slot(&comparison->checking->facts, row->key)) {
         struct buffer text = {0};
         buffer_printf(&text, "is missing from %s",
                       phrase_node(comparison->checking, other->dump->node));

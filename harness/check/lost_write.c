@@ -46,6 +46,7 @@ static bool is_surely_lost(const struct handover *handover)
     ARRAY_EACH(left, &handover->left) {
         const struct unit *writer = holding_writer(left);
         if (holding_is_inherited(left) || writer == NULL || writer->answer == NO_OPERATION ||
+            (writer->is_transfer && left->value == NULL) ||
             facts_may_have_evicted(&checking->facts, writer->node, left->value, writer->start,
                                    TIME_NEVER)) {
             return false;

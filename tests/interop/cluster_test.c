@@ -75,6 +75,21 @@ Test(clusters, clients_follow_moves_and_failovers)
                     "grep -q ASKING out/history.jsonl && grep -q RESTORE-ASKING out/history.jsonl");
 }
 
+Test(clusters, blame_a_stale_copy_on_the_promotion)
+{
+    write_file("s.yaml", THREE_SHARDS
+               "steps:\n"
+               "  - {at: a, send: 'MSET {b}gone v {b}kept v'}\n  - sync: all\n"
+               "  - link: {from: a, to: d, stall: true}\n  - move_slot: {key: '{b}', to: b}\n"
+               "  - sleep: 1s\n  - failover: d\n  - heal: all\n  - start: a\n  - sync: all\n"
+               "  - {at: b, send: 'DEL {b}gone'}\n  - move_slot: {key: '{b}', to: d}\n"
+               "  - {at: d, send: 'GET {b}gone', expect: v}\n");
+    const char *output =
+        shell_expecting(0, textf("lapse run s.yaml --sim --server %s", real_redis()));
+    assert_contains(output, "after it was deleted, because d was promoted");
+    cr_assert_null(strstr(output, "write to key {b}kept"));
+}
+
 /* ASKING without an ASK would read or write a second copy of a key that has not moved. */
 Test(clusters, clients_redirect_only_what_was_turned_away)
 {

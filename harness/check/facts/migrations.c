@@ -254,12 +254,27 @@ static int64_t time_of_failed_move(const struct facts *facts, int64_t by)
     return TIME_NEVER;
 }
 
+/* It started as the primary that it had been, only to find another in its place. */
+static bool is_return_of_replaced(const struct facts *facts, const struct tenure *tenure)
+{
+    ARRAY_EACH(other, &facts->tenures) {
+        if (tenure->starts_process && tenure_is_primary(other) && !other->starts_process &&
+            other->node != tenure->node &&
+            !facts_are_in_two_shards(facts, other->node, tenure->node) &&
+            other->from < tenure->from && tenure->from < other->until) {
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t migrations_cause_of_loss(const struct facts *facts, const struct tenure *written,
                                 const struct tenure *read, int64_t time)
 {
     const struct tenure *latest = NULL;
     ARRAY_EACH(tenure, &facts->tenures) {
         if (tenure_is_primary(tenure) && tenure->previous != NO_TENURE && tenure->from <= time &&
+            !is_return_of_replaced(facts, tenure) &&
             (latest == NULL || tenure->from > latest->from)) {
             latest = tenure;
         }

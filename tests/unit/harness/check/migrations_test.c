@@ -88,3 +88,15 @@ Test(migrations, make_an_ask_from_a_replica_a_stale_read)
     assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION, NULL, ASKED_BY(a));
     assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION, NULL, ASKED_BY(c) GET(b, 300, "null"));
 }
+
+#define DUMP_OF(node)                                                                              \
+    "{'event':'dump','node':'" #node "','start':900000,'end':900100,'id':" ID                      \
+    ",'stored':false,'offset':0,'offset_after':0}\n"
+#define ENTRY "{'event':'entry','db':0,'key':'k','type':'string','deadline_ms':-1,'digest':'x'}\n"
+#define ONE_LISTS_IT DUMP_OF(a) DUMP_OF(b) ENTRY
+
+Test(migrations, can_hide_a_key_from_one_of_two_dumps)
+{
+    cr_assert_eq(verdict_of(SHARDS ONE_LISTS_IT), VERDICT_VIOLATION);
+    cr_assert_neq(verdict_of(SHARDS MOVE(5) ONE_LISTS_IT), VERDICT_VIOLATION);
+}
