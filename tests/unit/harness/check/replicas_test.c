@@ -126,5 +126,5 @@ Test(replicas, are_sent_the_swap_of_keys_that_are_due)
 {
     assert_check(CHECK_DIVERGENCE, VERDICT_PASS, NULL,
                  LINKED SHORT_LIVED(one, 40, 10) SWAP(70, 12) SHORT_LIVED(two, 110, 30)
-                     SWAP(140, 50));
+                     INFO(a, 40, 110, "'keys':2") SWAP(140, 50));
 }
