@@ -163,11 +163,12 @@ void step_start(struct task *task)
     run_drop_clients(run, node);
     run->nodes[node].role_known_at_us = TIME_NEVER;
     run->nodes[node].stream_errors = 0;
+    task->event = run_begin_event(run, EVENT_START, node, stage->nodes[node].upstream, SLICE(""));
+    /* After the start has begun, so that the writes fall in the new process's life. */
     const struct cluster_ops *ops = stage->cluster->ops;
     if (ops->has_changed_files != NULL && ops->has_changed_files(stage->cluster, node)) {
         run_record(run, EVENT_UNRECORDED, node, NODE_NONE, task->started_us);
     }
-    task->event = run_begin_event(run, EVENT_START, node, stage->nodes[node].upstream, SLICE(""));
     if (scenario_is_sentinel(stage->scenario, node)) {
         task_launch_sentinel(task, on_started);
         return;
