@@ -32,6 +32,9 @@ static void assert_waits_until_deadline(int64_t offset_us, clockid_t clock)
     pthread_cond_init(&condition, &attributes);
     struct timespec deadline;
     struct timespec now;
+    read_clock(CLOCK_REALTIME, &now);
+    cr_assert_lt(llabs(now.tv_sec - time(NULL) - offset_us / 1000000), 60,
+                 "the clock is not moved");
     read_clock(clock, &deadline);
     deadline = (struct timespec){deadline.tv_sec + 1, 0};
     pthread_mutex_lock(&mutex);
