@@ -221,7 +221,10 @@ static void break_disk(struct planner *planner)
     if (may_exit && strcmp(plan_setting(planner->plan, "appendfsync"), "always") == 0) {
         return;
     }
-    size_t node = may_exit ? planner->situation.primary : planner_pick_victim(planner);
+    /* With save points, a replica does the same after a failed save. */
+    bool has_real_saves = planner->venue != VENUE_SIMULATOR && planner_has_setting(planner, "save");
+    size_t node =
+        may_exit || has_real_saves ? planner->situation.primary : planner_pick_victim(planner);
     planner_break_disk(planner, node);
     if (planner_maybe(planner, 0.5)) {
         save(planner, node);
@@ -236,7 +239,7 @@ static void break_disk(struct planner *planner)
         planner_sleep(planner, 2000, 4000);
     }
     /* After a failed save they refuse even a replica's PING, until a save succeeds. */
-    if (planner->venue != VENUE_SIMULATOR && *plan_setting(planner->plan, "save") != '\0') {
+    if (has_real_saves) {
         planner_send(planner, node, "BGSAVE SCHEDULE");
     }
 }
