@@ -1,30 +1,56 @@
 /* The real folder that a guest reads. The simulated disk is what counts, and this is its copy. */
+#include <errno.h>
 #include <fts.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "harness/cluster/lockstep/guest.h"
 #include "harness/cluster/sim/drive.h"
 #include "host/files.h"
 
-bool folder_restore(struct guest *guest, struct error *error)
+static bool is_in_folder(const struct guest *guest, const char *path)
 {
-    folder_remove(guest->real_folder);
-    /* Names are in byte order, so a folder comes before what it holds. */
-    ARRAY_EACH(name, &guest->machine->drive->volume.current) {
-        if (!slice_starts_with(slice_of(name->path), guest->disk_folder)) {
-            continue;
-        }
-        char *path =
-            text_format("%s%s", guest->real_folder, name->path + strlen(guest->disk_folder));
-        bool ok = name->inode->is_directory
-                      ? folder_make(path, error)
-                      : file_save(path, buffer_slice(&name->inode->current), error);
-        free(path);
-        if (!ok) {
-            return false;
+    return slice_starts_with(slice_of(path), guest->disk_folder);
+}
+
+static char *real_path_of(const struct guest *guest, const char *path)
+{
+    return text_format("%s%s", guest->real_folder, path + strlen(guest->disk_folder));
+}
+
+/* A power loss can undo the first of two renames, which leaves one file with two names. */
+static bool restore_file(const struct guest *guest, size_t index, const char *path,
+                         struct error *error)
+{
+    const struct volume *volume = &guest->machine->drive->volume;
+    const struct inode *inode = volume->current.items[index].inode;
+    for (size_t i = 0; i < index; i++) {
+        if (volume->current.items[i].inode == inode) {
+            char *first = real_path_of(guest, volume->current.items[i].path);
+            bool ok =
+                link(first, path) == 0 || error_set_system(error, errno, "cannot make %s", path);
+            free(first);
+            return ok;
         }
     }
-    return true;
+    return file_save(path, buffer_slice(&inode->current), error);
+}
+
+bool folder_restore(struct guest *guest, struct error *error)
+{
+    const struct volume *volume = &guest->machine->drive->volume;
+    folder_remove(guest->real_folder);
+    bool ok = true;
+    /* Names are in byte order, so a folder comes before what it holds. */
+    for (size_t i = 0; ok && i < volume->current.count; i++) {
+        if (is_in_folder(guest, volume->current.items[i].path)) {
+            char *path = real_path_of(guest, volume->current.items[i].path);
+            ok = volume->current.items[i].inode->is_directory ? folder_make(path, error)
+                                                              : restore_file(guest, i, path, error);
+            free(path);
+        }
+    }
+    return ok;
 }
 
 static bool is_on_disk(const struct guest *guest, const FTSENT *file)
