@@ -16,6 +16,7 @@ static bool is_behind(const struct history_link *link, const struct history_even
     return sent > 0 && link->commands.items[sent - 1].delivered > stop->end;
 }
 
+/* A slow link is also slow to show that the primary has closed it. */
 static bool is_surely_attached(const struct checking *checking, const struct history_link *link,
                                const struct history_event *stop)
 {
@@ -23,7 +24,8 @@ static bool is_surely_attached(const struct checking *checking, const struct his
     ARRAY_EACH(event, &checking->history->events) {
         if (fault_is_on_link(event, link) && event->start <= lately.high &&
             fault_end(checking->history, event) >= lately.low &&
-            (event->kind == EVENT_PARTITION || event->link.stall || event->link.cut)) {
+            (event->kind == EVENT_PARTITION || event->link.stall || event->link.cut ||
+             event->start < lately.low)) {
             return false;
         }
     }
@@ -32,23 +34,25 @@ static bool is_surely_attached(const struct checking *checking, const struct his
            tenures_process_end(&checking->facts.tenures, link->primary, link->start) >= stop->start;
 }
 
-/* SHUTDOWN has options that cut the wait short. */
-static bool has_options(const struct history *history, const struct history_event *stop)
+/* SHUTDOWN has options that cut the wait short, and the primary may just have dropped the link. */
+static bool has_cause_for_haste(const struct checking *checking, const struct history_event *stop)
 {
-    ARRAY_EACH(operation, &history->operations) {
+    ARRAY_EACH(operation, &checking->history->operations) {
         if (operation->node == stop->node && operation->count > 1 &&
-            slice_is(operation->args[0], "shutdown")) {
+            operation->start <= stop->end && operation->end >= stop->start - LATELY_US &&
+            (slice_is(operation->args[0], "shutdown") ||
+             (slice_is(operation->args[0], "client") && slice_is(operation->args[1], "kill")))) {
             return true;
         }
     }
-    return false;
+    return *facts_setting(&checking->facts, stop->node, "client-output-buffer-limit", "") != '\0';
 }
 
 static void judge_stop(struct checking *checking, const struct history_event *stop)
 {
     struct range before = {stop->start, stop->start};
     if (stalls_number(&checking->stalls, stop->node, "shutdown-timeout", "0", before) <= 0 ||
-        stop->end - stop->start > SECOND / 2 || has_options(checking->history, stop)) {
+        stop->end - stop->start > SECOND / 2 || has_cause_for_haste(checking, stop)) {
         return;
     }
     ARRAY_EACH(link, &checking->history->links) {

@@ -52,7 +52,9 @@ static bool is_surely_lost(const struct handover *handover)
             return false;
         }
         ARRAY_EACH(inherited, &handover->inherited) {
-            if (model_value_matches(left->value, inherited->value, due_by_ms)) {
+            bool may_both_be_gone = model_value_matches(left->value, NULL, due_by_ms) &&
+                                    model_value_matches(inherited->value, NULL, due_by_ms);
+            if (may_both_be_gone || model_value_matches(left->value, inherited->value, due_by_ms)) {
                 return false;
             }
         }

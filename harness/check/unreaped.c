@@ -134,7 +134,8 @@ static void report_key(struct inspection *inspection, int key, enum standing sta
                     phrase_duration(checking, finding.size_us));
 }
 
-/* The stream up to the sample's offset has every deletion that the primary had made by then. */
+/* The stream up to the sample's offset has every deletion that the primary had made by then. Before
+ * a full sync, the offset may stand still through any number of writes. */
 static bool stream_keeps(const struct inspection *inspection, const struct history_sample *sample,
                          int key, enum standing standing)
 {
@@ -144,7 +145,7 @@ static bool stream_keeps(const struct inspection *inspection, const struct histo
         const struct history_link *link = &checking->history->links.items[i];
         if (link->primary == sample->node && strcmp(link->id, sample->id) == 0 &&
             link->start > checking->facts.tenures.items[inspection->tenure].from &&
-            link->offset <= sample->offset &&
+            (!link->full || link->start < sample->start) && link->offset <= sample->offset &&
             sample->offset <= link_delivered_by(link, TIME_NEVER)) {
             holdings_of_timeline(checking, &checking->links[i], key,
                                  (struct range){sample->offset, sample->offset}, &streamed);

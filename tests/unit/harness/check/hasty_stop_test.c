@@ -24,5 +24,8 @@ Test(hasty_stop, unless_it_is_told_not_to_or_may_have_lost_the_replica)
                  WAITS(5) DELIVERED(22) LOST(3, a, "'SHUTDOWN','NOW'", 20) STOP(20, 21));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, WAITS(5) DELIVERED(9000) STOP(2005, 2006));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 WAITS(5) DELIVERED(22) OP(3, a, "'CLIENT','KILL','TYPE','replica'", 15, "1")
+                     STOP(20, 21));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  WAITS(5) DELIVERED(22) EVENT(partition, a, 11, ",'peer':'b'") STOP(20, 21));
 }
