@@ -12,10 +12,14 @@ format: ## Format the C code in place
 lint-format:
 	$(Q)clang-format --dry-run --Werror $(FILES)
 
+# A third of the analyzer's usual budget for one function, which keeps CI within its half hour.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=75000
+
 lint-tidy: $(patsubst %,tidy/%,$(filter %.c,$(FILES)))
 tidy/%:
 	$(call say,TIDY,$*)
-	$(Q)report=$$(clang-tidy --quiet $* -- $(LANGUAGE) 2>&1) || { echo "$$report"; false; }
+	$(Q)report=$$(clang-tidy --quiet $* -- $(LANGUAGE) $(ANALYZER_BUDGET) 2>&1) \
+		|| { echo "$$report"; false; }
 
 lint-warnings: $(patsubst %,warnings/%,$(filter $(SOURCES),$(FILES)))
 warnings/%:

@@ -139,10 +139,10 @@ static void judge_too_few(const struct audience *audience, enum removal removal)
         }
         int64_t removed = base == NULL ? 0 : counter - counter_of(base, removal);
         int64_t count = count_heard_by(heard, by) - base_heard;
-        if (count < removed && removal == REMOVAL_EXPIRED) {
+        if (base != NULL && count < removed && removal == REMOVAL_EXPIRED) {
             removed -= count_unannounced(audience, (struct range){base->start, sample->end});
         }
-        if (count < removed &&
+        if (base != NULL && count < removed &&
             !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS,
                           (struct range){base->start, by})) {
             report_count(audience, removal, (struct range){base->start, sample->end}, removed,

@@ -160,9 +160,9 @@ static const char *const corner_cases[] = {
     "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 GT",
     "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 LT",
     /* Time stands still in a script, however long it takes. */
-    "EVAL \"redis.call('set',KEYS[1],'brief','px',1) for i=1,5000 do redis.call('exists',KEYS[1]) "
-    "end "
-    "return redis.call('get',KEYS[1])\" 1 due",
+    ("EVAL \"redis.call('set',KEYS[1],'brief','px',1) "
+     "for i=1,5000 do redis.call('exists',KEYS[1]) end "
+     "return redis.call('get',KEYS[1])\" 1 due"),
 };
 
 void probe_corner_cases(struct planner *planner)

@@ -18,7 +18,7 @@ bool secret_is_setting(struct slice name)
 /* An ACL rule that adds or removes a password, or its hash. */
 static bool is_password_rule(struct slice rule)
 {
-    return rule.length > 1 && memchr("><#!", rule.data[0], 4) != NULL;
+    return rule.length > 1 && slice_is_among(slice_head(rule, 1), "> < # !");
 }
 
 static bool follows(const struct slice *args, size_t index, size_t distance, const char *word)

@@ -43,6 +43,7 @@ static int note_named(struct reader *reader, int db, struct slice name)
         return NO_KEY;
     }
     int key = keys_number(&reader->facts->keys, db, name);
+    ARRAY_RESERVE(&reader->named_by, (size_t)key + 1);
     while (reader->named_by.count <= (size_t)key) {
         ARRAY_PUSH(&reader->named_by, 0);
     }
