@@ -212,7 +212,7 @@ static lua_Number read_marked_number(lua_State *lua, struct slice *rest, uint64_
     if (marker >= UNSIGNED_8) {
         size_t size = (size_t)1 << (marker & 3);
         uint64_t bits = read_number(lua, rest, size);
-        uint64_t sign = UINT64_C(1) << (8 * size - 1);
+        uint64_t sign = UINT64_C(0x80) << (8 * (size - 1) % 64);
         return marker >= SIGNED_8 ? (lua_Number)(int64_t)((bits ^ sign) - sign) : (lua_Number)bits;
     }
     union {

@@ -30,7 +30,7 @@ static struct answer read_time(lua_State *lua)
 
 static struct answer run_without_data(lua_State *lua, const struct model_call *call)
 {
-    int64_t db;
+    int64_t db = 0;
     if (slice_is(call->args[0], "time")) {
         return read_time(lua);
     }

@@ -38,7 +38,7 @@
     "{'event':'disconnect','client':" #client ",'node':'" #node "','start':" #time                 \
     "000,'end':" #time "000}\n"
 
-/* The judgement lasts until the next call. `options` may be NULL. */
+/* Free the judgement before the next call. `options` may be NULL. */
 struct judgement judge_lines(const char *lines, const struct check_options *options);
 /* `phrase` must be in the first finding. Short of a violation, no other check may find one. */
 void assert_check(enum check_id check, enum verdict verdict, const char *phrase, const char *lines);

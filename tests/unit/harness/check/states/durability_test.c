@@ -93,7 +93,10 @@ Test(durability, a_shutdown_saves_if_there_are_save_points)
 
 static bool replica_must_keep(const char *lines)
 {
-    return judge_lines(lines, NULL).verdict == VERDICT_VIOLATION;
+    struct judgement judgement = judge_lines(lines, NULL);
+    bool must = judgement.verdict == VERDICT_VIOLATION;
+    judgement_free(&judgement);
+    return must;
 }
 
 Test(durability, a_replica_keeps_what_it_had_acknowledged_and_had_time_to_sync)
