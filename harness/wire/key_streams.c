@@ -12,8 +12,10 @@ static struct element *add_fact(struct key_reading *reading, const char *what, s
 {
     struct buffer name = {0};
     buffer_append_text(&name, what);
-    buffer_append_text(&name, group.data != NULL ? " of " : "");
-    buffer_append(&name, group);
+    if (group.data != NULL) {
+        buffer_append_text(&name, " of ");
+        buffer_append(&name, group);
+    }
     bool is_nil = value != NULL && value->type == RESP_NULL;
     struct element *element = reading_add_element(reading, buffer_slice(&name),
                                                   value == NULL ? SLICE("")

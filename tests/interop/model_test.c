@@ -256,7 +256,8 @@ static void replay_one(struct replay *replay)
 
 static size_t setting(const char *name, size_t usual)
 {
-    return getenv(name) != NULL ? strtoul(getenv(name), NULL, 10) : usual;
+    const char *text = getenv(name);
+    return text != NULL ? strtoul(text, NULL, 10) : usual;
 }
 
 static void replay_on(const char *server, int protocol)

@@ -2,6 +2,7 @@
 
 #include <criterion/criterion.h>
 
+#include "base/contract.h"
 #include "base/number.h"
 #include "base/words.h"
 #include "tests/support/render.h"
@@ -67,6 +68,7 @@ static void put(struct model_rig *rig, struct rig_keyspace *keyspace, struct rig
 {
     struct rig_key *old = find(keyspace, key.db, key.name);
     if (old != NULL && key.value == NULL) {
+        REQUIRE(keyspace->keys.items != NULL);
         *old = keyspace->keys.items[--keyspace->keys.count];
     } else if (old != NULL) {
         old->value = key.value;

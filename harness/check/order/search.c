@@ -43,7 +43,7 @@ static void forget_keys(struct sweep *sweep)
 static bool sweep_once(struct sweep *sweep)
 {
     size_t known = sweep->failures->count;
-    sweep->rules.overflows = 0;
+    sweep->rules.overflows = sweep->keeps_sending_order;
     bool has_ended = sweep_run(sweep);
     bool has_failed = sweep->failures->count > known;
     bool has_given_up = has_failed && ARRAY_LAST(sweep->failures)->trouble != SEARCH_NO_ORDER;
@@ -55,6 +55,21 @@ static bool sweep_once(struct sweep *sweep)
         drop_failures(sweep->failures, known);
     }
     groups_clear(sweep);
+    return is_settled;
+}
+
+/* Writes that piled up at a stalled node mostly run as they were sent, which leaves few orders. */
+static bool finds_sending_order(struct sweep *sweep)
+{
+    bool has_unanswered = false;
+    for (size_t i = 0; i < sweep->schedule->count; i++) {
+        has_unanswered |= sweep->schedule->items[i].is_optional;
+    }
+    sweep->rules.overflow = OVERFLOW_DROP;
+    sweep->keeps_versions = false;
+    sweep->keeps_sending_order = true;
+    bool is_settled = has_unanswered && sweep_once(sweep);
+    sweep->keeps_sending_order = false;
     return is_settled;
 }
 
@@ -75,6 +90,9 @@ static void search_set(struct sweep *sweep)
             if (sweep_once(sweep)) {
                 return;
             }
+        }
+        if (finds_sending_order(sweep)) {
+            return;
         }
     }
 }

@@ -21,9 +21,11 @@ static bool share_key(const struct unit *a, const struct unit *b)
 static void relate(struct sweep *sweep, struct slot *slot, struct slot *other)
 {
     const struct item *item = slot->item;
-    slots_put(slot->earlier, other->item->slot,
-              item_was_sent_before(&sweep->checking->facts, other->item, item) &&
-                  share_key(other->item->unit, item->unit));
+    bool is_earlier =
+        (sweep->keeps_sending_order && other->item->is_optional && item->unit->writes) ||
+        (item_was_sent_before(&sweep->checking->facts, other->item, item) &&
+         share_key(other->item->unit, item->unit));
+    slots_put(slot->earlier, other->item->slot, is_earlier);
     if (vocabulary_has_twins(&sweep->vocabulary, item, other->item)) {
         bool is_sooner = other->item->closes <= item->closes;
         slots_put(is_sooner ? slot->twins : other->twins,

@@ -73,6 +73,8 @@ struct sweep {
     struct timeline *timeline;
     const struct schedule *schedule;
     bool keeps_versions; /* which a sweep that drops paths cannot do, as it may miss some */
+    /* It tries an unanswered write only before those sent later, so only success is conclusive. */
+    bool keeps_sending_order;
     struct frontier_rules rules;
     struct vocabulary vocabulary;
     search_failures *failures;

@@ -119,10 +119,10 @@ Test(payload, of_a_stream_with_any_byte_changed_is_refused_or_gives_one_that_can
         }
         for (size_t i = 0; i < 8 * MIN(payload.length, 300); i++) {
             struct error error;
-            payload.data[i / 8] ^= (char)(1 << i % 8);
+            ((unsigned char *)payload.data)[i / 8] ^= 1U << i % 8;
             struct entry *read = payload_read(buffer_slice(&payload), SLICE("k"),
                                               &default_encoding_limits, 1, &error);
-            payload.data[i / 8] ^= (char)(1 << i % 8);
+            ((unsigned char *)payload.data)[i / 8] ^= 1U << i % 8;
             refused += read == NULL;
             if (read == NULL) {
                 continue;

@@ -246,3 +246,16 @@ Test(search, takes_a_few_steps_for_each_command_of_a_long_pipeline)
     judgement_free(&sound);
     judgement_free(&unsound);
 }
+
+#define APPEND(client) LOST(client, a, "'APPEND','k','" #client "'", client)
+#define PILED_UP PAIR SET(a, 5, v) APPEND(11) APPEND(12) APPEND(13) APPEND(14) APPEND(15) APPEND(16)
+
+Test(search, lets_unanswered_writes_that_piled_up_run_in_any_order)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 PILED_UP GET(a, 99, "'v111213141516'"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 PILED_UP GET(a, 99, "'v161514131211'"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "GET k",
+                 PILED_UP GET(a, 99, "'v1111'"));
+}
