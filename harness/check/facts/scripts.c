@@ -82,7 +82,7 @@ void scripts_add_other_databases(struct facts *facts)
     }
     ARRAY_EACH(each, &facts->units) {
         struct unit *unit = *each;
-        size_t declared = unit->reach == REACHES_OTHER_DATABASES ? unit->key_count : 0;
+        size_t declared = unit_may_roam(unit) ? unit->key_count : 0;
         for (size_t i = 0; i < declared; i++) {
             struct slice name = facts->keys.all.items[unit->keys[i]].name;
             for (uint64_t rest = in_use; rest != 0; rest &= rest - 1) {

@@ -46,3 +46,13 @@ Test(commands, that_a_pause_held_have_settled_once_writes_run_again)
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "GET k",
                  HELD OP(1, a, "'SET','other','v'", 1100, "'OK'") OLD_READS NEW_READ);
 }
+
+#define UNFOLLOWED                                                                                 \
+    OP(1, a, "'EVAL','redis.call([[move]], KEYS[math.random(1)], 2)','1','k'", 20, "null")
+
+Test(commands, a_script_that_cannot_be_followed_may_move_its_key)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 EMPTY(3, 2) SET(a, 15, v) UNFOLLOWED SET(a, 30, w)
+                     OP(1, a, "'MOVE','k','2'", 40, "0"));
+}
