@@ -47,8 +47,8 @@ static int64_t floor_to_ms(int64_t us)
 struct range clock_range(const struct clock *clock, int64_t start, int64_t end)
 {
     struct range us = {INT64_MAX, INT64_MIN};
-    start = MAX(start, -FAR_AWAY);
-    end = MIN(end, FAR_AWAY);
+    end = MIN(MAX(end, -FAR_AWAY), FAR_AWAY);
+    start = MIN(MAX(start, -FAR_AWAY), end);
     for (size_t i = 0; i <= clock->settings.count; i++) {
         const struct history_event *event = i == 0 ? NULL : setting(clock, i - 1);
         int64_t from = event == NULL ? start : MAX(start, event->start);

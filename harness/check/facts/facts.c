@@ -106,7 +106,7 @@ int64_t facts_highest_primary_clock(const struct facts *facts, int node, int64_t
     ARRAY_EACH(tenure, &facts->tenures) {
         const struct node_facts *other = &facts->nodes[tenure->node];
         if (tenure_is_primary(tenure) && other->family == facts->nodes[node].family &&
-            tenure_overlaps(tenure, tenure->node, start, end)) {
+            start <= end && tenure_overlaps(tenure, tenure->node, start, end)) {
             struct range read =
                 clock_range(&other->clock, MAX(start, tenure->from), MIN(end, tenure->until));
             highest = MAX(highest, read.high);
