@@ -1,4 +1,5 @@
 about: A clock step puts a Sentinel into TILT for 30 s, and a failover that needs its opinion waits that long.
+needs: redis-7
 nodes:
   a: {}
   b: {replicaof: a}
