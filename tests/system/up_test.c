@@ -57,7 +57,8 @@ Test(up, replicates_over_mutual_tls_and_refuses_a_strangers_certificate)
         "lapse link a b --reset\nlapse sync\n");
     shell_expecting(0, "lapse up --tls --replicas 0 -- sh -c 'cp $LAPSE_TLS_CERT other.crt; cp "
                        "$LAPSE_TLS_KEY other.key'");
-    shell_expecting(0, "lapse up --tls --replicas 1 -- sh test.sh");
+    shell_expecting(0, "lapse up --tls --replicas 1 --out out -- sh test.sh");
+    shell_expecting(0, "grep -F '[\"get\", \"k\"]' out/history.jsonl | grep -F '\"reply\": \"v\"'");
 }
 
 Test(up, diff_tells_skew_from_divergence)

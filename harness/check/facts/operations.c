@@ -7,6 +7,7 @@ struct session {
     int db;
     size_t multi; /* the operation that opened a transaction, or NO_OPERATION */
     ARRAY(size_t) queue;
+    int64_t unanswered_until; /* of the last command that it left unanswered, or 0 */
 };
 
 struct reader {
@@ -49,12 +50,23 @@ static void add_call(struct reader *reader, struct session *session, size_t inde
                                                    .reply = reply});
 }
 
+static int64_t end_of(struct reader *reader, size_t index)
+{
+    const struct facts *facts = reader->facts;
+    const struct history_operation *operation = &facts->history->operations.items[index];
+    struct session *session = &reader->sessions.items[facts->places[index].session];
+    /* A long pipeline ends as one, so it is worked out once. */
+    if (operation->end == TIME_NEVER && session->unanswered_until <= operation->start) {
+        session->unanswered_until = unanswered_until(facts, index);
+    }
+    return operation->end == TIME_NEVER ? session->unanswered_until : operation->end;
+}
+
 static void add_unit(struct reader *reader, size_t first, size_t answer)
 {
     struct facts *facts = reader->facts;
     const struct history_operation *operation = &facts->history->operations.items[answer];
-    int64_t end = operation->end == TIME_NEVER ? unanswered_until(facts, answer) : operation->end;
-    struct unit shell = unit_at(facts, operation->node, operation->start, end);
+    struct unit shell = unit_at(facts, operation->node, operation->start, end_of(reader, answer));
     shell.first = first;
     shell.answer = answer;
     shell.is_certain = has_outcome(operation);

@@ -114,8 +114,23 @@ static int next_pair(lua_State *lua)
     }
 }
 
+/* A server's libraries are tables, whose members are not all known. Here they are userdata. */
+static void refuse_library(lua_State *lua)
+{
+    if (lua_type(lua, 1) == LUA_TUSERDATA) {
+        session_give_up(lua);
+    }
+}
+
+static int unless_library(lua_State *lua)
+{
+    refuse_library(lua);
+    return bounded_pass_on(lua);
+}
+
 static int sampled_pairs(lua_State *lua)
 {
+    refuse_library(lua);
     luaL_checktype(lua, 1, LUA_TTABLE);
     environment_push_keys(lua, 1);
     lua_pushinteger(lua, 0);
@@ -128,6 +143,7 @@ static int sampled_pairs(lua_State *lua)
 /* The first key is one of several that it can be. The one after another is not followed. */
 static int sampled_next(lua_State *lua)
 {
+    refuse_library(lua);
     luaL_checktype(lua, 1, LUA_TTABLE);
     bool is_first = lua_isnoneornil(lua, 2);
     lua_settop(lua, 2);
@@ -211,11 +227,14 @@ static int open_base(lua_State *lua)
 
 void environment_push(lua_State *lua)
 {
-    push_members(lua, open_base,
-                 "_VERSION assert error ipairs pcall rawequal rawget rawset select setmetatable "
-                 "tonumber type xpcall",
+    push_members(lua, open_base, "_VERSION assert error pcall rawequal select tonumber xpcall",
                  (const luaL_Reg[]){{"unpack", bounded_unpack},
                                     {"tostring", checked_tostring},
+                                    {"ipairs", unless_library},
+                                    {"rawget", unless_library},
+                                    {"rawset", unless_library},
+                                    {"setmetatable", unless_library},
+                                    {"type", unless_library},
                                     {"pairs", sampled_pairs},
                                     {"next", sampled_next},
                                     {NULL, NULL}});

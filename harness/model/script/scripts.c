@@ -219,6 +219,12 @@ static void set_list(lua_State *lua, const char *name, struct args list)
     lua_setfield(lua, -2, name);
 }
 
+/* Whether the error on top may come of a library being userdata, which on a server it is not. */
+static bool is_about_a_library(lua_State *lua)
+{
+    return lua_isstring(lua, -1) && strstr(lua_tostring(lua, -1), "userdata") != NULL;
+}
+
 static int invoke(lua_State *lua)
 {
     struct invocation *invocation = lua_touserdata(lua, 1);
@@ -234,7 +240,7 @@ static int invoke(lua_State *lua)
     lua_sethook(lua, on_steps, LUA_MASKCOUNT, STEPS_PER_HOOK);
     if (lua_pcall(lua, 0, 1, 0) == 0) {
         invocation->answer = conversion_to_answer(lua, 0);
-    } else if (session_of(lua)->unknown != UNKNOWN_ABSENT) {
+    } else if (session_of(lua)->unknown != UNKNOWN_ABSENT || is_about_a_library(lua)) {
         session_give_up(lua);
     } else {
         struct slice message = lua_isstring(lua, -1) ? lua_slice(lua, -1) : SLICE("from error()");

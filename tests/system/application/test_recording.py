@@ -110,6 +110,15 @@ def test_a_large_value_is_abridged(lapse: Lapse, tmp_path: Path) -> None:
     assert (tmp_path / "history.jsonl").stat().st_size < 1 << 20
 
 
+def test_a_client_that_never_reads_holds_up_neither_others_nor_the_verdict(lapse: Lapse, tmp_path: Path) -> None:
+    client, deaf = redis.Redis.from_url(lapse.url), dial(lapse.url)
+    client.set("k", "v" * 1000)
+    deaf.sendall(b"GET k\r\n" * 20000)
+    assert client.get("k") == b"v" * 1000
+    deaf.close()
+    assert ("GET k", "v" * 1000) in exchanges(history(lapse, tmp_path))
+
+
 @pytest.mark.parametrize("planned", [False, True])
 def test_the_url_follows_a_failover_and_drops_its_connections(lapse: Lapse, planned: bool) -> None:
     before, replica = dial(lapse.url), dial(lapse.node_url("b"))
