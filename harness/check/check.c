@@ -36,10 +36,29 @@ void surprise_report(struct checking *checking, const struct surprise *surprise)
     }
 }
 
-static void conclude(struct judgement *judgement)
+/* A finding that rests only on a stream and a dump would show no command at all. */
+static void cite_last_write(const struct facts *facts, struct finding *finding)
+{
+    int key =
+        finding->key.data != NULL ? keys_find(&facts->keys, finding->db, finding->key) : NO_KEY;
+    for (size_t i = facts->units.count; i-- > 0 && finding->operation_count == 0;) {
+        const struct unit *unit = facts->units.items[i];
+        for (size_t place = 0; place < unit->key_count; place++) {
+            if (unit->keys[place] == key && unit->writes && unit->start <= finding->end &&
+                unit->answer != NO_OPERATION) {
+                finding_cite_operation(finding, unit->answer);
+            }
+        }
+    }
+}
+
+static void conclude(const struct facts *facts, struct judgement *judgement)
 {
     for (enum check_id check = 0; check < CHECK_COUNT; check++) {
         struct check_result *result = &judgement->checks[check];
+        ARRAY_EACH(finding, &result->findings) {
+            cite_last_write(facts, finding);
+        }
         if (result->evidence > 0) {
             result->verdict = MAX(result->verdict, VERDICT_PASS);
         }
@@ -76,7 +95,7 @@ void check_history(const struct history *history, const struct check_options *op
     }
     coverage_count(checking);
     judgement->writes = toll_count(checking);
-    conclude(judgement);
+    conclude(&checking->facts, judgement);
 
     timelines_free(checking);
     stalls_free(&checking->stalls);
