@@ -156,6 +156,7 @@ void expiry_reap_all(struct node *node)
     unit_continue(node, was_open);
 }
 
+/* The writer then skips nothing, so the snapshot is exactly the data at one offset. */
 void expiry_reap_for_snapshot(struct node *node)
 {
     node->expiry.snapshot_time = host_wall_time(node->host);

@@ -1,3 +1,4 @@
+/* A heap would miss the cache at each level, and a timer wheel breaks when the clock jumps. */
 #include "store/deadlines.h"
 
 #include "base/contract.h"

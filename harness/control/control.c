@@ -1,3 +1,5 @@
+/* A reset ends the run and starts another on emptied folders, so that no setting, script, user or
+ * file can leak from one test to the next. */
 #include "harness/control/control.h"
 
 #include <sys/socket.h>

@@ -1,3 +1,5 @@
+/* Scripts run on a second stack and end by a jump, because Lua 5.1 cannot yield inside pcall or a
+ * library function, and a script can catch any error. */
 #include "server/script/limits.h"
 
 #include "base/contract.h"

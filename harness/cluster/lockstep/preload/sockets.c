@@ -1,4 +1,5 @@
-/* TCP, on the simulator's network. The real socket under each is never bound or connected. */
+/* TCP, on the simulator's network. The real socket under each is never bound or connected, so
+ * the kernel's TCP timers play no part. */
 #include <arpa/inet.h>
 #include <poll.h>
 #include <sys/socket.h>

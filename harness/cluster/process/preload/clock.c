@@ -2,6 +2,8 @@
  * Preloaded into a server or a user's program to shift its wall clock. Monotonic clocks are left
  * alone, as a real clock step leaves them. An allocator may ask the time before any constructor has
  * run, so until then the system call answers directly.
+ *
+ * libfaketime would not do: it hangs some builds of Redis, and moves monotonic time too.
  */
 #include <dlfcn.h>
 #include <fcntl.h>
