@@ -230,6 +230,7 @@ static void report_alarms(struct checking *checking)
                 finding_about(checking, NO_KEY, VERDICT_VIOLATION, event->node);
             finding.start = event->start;
             finding.end = event->end;
+            finding.topic = "alarm";
             checking_report(
                 checking, CHECK_DIVERGENCE, finding, "%s",
                 phrase_event(checking, (size_t)(event - checking->history->events.items)));

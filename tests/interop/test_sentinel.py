@@ -27,7 +27,8 @@ def test_each_side_grants_the_lease() -> None:
     lapse("partition", "a,s1", "b,s2,s3")
     assert minority.master_for(service).set("lease", "ann", nx=True, ex=600)
     deadline = time.monotonic() + 60
-    while majority.sentinels[0].sentinel_get_master_addr_by_name(service)[1] == first[1]:
+    # The leader gives the new address before it lists it, and redis-py reads the list.
+    while majority.sentinels[0].sentinel_masters()[service]["port"] == first[1]:
         assert time.monotonic() < deadline
         time.sleep(0.05)
     status = json.loads(lapse("status", "--json"))

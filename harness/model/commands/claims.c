@@ -69,7 +69,9 @@ static struct range take_delivery_time(struct execution *run, bool is_unix)
         return now;
     }
     if (is_unix && !run->attempt->request->has_no_epoch) {
-        return (struct range){MIN(amount, now.low), MIN(amount, now.high)};
+        /* A replica may keep its primary's time, though that is still to come there. */
+        bool may_keep = run->attempt->request->is_replicated;
+        return (struct range){MIN(amount, now.low), may_keep ? amount : MIN(amount, now.high)};
     }
     return is_unix || amount > now.low ? (struct range){-FAR_AWAY, now.high}
                                        : (struct range){now.low - amount, now.high - amount};

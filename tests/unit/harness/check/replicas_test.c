@@ -128,3 +128,19 @@ Test(replicas, are_sent_the_swap_of_keys_that_are_due)
                  LINKED SHORT_LIVED(one, 40, 10) SWAP(70, 12) SHORT_LIVED(two, 110, 30)
                      INFO(a, 40, 110, "'keys':2") SWAP(140, 50));
 }
+
+#define ADDED SENT_ON("'XADD','k','1-1','f','v'", "'1-1'", 40, 10)
+#define GROUPED SENT_ON("'XGROUP','CREATE','k','g','0'", "'OK'", 80, 11)
+#define CLAIMED                                                                                    \
+    SENT_ON("'XCLAIM','k','g','c','0','1-1','TIME','1000012','RETRYCOUNT','1','FORCE','JUSTID'",   \
+            "['1-1']", 120, 12)                                                                    \
+    ACK(13, 120)
+#define SLOW_COPY LINKED EVENT(clock, b, 5, ",'offset_us':-1000000") ADDED GROUPED CLAIMED
+#define IDLE_FOR(ms) OP(2, b, "'XPENDING','k','g','-','+','1'", 2012, "[['1-1','c'," #ms ",1]]")
+
+Test(replicas, may_keep_a_delivery_time_that_is_still_to_come_for_them)
+{
+    assert_check(CHECK_STALE_READ, VERDICT_PASS, NULL, SLOW_COPY IDLE_FOR(1000));
+    assert_check(CHECK_STALE_READ, VERDICT_PASS, NULL, SLOW_COPY IDLE_FOR(2000));
+    assert_check(CHECK_STALE_READ, VERDICT_VIOLATION, NULL, SLOW_COPY IDLE_FOR(900));
+}
