@@ -49,8 +49,10 @@ static struct failure failure_about(const struct history *history, const struct 
             has_field_ttls |= command->type == MODEL_HASH && (command->flags & MODEL_TIMED);
         }
     }
+    /* A bare name, once listed as known, would stand for the check's other kinds too. */
     const char *detail = sighting->topic != NULL                     ? sighting->topic
-                         : commonest == MODEL_ANY_TYPE               ? ""
+                         : sighting->key.data == NULL                ? ""
+                         : commonest == MODEL_ANY_TYPE               ? "unknown type"
                          : commonest == MODEL_HASH && has_field_ttls ? "hash with field TTLs"
                                                                      : model_type_name(commonest);
     return (struct failure){kind_of(check->name, slice_of(detail)),
