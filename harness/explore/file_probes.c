@@ -105,6 +105,23 @@ void probe_failing_disk(struct planner *planner)
     planner_send(planner, node, "GET marker");
 }
 
+/* The long value in the middle makes it likely that the power loss cuts the file there. */
+void probe_torn_transaction(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    char *middle = text_format("SET middle %04000d", 0);
+    planner_send_as(planner, node, "first", "MULTI");
+    planner_write_as(planner, node, "first");
+    planner_send_as(planner, node, "first", middle);
+    planner_send_as(planner, node, "first", "EXEC");
+    planner_act(planner, STEP_POWER_LOSS, node);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET first");
+    planner_send(planner, node, "STRLEN middle");
+    planner_send(planner, node, "DEL middle");
+    free(middle);
+}
+
 void probe_reload(struct planner *planner)
 {
     bool from_aof = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5);

@@ -27,6 +27,8 @@ void probe_durability(struct planner *planner);
 void probe_replica_durability(struct planner *planner);
 /* Nor does it say so of what a failing disk did not take. */
 void probe_failing_disk(struct planner *planner);
+/* An AOF gives a transaction back whole or not at all. */
+void probe_torn_transaction(struct planner *planner);
 /* It is for after the workloads. */
 void probe_last_write(struct planner *planner);
 /* A node that loads its own file in place changes nothing. */
