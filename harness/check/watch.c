@@ -3,6 +3,7 @@
  * as not-linearizable.
  */
 #include "harness/check/checks.h"
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/states/holdings.h"
 
 struct watch {
@@ -19,6 +20,7 @@ struct watching {
     struct checking *checking;
     size_t exec;
     int tenure;
+    bool is_on_primary; /* when the stream changes a key is too unsure, so a replica is held only to expiry */
     holding_array watched; /* what the key held at the WATCH */
     holding_array since;
     holding_array then;
@@ -131,7 +133,7 @@ static void judge_success(struct watching *watching, const struct watch *watch)
         }
     }
     const struct unit *writer =
-        find_change(watching, watch->key, (struct range){began->end, exec->start});
+        watching->is_on_primary ? find_change(watching, watch->key, (struct range){began->end, exec->start}) : NULL;
     if (writer != NULL || has_surely_expired(watching, began)) {
         struct finding finding = finding_for(watching, watch);
         finding_cite(&finding, writer);
@@ -190,21 +192,21 @@ static void judge_exec(struct watching *watching, const struct watcher *watcher)
     const struct history_operation *exec = operation_at(watching, watching->exec);
     int64_t start = operation_at(watching, watcher->watches.items->operation)->start;
     watching->tenure = tenures_find(&facts->tenures, exec->node, start, exec->end);
-    if (exec->reply == NULL || watching->tenure == NO_TENURE ||
-        !tenure_is_primary(&facts->tenures.items[watching->tenure])) {
+    if (exec->reply == NULL || watching->tenure == NO_TENURE) {
         return;
     }
+    watching->is_on_primary = tenure_is_primary(&facts->tenures.items[watching->tenure]);
     ARRAY_EACH(watch, &watcher->watches) {
         if (holdings_are_in_doubt(watching->checking, exec->node, watch->key,
                                   (struct range){INT64_MIN, exec->end})) {
             return;
         }
     }
-    if (exec->reply->type == RESP_NULL) {
+    if (exec->reply->type == RESP_NULL && watching->is_on_primary) {
         judge_refusal(watching, watcher);
     }
     ARRAY_EACH(watch, &watcher->watches) {
-        if (exec->reply->type == RESP_ARRAY && watch->key != NO_KEY) {
+        if (exec->reply->type == RESP_ARRAY && watch->key != NO_KEY && !key_is_local(facts, watch->key, exec->node)) {
             judge_success(watching, watch);
         }
     }

@@ -84,6 +84,15 @@ void planner_send_in(struct planner *planner, size_t node, int db, const char *c
     free(select);
 }
 
+void planner_send_each(struct planner *planner, size_t node, const char *client, const char *commands)
+{
+    for (struct slice rest = slice_of(commands); rest.length > 0;) {
+        char *command = slice_to_text(slice_trim(slice_take_until(&rest, ';')));
+        planner_send_as(planner, node, client, command);
+        free(command);
+    }
+}
+
 void planner_write_marker(struct planner *planner, size_t node)
 {
     planner_send(planner, node, "SET marker m%zu", planner->plan->steps.count);

@@ -3,6 +3,8 @@
 
 #include "harness/explore/planner.h"
 
+#define PLANNER_ONE_OF(planner, table) ((table)[random_below(&(planner)->random, COUNT_OF(table))])
+
 bool planner_maybe(struct planner *planner, double chance);
 bool planner_has_setting(const struct planner *planner, const char *directive);
 /* Redis and Valkey treat their AOF in ways that a plan must allow for. */
@@ -23,6 +25,8 @@ void planner_send_as(struct planner *planner, size_t node, const char *client, c
 void planner_send_ahead(struct planner *planner, size_t node, const char *client,
                         const char *command);
 void planner_send_in(struct planner *planner, size_t node, int db, const char *command);
+/* Semicolons part the commands. */
+void planner_send_each(struct planner *planner, size_t node, const char *client, const char *commands);
 /* To a key that no workload touches. */
 void planner_write_marker(struct planner *planner, size_t node);
 /* Likewise, to the key with that client's name. */

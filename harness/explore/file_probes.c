@@ -122,6 +122,18 @@ void probe_torn_transaction(struct planner *planner)
     free(middle);
 }
 
+/* The write and the switch to a new file fall in one turn, and the rewrite never ends. */
+void probe_write_at_rewrite(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send_as(planner, node, "hasty", "MULTI");
+    planner_write_as(planner, node, "hasty");
+    planner_send_each(planner, node, "hasty", "BGREWRITEAOF; EXEC");
+    planner_act(planner, planner_maybe(planner, 0.5) ? STEP_POWER_LOSS : STEP_KILL, node);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET hasty");
+}
+
 void probe_reload(struct planner *planner)
 {
     bool from_aof = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5);

@@ -66,6 +66,15 @@ static const struct large_value {
      "XRANGE large - +"},
 };
 
+static void reload_from_fresh_file(struct planner *planner, size_t node)
+{
+    planner_send(planner, node, "%s",
+                 planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "SAVE");
+    planner_sleep(planner, 100, 1600);
+    planner_take_down(planner, node);
+    planner_bring_back(planner);
+}
+
 void probe_large_value(struct planner *planner)
 {
     const struct large_value *value =
@@ -81,11 +90,7 @@ void probe_large_value(struct planner *planner)
     if (planner_maybe(planner, 0.5)) {
         planner_send_in(planner, node, db, "PEXPIRE large 5000000000"); /* too long for 32 bits */
     }
-    planner_send(planner, node, "%s",
-                 planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "SAVE");
-    planner_sleep(planner, 100, 1600);
-    planner_take_down(planner, node);
-    planner_bring_back(planner);
+    reload_from_fresh_file(planner, node);
     planner_send_in(planner, node, db, value->read);
     planner_send_in(planner, node, db, "PTTL large");
     planner_sleep(planner, 1000, 4000);
@@ -147,40 +152,38 @@ void probe_waking(struct planner *planner)
                     deliveries[random_below(&planner->random, COUNT_OF(deliveries))]);
 }
 
-/* The workloads seldom bring two keys, or two commands, into just these states. */
-static const char *const corner_cases[] = {
-    "SET due kept KEEPTTL",
-    "SELECT 11; SET due moved; MOVE due 12; SELECT 12",
-    "SET other copied; COPY other due",
-    "SET other renamed; RENAMENX other due",
-    "SELECT 11; DEL due; SELECT 12; MOVE due 11; SELECT 11",
-    "SWAPDB 11 12; SELECT 11",
-    "SET due here; SELECT 11; SET due there; WATCH due; SWAPDB 11 12; MULTI; DEL other; EXEC",
-    "SET due here; WATCH due; PEXPIRE due 60000; MULTI; DEL other; EXEC",
-    "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 GT",
-    "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 LT",
-    /* Time stands still in a script, however long it takes. */
-    ("EVAL \"redis.call('set',KEYS[1],'brief','px',1) "
-     "for i=1,5000 do redis.call('exists',KEYS[1]) end "
-     "return redis.call('get',KEYS[1])\" 1 due"),
+/* Each leaves a mark on the group that only its reports, and a dump, can show. */
+static const char *const group_moves[] = {
+    "XREADGROUP GROUP crew ann COUNT 2 STREAMS jobs >",
+    "XREADGROUP GROUP crew bob COUNT 1 NOACK STREAMS jobs >",
+    "XREADGROUP GROUP crew ann STREAMS jobs 0",
+    "XREADGROUP GROUP crew cy STREAMS jobs 0",
+    "XCLAIM jobs crew bob 0 1-1",
+    "XCLAIM jobs crew bob 0 2-1 JUSTID",
+    "XAUTOCLAIM jobs crew bob 0 0 COUNT 2",
+    "XACK jobs crew 1-1",
+    "XDEL jobs 2-1",
+    "XDEL jobs 5-1",
+    "XTRIM jobs MAXLEN 2",
+    "XGROUP SETID jobs crew 1-1",
+    "XGROUP CREATECONSUMER jobs crew dee",
+    "XGROUP DELCONSUMER jobs crew ann",
 };
 
-void probe_corner_cases(struct planner *planner)
+void probe_consumer_group(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
-    for (int round = 0; round < 3; round++) {
-        planner_send_in(planner, node, 12, "SET due old PX 5");
-        planner_sleep(planner, 10, 40);
-        struct slice rest =
-            slice_of(corner_cases[random_below(&planner->random, COUNT_OF(corner_cases))]);
-        while (rest.length > 0) {
-            char *command = slice_to_text(slice_trim(slice_take_until(&rest, ';')));
-            planner_send_as(planner, node, "roamer", command);
-            free(command);
-        }
-        planner_send_as(planner, node, "roamer", "PTTL due");
-        planner_send_as(planner, node, "roamer", "GET due");
+    planner_send_each(planner, node, "roamer",
+        "SELECT 9; DEL jobs; XADD jobs 1-1 n 1; XADD jobs 2-1 n 2; XADD jobs 3-1 n 3; "
+        "XADD jobs 4-1 n 4; XADD jobs 5-1 n 5; XGROUP CREATE jobs crew 0; "
+        "XREADGROUP GROUP crew ann COUNT 2 STREAMS jobs >");
+    for (int moves = 0; moves < 4; moves++) {
+        planner_sleep(planner, 5, 40);
+        planner_send_as(planner, node, "roamer", PLANNER_ONE_OF(planner, group_moves));
     }
-    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    if (planner_maybe(planner, 0.4)) {
+        reload_from_fresh_file(planner, node);
+    }
+    planner_send_each(planner, node, "roamer",
+                      "SELECT 9; XPENDING jobs crew - + 9; XINFO GROUPS jobs; XADD jobs 5-1 n 6");
 }

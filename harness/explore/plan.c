@@ -144,11 +144,16 @@ static void draw_quiet_ending(struct planner *planner)
 {
     bool appends = planner_has_setting(planner, "appendonly");
     bool saves_each_write = strcmp(plan_setting(planner->plan, "save"), "1 1") == 0;
-    if (planner->venue >= VENUE_VIRTUAL_TIME &&
-        (appends ? planner_maybe(planner, 0.4) : saves_each_write)) {
+    void (*probe)(struct planner *) = NULL;
+    if (planner_has_setting(planner, "repl-backlog-ttl") && planner_maybe(planner, 0.5)) {
+        probe = probe_backlog_timeout;
+    } else if (appends ? planner_maybe(planner, 0.4) : saves_each_write) {
+        probe = probe_last_write;
+    }
+    if (probe != NULL && planner->venue >= VENUE_VIRTUAL_TIME) {
         planner_converge(planner);
         planner_sleep(planner, 5000, 10000);
-        probe_last_write(planner);
+        probe(planner);
     }
 }
 

@@ -21,6 +21,8 @@ void probe_shutdown(struct planner *planner);
 void probe_flood(struct planner *planner);
 /* A full sync that is cut short leaves nothing to resume from. It needs a small backlog. */
 void probe_slow_sync(struct planner *planner);
+/* Nobody resumes across writes that no backlog held. It is for after the workloads. */
+void probe_backlog_timeout(struct planner *planner);
 
 /* What a node has said is on its disk, or has had time to put there, is there after a crash. */
 void probe_durability(struct planner *planner);
@@ -29,6 +31,8 @@ void probe_replica_durability(struct planner *planner);
 void probe_failing_disk(struct planner *planner);
 /* An AOF gives a transaction back whole or not at all. */
 void probe_torn_transaction(struct planner *planner);
+/* A rewrite that does not end loses nothing. */
+void probe_write_at_rewrite(struct planner *planner);
 /* It is for after the workloads. */
 void probe_last_write(struct planner *planner);
 /* A node that loads its own file in place changes nothing. */
@@ -42,5 +46,13 @@ void probe_reaping(struct planner *planner);
 void probe_eviction(struct planner *planner);
 /* A client is woken by a key that comes from another database. */
 void probe_waking(struct planner *planner);
+/* All that a consumer group knows reaches the replicas and the files. */
+void probe_consumer_group(struct planner *planner);
+
 /* A key that is due, but still stored, is no key. */
 void probe_corner_cases(struct planner *planner);
+void probe_hidden_keys(struct planner *planner);
+/* A client that caches a key is told when it is reaped. */
+void probe_tracking(struct planner *planner);
+/* A writable replica reaps only the keys whose deadlines it has set. */
+void probe_local_key(struct planner *planner);

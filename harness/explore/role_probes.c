@@ -190,3 +190,20 @@ void probe_slow_sync(struct planner *planner)
     planner_revive_nodes(planner);
     planner_reunite(planner);
 }
+
+/* The replicas leave level with the primary, whose offset then stands still through a write. */
+void probe_backlog_timeout(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
+        if (node != primary && planner->situation.upstreams[node] != primary) {
+            planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = primary});
+        }
+    }
+    planner_send(planner, primary, "DEBUG SET-ACTIVE-EXPIRE 0");
+    planner_converge(planner);
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
+    planner_send(planner, primary, "CLIENT KILL TYPE replica");
+    planner_sleep(planner, 6000, 8000);
+    planner_write_marker(planner, primary);
+}

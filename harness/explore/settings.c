@@ -29,6 +29,7 @@ static const struct choice {
     {"repl-diskless-sync-delay", 0.2, .values = {"1"}},
     {"client-output-buffer-limit", 0.15, .values = {"replica 32kb 0 0"}},
     {"replica-serve-stale-data", 0.1, .values = {"no"}},
+    {"replica-read-only", 0.08, .values = {"no"}, .needs = VENUE_SIMULATOR},
     {"min-replicas-to-write", 0.15, .values = {"1", "1", "1", "2"}},
     {"min-replicas-max-lag", 0.8, {"1", "2", "4"}, .only_with = "min-replicas-to-write"},
     {"shutdown-timeout", 0.5, .values = {"5"}, .needs = VENUE_SIMULATOR},

@@ -89,11 +89,12 @@ static struct slice pattern_of_whole_scan(const struct history_operation *scan)
     return is_whole ? pattern : (struct slice){0};
 }
 
-/* A node that may not delete gives up after some tries, and names an expired key. */
+/* Where Redis may not delete, it gives up after some tries, and names an expired key. */
 static bool picks_live_keys(const struct facts *facts, const struct unit *unit)
 {
-    return unit->tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[unit->tenure]) &&
-           !facts->nodes[unit->node].may_hide;
+    const struct node_facts *node = &facts->nodes[unit->node];
+    return node->is_lapse_server ||
+           (unit->tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[unit->tenure]) && !node->may_hide);
 }
 
 static void read_operation(struct reader *reader, size_t index)

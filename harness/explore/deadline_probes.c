@@ -1,0 +1,101 @@
+/* Probes of keys that are due, but still stored. */
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+#define DAWDLE "for i=1,5000 do redis.call('exists',KEYS[1]) end"
+
+/* The workloads seldom bring two keys, or two commands, into just these states. */
+static const char *const corner_cases[] = {
+    "SET due kept KEEPTTL",
+    "SELECT 11; SET due moved; MOVE due 12; SELECT 12",
+    "SET other copied; COPY other due",
+    "SET other renamed; RENAMENX other due",
+    "SELECT 11; DEL due; SELECT 12; MOVE due 11; SELECT 11",
+    "SWAPDB 11 12; SELECT 11",
+    "SET due here; SELECT 11; SET due there; WATCH due; SWAPDB 11 12; MULTI; DEL other; EXEC",
+    "SET due here; WATCH due; PEXPIRE due 60000; MULTI; DEL other; EXEC",
+    "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 GT",
+    "SET due same; PEXPIREAT due 4102444800000; PEXPIREAT due 4102444800000 LT",
+    "DEL due; RPUSH due only; PEXPIRE due 9000; LMOVE due due LEFT RIGHT",
+    "DEL due; SADD due only; PEXPIRE due 9000; SMOVE due due only",
+    "SET due same PX 9000; RENAME due due",
+    /* Time stands still in a script or a transaction, however long it takes. */
+    ("EVAL \"redis.call('set',KEYS[1],'brief','px',1) " DAWDLE
+     " return redis.call('get',KEYS[1])\" 1 due"),
+    ("MULTI; SET due brief PX 1; EVAL \"" DAWDLE "\" 1 due; GET due; EXEC"),
+};
+
+void probe_corner_cases(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    for (int round = 0; round < 3; round++) {
+        planner_send_in(planner, node, 12, "SET due old PX 5");
+        planner_sleep(planner, 10, 40);
+        planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, corner_cases));
+        planner_send_each(planner, node, "roamer", "PTTL due; GET due");
+    }
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+}
+
+static const char *const hidden_keys[] = {
+    "SET hidden text PX 400",
+    "SADD hidden one; PEXPIRE hidden 400",
+    "HSET hidden f 1; HPEXPIRE hidden 400 FIELDS 1 f",
+    "HSET hidden f 1 g 2; HPEXPIRE hidden 400 FIELDS 1 f",
+};
+
+static const char *const looks_at_hidden_keys[] = {
+    "RANDOMKEY; KEYS *; SCAN 0",
+    "RANDOMKEY; EXISTS hidden; TYPE hidden; TOUCH hidden; PTTL hidden",
+    "HLEN hidden; HGETALL hidden; HRANDFIELD hidden 2; HSCAN hidden 0; HSTRLEN hidden f",
+    "MGET hidden; SUNION hidden; DUMP hidden; OBJECT ENCODING hidden",
+};
+
+/* While the primary is paused, neither it nor a replica deletes anything. */
+void probe_hidden_keys(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_victim(planner);
+    planner_send_in(planner, primary, 10, "DEL hidden");
+    planner_send_each(planner, primary, "roamer", PLANNER_ONE_OF(planner, hidden_keys));
+    planner_send(planner, primary, "CLIENT PAUSE 1000 WRITE");
+    planner_sleep(planner, 50, 200);
+    planner_send_each(planner, node, "watcher", "SELECT 10; WATCH hidden");
+    planner_sleep(planner, 400, 700);
+    planner_send_each(planner, node, "watcher", "MULTI; EXISTS hidden; EXEC");
+    planner_send_each(planner, node, "watcher", PLANNER_ONE_OF(planner, looks_at_hidden_keys));
+}
+
+void probe_tracking(struct planner *planner)
+{
+    static const char *const deadlines[] = {
+        "PEXPIRE cached 900", "HPEXPIRE cached 900 FIELDS 1 f", "HPEXPIRE cached 900 FIELDS 2 f g",
+    };
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_victim(planner);
+    planner_send_each(planner, primary, "roamer", "SELECT 0; DEL cached; HSET cached f 1 g 2");
+    planner_send_as(planner, primary, "roamer", PLANNER_ONE_OF(planner, deadlines));
+    planner_sleep(planner, 5, 40);
+    planner_send_each(planner, node, "cache", "HELLO 3; CLIENT TRACKING ON; HGET cached f");
+}
+
+/* The primary takes the key over, and lifts its deadline while the link is held. */
+void probe_local_key(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    if (node == NODE_NONE) {
+        return;
+    }
+    planner_send(planner, node, "SET local own PX 700");
+    planner_send(planner, node, "SET scratch own PX 700");
+    planner_send(planner, primary, "SET local shared PX 900");
+    planner_sleep(planner, 50, 200);
+    planner_add(planner, (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
+    planner_send(planner, primary, "PERSIST local");
+    planner_sleep(planner, 1000, 2000);
+    planner_heal_links(planner);
+    planner_sleep(planner, 1000, 2000);
+    planner_send(planner, node, "MGET local scratch");
+}
