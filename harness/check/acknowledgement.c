@@ -9,6 +9,20 @@ static bool may_append(const struct checking *checking, int node, struct range d
     return !slice_is(stalls_setting(&checking->stalls, node, "appendonly", "no", during), "no");
 }
 
+/* Whether the replica may by then have told its primary of an offset past that one. One that
+ * reconnects names its offset in PSYNC, before its new link is recorded. */
+static bool may_have_told(const struct history *history, const struct history_link *link,
+                          int64_t offset, int64_t time)
+{
+    bool may_have_reconnected = link->closed <= time;
+    ARRAY_EACH(next, &history->links) {
+        may_have_reconnected &= next->primary != link->primary || next->replica != link->replica ||
+                                next->start <= link->start || next->start > time;
+    }
+    return may_have_reconnected || link->offset > offset ||
+           link_acknowledged_by(link, time + 1) > offset;
+}
+
 static int64_t count_possible_holders(const struct checking *checking, const struct unit *write,
                                       const struct history_operation *wait)
 {
@@ -18,13 +32,11 @@ static int64_t count_possible_holders(const struct checking *checking, const str
                                        &checking->facts.tenures.items[write->tenure], write->start);
     int64_t holders = 0;
     ARRAY_EACH(link, &checking->history->links) {
-        /* A replica that reconnects names its offset in PSYNC, before its new link is recorded. */
-        bool may_have_reconnected = link->start >= write->start || link->closed <= time;
         holders += link->primary == write->node && link->start <= time &&
                    link->closed >= write->start &&
                    (!needs_aof ||
                     may_append(checking, link->replica, (struct range){write->start, time})) &&
-                   (may_have_reconnected || link_acknowledged_by(link, time + 1) > before);
+                   may_have_told(checking->history, link, before, time);
     }
     return holders;
 }

@@ -30,12 +30,12 @@ static int compare_rows(const void *left, const void *right)
 }
 
 static bool is_replicated(const struct checking *checking, const struct history_entry *row,
-                          int node, int other)
+                          const struct history_dump *dump, const struct history_dump *other)
 {
     int key = keys_find(&checking->facts.keys, row->db, row->key);
     return !history_is_bulk_key(checking->history, row->key) &&
-           !key_is_local(&checking->facts, key, node) &&
-           !key_is_local(&checking->facts, key, other);
+           !key_is_still_local(&checking->facts, key, dump->node, dump->start) &&
+           !key_is_still_local(&checking->facts, key, other->node, other->start);
 }
 
 static struct listing listing_of(const struct checking *checking, const struct history_dump *dump,
@@ -49,8 +49,7 @@ static struct listing listing_of(const struct checking *checking, const struct h
     }
     ARRAY_RESERVE(&listing.rows, dump->entries.count);
     ARRAY_EACH(row, &dump->entries) {
-        if ((with_fields || row->field.data == NULL) &&
-            is_replicated(checking, row, dump->node, other->node)) {
+        if ((with_fields || row->field.data == NULL) && is_replicated(checking, row, dump, other)) {
             ARRAY_PUSH(&listing.rows, *row);
         }
     }

@@ -41,7 +41,7 @@ static bool is_tracking(const struct cache *cache, int64_t until)
         bool is_before = i < cache->read->answer;
         if (slice_is(operation->args[0], "hello") && operation->count > 1) {
             has_pushes = (is_before || has_pushes) && operation->reply != NULL &&
-                         operation->reply->type == RESP_MAP;
+                         operation->reply->type != RESP_ERROR && slice_is(operation->args[1], "3");
         } else if (is_order_on_tracking(operation)) {
             is_on = (is_before || is_on) && tracks_every_read(operation);
         }
@@ -52,7 +52,8 @@ static bool is_tracking(const struct cache *cache, int64_t until)
 /* A null in place of the list stands for every key. */
 static bool names_key(const struct resp_value *push, struct slice name)
 {
-    if (!resp_is_aggregate(push->type) || push->count != 2 || !slice_is(push->items[0].text, "invalidate")) {
+    if (!resp_is_aggregate(push->type) || push->count != 2 ||
+        !slice_is(push->items[0].text, "invalidate")) {
         return false;
     }
     const struct resp_value *keys = &push->items[1];
@@ -69,7 +70,8 @@ static bool was_told(const struct cache *cache, int64_t by)
     ARRAY_EACH(message, &facts->history->messages) {
         if (message->time >= cache->read->start && message->time <= by &&
             names_key(message->value, facts->keys.all.items[cache->read->keys[0]].name) &&
-            sessions_find(&cache->sessions, message->client, message->node, message->connection) == cache->session) {
+            sessions_find(&cache->sessions, message->client, message->node, message->connection) ==
+                cache->session) {
             return true;
         }
     }
@@ -90,7 +92,8 @@ static int64_t time_of_removal(const struct cache *cache, size_t index)
     const struct link_facts *known = &checking->facts.links.items[index];
     const struct unit *read = cache->read;
     int64_t after = read->end + stalls_patience_us(&checking->stalls);
-    if ((link->primary != read->node && link->replica != read->node) || known->proven > read->start) {
+    if ((link->primary != read->node && link->replica != read->node) ||
+        known->proven > read->start) {
         return TIME_NEVER;
     }
     size_t i;
@@ -98,10 +101,12 @@ static int64_t time_of_removal(const struct cache *cache, size_t index)
     for (; i < known->units.count; i++) {
         const struct history_command *command = &link->commands.items[known->units.items[i]->first];
         if (removes_from(known->units.items[i], read->keys[0])) {
-            if (stalls_touch_link(&checking->stalls, link, (struct range){read->start, command->seen})) {
+            if (stalls_touch_link(&checking->stalls, link,
+                                  (struct range){read->start, command->seen})) {
                 break;
             }
-            return link->primary == read->node ? command->seen : link_time_acknowledged(link, command->offset);
+            return link->primary == read->node ? command->seen
+                                               : link_time_acknowledged(link, command->offset);
         }
     }
     return TIME_NEVER;
@@ -118,28 +123,32 @@ static void judge_read(struct cache *cache)
     int64_t by = MIN(removed, FAR_AWAY) + stalls_patience_us(&checking->stalls);
     if (by >= cache->sessions.lives[cache->session].open_until ||
         by >= tenures_process_end(&checking->facts.tenures, read->node, read->start) ||
-        stalls_touch(&checking->stalls, read->node, STALL_PROCESS | STALL_CLIENTS, (struct range){read->start, by}) ||
+        stalls_touch(&checking->stalls, read->node, STALL_PROCESS | STALL_CLIENTS,
+                     (struct range){read->start, by}) ||
         !is_tracking(cache, by)) {
         return;
     }
     checking_count(checking, CHECK_MISSED_EVENT, 1);
     if (!was_told(cache, by)) {
-        struct finding finding = finding_about(checking, read->keys[0], VERDICT_VIOLATION, read->node);
+        struct finding finding =
+            finding_about(checking, read->keys[0], VERDICT_VIOLATION, read->node);
         finding_cite(&finding, read);
         finding.end = removed;
         finding.topic = "tracking";
-        checking_report(checking, CHECK_MISSED_EVENT, finding,
-                        "By %s, %s had removed %s or a field of it, but did not tell a client that tracked it",
-                        phrase_time(checking, removed), phrase_node(checking, read->node),
-                        phrase_key(checking, read->keys[0]));
+        checking_report(
+            checking, CHECK_MISSED_EVENT, finding,
+            "By %s, %s had removed %s or a field of it, but did not tell a client that tracked it",
+            phrase_time(checking, removed), phrase_node(checking, read->node),
+            phrase_key(checking, read->keys[0]));
     }
 }
 
 static bool has_found_a_value(const struct unit *unit)
 {
-    return unit->answer != NO_OPERATION && !unit->is_part && unit->call_count == 1 && unit->key_count == 1 &&
-           !unit->is_transaction && slice_is_among(unit->calls->args[0], "get hget") &&
-           unit->calls->reply != NULL && unit->calls->reply->type == RESP_BULK;
+    return unit->answer != NO_OPERATION && !unit->is_part && unit->call_count == 1 &&
+           unit->key_count == 1 && !unit->is_transaction &&
+           slice_is_among(unit->calls->args[0], "get hget") && unit->calls->reply != NULL &&
+           unit->calls->reply->type == RESP_BULK;
 }
 
 static void judge(struct checking *checking)

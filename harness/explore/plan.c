@@ -157,6 +157,16 @@ static void draw_quiet_ending(struct planner *planner)
     }
 }
 
+/* Some differences show only in the last dumps, and any later full sync would wipe them out. */
+static void draw_last_probe(struct planner *planner)
+{
+    bool is_writable = planner_has_setting(planner, "replica-read-only");
+    if (planner_maybe(planner, is_writable ? 0.5 : 0.2)) {
+        planner_converge(planner);
+        (is_writable ? probe_local_key : probe_consumer_group)(planner);
+    }
+}
+
 struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology topology,
                           struct optional workload)
 {
@@ -177,6 +187,7 @@ struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology top
     draw_faults(&planner);
     if (topology == PLAN_REPLICATION) {
         draw_quiet_ending(&planner);
+        draw_last_probe(&planner);
     }
     (topology == PLAN_REPLICATION ? planner_converge : converge_by_election)(&planner);
     return plan;

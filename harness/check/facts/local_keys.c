@@ -124,3 +124,54 @@ void local_keys_gather(struct facts *facts)
         }
     }
 }
+
+static bool names(const struct unit *unit, int key)
+{
+    bool has_key = unit->is_wide || unit_may_roam(unit);
+    for (size_t i = 0; i < unit->key_count; i++) {
+        has_key |= unit->keys[i] == key;
+    }
+    return has_key;
+}
+
+/* A primary streams a SET with no condition, so only KEEPTTL can carry anything over. */
+static bool replaces_whole(const struct unit *unit)
+{
+    const struct model_call *call = unit->calls;
+    return unit->call_count == 1 && slice_is(call->args[0], "set") &&
+           (call->count == 3 || (call->count == 5 && slice_is(call->args[3], "pxat")));
+}
+
+/* When the link delivered the SET since which the key has owed nothing to any other. */
+static int64_t time_replaced(const struct facts *facts, size_t link, int key)
+{
+    const unit_array *units = &facts->links.items[link].units;
+    for (size_t i = units->count; i-- > 0;) {
+        const struct unit *unit = units->items[i];
+        if (names(unit, key) && unit->key_count != 1) {
+            break;
+        }
+        if (names(unit, key) && replaces_whole(unit)) {
+            return facts->history->links.items[link].commands.items[unit->first].delivered;
+        }
+    }
+    return TIME_NEVER;
+}
+
+bool key_is_still_local(const struct facts *facts, int key, int node, int64_t time)
+{
+    if (key == NO_KEY || !key_is_local(facts, key, node)) {
+        return key_is_local(facts, key, node);
+    }
+    int64_t replaced = TIME_NEVER;
+    for (size_t i = 0; i < facts->links.count; i++) {
+        const struct history_link *link = &facts->history->links.items[i];
+        if (link->replica == node && facts->links.items[i].proven < time && link->closed > time &&
+            link->unrecorded_from == TIME_NEVER &&
+            tenures_find(&facts->tenures, node, link->start, time) != NO_TENURE) {
+            replaced = time_replaced(facts, i, key);
+        }
+    }
+    return replaced >= time ||
+           facts_may_have_written(facts, node, key, (struct range){replaced, time});
+}

@@ -65,3 +65,17 @@ Test(local_keys, are_reaped_by_the_replica)
     assert_verdict(VERDICT_PASS, SCRATCH STORES(0));
     assert_check(CHECK_UNREAPED, VERDICT_VIOLATION, NULL, SCRATCH STORES(1));
 }
+
+#define DUMP(node)                                                                                 \
+    "{'event':'dump','node':'" #node "','start':900000,'end':900100,'stored':true,'id':" ID        \
+    ",'offset':50,'offset_after':50}\n"
+#define TAKEN_OVER(time)                                                                           \
+    WRITABLE OP(1, b, "'SET','k','v','PX','100'", time, "'OK'") SET(a, 20, theirs)                 \
+        STREAM("'SET','k','theirs'", 50, 21) ACK(22, 50)                                           \
+            DUMP(a) "{'event':'entry','key':'k','type':'string','deadline_ms':-1}\n" DUMP(b)
+
+Test(local_keys, are_compared_again_once_the_stream_has_replaced_them)
+{
+    assert_check(CHECK_DIVERGENCE, VERDICT_VIOLATION, "missing from b", TAKEN_OVER(20));
+    assert_verdict(VERDICT_PASS, TAKEN_OVER(21));
+}

@@ -87,3 +87,18 @@ Test(lost_write, a_write_of_what_is_already_due_need_not_reach_a_replica)
     assert_check(check, VERDICT_PASS, NULL, WAITED(1000012));
     assert_check(check, VERDICT_VIOLATION, "WAIT on a counted 1", WAITED(1000020));
 }
+
+#define RESUMED(offset)                                                                            \
+    PAIR "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID                        \
+         ",'offset':0,'start':3000,'closed':15000}\n" ACK(4, 0) SET(a, 10, v)                      \
+             STREAM("'SET','k','v'", 27,                                                           \
+                    11) "{'event':'sync','primary':'a','replica':'b','full':false,'id':" ID        \
+                        ",'offset':" #offset ",'start':20000}\n"
+#define COUNTED(time) OP(1, a, "'WAIT','1','0'", time, "1")
+
+Test(lost_write, wait_counts_a_replica_that_resumes_by_the_offset_that_it_names)
+{
+    assert_check(CHECK_LOST_WRITE, VERDICT_PASS, NULL, RESUMED(27) COUNTED(21));
+    assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION, "only 0 can have", RESUMED(0) COUNTED(21));
+    assert_check(CHECK_LOST_WRITE, VERDICT_PASS, NULL, RESUMED(0) COUNTED(19));
+}

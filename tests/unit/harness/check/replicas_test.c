@@ -144,3 +144,13 @@ Test(replicas, may_keep_a_delivery_time_that_is_still_to_come_for_them)
     assert_check(CHECK_STALE_READ, VERDICT_PASS, NULL, SLOW_COPY IDLE_FOR(2000));
     assert_check(CHECK_STALE_READ, VERDICT_VIOLATION, NULL, SLOW_COPY IDLE_FOR(900));
 }
+
+#define PICKED(server)                                                                             \
+    "{'event':'node','node':'b','server':'" server "'}\n" LINKED SET_PX(10, 100)                   \
+        STREAM("'SET','k','v','PXAT','1000110'", 50, 11) OP(2, b, "'RANDOMKEY'", 200, "'k'")
+
+Test(replicas, only_lapse_server_promises_that_randomkey_names_no_hidden_key)
+{
+    assert_check(CHECK_LATE_READ, VERDICT_VIOLATION, NULL, PICKED("lapse-server 0.1.0"));
+    assert_check(CHECK_LATE_READ, VERDICT_NOT_EXERCISED, NULL, PICKED("Redis 7.0.15"));
+}

@@ -45,3 +45,14 @@ Test(watch, nothing_else_may)
     assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) WATCH(20) EXEC(110, "null"));
     assert_check(check, VERDICT_PASS, NULL, SET(a, 5, 1) WATCH(10) SET(a, 20, 1) EXEC(30, "null"));
 }
+
+#define ON_REPLICA(start)                                                                          \
+    LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11) ACK(12, 50)            \
+        OP(3, b, "'WATCH','k'", 20, "'OK'") OP(3, b, "'MULTI'", start, "'OK'")                     \
+            OP(3, b, "'EXEC'", start, "[]")
+
+Test(watch, a_key_that_a_replica_only_hides_has_expired_too)
+{
+    assert_check(check, VERDICT_VIOLATION, "b ran a transaction", ON_REPLICA(112));
+    assert_check(check, VERDICT_PASS, NULL, ON_REPLICA(109));
+}
