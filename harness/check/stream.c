@@ -24,9 +24,11 @@ static bool may_match(const struct comparison *comparison, int64_t time)
     const struct facts *facts = &comparison->checking->facts;
     int primary = comparison->link->primary;
     int64_t due_by_ms = facts_highest_primary_clock(facts, primary, 0, time);
+    bool streams_counts = facts->nodes[primary].is_lapse_server;
     ARRAY_EACH(held, &comparison->held) {
         ARRAY_EACH(streamed, &comparison->streamed) {
-            if (model_value_matches(held->value, streamed->value, due_by_ms) ||
+            if ((model_value_matches(held->value, streamed->value, due_by_ms) &&
+                 (!streams_counts || model_deliveries_match(held->value, streamed->value))) ||
                 (streamed->value == NULL &&
                  facts_may_have_evicted(facts, primary, held->value, holding_since(held), time))) {
                 return true;

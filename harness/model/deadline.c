@@ -176,13 +176,15 @@ bool deadline_allows(struct execution *run, unsigned conditions, struct model_de
         return !(conditions & (IF_SOME | IF_LATER));
     }
     /* Servers differ on whether an equal deadline is later or sooner. */
-    bool may_be_later = expiry->deadline.ms.high >= old->ms.low;
-    bool may_be_sooner = expiry->deadline.ms.low <= old->ms.high;
+    struct range wanted = expiry->deadline.ms;
+    int64_t least_gap = run->attempt->request->is_strict;
     if (conditions & IF_LATER) {
-        return choose_whether(run, may_be_later, may_be_sooner);
+        return choose_whether(run, wanted.high - least_gap >= old->ms.low,
+                              wanted.low <= old->ms.high);
     }
     if (conditions & IF_SOONER) {
-        return choose_whether(run, may_be_sooner, may_be_later);
+        return choose_whether(run, wanted.low <= old->ms.high - least_gap,
+                              wanted.high >= old->ms.low);
     }
     return conditions == IF_SOME;
 }

@@ -18,7 +18,7 @@ static size_t count_suspects(const struct execution *run, const struct model_ele
 static void drop(struct execution *run, struct model_elements *hash, struct slice name)
 {
     fields_remove(run->kept, hash, name);
-    hash->unreaped += !run->attempt->request->hides_due_fields;
+    hash->unreaped += !run->attempt->request->is_strict;
 }
 
 void field_drop_due(struct execution *run, struct key *key)

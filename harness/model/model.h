@@ -55,9 +55,10 @@ struct model_request {
     bool is_replicated;
     bool ignores_ttl_replies; /* any time left, or deadline, that a reply shows is accepted */
     bool has_no_epoch;        /* Unix times in arguments and replies cannot be placed on `wall` */
-    /* Redis and Valkey count a due field in HLEN, and keep a hash of due fields, until they reap
-     * them. So a hash may be left with no fields, which also stands for none. This rules it out. */
-    bool hides_due_fields;
+    /* Rules out what only some servers do. They may count a due field in HLEN, and keep a hash of
+     * due fields, which then has none and also stands for no key. They may take an equal deadline
+     * for a later or a sooner one, and need not count a second delivery of an entry. */
+    bool is_strict;
     /* The node may turn writes away, which a script can catch and keep to itself. */
     bool may_refuse_writes;
 };

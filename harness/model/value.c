@@ -3,6 +3,10 @@
 #include "harness/model/contents.h"
 #include "harness/model/stream_state.h"
 
+enum {
+    MOST_COUNTS_COMPARED = 64 /* in a group, so that a long list costs no more */
+};
+
 const struct model_value *model_anything(void)
 {
     static const struct model_value anything = {
@@ -153,6 +157,38 @@ static bool streams_match(const struct model_elements *a, const struct model_ele
         }
     }
     return rope_ends_with(longer->items, shorter->items);
+}
+
+static bool counts_overlap(const struct rope *a, const struct rope *b)
+{
+    for (size_t i = 0; i < MIN(MIN(rope_size(a), rope_size(b)), MOST_COUNTS_COMPARED); i++) {
+        const struct pending_entry *x = rope_at(a, i);
+        const struct pending_entry *y = rope_at(b, i);
+        if (x->deliveries.high < y->deliveries.low || y->deliveries.high < x->deliveries.low) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const struct rope *groups_of(const struct model_value *value)
+{
+    bool is_stream = value != NULL && !value->is_opaque && value->type == MODEL_STREAM;
+    return is_stream ? value->elements->stream->groups : NULL;
+}
+
+bool model_deliveries_match(const struct model_value *original, const struct model_value *copy)
+{
+    const struct rope *a = groups_of(original);
+    const struct rope *b = groups_of(copy);
+    for (size_t i = 0; i < MIN(rope_size(a), rope_size(b)); i++) {
+        const struct consumer_group *x = rope_at(a, i);
+        const struct consumer_group *y = rope_at(b, i);
+        if (!counts_overlap(x->pending, y->pending)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool contents_match(const struct model_value *original, const struct model_value *copy,

@@ -66,6 +66,8 @@ uint64_t model_value_hash(const struct model_value *value);
  */
 bool model_value_matches(const struct model_value *original, const struct model_value *copy,
                          int64_t due_by_ms);
+/* For two that match: whether their oldest pending entries can have been delivered as often. */
+bool model_deliveries_match(const struct model_value *original, const struct model_value *copy);
 
 /* The soonest deadline of the key or of any of its fields, or NULL if there is surely none. */
 const struct model_deadline *model_value_first_deadline(const struct model_value *value);

@@ -275,7 +275,7 @@ static void replay_on(const char *server, int protocol)
     replay.is_redis_6 = version[0] == '6';
     replay.is_redis_8 = version[0] == '8' && !replay.is_ours;
     process_ask(&replay.process, textf("HELLO %d", protocol));
-    replay.rig->request.hides_due_fields = replay.is_ours;
+    replay.rig->request.is_strict = replay.is_ours;
     size_t requests = setting("LAPSE_MODEL_REQUESTS", USUAL_REQUESTS);
     for (size_t i = 0; i < requests; i++) {
         replay_one(&replay);

@@ -18,7 +18,7 @@ struct node_facts {
     int shard;  /* the same as `family`, but that a Cluster's moves of slots do not join them */
     ARRAY(const struct history_sample *) samples; /* by time */
     enum eviction eviction;
-    bool is_lapse_server;   /* which promises more than Redis of what it hides */
+    bool is_lapse_server;   /* which promises more than Redis does */
     bool may_hide;          /* as a primary, while its writes were paused */
     int64_t paused_until;   /* by CLIENT PAUSE or DEBUG SLEEP */
     bool may_refuse_writes; /* as a primary, for want of memory, replicas or a disk */

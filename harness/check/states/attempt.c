@@ -189,7 +189,7 @@ enum model_status attempt_run(struct attempt *attempt, const struct holding *hol
         .is_transaction = unit->is_transaction,
         .is_replicated = unit->link != NO_LINK,
         .ignores_ttl_replies = attempt->ignores_ttl_replies,
-        .hides_due_fields = facts->nodes[unit->node].is_lapse_server,
+        .is_strict = facts->nodes[unit->node].is_lapse_server,
         .may_refuse_writes = unit->is_script && may_refuse_writes(facts, unit),
         .has_no_epoch = facts->history->epoch_us == 0,
     };

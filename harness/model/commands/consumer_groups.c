@@ -118,11 +118,13 @@ static struct answer deliver_again(struct execution *run, struct group_draft *dr
         }
         answer_add(&list, entry_show(run, entry));
         struct range now = pending_now(run);
-        group_put_pending(
-            run, draft, id, consumer,
-            (struct range){old->deliveries.low, pending_count_on(old->deliveries.high)},
-            (struct range){MIN(old->delivered_ms.low, now.low),
-                           MAX(old->delivered_ms.high, now.high)});
+        group_put_pending(run, draft, id, consumer,
+                          (struct range){run->attempt->request->is_strict
+                                             ? pending_count_on(old->deliveries.low)
+                                             : old->deliveries.low,
+                                         pending_count_on(old->deliveries.high)},
+                          (struct range){MIN(old->delivered_ms.low, now.low),
+                                         MAX(old->delivered_ms.high, now.high)});
     }
     return list;
 }

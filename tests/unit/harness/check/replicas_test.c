@@ -154,3 +154,20 @@ Test(replicas, only_lapse_server_promises_that_randomkey_names_no_hidden_key)
     assert_check(CHECK_LATE_READ, VERDICT_VIOLATION, NULL, PICKED("lapse-server 0.1.0"));
     assert_check(CHECK_LATE_READ, VERDICT_NOT_EXERCISED, NULL, PICKED("Redis 7.0.15"));
 }
+
+#define STREAMED(command, time, reply, offset)                                                     \
+    OP(1, a, command, time, reply) STREAM(command, offset, time)
+#define READ_GROUP(id) "'XREADGROUP','GROUP','g','c','STREAMS','k','" id "'"
+#define JOB "[['k',[['1-1',['n','1']]]]]"
+#define DELIVERED_TWICE(server)                                                                    \
+    "{'event':'node','node':'a','server':'" server                                                 \
+    "'}\n" LINKED STREAMED("'XADD','k','1-1','n','1'", 10, "'1-1'", 30)                            \
+        STREAMED("'XGROUP','CREATE','k','g','0'", 11, "'OK'", 60)                                  \
+            STREAMED(READ_GROUP(">"), 12, JOB, 90) OP(1, a, READ_GROUP("0"), 13, JOB)              \
+                INFO(a, 20, 90, "'keys':1")
+
+Test(replicas, only_lapse_server_promises_to_stream_a_second_delivery)
+{
+    assert_check(CHECK_DIVERGENCE, VERDICT_VIOLATION, NULL, DELIVERED_TWICE("lapse-server"));
+    assert_check(CHECK_DIVERGENCE, VERDICT_PASS, NULL, DELIVERED_TWICE("Redis 7.0.15"));
+}
