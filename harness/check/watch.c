@@ -20,7 +20,8 @@ struct watching {
     struct checking *checking;
     size_t exec;
     int tenure;
-    bool is_on_primary; /* when the stream changes a key is too unsure, so a replica is held only to expiry */
+    bool is_on_primary; /* when the stream changes a key is too unsure, so a replica is held only to
+                           expiry */
     holding_array watched; /* what the key held at the WATCH */
     holding_array since;
     holding_array then;
@@ -133,7 +134,9 @@ static void judge_success(struct watching *watching, const struct watch *watch)
         }
     }
     const struct unit *writer =
-        watching->is_on_primary ? find_change(watching, watch->key, (struct range){began->end, exec->start}) : NULL;
+        watching->is_on_primary
+            ? find_change(watching, watch->key, (struct range){began->end, exec->start})
+            : NULL;
     if (writer != NULL || has_surely_expired(watching, began)) {
         struct finding finding = finding_for(watching, watch);
         finding_cite(&finding, writer);
@@ -206,7 +209,8 @@ static void judge_exec(struct watching *watching, const struct watcher *watcher)
         judge_refusal(watching, watcher);
     }
     ARRAY_EACH(watch, &watcher->watches) {
-        if (exec->reply->type == RESP_ARRAY && watch->key != NO_KEY && !key_is_local(facts, watch->key, exec->node)) {
+        if (exec->reply->type == RESP_ARRAY && watch->key != NO_KEY &&
+            !key_is_local(facts, watch->key, exec->node)) {
             judge_success(watching, watch);
         }
     }

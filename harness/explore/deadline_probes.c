@@ -70,7 +70,9 @@ void probe_hidden_keys(struct planner *planner)
 void probe_tracking(struct planner *planner)
 {
     static const char *const deadlines[] = {
-        "PEXPIRE cached 900", "HPEXPIRE cached 900 FIELDS 1 f", "HPEXPIRE cached 900 FIELDS 2 f g",
+        "PEXPIRE cached 900",
+        "HPEXPIRE cached 900 FIELDS 1 f",
+        "HPEXPIRE cached 900 FIELDS 2 f g",
     };
     size_t primary = planner->situation.primary;
     size_t node = planner_pick_victim(planner);
@@ -92,7 +94,8 @@ void probe_local_key(struct planner *planner)
     planner_send(planner, node, "SET scratch own PX 700");
     planner_send(planner, primary, "SET local shared PX 900");
     planner_sleep(planner, 50, 200);
-    planner_add(planner, (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
     planner_send(planner, primary, "PERSIST local");
     planner_sleep(planner, 1000, 2000);
     planner_heal_links(planner);

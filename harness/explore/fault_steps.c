@@ -84,7 +84,8 @@ void planner_send_in(struct planner *planner, size_t node, int db, const char *c
     free(select);
 }
 
-void planner_send_each(struct planner *planner, size_t node, const char *client, const char *commands)
+void planner_send_each(struct planner *planner, size_t node, const char *client,
+                       const char *commands)
 {
     for (struct slice rest = slice_of(commands); rest.length > 0;) {
         char *command = slice_to_text(slice_trim(slice_take_until(&rest, ';')));

@@ -26,7 +26,8 @@ void planner_send_ahead(struct planner *planner, size_t node, const char *client
                         const char *command);
 void planner_send_in(struct planner *planner, size_t node, int db, const char *command);
 /* Semicolons part the commands. */
-void planner_send_each(struct planner *planner, size_t node, const char *client, const char *commands);
+void planner_send_each(struct planner *planner, size_t node, const char *client,
+                       const char *commands);
 /* To a key that no workload touches. */
 void planner_write_marker(struct planner *planner, size_t node);
 /* Likewise, to the key with that client's name. */

@@ -173,7 +173,8 @@ static const char *const group_moves[] = {
 void probe_consumer_group(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    planner_send_each(planner, node, "roamer",
+    planner_send_each(
+        planner, node, "roamer",
         "SELECT 9; DEL jobs; XADD jobs 1-1 n 1; XADD jobs 2-1 n 2; XADD jobs 3-1 n 3; "
         "XADD jobs 4-1 n 4; XADD jobs 5-1 n 5; XGROUP CREATE jobs crew 0; "
         "XREADGROUP GROUP crew ann COUNT 2 STREAMS jobs >");

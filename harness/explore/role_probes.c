@@ -197,7 +197,8 @@ void probe_backlog_timeout(struct planner *planner)
     size_t primary = planner->situation.primary;
     for (size_t node = 0; node < planner->plan->nodes.count; node++) {
         if (node != primary && planner->situation.upstreams[node] != primary) {
-            planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = primary});
+            planner_add(planner,
+                        (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = primary});
         }
     }
     planner_send(planner, primary, "DEBUG SET-ACTIVE-EXPIRE 0");

@@ -94,7 +94,8 @@ static bool picks_live_keys(const struct facts *facts, const struct unit *unit)
 {
     const struct node_facts *node = &facts->nodes[unit->node];
     return node->is_lapse_server ||
-           (unit->tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[unit->tenure]) && !node->may_hide);
+           (unit->tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[unit->tenure]) &&
+            !node->may_hide);
 }
 
 static void read_operation(struct reader *reader, size_t index)
