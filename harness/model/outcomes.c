@@ -89,16 +89,25 @@ static const struct model_value *keep(struct value_store *store, const struct mo
     return stored != NULL && is_identical(value, stored) ? stored : value_store_keep(store, value);
 }
 
-/* The same for attempts that are alike, so deadlines are left out. */
+/* The same for values that can be joined, so the key's deadline is left out. */
+static uint64_t hash_of_contents(const struct model_value *value)
+{
+    if (value == NULL) {
+        return 0;
+    }
+    struct model_value contents = *value;
+    contents.deadline = DEADLINE_NONE;
+    bool has_fields = value->type == MODEL_HASH && !value->is_opaque;
+    return hash_mix(model_value_hash(&contents),
+                    has_fields ? rope_hash(value->elements->deadlines) : 0);
+}
+
 static uint64_t hash_of(const struct attempt *attempt)
 {
     uint64_t hash = 0;
     for (const struct key *key = attempt->first_key; key != NULL; key = key->next) {
-        if (key->touch.left != NULL) {
-            struct model_value contents = *key->touch.left;
-            contents.deadline = DEADLINE_NONE;
-            hash = hash_mix(hash, model_value_hash(&contents));
-        }
+        hash = hash_mix(hash, hash_of_contents(key->touch.found));
+        hash = hash_mix(hash, hash_of_contents(key->touch.left));
     }
     return hash;
 }
