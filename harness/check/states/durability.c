@@ -109,7 +109,11 @@ static void follow_aof(struct inquiry *inquiry)
     }
     struct slice policy = setting_since(inquiry, "appendfsync", "everysec", inquiry->life.low);
     bool is_always = slice_is(policy, "always");
-    bool needs_sync = inquiry->ending == EVENT_POWER_LOSS;
+    /* While a sync runs, Redis and Valkey answer clients and put off the write, not only its sync.
+     */
+    bool needs_sync = inquiry->ending == EVENT_POWER_LOSS ||
+                      (!is_stopped && slice_is(policy, "everysec") &&
+                       !inquiry->facts->nodes[inquiry->node].is_lapse_server);
     if (has_sound_disk_at_end(inquiry) && inquiry->ending != EVENT_CRASH &&
         (is_always || !needs_sync)) {
         note_time(inquiry, inquiry->facts->tenures.items[inquiry->tenure].until);

@@ -2,7 +2,11 @@
 
 /* A snapshot of this much is allowed 1.4 s. */
 #define SIZED INFO(a, 5, 0, "'memory':1000000")
-#define WRITTEN(settings) CONFIG(a, settings) EVENT(start, a, 1, "") SIZED SET(a, 10, v)
+#define WRITTEN_ON(server, settings)                                                               \
+    "{'event':'node','node':'a','server':'" server "','config':[" settings                         \
+    "]}\n" EVENT(start, a, 1, "") SIZED                                                            \
+    SET(a, 10, v)
+#define WRITTEN(settings) WRITTEN_ON("lapse-server", settings)
 #define GONE(ending, time)                                                                         \
     EVENT(ending, a, time, "") EVENT(start, a, 20000, "") GET(a, 20010, "null")
 #define AOF(policy) "['appendonly','yes'],['appendfsync','" #policy "']"
@@ -26,6 +30,14 @@ Test(durability, everysec_excuses_only_the_last_seconds_before_a_power_loss)
     assert_excused(WRITTEN(AOF(no)) GONE(power_loss, 19000));
     assert_excused(WRITTEN(AOF(everysec)) EVENT(pause, a, 2000, "") EVENT(resume, a, 7000, "")
                        GONE(power_loss, 9000));
+}
+
+Test(durability, other_servers_may_put_off_the_write_too)
+{
+    assert_excused(WRITTEN_ON("Valkey 9.1.0", AOF(everysec)) GONE(kill, 2610));
+    assert_kept(WRITTEN_ON("Valkey 9.1.0", AOF(everysec)) GONE(kill, 2611));
+    assert_kept(WRITTEN_ON("Valkey 9.1.0", AOF(everysec)) GONE(stop, 11));
+    assert_kept(WRITTEN_ON("Valkey 9.1.0", AOF(no)) GONE(kill, 11));
 }
 
 Test(durability, a_bad_disk_excuses_what_was_written_meanwhile_until_the_node_has_recovered)
