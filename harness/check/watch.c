@@ -164,8 +164,8 @@ static bool may_have_been_touched(struct watching *watching, const struct watch 
         bool may_be_held = value == NULL && writer != NULL &&
                            (writer->call_count != 1 ||
                             (writer->calls->command->flags & (MODEL_TIMED | MODEL_SCRIPT)));
-        if (may_be_held || (writer != NULL && writer->end >= during.low) ||
-            (value != NULL && value->is_opaque) ||
+        if (may_be_held || model_value_may_hide_fields(value) ||
+            (writer != NULL && writer->end >= during.low) || (value != NULL && value->is_opaque) ||
             may_be_due(value, highest_clock_by(watching, during.high)) ||
             facts_may_have_evicted(facts, exec->node, value, during.low, during.high)) {
             return true;

@@ -221,6 +221,12 @@ bool model_value_matches(const struct model_value *original, const struct model_
            contents_match(original, copy, due_by_ms);
 }
 
+bool model_value_may_hide_fields(const struct model_value *value)
+{
+    return value != NULL && value->type == MODEL_HASH && !value->is_opaque &&
+           value->elements->unreaped > 0;
+}
+
 const struct model_deadline *model_value_first_deadline(const struct model_value *value)
 {
     if (value == NULL) {

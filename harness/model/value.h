@@ -53,6 +53,8 @@ const char *model_type_name(enum model_type type);
 
 /* Also true of NULL, and of a hash that has only fields that are due. */
 bool model_value_may_be_absent(const struct model_value *value);
+/* Whether it is a hash in which a server may still store fields that have expired. */
+bool model_value_may_hide_fields(const struct model_value *value);
 /* Whether whatever fits `narrow` fits `wide`, with deadlines of the same origins. It takes constant
  * time for collections. */
 bool model_value_covers(const struct model_value *wide, const struct model_value *narrow);

@@ -79,7 +79,7 @@ bool elements_learn(struct execution *run, struct key *key)
             return false;
         }
     }
-    if (type == MODEL_HASH && elements.items != NULL && !run->attempt->request->is_strict) {
+    if (type == MODEL_HASH && !run->attempt->request->is_strict) {
         elements.unreaped = UINT32_MAX;
     }
     return key_learn(run, key, &elements);

@@ -46,6 +46,19 @@ Test(watch, nothing_else_may)
     assert_check(check, VERDICT_PASS, NULL, SET(a, 5, 1) WATCH(10) SET(a, 20, 1) EXEC(30, "null"));
 }
 
+#define FIELD_MISSED(server)                                                                       \
+    "{'event':'node','node':'a','server':'" server                                                 \
+    "'}\n" OP(1, a, "'HSET','k','f','1','g','2'", 5, "2")                                          \
+        OP(1, a, "'HPEXPIRE','k','2','FIELDS','1','f'", 6, "[1]")                                  \
+            OP(1, a, "'HSET','k','g','3'", 15, "0") OP(1, a, "'HGET','k','f'", 16, "null")         \
+                WATCH(20) EXEC(130, "null")
+
+Test(watch, but_for_the_reaping_of_a_field_that_was_only_hidden)
+{
+    assert_check(check, VERDICT_PASS, NULL, FIELD_MISSED("Valkey 9.1.0"));
+    assert_check(check, VERDICT_VIOLATION, "nothing had touched", FIELD_MISSED("lapse-server"));
+}
+
 #define ON_REPLICA(start)                                                                          \
     LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11) ACK(12, 50)            \
         OP(3, b, "'WATCH','k'", 20, "'OK'") OP(3, b, "'MULTI'", start, "'OK'")                     \
