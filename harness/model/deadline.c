@@ -206,7 +206,12 @@ static struct range showable(const struct execution *run, const struct model_dea
                               INT64_MAX};
     }
     int64_t unit = unit_of(form);
-    return (struct range){MAX(ms.low, 0) / unit, (MAX(ms.high, 0) + unit - 1) / unit};
+    struct range carry = {0, unit - 1};
+    if (form & TO_NEAREST) {
+        carry = (struct range){unit / 2, unit / 2};
+    }
+    return (struct range){(MAX(ms.low, 0) + carry.low) / unit,
+                          (MAX(ms.high, 0) + carry.high) / unit};
 }
 
 struct answer deadline_show(struct execution *run, struct model_deadline *old, unsigned form,

@@ -7,6 +7,7 @@ enum time_form {
     IN_MS = 0,
     IN_SECONDS = 1 << 0,
     SINCE_EPOCH = 1 << 1,
+    TO_NEAREST = 1 << 2, /* of seconds that are shown */
 };
 
 /* What it may be, given what the attempt has chosen so far. */

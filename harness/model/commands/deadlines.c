@@ -27,7 +27,8 @@ static struct answer run_ttl(struct execution *run)
         return answer_integer(-2);
     }
     struct model_deadline deadline = key_deadline(key);
-    struct answer answer = deadline_show(run, &deadline, run->variant, run->shown);
+    unsigned form = run->variant | (run->attempt->request->is_strict ? TO_NEAREST : 0);
+    struct answer answer = deadline_show(run, &deadline, form, run->shown);
     key_narrow_deadline(run, key, deadline);
     return answer;
 }

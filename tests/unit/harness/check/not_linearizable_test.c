@@ -1,0 +1,26 @@
+#include "tests/unit/harness/check/histories.h"
+
+#define SECONDS_LEFT(server, reply)                                                                \
+    "{'event':'node','node':'a','server':'" server "'}\n" SET_PX(10, 1800)                         \
+        OP(1, a, "'TTL','k'", 20, #reply)
+
+Test(not_linearizable, only_lapse_server_promises_to_round_to_the_nearest_second)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, SECONDS_LEFT("lapse-server 0.1.0", 2));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
+                 SECONDS_LEFT("lapse-server 0.1.0", 1));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, SECONDS_LEFT("Redis 7.0.15", 1));
+}
+
+#define RESTORED_DEAD_FIELD(server)                                                                \
+    "{'event':'node','node':'a','server':'" server                                                 \
+    "'}\n" OP(1, a, "'RESTORE','k','9000','\\u0016 fields'", 10, "'OK'")                           \
+        OP(1, a, "'HGETALL','k'", 20, "[]") OP(1, a, "'HSET','k','f','v'", 30, "1")                \
+            OP(1, a, "'PTTL','k'", 40, "8970")
+
+Test(not_linearizable, a_restored_hash_of_dead_fields_may_keep_its_deadline)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, RESTORED_DEAD_FIELD("Valkey 9.1.0"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
+                 RESTORED_DEAD_FIELD("lapse-server 0.1.0"));
+}
