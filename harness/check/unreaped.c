@@ -74,7 +74,8 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
            (tenure->cause == NO_EVENT ||
             facts->history->events.items[tenure->cause].end < during.low) &&
            !stalls_touch(&inspection->checking->stalls, inspection->node,
-                         STALL_PROCESS | STALL_WRITES | STALL_REAPING, during);
+                         STALL_PROCESS | STALL_WRITES | STALL_REAPING,
+                         (struct range){during.low, start});
 }
 
 static bool is_due_there(const struct inspection *inspection, const struct model_value *value)
@@ -233,9 +234,18 @@ static void judge_samples(struct inspection *inspection, bool can_count)
 
 static void judge_dump(struct inspection *inspection, const struct history_dump *dump)
 {
+    const struct facts *facts = &inspection->checking->facts;
+    int tenure = tenures_find(&facts->tenures, dump->node, dump->start, dump->end);
+    /* Writes are paused for a dump, so the stretch that counts is the one before the pause. */
+    int64_t free_until = stalls_last_calm(&inspection->checking->stalls, dump->node, STALL_PAUSE,
+                                          (struct range){0, dump->start}, 0);
+    if (!dump->stored || tenure == NO_TENURE || free_until == INT64_MIN) {
+        return;
+    }
     inspection->node = dump->node;
-    if (!dump->stored ||
-        !begin(inspection, dump->start, dump->end, allowance_us(inspection, dump->end))) {
+    inspection->is_replica = !tenure_is_primary(&facts->tenures.items[tenure]);
+    if ((inspection->is_replica && !facts->nodes[dump->node].has_local_keys) ||
+        !begin(inspection, free_until, dump->end, allowance_us(inspection, dump->end))) {
         return;
     }
     checking_count(inspection->checking, CHECK_UNREAPED, 1);

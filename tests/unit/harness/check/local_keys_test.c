@@ -79,3 +79,18 @@ Test(local_keys, are_compared_again_once_the_stream_has_replaced_them)
     assert_check(CHECK_DIVERGENCE, VERDICT_VIOLATION, "missing from b", TAKEN_OVER(20));
     assert_verdict(VERDICT_PASS, TAKEN_OVER(21));
 }
+
+#define LATE_DUMP(entries)                                                                         \
+    "{'event':'dump','node':'b','start':60001000,'end':60001100,'stored':true,'id':" ID            \
+    ",'offset':30,'offset_after':30}\n" entries
+#define LENT                                                                                       \
+    WRITABLE SET(a, 5, v) STREAM("'SET','k','v'", 30, 6) ACK(7, 30)                                \
+        OP(1, b, "'PEXPIREAT','k','1000110'", 10, "1")
+
+Test(local_keys, include_a_key_of_the_primary_that_the_replica_gave_a_deadline)
+{
+    assert_check(CHECK_UNREAPED, VERDICT_VIOLATION, "By its dump, b",
+                 LENT STORES(1) LATE_DUMP(
+                     "{'event':'entry','key':'k','type':'string','deadline_ms':1000110}\n"));
+    assert_check(CHECK_UNREAPED, VERDICT_PASS, NULL, LENT STORES(0) LATE_DUMP(""));
+}

@@ -62,6 +62,14 @@ Test(unreaped, the_pause_before_the_last_wait_for_replicas_stops_it)
                  PAIR EVENT(caught_up, b, 5, "") SET_PX(10, 100) HOLDS(5000, 1));
 }
 
+Test(unreaped, a_dump_is_held_to_the_time_before_that_pause)
+{
+    assert_check(check, VERDICT_VIOLATION, "By its dump",
+                 PAIR SET_PX(10, 100) HOLDS(20, 1) EVENT(caught_up, b, 920, "") DUMP(5000));
+    assert_check(check, VERDICT_PASS, NULL,
+                 PAIR SET_PX(10, 100) HOLDS(20, 1) EVENT(caught_up, b, 900, "") DUMP(5000));
+}
+
 #define REPLICATED                                                                                 \
     LINKED SET_PX(10, 100) STREAM("'SET','k','v','PXAT','1000110'", 50, 11) ACK(12, 50)            \
         EVENT(kill, a, 20, "")
