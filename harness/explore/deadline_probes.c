@@ -82,6 +82,18 @@ void probe_tracking(struct planner *planner)
     planner_send_each(planner, node, "cache", "HELLO 3; CLIENT TRACKING ON; HGET cached f");
 }
 
+/* Of the keys `lent` and `lent-hash`, which are the primary's, or of a new one. */
+static const char *const local_deadlines[] = {
+    "SET unread own PX 300",
+    "SET unread own; PEXPIRE unread 300",
+    "SET scratch own PX 300; RENAME scratch unread",
+    "SET scratch own PX 300; COPY scratch unread",
+    "PEXPIRE lent 300",
+    "GETEX lent PX 300",
+    "PEXPIRE lent-hash 300",
+    "HPEXPIRE lent-hash 300 FIELDS 1 f",
+};
+
 /* The primary takes the key over, and lifts its deadline while the link is held. */
 void probe_local_key(struct planner *planner)
 {
@@ -93,7 +105,9 @@ void probe_local_key(struct planner *planner)
     planner_send(planner, node, "SET local own PX 700");
     planner_send(planner, node, "SET scratch own PX 700");
     planner_send(planner, primary, "SET local shared PX 900");
+    planner_send_each(planner, primary, "lender", "SET lent shared; HSET lent-hash f 1");
     planner_sleep(planner, 50, 200);
+    planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, local_deadlines));
     planner_add(planner,
                 (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
     planner_send(planner, primary, "PERSIST local");

@@ -299,6 +299,7 @@ const struct fault faults[] = {
     {3, .add = probe_replica_durability, .needs = VENUE_VIRTUAL_TIME},
     {3, .add = probe_failing_disk, .needs = VENUE_SIMULATOR},
     {3, .add = probe_torn_transaction, .needs = VENUE_VIRTUAL_TIME, .only_with = "appendonly"},
+    {2, .add = probe_stop_before_base, .needs = VENUE_SIMULATOR, .only_with = "appendonly"},
     {3, .add = probe_large_value},
     {3, .add = probe_reaping},
     {3, .add = save_while_ahead},

@@ -39,6 +39,21 @@ static void crash_after_a_promise(struct planner *planner)
     planner_send(planner, node, "GET marker");
 }
 
+/* A clean stop must finish the AOF's first base. Redis and Valkey refuse to stop instead. */
+void probe_stop_before_base(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    if (planner->situation.broken_disks != 0) {
+        return;
+    }
+    planner_send(planner, node, "CONFIG SET appendonly no");
+    planner_write_marker(planner, node);
+    planner_send(planner, node, "CONFIG SET appendonly yes");
+    planner_act(planner, STEP_STOP, node);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
+}
+
 /* The second crash finds a file that was mended after the first, and then appended to. */
 void probe_durability(struct planner *planner)
 {

@@ -52,17 +52,19 @@ static void expire_fields(struct planner *planner, int db, const char *key, int6
 }
 
 static const struct large_value {
+    const char *start;
     const char *write;
     unsigned parts;
     const char *read;
 } large_values[] = {
-    {"RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1"},
-    {"SADD large", INTEGER, "SMEMBERS large"},
-    {"SADD large", NAME_FIRST, "SMEMBERS large"},
-    {"ZADD large", INTEGER | NAME_LAST, "ZRANGE large 0 -1 WITHSCORES"},
-    {"HSET large", NAME_FIRST | INTEGER, "HGETALL large"},
-    {"SETRANGE large 16380 tail", 0, "GET large"},
-    {"EVAL \"for i=1,130 do redis.call('xadd',KEYS[1],i..'-1','f'..i%2,i) end\" 1 large", 0,
+    {"RPUSH large one", "RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1"},
+    {"SADD large 0", "SADD large", INTEGER, "SMEMBERS large"},
+    {"SADD large 0", "SADD large", NAME_FIRST, "SMEMBERS large"},
+    {"ZADD large 0 one", "ZADD large", INTEGER | NAME_LAST, "ZRANGE large 0 -1 WITHSCORES"},
+    {"HSET large one 1", "HSET large", NAME_FIRST | INTEGER, "HGETALL large"},
+    {"SET large head", "SETRANGE large 16380 tail", 0, "GET large"},
+    {"XADD large 0-1 f 0",
+     "EVAL \"for i=1,130 do redis.call('xadd',KEYS[1],i..'-1','f'..i%2,i) end\" 1 large", 0,
      "XRANGE large - +"},
 };
 
@@ -83,6 +85,11 @@ void probe_large_value(struct planner *planner)
     int db = (int)random_below(&planner->random, DATABASES);
     int64_t count = random_between(&planner->random, MOST_ELEMENTS / 3, MOST_ELEMENTS);
     planner_send_in(planner, node, db, "DEL large");
+    /* The deadline must outlast the change to a larger form. */
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_in(planner, node, db, value->start);
+        planner_send_in(planner, node, db, "PEXPIRE large 600000");
+    }
     send_elements(planner, db, value->write, value->parts, count);
     if (slice_starts_with(slice_of(value->write), "HSET")) {
         expire_fields(planner, db, "large", count);

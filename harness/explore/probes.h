@@ -27,6 +27,7 @@ void probe_backlog_timeout(struct planner *planner);
 /* What a node has said is on its disk, or has had time to put there, is there after a crash. */
 void probe_durability(struct planner *planner);
 void probe_replica_durability(struct planner *planner);
+void probe_stop_before_base(struct planner *planner);
 /* Nor does it say so of what a failing disk did not take. */
 void probe_failing_disk(struct planner *planner);
 /* An AOF gives a transaction back whole or not at all. */

@@ -27,7 +27,7 @@ static const struct choice {
     {"repl-timeout", 0.7, {"4", "8"}, .only_with = "repl-ping-replica-period"},
     {"repl-diskless-sync", 0.4, .values = {"no"}},
     {"repl-diskless-sync-delay", 0.2, .values = {"1"}},
-    {"client-output-buffer-limit", 0.15, .values = {"replica 32kb 0 0"}},
+    {"client-output-buffer-limit", 0.15, .values = {"replica 64kb 0 0"}},
     {"replica-serve-stale-data", 0.1, .values = {"no"}},
     {"replica-read-only", 0.08, .values = {"no"}, .needs = VENUE_SIMULATOR},
     {"min-replicas-to-write", 0.15, .values = {"1", "1", "1", "2"}},

@@ -10,7 +10,7 @@
 enum {
     /* Few, so that a command often names one that is there. */
     MEMBERS = 5,
-    LONG_VALUE = 80, /* past the limit of the compact encodings */
+    SHORTEST_PADDING = 40, /* with its doublings, past the limits of the compact encodings */
 };
 
 /* One term of a command in the making. */
@@ -167,7 +167,7 @@ static void put_value(const struct argument *at)
     turn_append_value(at->turn, at->word);
     buffer_printf(at->word, ".%d", ++at->turn->values);
     if (maybe(at, 0.03)) {
-        buffer_printf(at->word, "%0*d", LONG_VALUE, 0);
+        buffer_printf(at->word, "%0*d", SHORTEST_PADDING << between(at, 0, 3), 0);
     }
 }
 
@@ -358,8 +358,8 @@ static const struct meaning {
     {"index", .choices = "0 0 1 -1 -2 5"},
     {"width", .choices = "u4 i8 u16"},
     {"place", .choices = "0 3 #1"},
-    {"offset", "getbit setbit", .choices = "0 1 6 9 30"},
-    {"offset", .choices = "0 0 1 2 6"},
+    {"offset", "getbit setbit", .choices = "0 1 6 9 30 0 1 6 9 2100"},
+    {"offset", .choices = "0 0 1 2 6 0 0 1 50 260"},
     {"count", "lrem srandmember hrandfield zrandmember", .choices = "1 2 9 0 -1 -3"},
     {"count n", .choices = "1 1 2 3"},
 };
