@@ -188,7 +188,9 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
                              ? standing == MAY_HAVE_FIELDS_DUE
                              : standing == OVERDUE ||
                                    (standing == MAY_HAVE_FIELDS_DUE && !checking->facts.is_cluster);
+        /* A replica reaps its own keys without a word, and may have been promoted since. */
         if (is_judged && !inspection->is_replica &&
+            !key_is_local(&checking->facts, key, inspection->node) &&
             stream_keeps(inspection, sample, key, standing)) {
             report_key(inspection, key, standing, "stream");
             return false;

@@ -94,3 +94,16 @@ Test(local_keys, include_a_key_of_the_primary_that_the_replica_gave_a_deadline)
                      "{'event':'entry','key':'k','type':'string','deadline_ms':1000110}\n"));
     assert_check(CHECK_UNREAPED, VERDICT_PASS, NULL, LENT STORES(0) LATE_DUMP(""));
 }
+
+#define PROMOTED_WITH(keys)                                                                        \
+    WRITABLE SET_PX(5, 900000) STREAM("'SET','k','v','PXAT','1900005'", 50, 6) ACK(7, 50)          \
+        OP(1, b, "'SET','k','own','PX','100'", 10, "'OK'") EVENT(promote, b, 50000, "") EVENT(     \
+            follow, a, 50001,                                                                      \
+            ",'peer':'b'") "{'event':'sync','primary':'b','replica':'a','full':false,'id':" ID     \
+                           ",'offset':50,'start':50002000}\n" INFO(b, 60000, 50, "'keys':" #keys)
+
+Test(local_keys, leave_no_deletion_in_the_stream_of_a_replica_that_is_promoted_later)
+{
+    assert_check(CHECK_UNREAPED, VERDICT_PASS, NULL, PROMOTED_WITH(0));
+    assert_check(CHECK_UNREAPED, VERDICT_VIOLATION, "b counted 1", PROMOTED_WITH(1));
+}
