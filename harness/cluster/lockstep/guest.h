@@ -1,6 +1,8 @@
 /* What the parts of the harness's side share. */
 #pragma once
 
+#include <sched.h>
+
 #include "harness/cluster/lockstep/lockstep.h"
 #include "harness/cluster/process/child.h"
 #include "harness/cluster/sim/world.h"
@@ -10,6 +12,7 @@ struct lockstep {
     char *folder; /* with a real folder for each machine */
     struct cleanup *removal;
     char *obstacle;
+    cpu_set_t processors; /* that the harness was free to use before */
 };
 
 /* What stands behind the shared handle of the same index: at most one of the three. */

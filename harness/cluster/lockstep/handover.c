@@ -4,7 +4,6 @@
  */
 #include <errno.h>
 #include <linux/futex.h>
-#include <sched.h>
 #include <signal.h>
 #include <sys/epoll.h>
 #include <sys/syscall.h>
@@ -160,7 +159,6 @@ bool hand_over(struct guest *guest, struct shared_thread *thread)
         guest_refuse(guest, "has a child that cannot be watched");
         return false;
     }
-    shared->processor = sched_getcpu();
     thread->has_turn = 1;
     syscall(SYS_futex, &thread->has_turn, FUTEX_WAKE, 1);
 

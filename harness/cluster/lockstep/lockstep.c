@@ -15,9 +15,20 @@ enum {
     LOG_READ_SIZE = 64 * 1024
 };
 
+/* Only one process runs at a time, and a turn is quickest to pass on one processor. The servers
+ * inherit it. */
+static void stay_on_processor(struct lockstep *self)
+{
+    cpu_set_t only = {0};
+    CPU_SET((size_t)sched_getcpu(), &only);
+    sched_getaffinity(0, sizeof self->processors, &self->processors);
+    sched_setaffinity(0, sizeof only, &only);
+}
+
 struct lockstep *lockstep_new(struct error *error)
 {
     struct lockstep *self = NEW(struct lockstep);
+    stay_on_processor(self);
     bool ok = (self->library = programs_open_companion(LOCKSTEP_LIBRARY_NAME, error)) >= 0 &&
               (self->folder = folder_make_temporary("lapse-nodes", error)) != NULL &&
               (self->removal = cleanup_of_folder(self->folder, error)) != NULL;
@@ -38,6 +49,7 @@ static void close_if_open(int descriptor)
 void lockstep_free(struct lockstep *lockstep)
 {
     if (lockstep != NULL) {
+        sched_setaffinity(0, sizeof lockstep->processors, &lockstep->processors);
         close_if_open(lockstep->library);
         cleanup_finish(lockstep->removal);
         free(lockstep->folder);

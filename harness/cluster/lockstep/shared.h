@@ -140,7 +140,6 @@ struct shared {
     /* What the server did that cannot be simulated. Any thread may say so, in its turn or not. */
     _Atomic bool is_refused;
     char refusal[128];
-    int processor; /* on which the harness runs, or -1 */
     struct shared_clocks clocks;
     struct random entropy;
     uint64_t local_events; /* counts those that may have made a pipe ready */

@@ -1,7 +1,6 @@
 /* Joining the harness, and taking turns with it. */
 #include <dlfcn.h>
 #include <linux/futex.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -21,24 +20,11 @@ void *find_real(const char *name)
     return dlsym(RTLD_NEXT, name);
 }
 
-/* A turn is quickest to pass on one processor. */
-static void follow_harness(void)
-{
-    static _Thread_local int processor = -1;
-    if (processor != shared->processor) {
-        processor = shared->processor;
-        cpu_set_t only = {0};
-        CPU_SET((size_t)processor, &only);
-        sched_setaffinity(0, sizeof only, &only);
-    }
-}
-
 static void await_turn(void)
 {
     while (own_thread->has_turn == 0) {
         syscall(SYS_futex, &own_thread->has_turn, FUTEX_WAIT, 0, NULL);
     }
-    follow_harness();
 }
 
 static void raise_signals(void)
