@@ -1,4 +1,5 @@
 /* Turns the clients' operations into units, following SELECT and MULTI on each connection. */
+#include "base/number.h"
 #include "harness/check/facts/migrations.h"
 #include "harness/check/facts/unanswered.h"
 #include "harness/check/facts/units.h"
@@ -31,6 +32,14 @@ static bool is_error(const struct resp_value *reply)
     return reply != NULL && reply->type == RESP_ERROR;
 }
 
+static bool has_database(const struct facts *facts, int node, int db)
+{
+    const char *count = facts->is_cluster ? facts_setting(facts, node, "cluster-databases", "1")
+                                          : facts_setting(facts, node, "databases", "16");
+    int64_t databases;
+    return !parse_int64(slice_of(count), &databases) || db < databases;
+}
+
 static void add_call(struct reader *reader, struct session *session, size_t index, size_t answer,
                      const struct resp_value *reply)
 {
@@ -39,7 +48,9 @@ static void add_call(struct reader *reader, struct session *session, size_t inde
     reader->facts->places[index].db = db;
     reader->facts->places[index].answer = answer;
     if (unit_selects(operation->args, operation->count, &db)) {
-        session->db = is_error(reply) ? session->db : db;
+        bool is_done =
+            reply != NULL ? !is_error(reply) : has_database(reader->facts, operation->node, db);
+        session->db = is_done ? db : session->db;
         return;
     }
     const struct model_command *command = model_command_find(operation->args, operation->count);

@@ -100,3 +100,13 @@ Test(migrations, can_hide_a_key_from_one_of_two_dumps)
     cr_assert_eq(verdict_of(SHARDS ONE_LISTS_IT), VERDICT_VIOLATION);
     cr_assert_neq(verdict_of(SHARDS MOVE(5) ONE_LISTS_IT), VERDICT_VIOLATION);
 }
+
+#define LOST_ELSEWHERE(db)                                                                         \
+    LOST(1, a, "'SELECT','" #db "'", 10) LOST(1, a, "'SET','k','v'", 10) GET(a, 20, "'v'")
+
+Test(migrations, an_unanswered_select_reaches_only_a_database_that_the_node_has)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, SHARDS LOST_ELSEWHERE(1));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, LOST_ELSEWHERE(16));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL, LOST_ELSEWHERE(15));
+}
