@@ -168,6 +168,20 @@ static void follow_aof_of_replica(struct inquiry *inquiry)
     }
 }
 
+/* A flush that finds nothing is no change, but then there is nothing new to save either. */
+static void note_flush_by(struct inquiry *inquiry, int64_t time)
+{
+    ARRAY_EACH(unit, &inquiry->facts->units) {
+        const struct unit *flush = *unit;
+        if (flush->tenure == inquiry->tenure && flush->start >= inquiry->life.low &&
+            flush->end <= time && flush->is_certain && flush->call_count == 1 &&
+            slice_is_among(flush->calls->args[0], "flushdb flushall") &&
+            flush->calls->reply != NULL && slice_is(flush->calls->reply->text, "ok")) {
+            note_time(inquiry, flush->end + 1);
+        }
+    }
+}
+
 /* A snapshot that is under way may have to end first. Redis counts on its wall clock, and a
  * quarter more covers a slow one. */
 static void follow_save_points(struct inquiry *inquiry, struct slice points)
@@ -178,9 +192,11 @@ static void follow_save_points(struct inquiry *inquiry, struct slice points)
            parse_int64(slice_take_until(&points, ' '), &changes) && seconds >= 0 &&
            seconds < INT32_MAX && !inquiry->facts->nodes[inquiry->node].clock.steps_back) {
         int64_t length_us = (seconds + 1) * SECOND / 4 * 5 + inquiry->snapshot_us;
-        note_write_by(inquiry,
-                      last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, length_us),
-                      MAX(changes, 1) - 1);
+        int64_t calm = last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, length_us);
+        note_write_by(inquiry, calm, MAX(changes, 1) - 1);
+        if (changes <= 1 && inquiry->saving.since != INT64_MIN) {
+            note_flush_by(inquiry, calm);
+        }
     }
 }
 

@@ -81,6 +81,18 @@ Test(durability, a_save_point_needs_its_time_and_its_changes)
                     OP(1, a, "'SET','x','2'", 30, "'OK'") GONE(kill, 19000));
 }
 
+#define FLUSHED(points, time)                                                                      \
+    WRITTEN("['save','" points "']")                                                               \
+    OP(1, a, "'FLUSHDB'", 20, "'OK'")                                                              \
+    EVENT(kill, a, time, "") EVENT(start, a, 20000, "") GET(a, 20010, "'v'")
+
+Test(durability, a_flush_is_a_change)
+{
+    assert_check(CHECK_RESURRECTION, VERDICT_VIOLATION, NULL, FLUSHED("1 1", 3921));
+    assert_check(CHECK_RESURRECTION, VERDICT_ANOMALY, NULL, FLUSHED("1 1", 3920));
+    assert_check(CHECK_RESURRECTION, VERDICT_ANOMALY, NULL, FLUSHED("1 3", 9000));
+}
+
 Test(durability, a_shutdown_saves_if_there_are_save_points)
 {
     assert_kept(WRITTEN("['save','3600 1']") GONE(stop, 20));
