@@ -78,11 +78,24 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
                          (struct range){during.low, start});
 }
 
+/* Whether it ran on this replica, which may have changed its primary since, but nothing more. */
+static bool is_own_write(const struct inspection *inspection, const struct unit *write)
+{
+    const struct tenure *tenures = inspection->checking->facts.tenures.items;
+    int tenure = inspection->tenure;
+    while (tenure != write->tenure && !tenures[tenure].starts_process &&
+           tenures[tenure].previous != NO_TENURE &&
+           !tenure_is_primary(&tenures[tenures[tenure].previous])) {
+        tenure = tenures[tenure].previous;
+    }
+    return tenure == write->tenure;
+}
+
 static bool is_due_there(const struct inspection *inspection, const struct model_value *value)
 {
     const struct unit *origin = value->deadline.origin;
     return value->deadline.ms.high < inspection->due_before_ms &&
-           (!inspection->is_replica || (origin != NULL && origin->tenure == inspection->tenure));
+           (!inspection->is_replica || (origin != NULL && is_own_write(inspection, origin)));
 }
 
 /* A write of a deadline that has passed may store the key, though it leaves nothing to be seen. */

@@ -95,15 +95,30 @@ Test(local_keys, include_a_key_of_the_primary_that_the_replica_gave_a_deadline)
     assert_check(CHECK_UNREAPED, VERDICT_PASS, NULL, LENT STORES(0) LATE_DUMP(""));
 }
 
+#define SYNC(primary, replica, full, offset, time)                                                 \
+    "{'event':'sync','primary':'" #primary "','replica':'" #replica "','full':" #full ",'id':" ID  \
+    ",'offset':" #offset ",'start':" #time "000}\n"
+#define COPY_OF_KEY STREAM("'SET','k','v','PXAT','1900005'", 50, 6) ACK(7, 50)
+#define SHORTENED_ON_B                                                                             \
+    WRITABLE SET_PX(5, 900000) COPY_OF_KEY EVENT(start, c, 2, ",'peer':'a'")                       \
+        SYNC(a, c, true, 0, 3) ACK(4, 0)                                                           \
+            COPY_OF_KEY OP(1, b, "'PEXPIREAT','k','1000110'", 10, "1")
 #define PROMOTED_WITH(keys)                                                                        \
-    WRITABLE SET_PX(5, 900000) STREAM("'SET','k','v','PXAT','1900005'", 50, 6) ACK(7, 50)          \
-        OP(1, b, "'SET','k','own','PX','100'", 10, "'OK'") EVENT(promote, b, 50000, "") EVENT(     \
-            follow, a, 50001,                                                                      \
-            ",'peer':'b'") "{'event':'sync','primary':'b','replica':'a','full':false,'id':" ID     \
-                           ",'offset':50,'start':50002000}\n" INFO(b, 60000, 50, "'keys':" #keys)
+    SHORTENED_ON_B EVENT(promote, b, 50000, "") EVENT(follow, c, 50001, ",'peer':'b'")             \
+        SYNC(b, c, false, 50, 50002) INFO(b, 60000, 50, "'keys':" #keys)
 
 Test(local_keys, leave_no_deletion_in_the_stream_of_a_replica_that_is_promoted_later)
 {
     assert_check(CHECK_UNREAPED, VERDICT_PASS, NULL, PROMOTED_WITH(0));
     assert_check(CHECK_UNREAPED, VERDICT_VIOLATION, "b counted 1", PROMOTED_WITH(1));
+}
+
+#define MOVED_ON(between)                                                                          \
+    SHORTENED_ON_B EVENT(promote, c, 20, "") between EVENT(follow, b, 30, ",'peer':'c'")           \
+        SYNC(c, b, false, 50, 31) ACK(32, 50) STORES(1)
+
+Test(local_keys, are_still_reaped_under_another_primary_unless_the_replica_was_one_itself)
+{
+    assert_check(CHECK_UNREAPED, VERDICT_VIOLATION, "b counted 1", MOVED_ON(""));
+    assert_verdict(VERDICT_PASS, MOVED_ON(EVENT(promote, b, 25, "")));
 }
