@@ -1,4 +1,6 @@
 /* Probes of keys that are due, but still stored. */
+#include <inttypes.h>
+
 #include "harness/explore/fault_steps.h"
 #include "harness/explore/probes.h"
 
@@ -35,6 +37,37 @@ void probe_corner_cases(struct planner *planner)
         planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, corner_cases));
         planner_send_each(planner, node, "roamer", "PTTL due; GET due");
     }
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+}
+
+#define READ_LATE "redis.call('get',KEYS[1]) "
+
+/* Each reaps the key `late` in passing, and then has nothing of its own to send on. */
+static const char *const passing_looks[] = {
+    "EVAL \"redis.set_repl(redis.REPL_NONE) " READ_LATE "\" 1 late",
+    "EVAL \"" READ_LATE "return redis.call('nonesuch')\" 1 late",
+    "EVAL_RO \"" READ_LATE "\" 1 late",
+    "WATCH late; UNWATCH",
+    "MULTI; GET late; INCRBY late nonsense; EXEC",
+    "RENAME late other",
+    "SCAN 0 MATCH late COUNT 1000; KEYS late; RANDOMKEY",
+    "OBJECT ENCODING late",
+    /* Only lapse-server undoes a script, so this one is last. */
+    ("CONFIG SET script-memory-limit 2mb; EVAL \"redis.call('set',KEYS[2],'undone') " READ_LATE
+     "local s='x' for i=1,22 do s=s..s end\" 2 late other"),
+};
+
+/* A copy that did not hear of the deletion cannot take the list. */
+void probe_passing_look(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    size_t looks = COUNT_OF(passing_looks) - (planner->venue != VENUE_SIMULATOR);
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    planner_send_in(planner, node, 8, "SET late old PX 5");
+    planner_sleep(planner, 10, 40);
+    planner_send_each(planner, node, "roamer",
+                      passing_looks[random_below(&planner->random, looks)]);
+    planner_send_in(planner, node, 8, "RPUSH late new");
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
 }
 
@@ -115,4 +148,27 @@ void probe_local_key(struct planner *planner)
     planner_heal_links(planner);
     planner_sleep(planner, 1000, 2000);
     planner_send(planner, node, "MGET local scratch");
+    /* The faults that follow may give it another primary before this is due. */
+    planner_send(planner, node, "SET lasting own PX %" PRId64, planner_size(planner, 1600, 12800));
+}
+
+/* Its files must keep the two kinds of deadline apart. It comes back cut off from the PERSIST. */
+void probe_local_key_in_file(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    if (node == NODE_NONE) {
+        return;
+    }
+    planner_send_in(planner, primary, 7, "SET lent shared PX 1500");
+    planner_sleep(planner, 50, 200);
+    planner_send(planner, node, "SET lasting own PX 3000");
+    planner_send(planner, node, "SAVE");
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
+    planner_send_in(planner, primary, 7, "PERSIST lent");
+    planner_act(planner, STEP_KILL, node);
+    planner_act(planner, STEP_START, node);
+    planner_sleep(planner, 2000, 4000);
+    planner_converge(planner);
+    planner_send_in(planner, node, 7, "GET lent");
 }

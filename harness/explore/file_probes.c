@@ -2,10 +2,14 @@
 #include "harness/explore/fault_steps.h"
 #include "harness/explore/probes.h"
 
+static const char *securing_command(const struct planner *planner)
+{
+    return planner_has_setting(planner, "appendonly") ? "WAITAOF 1 0 1500" : "SAVE";
+}
+
 static void secure(struct planner *planner, size_t node)
 {
-    planner_send(planner, node, "%s",
-                 planner_has_setting(planner, "appendonly") ? "WAITAOF 1 0 1500" : "SAVE");
+    planner_send(planner, node, "%s", securing_command(planner));
 }
 
 static void crash_after_a_promise(struct planner *planner)
@@ -39,19 +43,21 @@ static void crash_after_a_promise(struct planner *planner)
     planner_send(planner, node, "GET marker");
 }
 
-/* A clean stop must finish the AOF's first base. Redis and Valkey refuse to stop instead. */
+/* A clean stop must finish the AOF's first base, where Redis and Valkey refuse to stop. After a
+ * kill, the old files must not go on with the writes that follow the gap. */
 void probe_stop_before_base(struct planner *planner)
 {
     size_t node = planner->situation.primary;
     if (planner->situation.broken_disks != 0) {
         return;
     }
-    planner_send(planner, node, "CONFIG SET appendonly no");
-    planner_write_marker(planner, node);
-    planner_send(planner, node, "CONFIG SET appendonly yes");
-    planner_act(planner, STEP_STOP, node);
+    planner_send_each(
+        planner, node, "switcher",
+        "DEL trail; RPUSH trail before; CONFIG SET appendonly no; RPUSH trail between; "
+        "CONFIG SET appendonly yes; RPUSH trail after");
+    planner_act(planner, planner_maybe(planner, 0.5) ? STEP_STOP : STEP_KILL, node);
     planner_bring_back(planner);
-    planner_send(planner, node, "GET marker");
+    planner_send(planner, node, "LRANGE trail 0 -1");
 }
 
 /* The second crash finds a file that was mended after the first, and then appended to. */
@@ -95,13 +101,29 @@ static void write_and_secure(struct planner *planner, size_t node)
     secure(planner, node);
 }
 
+/* The command that answers is not always the one that writes. */
+static void write_in_any_form(struct planner *planner, size_t node)
+{
+    size_t value = planner->plan->steps.count;
+    char *forms[] = {
+        text_format("SET marker m%zu", value),
+        text_format("MULTI; SET marker m%zu; EXEC", value),
+        text_format("EVAL \"return redis.call('set',KEYS[1],ARGV[1])\" 1 marker m%zu", value),
+    };
+    planner_send_each(planner, node, "scribe", PLANNER_ONE_OF(planner, forms));
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        free(forms[i]);
+    }
+}
+
 void probe_failing_disk(struct planner *planner)
 {
     size_t node = planner->situation.primary;
     write_and_secure(planner, node);
     planner_break_disk(planner, node);
     if (planner_maybe(planner, 0.5)) {
-        write_and_secure(planner, node);
+        write_in_any_form(planner, node);
+        planner_send_as(planner, node, "scribe", securing_command(planner));
     } else {
         planner_send(planner, node, "BGSAVE");
         planner_sleep(planner, 500, 4000);

@@ -120,6 +120,21 @@ void probe_reaping(struct planner *planner)
     }
 }
 
+void probe_many_due_fields(struct planner *planner)
+{
+    static const char *const looks[] = {"HDEL crowd", "HMGET crowd"};
+    size_t node = planner->situation.primary;
+    int64_t count = random_between(&planner->random, MOST_ELEMENTS / 3, MOST_ELEMENTS);
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    send_elements(planner, 8, "HSET crowd lasting 1", NAME_FIRST | INTEGER, count);
+    char *head = text_format("HPEXPIRE crowd 5 FIELDS %" PRId64, count);
+    send_elements(planner, 8, head, NAME_FIRST, count);
+    free(head);
+    planner_sleep(planner, 10, 40);
+    send_elements(planner, 8, PLANNER_ONE_OF(planner, looks), NAME_FIRST, count);
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+}
+
 void probe_eviction(struct planner *planner)
 {
     size_t primary = planner->situation.primary;

@@ -21,6 +21,8 @@ void probe_shutdown(struct planner *planner);
 void probe_flood(struct planner *planner);
 /* A full sync that is cut short leaves nothing to resume from. It needs a small backlog. */
 void probe_slow_sync(struct planner *planner);
+/* Nobody resumes from a node that has since loaded another history. */
+void probe_replaced_history(struct planner *planner);
 /* Nobody resumes across writes that no backlog held. It is for after the workloads. */
 void probe_backlog_timeout(struct planner *planner);
 
@@ -53,7 +55,11 @@ void probe_consumer_group(struct planner *planner);
 /* A key that is due, but still stored, is no key. */
 void probe_corner_cases(struct planner *planner);
 void probe_hidden_keys(struct planner *planner);
+void probe_many_due_fields(struct planner *planner);
+/* Whatever reaps it, the replicas and the AOF are told. */
+void probe_passing_look(struct planner *planner);
 /* A client that caches a key is told when it is reaped. */
 void probe_tracking(struct planner *planner);
 /* A writable replica reaps only the keys whose deadlines it has set. */
 void probe_local_key(struct planner *planner);
+void probe_local_key_in_file(struct planner *planner);

@@ -152,6 +152,34 @@ void probe_flood(struct planner *planner)
     planner_heal_links(planner);
 }
 
+static void follow(struct planner *planner, size_t node, size_t upstream)
+{
+    planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
+}
+
+/* The heir knows the old history until it loads a new one, which then grows past the old offset. */
+void probe_replaced_history(struct planner *planner)
+{
+    size_t old = planner->situation.primary;
+    uint32_t followers = planner_followers(planner, old);
+    size_t heir = planner_pick(planner, followers);
+    if (__builtin_popcount(followers) < 2 || planner_has_setting(planner, "appendonly")) {
+        return;
+    }
+    size_t absent = planner_pick(planner, followers & ~NODE_BIT(heir));
+    planner_converge(planner);
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(absent)});
+    planner_act(planner, STEP_KILL, old);
+    planner_act(planner, STEP_PROMOTE, heir);
+    planner_act(planner, STEP_START, old);
+    planner_act(planner, STEP_PROMOTE, old);
+    follow(planner, heir, old);
+    planner_sleep(planner, 1200, 2400);
+    fill_kilobytes(planner, planner_size(planner, 12, 100));
+    follow(planner, absent, heir);
+    planner_heal_links(planner);
+}
+
 static void interrupt_sync(struct planner *planner, size_t primary, size_t node)
 {
     switch (random_below(&planner->random, 5)) {
@@ -197,8 +225,7 @@ void probe_backlog_timeout(struct planner *planner)
     size_t primary = planner->situation.primary;
     for (size_t node = 0; node < planner->plan->nodes.count; node++) {
         if (node != primary && planner->situation.upstreams[node] != primary) {
-            planner_add(planner,
-                        (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = primary});
+            follow(planner, node, primary);
         }
     }
     planner_send(planner, primary, "DEBUG SET-ACTIVE-EXPIRE 0");
