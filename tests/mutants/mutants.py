@@ -63,12 +63,15 @@ def link(options: argparse.Namespace, folder: Path, objects: list[Path]) -> Path
 def search(options: argparse.Namespace, program: Path, *flags: str) -> str | None:
     """The symptom of the first failure."""
     out = program.parent / "out"
-    done = subprocess.run([program, "explore", "--seeds", f"1..{options.seeds}", "--jobs", "1",
-                           "--no-shrink", "--out", out, *flags], capture_output=True)
+    # A mutant may loop or allocate without end.
+    limits = ["prlimit", f"--as={2 << 30}", f"--cpu={30 + options.seeds // 5}"]
+    done = subprocess.run([*limits, str(program), "explore", "--seeds", f"1..{options.seeds}",
+                           "--jobs", "1", "--no-shrink", "--out", str(out), *flags],
+                          capture_output=True)
     if done.returncode == 1:
         cases = json.loads((out / "explore.json").read_text())["cases"]
         return str(cases[-1]["symptom"])
-    return None if done.returncode in (0, 3) else "the cluster did not start"
+    return None if done.returncode in (0, 3) else "the search could not run"
 
 
 def try_mutation(options: argparse.Namespace, mutation: Mutation) -> Result:
