@@ -85,7 +85,11 @@ static int64_t count_past_deadlines(const struct model_call *call, int64_t clock
     for (size_t i = 1; i < call->count; i++) {
         int64_t deadline;
         if (call->command->flags & MODEL_SCRIPT) {
-            count += count_mentions(call->args[i], "exat") + count_mentions(call->args[i], "pxat");
+            count += count_mentions(call->args[i], "exat") + count_mentions(call->args[i], "pxat") +
+                     count_mentions(call->args[i], "absttl");
+        } else if (i > 3 && slice_is(call->args[0], "restore") &&
+                   slice_is(call->args[i], "absttl") && parse_int64(call->args[2], &deadline)) {
+            count += deadline > 0 && deadline <= clock_ms;
         } else if (slice_is(call->args[0], "set") &&
                    slice_is_among(call->args[i - 1], "exat pxat") &&
                    parse_int64(call->args[i], &deadline)) {
@@ -95,8 +99,8 @@ static int64_t count_past_deadlines(const struct model_call *call, int64_t clock
     return count;
 }
 
-/* Redis 8 counts a key as expired when a SET gives it a deadline that has passed, but announces
- * that as a deletion. */
+/* Redis 8 counts a key as expired when SET or RESTORE gives it a deadline that has passed, but
+ * announces that as a deletion. */
 static int64_t count_unannounced(const struct audience *audience, struct range during)
 {
     const struct facts *facts = &audience->checking->facts;

@@ -40,6 +40,19 @@ Test(missed_event, none_is_owed_unless_events_are_on_and_can_arrive)
                          EXPIRED(200, 1) CLOSED(3, a, 900));
 }
 
+#define RESTORED(deadline)                                                                         \
+    SET(a, 8, v)                                                                                   \
+    OP(1, a, "'RESTORE','k','" #deadline "','\\u0000\\u0001w0123456789','REPLACE','ABSTTL'", 10,   \
+       "'OK'")
+
+Test(missed_event, a_restore_whose_deadline_has_passed_may_be_counted_with_no_event)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LISTENING("Ex") RESTORED(1000010) EXPIRED(200, 1) CLOSED(3, a, 900));
+    assert_check(check, VERDICT_VIOLATION, "heard of 0",
+                 LISTENING("Ex") RESTORED(1000012) EXPIRED(200, 1) CLOSED(3, a, 900));
+}
+
 #define SET_PXAT(deadline) SET(a, 8, v) OP(1, a, "'SET','k','w','PXAT','" #deadline "'", 10, "'OK'")
 
 Test(missed_event, a_set_whose_deadline_has_passed_may_be_counted_with_no_event)
