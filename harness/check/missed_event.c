@@ -90,7 +90,7 @@ static int64_t count_past_deadlines(const struct model_call *call, int64_t clock
         } else if (i > 3 && slice_is(call->args[0], "restore") &&
                    slice_is(call->args[i], "absttl") && parse_int64(call->args[2], &deadline)) {
             count += deadline > 0 && deadline <= clock_ms;
-        } else if (slice_is(call->args[0], "set") &&
+        } else if (slice_is_among(call->args[0], "set increx") &&
                    slice_is_among(call->args[i - 1], "exat pxat") &&
                    parse_int64(call->args[i], &deadline)) {
             count += deadline <= (slice_is(call->args[i - 1], "exat") ? clock_ms / 1000 : clock_ms);
@@ -99,8 +99,8 @@ static int64_t count_past_deadlines(const struct model_call *call, int64_t clock
     return count;
 }
 
-/* Redis 8 counts a key as expired when SET or RESTORE gives it a deadline that has passed, but
- * announces that as a deletion. */
+/* Redis 8 counts a key as expired when SET, INCREX or RESTORE gives it a deadline that has passed,
+ * but announces that as a deletion. */
 static int64_t count_unannounced(const struct audience *audience, struct range during)
 {
     const struct facts *facts = &audience->checking->facts;

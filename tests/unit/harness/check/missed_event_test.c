@@ -63,6 +63,9 @@ Test(missed_event, a_set_whose_deadline_has_passed_may_be_counted_with_no_event)
                  LISTENING("Ex") SET_PXAT(1000012) EXPIRED(200, 1) CLOSED(3, a, 900));
     assert_check(check, VERDICT_VIOLATION, "heard of 0",
                  LISTENING("Ex") SET_PXAT(1000010) EXPIRED(200, 2) CLOSED(3, a, 900));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LISTENING("Ex") OP(1, a, "'INCREX','k','PXAT','1000010'", 10, "[1,1]")
+                     EXPIRED(200, 1) CLOSED(3, a, 900));
 }
 
 Test(missed_event, a_key_that_lives_has_no_event)
