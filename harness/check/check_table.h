@@ -46,6 +46,7 @@ CHECK(UNREAPED, unreaped, "unreaped",
 CHECK(MISSED_EVENT, missed_event, "missed-event",
       "A subscriber hears once of each key that expires or is evicted.", "events")
 PART(missed_field_event)
+PART(missed_overwrite_event)
 PART(missed_invalidation)
 CHECK(BLOCKED_CLIENT, blocked_client, "blocked-client",
       "A client that waits to pop is served, told of a demotion, or timed out.", "blocking pops")

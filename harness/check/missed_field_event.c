@@ -5,18 +5,6 @@
 #include "harness/check/checks.h"
 #include "harness/check/facts/subscriptions.h"
 
-static bool has_heard(const struct subscription *subscription, const struct key *key,
-                      struct range during)
-{
-    ARRAY_EACH(notice, &subscription->heard[REMOVAL_OF_FIELDS]) {
-        if (notice->time >= during.low && notice->time <= during.high && notice->db == key->db &&
-            slice_equal(notice->key, key->name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_owed(const struct checking *checking, const struct subscription *subscription,
                     size_t index, int key, struct range during)
 {
@@ -51,7 +39,9 @@ static bool judge_link(struct checking *checking, const struct subscription *sub
         int key = unit->keys[0];
         int64_t seen = link->commands.items[unit->first].seen;
         struct range during = {seen - patience_us, seen + patience_us};
-        if (has_heard(subscription, &facts->keys.all.items[key], during) ||
+        const struct key *named = &facts->keys.all.items[key];
+        if (subscription_has_heard(subscription, REMOVAL_OF_FIELDS, named->db, named->name,
+                                   during) ||
             !is_owed(checking, subscription, index, key, during) ||
             facts_may_have_written(facts, link->primary, key, (struct range){during.low, seen})) {
             continue;

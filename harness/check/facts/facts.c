@@ -122,14 +122,7 @@ bool facts_may_have_written(const struct facts *facts, int node, int key, struct
         if (unit->start > during.high) {
             break;
         }
-        if (!unit->writes || unit->node != node || unit->end < during.low) {
-            continue;
-        }
-        bool names_key = unit->is_wide || unit_may_roam(unit);
-        for (size_t i = 0; i < unit->key_count; i++) {
-            names_key |= unit->keys[i] == key;
-        }
-        if (names_key) {
+        if (unit->node == node && unit->end >= during.low && unit_may_write_to(unit, key)) {
             return true;
         }
     }

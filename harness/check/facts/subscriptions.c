@@ -1,5 +1,6 @@
 #include "harness/check/facts/subscriptions.h"
 
+#include "base/bisect.h"
 #include <stdio.h>
 
 #include "base/glob.h"
@@ -50,6 +51,20 @@ bool subscription_covers(const struct subscription *subscription, enum removal r
 static bool has_flag(struct slice flags, char flag)
 {
     return flags.length > 0 && memchr(flags.data, flag, flags.length) != NULL;
+}
+
+bool subscription_has_heard(const struct subscription *subscription, enum removal removal, int db,
+                            struct slice key, struct range during)
+{
+    const notice_array *heard = &subscription->heard[removal];
+    size_t i;
+    BISECT(i, heard->count, heard->items[i].time < during.low);
+    for (; i < heard->count && heard->items[i].time <= during.high; i++) {
+        if (heard->items[i].db == db && slice_equal(heard->items[i].key, key)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool subscription_is_served(const struct subscription *subscription, const struct stalls *stalls,

@@ -34,6 +34,8 @@ subscription_array subscriptions_of(const struct facts *facts);
 void subscriptions_free(subscription_array *subscriptions);
 
 bool subscription_covers(const struct subscription *subscription, enum removal removal, int db);
+bool subscription_has_heard(const struct subscription *subscription, enum removal removal, int db,
+                            struct slice key, struct range during);
 /* Whether its node was set to announce them to it, all through the stretch. */
 bool subscription_is_served(const struct subscription *subscription, const struct stalls *stalls,
                             enum removal removal, struct range during);

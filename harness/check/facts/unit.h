@@ -79,6 +79,15 @@ static inline bool unit_may_roam(const struct unit *unit)
     return unit->reach != REACHES_DECLARED_KEYS;
 }
 
+static inline bool unit_may_write_to(const struct unit *unit, int key)
+{
+    bool reaches_key = unit->is_wide || unit_may_roam(unit);
+    for (size_t i = 0; i < unit->key_count; i++) {
+        reaches_key |= unit->keys[i] == key;
+    }
+    return reaches_key && unit->writes;
+}
+
 static inline bool unit_surely_wrote(const struct unit *unit)
 {
     return unit->writes && unit->is_certain && unit->coverage == COVERAGE_JUDGED &&

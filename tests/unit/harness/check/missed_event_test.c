@@ -103,3 +103,20 @@ Test(missed_event, the_channels_of_keys_are_owed_the_same)
     assert_check(check, VERDICT_VIOLATION, "heard of 0", LISTENING_BY_KEY("Kx") TOLD(del));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, LISTENING_BY_KEY("Ex"));
 }
+
+#define OVERWRITTEN(time, between)                                                                 \
+    LISTENING("Ex")                                                                                \
+    SET_PX(10, 100)                                                                                \
+    between SET(a, time, w)                                                                        \
+        OP(4, a, "'SUBSCRIBE','other'", 2,                                                         \
+           "['subscribe','other',1]") "{'event':'message','client':4,'node':'a','time':9000,'"     \
+                                      "value':['message','other','x']}\n" CLOSED(3, a, 900)
+
+Test(missed_event, a_key_that_is_replaced_after_its_deadline_has_expired_whatever_the_counter_says)
+{
+    assert_check(check, VERDICT_VIOLATION, "had replaced key k", OVERWRITTEN(112, ""));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, OVERWRITTEN(110, ""));
+    assert_check(check, VERDICT_PASS, NULL, OVERWRITTEN(112, HEARD(111)));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 OVERWRITTEN(112, OP(2, a, "'FLUSHALL'", 50, "'OK'")));
+}
