@@ -1,6 +1,7 @@
 /*
  * A client that has read a key under CLIENT TRACKING is told when the key, or a field of it, is
- * removed. The streams show when that was. Findings count as missed-event.
+ * removed, which the streams show, or changed, which its next read shows. Findings count as
+ * missed-event.
  */
 #include "base/bisect.h"
 #include "harness/check/checks.h"
@@ -112,15 +113,39 @@ static int64_t time_of_removal(const struct cache *cache, size_t index)
     return TIME_NEVER;
 }
 
-static void judge_read(struct cache *cache)
+static bool has_found_a_value(const struct unit *unit)
+{
+    return unit->answer != NO_OPERATION && !unit->is_part && unit->call_count == 1 &&
+           unit->key_count == 1 && !unit->is_transaction &&
+           slice_is_among(unit->calls->args[0], "get hget") && unit->calls->reply != NULL &&
+           unit->calls->reply->type == RESP_BULK;
+}
+
+/* A time by which its connection had read another value there, or TIME_NEVER. */
+static int64_t time_of_change(const struct cache *cache, size_t index)
+{
+    const struct facts *facts = &cache->checking->facts;
+    for (size_t i = index + 1; i < facts->units.count; i++) {
+        const struct unit *again = facts->units.items[i];
+        if (has_found_a_value(again) && facts->places[again->answer].session == cache->session &&
+            unit_same_command(again, cache->read)) {
+            return slice_equal(again->calls->reply->text, cache->read->calls->reply->text)
+                       ? TIME_NEVER
+                       : again->end;
+        }
+    }
+    return TIME_NEVER;
+}
+
+static void judge_read(struct cache *cache, size_t index)
 {
     struct checking *checking = cache->checking;
     const struct unit *read = cache->read;
-    int64_t removed = TIME_NEVER;
+    int64_t changed = time_of_change(cache, index);
     for (size_t i = 0; i < checking->facts.links.count; i++) {
-        removed = MIN(removed, time_of_removal(cache, i));
+        changed = MIN(changed, time_of_removal(cache, i));
     }
-    int64_t by = MIN(removed, FAR_AWAY) + stalls_patience_us(&checking->stalls);
+    int64_t by = MIN(changed, FAR_AWAY) + stalls_patience_us(&checking->stalls);
     if (by >= cache->sessions.lives[cache->session].open_until ||
         by >= tenures_process_end(&checking->facts.tenures, read->node, read->start) ||
         stalls_touch(&checking->stalls, read->node, STALL_PROCESS | STALL_CLIENTS,
@@ -133,22 +158,14 @@ static void judge_read(struct cache *cache)
         struct finding finding =
             finding_about(checking, read->keys[0], VERDICT_VIOLATION, read->node);
         finding_cite(&finding, read);
-        finding.end = removed;
+        finding.end = changed;
         finding.topic = "tracking";
         checking_report(
             checking, CHECK_MISSED_EVENT, finding,
-            "By %s, %s had removed %s or a field of it, but did not tell a client that tracked it",
-            phrase_time(checking, removed), phrase_node(checking, read->node),
+            "By %s, %s had changed or removed %s, but did not tell a client that tracked it",
+            phrase_time(checking, changed), phrase_node(checking, read->node),
             phrase_key(checking, read->keys[0]));
     }
-}
-
-static bool has_found_a_value(const struct unit *unit)
-{
-    return unit->answer != NO_OPERATION && !unit->is_part && unit->call_count == 1 &&
-           unit->key_count == 1 && !unit->is_transaction &&
-           slice_is_among(unit->calls->args[0], "get hget") && unit->calls->reply != NULL &&
-           unit->calls->reply->type == RESP_BULK;
 }
 
 static void judge(struct checking *checking)
@@ -167,7 +184,7 @@ static void judge(struct checking *checking)
             if (has_found_a_value(*unit) && ever_tracks[facts->places[(*unit)->answer].session]) {
                 cache.read = *unit;
                 cache.session = facts->places[(*unit)->answer].session;
-                judge_read(&cache);
+                judge_read(&cache, (size_t)(unit - facts->units.items));
             }
         }
         sessions_free(&cache.sessions);

@@ -36,3 +36,14 @@ Test(missed_invalidation, none_is_owed_unless_every_read_is_tracked)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  ON_PRIMARY OP(2, a, "'CLIENT','TRACKING','OFF'", 30, "'OK'"));
 }
+
+#define READ_TWICE(value)                                                                          \
+    TRACKING(a, "")                                                                                \
+    SET(a, 10, v) GET(a, 20, "'v'") SET(a, 30, value) GET(a, 40, "'" #value "'") CLOSED(2, a, 2000)
+
+Test(missed_invalidation, a_second_read_shows_a_change_that_no_stream_has)
+{
+    assert_check(check, VERDICT_VIOLATION, "did not tell", READ_TWICE(w));
+    assert_check(check, VERDICT_PASS, NULL, READ_TWICE(w) TOLD(31, "['k']"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, READ_TWICE(v));
+}
