@@ -59,7 +59,8 @@ STEP(RESUME, step_resume, CUE_FAULT, ON_NODE("resume", "Thaw a frozen node"))
 
 /* node, disk_calls */
 STEP(POWER_LOSS, step_end, CUE_FAULT,
-     ENDING("power_loss", "End a node and lose its unsynced writes"), .needs_simulator = true)
+     ENDING("power_loss", "Lose the unsynced writes of a node, and end it if it runs"),
+     .needs_simulator = true)
 
 /* node, disk */
 STEP(DISK, step_disk, CUE_FAULT, "disk",

@@ -247,6 +247,21 @@ static int64_t end_of_last_full_sync(const struct inquiry *inquiry)
     return has_link ? end : TIME_NEVER;
 }
 
+/* After a clean stop, nothing is left for a power loss to take. */
+static enum event_kind ending_of(const struct history *history, const struct tenure *before,
+                                 const struct tenure *after)
+{
+    enum event_kind ending = history->events.items[before->ending].kind;
+    ARRAY_EACH(event, &history->events) {
+        if (ending != EVENT_STOP && event->kind == EVENT_POWER_LOSS &&
+            event->node == before->node && event->start >= before->surely_until &&
+            event->start <= after->from) {
+            return EVENT_POWER_LOSS;
+        }
+    }
+    return ending;
+}
+
 static struct saving work_out(struct checking *checking, const struct tenure *tenure)
 {
     const struct tenure *before = &checking->facts.tenures.items[tenure->previous];
@@ -258,7 +273,7 @@ static struct saving work_out(struct checking *checking, const struct tenure *te
         .node = tenure->node,
         .life = {before->cause != NO_EVENT ? events[before->cause].end : 0,
                  events[before->ending].start},
-        .ending = events[before->ending].kind,
+        .ending = ending_of(checking->history, before, tenure),
         .snapshot_us = stalls_snapshot_us(&checking->stalls, tenure->node),
         .saving = {.since = INT64_MIN},
     };

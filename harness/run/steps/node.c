@@ -261,9 +261,24 @@ static void end_node(struct task *task)
     end_at_deadline(task);
 }
 
+/* What a process left unsynced outlives it, but not its machine. */
+static void cut_power_of_idle_machine(struct task *task)
+{
+    size_t event =
+        run_begin_event(task->run, EVENT_POWER_LOSS, task->step.node, NODE_NONE, SLICE(""));
+    send_signal(task, NODE_POWER_LOSS);
+    run_end_event(task->run, event);
+    task_succeed(task);
+}
+
 void step_end(struct task *task)
 {
-    task_observe_role(task, end_node);
+    if (task->run->stage.nodes[task->step.node].state == NODE_DOWN &&
+        task->step.kind == STEP_POWER_LOSS) {
+        cut_power_of_idle_machine(task);
+    } else {
+        task_observe_role(task, end_node);
+    }
 }
 
 static void set_frozen(struct task *task, bool is_frozen)

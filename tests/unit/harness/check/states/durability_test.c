@@ -32,6 +32,12 @@ Test(durability, everysec_excuses_only_the_last_seconds_before_a_power_loss)
                        GONE(power_loss, 9000));
 }
 
+Test(durability, a_power_loss_after_the_end_takes_what_a_kill_had_left_unsynced)
+{
+    assert_excused(WRITTEN(AOF(no)) EVENT(kill, a, 20, "") GONE(power_loss, 30));
+    assert_kept(WRITTEN(AOF(no)) EVENT(stop, a, 20, "") GONE(power_loss, 30));
+}
+
 Test(durability, other_servers_may_put_off_the_write_too)
 {
     assert_excused(WRITTEN_ON("Valkey 9.1.0", AOF(everysec)) GONE(kill, 2610));
