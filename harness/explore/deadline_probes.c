@@ -113,6 +113,19 @@ void probe_tracking(struct planner *planner)
     planner_send_as(planner, primary, "roamer", PLANNER_ONE_OF(planner, deadlines));
     planner_sleep(planner, 5, 40);
     planner_send_each(planner, node, "cache", "HELLO 3; CLIENT TRACKING ON; HGET cached f");
+    if (node == primary || planner_maybe(planner, 0.5)) {
+        return;
+    }
+    /* The change comes in a full sync, which names no key. */
+    size_t upstream = planner->situation.upstreams[node];
+    planner_act(planner, STEP_PROMOTE, node);
+    planner_act(planner, STEP_PROMOTE, primary);
+    planner_send(planner, primary, "HSET cached f 3");
+    planner_add(planner, (struct step){.kind = STEP_FOLLOW,
+                                       .node = node,
+                                       .upstream = upstream != NODE_NONE ? upstream : primary});
+    planner_sleep(planner, 1200, 2400);
+    planner_send_as(planner, node, "cache", "HGET cached f");
 }
 
 /* Of the keys `lent` and `lent-hash`, which are the primary's, or of a new one. */

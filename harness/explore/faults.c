@@ -300,6 +300,7 @@ const struct fault faults[] = {
     {3, .add = probe_failing_disk, .needs = VENUE_SIMULATOR},
     {3, .add = probe_torn_transaction, .needs = VENUE_VIRTUAL_TIME, .only_with = "appendonly"},
     {2, .add = probe_stop_before_base, .needs = VENUE_SIMULATOR, .only_with = "appendonly"},
+    {2, .add = probe_power_loss_after_stop, .needs = VENUE_SIMULATOR},
     {3, .add = probe_large_value},
     {3, .add = probe_reaping},
     {3, .add = save_while_ahead},

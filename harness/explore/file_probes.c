@@ -140,6 +140,10 @@ void probe_failing_disk(struct planner *planner)
     planner_mend_disks(planner);
     planner_bring_back(planner);
     planner_send(planner, node, "GET marker");
+    /* What the disk never took may have been read from the kernel's cache. */
+    if (planner_maybe(planner, 0.4)) {
+        crash_after_a_promise(planner);
+    }
 }
 
 /* The long value in the middle makes it likely that the power loss cuts the file there. */
@@ -166,9 +170,27 @@ void probe_write_at_rewrite(struct planner *planner)
     planner_send_as(planner, node, "hasty", "MULTI");
     planner_write_as(planner, node, "hasty");
     planner_send_each(planner, node, "hasty", "BGREWRITEAOF; EXEC");
-    planner_act(planner, planner_maybe(planner, 0.5) ? STEP_POWER_LOSS : STEP_KILL, node);
+    if (planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.3)) {
+        planner_break_disk(planner, node);
+        planner_sleep(planner, 200, 1600);
+        planner_mend_disks(planner);
+    }
+    planner_take_down(planner, node);
     planner_bring_back(planner);
     planner_send(planner, node, "GET hasty");
+}
+
+void probe_power_loss_after_stop(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    if (planner->situation.broken_disks != 0) {
+        return;
+    }
+    planner_write_marker(planner, node);
+    planner_act(planner, STEP_STOP, node);
+    planner_act(planner, STEP_POWER_LOSS, node);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
 }
 
 void probe_reload(struct planner *planner)
@@ -192,6 +214,11 @@ void probe_last_write(struct planner *planner)
     if (planner_maybe(planner, 0.5)) {
         planner_send(planner, node, "%s",
                      planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "BGSAVE");
+    }
+    /* The sync that this one starts is too early for the last. */
+    if (planner_has_setting(planner, "appendonly")) {
+        planner_write_marker(planner, node);
+        planner_sleep(planner, 20, 640);
     }
     planner_send_in(planner, node, db, writes[random_below(&planner->random, COUNT_OF(writes))]);
     planner_sleep(planner, 6000, 12000);

@@ -36,6 +36,8 @@ void probe_failing_disk(struct planner *planner);
 void probe_torn_transaction(struct planner *planner);
 /* A rewrite that does not end loses nothing. */
 void probe_write_at_rewrite(struct planner *planner);
+/* A clean stop leaves nothing unsynced. */
+void probe_power_loss_after_stop(struct planner *planner);
 /* It is for after the workloads. */
 void probe_last_write(struct planner *planner);
 /* A node that loads its own file in place changes nothing. */

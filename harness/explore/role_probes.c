@@ -59,7 +59,13 @@ void probe_abandoned_failover(struct planner *planner)
     size_t primary = planner->situation.primary;
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
     planner_send(planner, primary, "PUBLISH lapse behind");
-    if (planner_maybe(planner, 0.5)) {
+    size_t heir = planner_pick(planner, planner_followers(planner, primary));
+    if (heir != NODE_NONE && planner_maybe(planner, 0.2)) {
+        planner_add(planner, (struct step){.kind = STEP_FAILOVER,
+                                           .nodes = NODE_BIT(heir),
+                                           .is_planned = true,
+                                           .may_fail = true});
+    } else if (planner_maybe(planner, 0.5)) {
         planner_send(planner, primary, "FAILOVER TIMEOUT %" PRId64,
                      planner_size(planner, 100, 1600));
     } else {

@@ -96,6 +96,10 @@ static void note_effect(struct situation *situation, const struct step *step)
         situation->primary = step->node;
         break;
     case STEP_FAILOVER:
+        /* A plan lets one fail only where it must. */
+        if (step->may_fail) {
+            break;
+        }
         situation->conditions[situation->primary] =
             step->is_planned ? CONDITION_RUNNING : CONDITION_DOWN;
         hand_over(situation, heir_of(step));
