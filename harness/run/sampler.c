@@ -88,6 +88,11 @@ static void schedule(struct sampler *sampler)
     timer_start(sampler->timer, MAX(sampler->last_us + period_us - now_us, 0));
 }
 
+static struct connection *new_connection(struct run *run, size_t node)
+{
+    return connection_new(&run->stage, node, UNRECORDED, REPLY_TIMEOUT_US);
+}
+
 static void take_samples(void *context)
 {
     struct sampler *sampler = context;
@@ -96,6 +101,12 @@ static void take_samples(void *context)
     for (size_t node = 0; node < stage->scenario->nodes.count; node++) {
         struct probe *probe = &sampler->probes[node];
         enum node_state state = stage->nodes[node].state;
+        /* A machine that loses power closes nothing, and the wait would blind us to its next role.
+         */
+        if (state == NODE_DOWN && connection_waiting(probe->connection) > 0) {
+            connection_free(probe->connection);
+            probe->connection = new_connection(sampler->run, node);
+        }
         if ((state == NODE_RUNNING ||
              (state == NODE_ENDING && scenario_has_elections(stage->scenario))) &&
             connection_waiting(probe->connection) == 0) {
@@ -113,8 +124,7 @@ struct sampler *sampler_new(struct run *run)
     sampler->timer = timer_new(run->stage.host, take_samples, sampler);
     for (size_t node = 0; node < count; node++) {
         sampler->probes[node].run = run;
-        sampler->probes[node].connection =
-            connection_new(&run->stage, node, UNRECORDED, REPLY_TIMEOUT_US);
+        sampler->probes[node].connection = new_connection(run, node);
     }
     take_samples(sampler);
     return sampler;

@@ -95,6 +95,23 @@ Test(lockstep, a_power_loss_takes_what_was_not_synced_as_the_seed_decides)
     cr_assert_not(loses_the_write("always", "power_loss", seeds[1]));
 }
 
+Test(lockstep, a_power_loss_takes_what_a_killed_node_had_not_synced)
+{
+    for (int seed = 1; !loses_the_write("no", "kill: a\n  - power_loss", seed); seed++) {
+        cr_assert_lt(seed, 50);
+    }
+}
+
+Test(lockstep, a_node_is_sampled_again_though_a_power_loss_took_a_request)
+{
+    run(0,
+        SINGLE "sample_every: 100ms\nsteps:\n  - pause: a\n  - sleep: 300ms\n  - power_loss: a\n"
+               "  - sleep: 700ms\n  - start: a\n  - sleep: 3s\n",
+        "--out out");
+    shell_expecting(
+        0, "grep -q '\"sample\", \"node\": \"a\", \"start\": 2[0-9]\\{6\\},' out/history.jsonl");
+}
+
 Test(lockstep, the_server_meets_a_full_disk_and_a_failed_sync)
 {
     run(0,
