@@ -60,14 +60,24 @@ static bool may_be_due(const struct model_value *value, int64_t clock_ms)
     return first != NULL && first->ms.low <= clock_ms;
 }
 
-/* Reading a stream through a group changes it, but does not count. */
-static bool may_be_unchanged(const struct watching *watching, int64_t clock_ms)
+static bool may_be_gone(const struct model_value *value, int64_t clock_ms)
 {
+    return value == NULL || model_value_matches(value, NULL, clock_ms);
+}
+
+/* Reading a stream through a group changes it, but does not count. */
+static bool may_be_unchanged(const struct watching *watching, const struct unit *writer,
+                             struct range between)
+{
+    int64_t watch_ms = highest_clock_by(watching, between.low);
+    int64_t write_ms = highest_clock_by(watching, writer->end);
+    int64_t exec_ms = highest_clock_by(watching, between.high);
     ARRAY_EACH(before, &watching->watched) {
         ARRAY_EACH(after, &watching->then) {
             bool are_streams = before->value != NULL && before->value->type == MODEL_STREAM &&
                                after->value != NULL && after->value->type == MODEL_STREAM;
-            if (are_streams || model_value_matches(before->value, after->value, clock_ms)) {
+            if (are_streams || model_value_matches(before->value, after->value, exec_ms) ||
+                (may_be_gone(before->value, watch_ms) && may_be_gone(after->value, write_ms))) {
                 return true;
             }
         }
@@ -85,7 +95,7 @@ static const struct unit *find_change(struct watching *watching, int key, struct
             continue;
         }
         gather(watching, key, (struct range){writer->end + 1, writer->end + 1}, &watching->then);
-        if (!may_be_unchanged(watching, highest_clock_by(watching, between.high))) {
+        if (!may_be_unchanged(watching, writer, between)) {
             return writer;
         }
     }

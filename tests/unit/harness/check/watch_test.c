@@ -38,6 +38,16 @@ Test(watch, a_hash_whose_fields_are_gone_cannot_expire)
                              OP(1, a, "'HDEL','k','g'", 15, "1") WATCH(20) EXEC(130, RAN));
 }
 
+#define REVIVED_UNTIL(deadline)                                                                    \
+    SET_PX(10, 5)                                                                                  \
+    WATCH(20) OP(1, a, "'SET','k','w','PXAT','" #deadline "'", 30, "'OK'") EXEC(40, RAN)
+
+Test(watch, a_dead_value_in_place_of_a_dead_value_is_no_change)
+{
+    assert_check(check, VERDICT_PASS, NULL, REVIVED_UNTIL(1000030));
+    assert_check(check, VERDICT_VIOLATION, "key k had changed", REVIVED_UNTIL(1000900));
+}
+
 Test(watch, nothing_else_may)
 {
     assert_check(check, VERDICT_VIOLATION, "nothing had touched key k",
