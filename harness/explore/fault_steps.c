@@ -112,11 +112,12 @@ bool planner_has_real_aof(const struct planner *planner)
 }
 
 /* A node that cannot save refuses to, and so do Redis and Valkey while they write their first AOF
- * after a full sync. */
+ * after a full sync. Where the servers choose the roles, any node may have had one. */
 static bool may_refuse_to_stop(const struct planner *planner, size_t node)
 {
     return planner->situation.broken_disks != 0 ||
-           (planner_has_real_aof(planner) && node != planner->situation.primary);
+           (planner_has_real_aof(planner) &&
+            (node != planner->situation.primary || scenario_has_elections(planner->plan)));
 }
 
 void planner_take_down(struct planner *planner, size_t node)
