@@ -180,7 +180,8 @@ bool sim_file_write_at(struct file *file, size_t offset, struct slice bytes, siz
         inode_resize(inode, offset);
     }
     if (!write_file(file, slice_skip(bytes, within.length), count, error)) {
-        inode_resize(inode, length);
+        /* A power loss in this very call may have left less. */
+        inode_resize(inode, MIN(length, inode->current.length));
         return false;
     }
     if (within.length > 0) {

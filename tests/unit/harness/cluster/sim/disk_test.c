@@ -117,6 +117,18 @@ SIM_HOST_TEST(a_write_at_an_offset_overwrites_and_then_extends)
     expect_file(rig->machine, "f", SLICE("AbcDEF\0\0G"));
 }
 
+SIM_HOST_TEST(a_power_loss_in_such_a_write_leaves_no_hole)
+{
+    sim_put_file(rig->machine, "f", SLICE("synced"));
+    struct file *file = disk_open(rig->host, "f", FILE_APPEND, &rig->error);
+    cr_assert(append(file, " and not", &rig->error));
+    sim_crash_after_disk_calls(rig->machine, 0, SIM_POWER_LOSS_WORST);
+    size_t count;
+    cr_assert_not(sim_file_write_at(file, SIZE_MAX, SLICE("more"), &count, &rig->error));
+    file_close(file);
+    expect_file(rig->machine, "f", SLICE("synced"));
+}
+
 SIM_HOST_TEST(a_dead_program_cannot_touch_the_disk)
 {
     sim_put_file(rig->machine, "deep/down/log", SLICE("kept"));
