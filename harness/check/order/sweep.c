@@ -53,6 +53,7 @@ static void read_again(struct sweep *sweep, struct slot *slot)
 static bool adopt_reached(struct sweep *sweep)
 {
     bool has_any = sweep->reached.count > 0;
+    bool has_grown = false;
     while (sweep->reached.count > 0) {
         struct reached reached = sweep->reached.items[--sweep->reached.count];
         struct item *item = reached.slot->item;
@@ -62,6 +63,12 @@ static bool adopt_reached(struct sweep *sweep)
             ARRAY_EACH(slot, &reached.slot->group->open) {
                 (*slot)->has_met_write = true;
             }
+            has_grown = true;
+        }
+        /* Once for all the keys of one script, which may be hundreds. */
+        if (has_grown &&
+            (sweep->reached.count == 0 || ARRAY_LAST(&sweep->reached)->slot != reached.slot)) {
+            has_grown = false;
             read_again(sweep, reached.slot);
         }
     }

@@ -4,7 +4,9 @@
 #include "harness/check/facts/local_keys.h"
 
 enum {
-    MOST_COMBINATIONS = 4096
+    MOST_COMBINATIONS = 4096,
+    MOST_SCRIPT_KEYS =
+        1000, /* with those that it does not declare, as each is sought among the rest */
 };
 
 struct run {
@@ -13,6 +15,7 @@ struct run {
     struct range wall;
     model_outcome_visitor *visit;
     void *context;
+    size_t undeclared; /* how many keys it has had to reach for */
 };
 
 size_t unit_place_of(const struct facts *facts, const struct unit *unit, int db, struct slice name)
@@ -58,7 +61,8 @@ static bool get(void *context, int db, struct slice name, const struct model_val
     struct run *run = context;
     const struct unit *unit = run->attempt->unit;
     size_t place = unit_place_of(&run->attempt->checking->facts, unit, db, name);
-    if (place == unit->key_count && !unit->is_script) {
+    if (place == unit->key_count &&
+        (!unit->is_script || unit->key_count + run->undeclared++ >= MOST_SCRIPT_KEYS)) {
         return false;
     }
     struct holding holding =
@@ -177,7 +181,7 @@ enum model_status attempt_run(struct attempt *attempt, const struct holding *hol
     if (unit->call_count == 0) {
         return MODEL_NOT_UNDERSTOOD;
     }
-    struct run run = {attempt, holdings, unit->wall, visit, context};
+    struct run run = {attempt, holdings, unit->wall, visit, context, 0};
     if (attempt->view == BY_TRUE_TIME) {
         run.wall = clock_range(&facts->true_clock, unit->start, unit->end);
     }

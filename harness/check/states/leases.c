@@ -6,6 +6,10 @@
 #include "harness/check/states/attempt.h"
 #include "harness/check/states/holdings.h"
 
+enum {
+    MOST_KEYS_OF_A_GRANT = 64 /* since it is run once for each */
+};
+
 /* What a unit does to one key that holds a given value, while its others are absent or unknown. */
 struct effect {
     struct slice name;
@@ -85,8 +89,9 @@ static void find_creations(struct finder *finder)
     finder->leases.count = 0;
     ARRAY_EACH(each, &finder->writes) {
         struct unit *unit = *each;
-        struct effect effect =
-            may_set_deadline(unit) ? effect_of(finder, unit, NULL, true) : (struct effect){0};
+        struct effect effect = unit->key_count <= MOST_KEYS_OF_A_GRANT && may_set_deadline(unit)
+                                   ? effect_of(finder, unit, NULL, true)
+                                   : (struct effect){0};
         if (effect.outcomes == 1 && has_deadline(effect.left)) {
             ARRAY_PUSH(&finder->leases, (struct lease){unit, unit, effect.left, 0, NULL});
         }

@@ -56,3 +56,13 @@ Test(commands, a_script_that_cannot_be_followed_may_move_its_key)
                  EMPTY(3, 2) SET(a, 15, v) UNFOLLOWED SET(a, 30, w)
                      OP(1, a, "'MOVE','k','2'", 40, "0"));
 }
+
+#define SETS_KEYS(count)                                                                           \
+    OP(1, a, "'EVAL','for i=1," #count " do redis.call([[set]], i, [[v]]) end','0'", 20, "null")   \
+    OP(1, a, "'GET','7'", 30, "'w'")
+
+Test(commands, a_script_is_followed_through_a_thousand_keys_that_it_does_not_declare)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "GET 7", SETS_KEYS(1000));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_NOT_EXERCISED, NULL, SETS_KEYS(50000));
+}
