@@ -140,6 +140,11 @@ static const char *const local_deadlines[] = {
     "HPEXPIRE lent-hash 300 FIELDS 1 f",
 };
 
+static const char *const writes_to_a_due_field[] = {
+    "HDEL own f",     "HGETDEL own FIELDS 1 f", "HPERSIST own FIELDS 1 f",
+    "HSETNX own f 3", "HINCRBY own f 1",
+};
+
 /* The primary takes the key over, and lifts its deadline while the link is held. */
 void probe_local_key(struct planner *planner)
 {
@@ -148,6 +153,9 @@ void probe_local_key(struct planner *planner)
     if (node == NODE_NONE) {
         return;
     }
+    planner_send_each(planner, node, "borrower", "HSET own f 1 g 2; HPEXPIRE own 5 FIELDS 1 f");
+    planner_sleep(planner, 10, 20);
+    planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, writes_to_a_due_field));
     planner_send(planner, node, "SET local own PX 700");
     planner_send(planner, node, "SET scratch own PX 700");
     planner_send(planner, primary, "SET local shared PX 900");

@@ -108,6 +108,7 @@ static void write_in_any_form(struct planner *planner, size_t node)
     char *forms[] = {
         text_format("SET marker m%zu", value),
         text_format("MULTI; SET marker m%zu; EXEC", value),
+        text_format("MULTI; SET marker m%zu; PUBLISH lapse written; EXEC", value),
         text_format("EVAL \"return redis.call('set',KEYS[1],ARGV[1])\" 1 marker m%zu", value),
     };
     planner_send_each(planner, node, "scribe", PLANNER_ONE_OF(planner, forms));
@@ -186,7 +187,7 @@ void probe_power_loss_after_stop(struct planner *planner)
     if (planner->situation.broken_disks != 0) {
         return;
     }
-    planner_write_marker(planner, node);
+    write_in_any_form(planner, node);
     planner_act(planner, STEP_STOP, node);
     planner_act(planner, STEP_POWER_LOSS, node);
     planner_bring_back(planner);

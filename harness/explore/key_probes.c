@@ -190,6 +190,7 @@ static const char *const group_moves[] = {
     "XGROUP SETID jobs crew 1-1",
     "XGROUP CREATECONSUMER jobs crew dee",
     "XGROUP DELCONSUMER jobs crew ann",
+    "XGROUP CREATECONSUMER jobs crew dee; XGROUP DELCONSUMER jobs crew dee",
 };
 
 void probe_consumer_group(struct planner *planner)
@@ -202,7 +203,7 @@ void probe_consumer_group(struct planner *planner)
         "XREADGROUP GROUP crew ann COUNT 2 STREAMS jobs >");
     for (int moves = 0; moves < 4; moves++) {
         planner_sleep(planner, 5, 40);
-        planner_send_as(planner, node, "roamer", PLANNER_ONE_OF(planner, group_moves));
+        planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, group_moves));
     }
     if (planner_maybe(planner, 0.4)) {
         reload_from_fresh_file(planner, node);

@@ -27,12 +27,27 @@ static void hold_back(struct planner *planner, size_t primary, size_t replica)
     planner_write_marker(planner, primary);
 }
 
+/* After a power loss, Valkey may still list a replica's old link, and would wait for that one. */
+static void await_end_of_dead_links(struct planner *planner, size_t primary)
+{
+    double count = __builtin_popcount(planner_followers(planner, primary));
+    planner_add(planner, (struct step){.kind = STEP_INFO,
+                                       .node = primary,
+                                       .text = "connected_slaves",
+                                       .expect = {.kind = EXPECT_RANGE, .min = count, .max = count},
+                                       .within_us = 70 * SECOND,
+                                       .may_fail = true});
+}
+
 /* From a sound cluster, so that it must succeed. A slow link makes the primary wait. */
 void probe_failover(struct planner *planner)
 {
     planner_converge(planner);
     size_t old = planner->situation.primary;
     size_t heir = planner_pick(planner, planner_followers(planner, old));
+    if (planner->venue == VENUE_VIRTUAL_TIME) {
+        await_end_of_dead_links(planner, old);
+    }
     if (planner_maybe(planner, 0.3)) {
         planner_send_ahead(planner, old, "waiter", "BLPOP nothing 4");
     }
@@ -218,7 +233,11 @@ void probe_slow_sync(struct planner *planner)
                                .reset = true};
     planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
     planner_sleep(planner, 200, 1600);
-    interrupt_sync(planner, primary, node);
+    if (planner_maybe(planner, 0.25)) {
+        fill_kilobytes(planner, 24); /* which the primary must keep, whatever its backlog holds */
+    } else {
+        interrupt_sync(planner, primary, node);
+    }
     planner_sleep(planner, 100, 1600);
     planner_heal_links(planner);
     planner_revive_nodes(planner);

@@ -18,6 +18,7 @@ static const struct choice {
 
     {"hash-max-ziplist-entries", 0.3, .values = {"0", "2"}},
     {"list-max-ziplist-size", 0.3, .values = {"1", "3"}},
+    {"stream-node-max-entries", 0.4, .values = {"1", "2"}},
     {"set-max-intset-entries", 0.2, .values = {"1"}},
     {"zset-max-ziplist-entries", 0.3, .values = {"0", "2"}},
 

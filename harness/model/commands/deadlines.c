@@ -1,6 +1,8 @@
 /* Commands on the deadlines of keys. */
 #include "harness/model/commands/groups.h"
 
+#define CONDITIONS "[NX|XX [GT|LT]|<GT|LT> [XX]]"
+
 static struct answer run_expire(struct execution *run)
 {
     struct slice name = take_arg(run);
@@ -51,11 +53,11 @@ static struct answer run_persist(struct execution *run)
 #define SETS (MODEL_WRITES | MODEL_TIMED)
 
 static const struct model_command rows[] = {
-    {"expire", "key seconds [NX|XX|GT|LT]", MODEL_ANY_TYPE, SETS, run_expire, IN_SECONDS},
-    {"pexpire", "key milliseconds [NX|XX|GT|LT]", MODEL_ANY_TYPE, SETS, run_expire, IN_MS},
-    {"expireat", "key unix-seconds [NX|XX|GT|LT]", MODEL_ANY_TYPE, SETS, run_expire,
+    {"expire", "key seconds " CONDITIONS, MODEL_ANY_TYPE, SETS, run_expire, IN_SECONDS},
+    {"pexpire", "key milliseconds " CONDITIONS, MODEL_ANY_TYPE, SETS, run_expire, IN_MS},
+    {"expireat", "key unix-seconds " CONDITIONS, MODEL_ANY_TYPE, SETS, run_expire,
      IN_SECONDS | SINCE_EPOCH},
-    {"pexpireat", "key unix-ms [NX|XX|GT|LT]", MODEL_ANY_TYPE, SETS, run_expire, SINCE_EPOCH},
+    {"pexpireat", "key unix-ms " CONDITIONS, MODEL_ANY_TYPE, SETS, run_expire, SINCE_EPOCH},
     {"ttl", "key", MODEL_ANY_TYPE, MODEL_TIMED, run_ttl, IN_SECONDS},
     {"pttl", "key", MODEL_ANY_TYPE, MODEL_TIMED, run_ttl, IN_MS},
     {"expiretime", "key", MODEL_ANY_TYPE, MODEL_TIMED, run_ttl, IN_SECONDS | SINCE_EPOCH},
