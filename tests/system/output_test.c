@@ -76,8 +76,9 @@ Test(output, a_killed_cluster_leaves_no_data_or_keys_and_frees_its_folder)
 {
     static const char *const signals[] = {"HUP", "KILL"};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        shell_expecting(0, "rm -f running; lapse up --tls --replicas 0 --out out -- "
-                           "sh -c 'touch running; exec sleep 600' >log 2>&1 & echo $! >id");
+        shell_expecting(
+            0, "rm -f running; env --default-signal=HUP lapse up --tls --replicas 0 --out out -- "
+               "sh -c 'touch running; exec sleep 600' >log 2>&1 & echo $! >id");
         shell_await("test -e running");
         shell_expecting(0, "ls lapse-nodes-*/*.key");
         assert_contains(shell_expecting(2, "lapse run demo --sim --out out"), "out is in use");
