@@ -82,6 +82,22 @@ static void report(const struct waiter *waiter, int key, int64_t end, const stru
         phrase_bytes(checking, pop->calls->args[0]), phrase_key(checking, key), complaint);
 }
 
+static bool is_handing_over(const struct waiter *waiter, const struct tenure *tenure, int64_t time)
+{
+    const struct checking *checking = waiter->checking;
+    if (!stalls_touch(&checking->stalls, tenure->node, STALL_FAILOVER,
+                      (struct range){tenure->from, tenure->from})) {
+        return false;
+    }
+    ARRAY_EACH(link, &checking->history->links) {
+        if (link->replica == tenure->node && link->start >= tenure->from &&
+            link_time_acknowledged(link, 0) < time) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* It was still waiting at some moment of the stretch. Returns whether that is wrong. */
 static bool judge_waiting(struct waiter *waiter, struct range during)
 {
@@ -92,7 +108,9 @@ static bool judge_waiting(struct waiter *waiter, struct range during)
         return false;
     }
     if (!tenure_is_primary(&facts->tenures.items[tenure])) {
-        bool is_wrong = !facts->nodes[pop->node].is_writable;
+        /* A FAILOVER tells it only once the replica has taken over. */
+        bool is_wrong = !facts->nodes[pop->node].is_writable &&
+                        !is_handing_over(waiter, &facts->tenures.items[tenure], during.low);
         if (is_wrong) {
             report(waiter, pop->keys[0], during.high, NULL,
                    "and did not tell it that it had become a replica");

@@ -94,9 +94,22 @@ static size_t by_change_of_primary(const struct facts *facts, const struct lease
     return NO_EVENT;
 }
 
+/* A lease that a writable replica grants is its own, and the primary's stream can delete it. */
+static size_t by_writable_replica(const struct facts *facts, const struct lease *lease,
+                                  const struct unit *second)
+{
+    (void)second;
+    const struct unit *grant = lease->grant;
+    int index = tenures_latest(&facts->tenures, grant->node, grant->end);
+    bool is_local = index != NO_TENURE && facts->nodes[grant->node].is_writable &&
+                    !tenure_is_primary(&facts->tenures.items[index]);
+    return is_local ? facts->tenures.items[index].cause : NO_EVENT;
+}
+
 static size_t (*const causes[])(const struct facts *, const struct lease *, const struct unit *) = {
     by_clock,
     by_change_of_primary,
+    by_writable_replica,
 };
 
 static const char *phrase_holder(struct checking *checking, const struct lease *lease,

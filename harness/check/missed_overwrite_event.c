@@ -33,12 +33,23 @@ static bool has_left_its_value(struct overwrite *self, const struct unit *write)
     return has;
 }
 
+/* RESTORE replaces a dead key without a word, and a script may call it. */
+static bool may_restore(const struct unit *write)
+{
+    bool may = write->is_script;
+    for (size_t i = 0; i < write->call_count; i++) {
+        may |= slice_is_among(write->calls[i].args[0], "restore restore-asking");
+    }
+    return may;
+}
+
 /* A hash can also go with its last field, which is no expiry of the key. */
 static bool expires_between(struct overwrite *self)
 {
     const struct unit *first = self->first;
     const struct unit *second = self->second;
-    if (!has_left_its_value(self, second) || !has_left_its_value(self, first)) {
+    if (may_restore(second) || !has_left_its_value(self, second) ||
+        !has_left_its_value(self, first)) {
         return false;
     }
     ARRAY_EACH(holding, &self->holdings) {

@@ -96,6 +96,11 @@ struct key *key_in(struct execution *run, int db, struct slice name)
     if (key_exists(key) && !key->is_settled && deadline_is_due(run, &key_value(key)->deadline)) {
         key_narrow(key, NULL);
     }
+    /* A field that was found expired, but not reaped, is back while the clock is behind. */
+    if (run->attempt->request->is_clock_behind && model_value_may_hide_fields(key_value(key))) {
+        key_narrow(key, value_opaque(run, MODEL_HASH, false, key_value(key)->deadline));
+        settle_absence(run, key, true);
+    }
     key->is_settled = true;
     if (key_exists(key) && key_value(key)->type == MODEL_HASH && !key_is_opaque(key)) {
         field_drop_due(run, key);

@@ -59,6 +59,7 @@ struct model_request {
      * due fields, which then has none and also stands for no key. They may take an equal deadline
      * for a later or a sooner one, round a TTL either way, and need not count a second delivery. */
     bool is_strict;
+    bool is_clock_behind; /* it has stepped back, and is below an earlier reading */
     /* The node may turn writes away, which a script can catch and keep to itself. */
     bool may_refuse_writes;
 };

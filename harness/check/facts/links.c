@@ -20,13 +20,20 @@ static bool reaches(const struct history_link *earlier, const struct history_lin
            link_delivered_by(earlier, link->start) >= link->offset;
 }
 
+/* The keys of a `fill` are not recorded, so a stream can go further than its commands show. */
+static bool may_lead_to(const struct history_link *earlier, const struct history_link *link)
+{
+    return reaches(earlier, link) ||
+           (earlier->offset <= link->offset && strcmp(earlier->id, link->id) == 0);
+}
+
 /* The replica's last link before this one, if its stream holds the offset that this one resumes. */
 static int find_previous(const struct facts *facts, const struct history_link *link)
 {
     const struct history_link *latest = NULL;
     ARRAY_EACH(other, &facts->history->links) {
         if (other->replica == link->replica && other->start < link->start &&
-            (other->acks.count > 0 || reaches(other, link)) &&
+            (other->acks.count > 0 || may_lead_to(other, link)) &&
             (latest == NULL || other->start >= latest->start)) {
             latest = other;
         }

@@ -173,6 +173,13 @@ static bool may_refuse_writes(const struct facts *facts, const struct unit *unit
             !tenure_is_primary(&facts->tenures.items[unit->tenure]));
 }
 
+static bool is_clock_behind(const struct facts *facts, const struct unit *unit)
+{
+    const struct clock *clock = &facts->nodes[unit->node].clock;
+    return clock->steps_back && unit->is_certain &&
+           clock_range(clock, 0, unit->end).high > unit->wall.high;
+}
+
 enum model_status attempt_run(struct attempt *attempt, const struct holding *holdings,
                               model_outcome_visitor *visit, void *context)
 {
@@ -194,6 +201,7 @@ enum model_status attempt_run(struct attempt *attempt, const struct holding *hol
         .is_replicated = unit->link != NO_LINK,
         .ignores_ttl_replies = attempt->ignores_ttl_replies,
         .is_strict = facts->nodes[unit->node].is_lapse_server,
+        .is_clock_behind = is_clock_behind(facts, unit),
         .may_refuse_writes = unit->is_script && may_refuse_writes(facts, unit),
         .has_no_epoch = facts->history->epoch_us == 0,
     };

@@ -26,6 +26,19 @@ Test(blocked_client, it_is_told_of_a_demotion)
                  WAITING EVENT(follow, a, 50, ",'peer':'b'") CLOSED(3, a, 600));
 }
 
+#define HANDING_OVER                                                                               \
+    EVENT(start, a, 1, "")                                                                         \
+    BLPOP(0.1, 111, "null") OP(1, a, "'FAILOVER'", 40, "'OK'") EVENT(follow, a, 50, ",'peer':'b'")
+#define TAKEN_OVER(time)                                                                           \
+    "{'event':'sync','primary':'b','replica':'a','full':false,'id':" ID                            \
+    ",'offset':0,'start':" #time "000}\n" ACK(time, 0)
+
+Test(blocked_client, it_may_time_out_until_a_failover_has_handed_over)
+{
+    assert_check(check, VERDICT_PASS, NULL, HANDING_OVER TAKEN_OVER(120));
+    assert_check(check, VERDICT_VIOLATION, "had become a replica", HANDING_OVER TAKEN_OVER(60));
+}
+
 Test(blocked_client, it_times_out_neither_early_nor_late)
 {
     assert_check(check, VERDICT_VIOLATION, "before its timeout", BLPOP(0.1, 100, "null"));

@@ -122,3 +122,9 @@ Test(local_keys, are_still_reaped_under_another_primary_unless_the_replica_was_o
     assert_check(CHECK_UNREAPED, VERDICT_VIOLATION, "b counted 1", MOVED_ON(""));
     assert_verdict(VERDICT_PASS, MOVED_ON(EVENT(promote, b, 25, "")));
 }
+
+Test(local_keys, a_lease_on_a_writable_replica_can_be_deleted_by_its_primary)
+{
+    assert_check(CHECK_DOUBLE_LOCK, VERDICT_ANOMALY, "both held",
+                 WRITABLE LOCK(1, b, 10) STREAM("'DEL','k'", 20, 20) ACK(21, 20) LOCK(2, b, 30));
+}

@@ -119,4 +119,8 @@ Test(missed_event, a_key_that_is_replaced_after_its_deadline_has_expired_whateve
     assert_check(check, VERDICT_PASS, NULL, OVERWRITTEN(112, HEARD(111)));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  OVERWRITTEN(112, OP(2, a, "'FLUSHALL'", 50, "'OK'")));
+    assert_check(
+        check, VERDICT_NOT_EXERCISED, NULL,
+        OVERWRITTEN(
+            113, OP(1, a, "'RESTORE','k','0','\\u0000\\u0001w0123456789','REPLACE'", 112, "'OK'")));
 }

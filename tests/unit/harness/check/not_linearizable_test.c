@@ -24,3 +24,15 @@ Test(not_linearizable, a_restored_hash_of_dead_fields_may_keep_its_deadline)
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
                  RESTORED_DEAD_FIELD("lapse-server 0.1.0"));
 }
+
+#define HIDDEN_FIELD_READ(offset)                                                                  \
+    OP(1, a, "'HSET','k','f','1','g','2'", 5, "2")                                                 \
+    OP(1, a, "'HPEXPIRE','k','2','FIELDS','1','f'", 6, "[1]")                                      \
+    OP(1, a, "'HGET','k','f'", 16, "null")                                                         \
+    EVENT(clock, a, 20, ",'offset_us':" #offset) OP(1, a, "'HGET','k','f'", 30, "'1'")
+
+Test(not_linearizable, a_field_that_was_only_hidden_is_back_when_the_clock_steps_back)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, HIDDEN_FIELD_READ(-1000000));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL, HIDDEN_FIELD_READ(1000000));
+}

@@ -102,6 +102,15 @@ Test(replicas, resume_a_link_that_they_never_acknowledged)
                  RESUMED_UNACKNOWLEDGED GET(b, 60, "'1'"));
 }
 
+Test(replicas, do_not_resume_an_older_history_when_the_last_stream_was_recorded_in_part)
+{
+    assert_check(CHECK_STALE_READ, VERDICT_PASS, NULL,
+                 LINKED SET(a, 10, 1) STREAM("'SET','k','1'", 27, 11) SET(a, 20, 2)
+                     STREAM("'SET','k','2'", 54, 21) SYNC(true, 0, 30) SET(a, 40, 3)
+                         STREAM("'SET','k','3'", 27, 41) SYNC(false, 50, 50) ACK(51, 50)
+                             GET(b, 60, "'3'"));
+}
+
 #define UNACKNOWLEDGED                                                                             \
     PAIR SYNC(true, 0, 3) SET(a, 10, 1) STREAM("'SET','k','1'", 27, 11)                            \
         EVENT(caught_up, b, 30, ",'offset':27") GET(b, 40, "null")
