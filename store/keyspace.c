@@ -18,13 +18,10 @@ static uint64_t hash_of(const struct access *access, struct slice key)
 static void update_local(const struct access *access, struct slice key, bool has_new_deadline)
 {
     struct database *database = access_database(access);
-    const struct entry *note = local_keys_find(&database->local, key);
     const struct entry *entry = table_find(&database->keys, key);
     struct wall_time due = entry == NULL ? NO_NEXT_DEADLINE : entry_next_deadline(entry);
-    bool is_local = note != NULL;
-    if (has_new_deadline && (note == NULL || note->deadline.ms != due.ms)) {
-        is_local = access->policy->writes_local;
-    }
+    bool is_local = has_new_deadline ? access->policy->writes_local
+                                     : local_keys_find(&database->local, key) != NULL;
     local_keys_note(&database->local, key, is_local ? due : NO_NEXT_DEADLINE);
 }
 
@@ -159,7 +156,7 @@ static uint32_t usage_after_put(const struct access *access, struct entry *const
                        : usage_touch(access->usage, (*old)->usage, access->now);
 }
 
-void keyspace_put(const struct access *access, struct entry *entry)
+static void put(const struct access *access, struct entry *entry, bool has_new_deadline)
 {
     /* Writing over a hidden key would be an expiry decision that nobody hears of. */
     REQUIRE(policy_allows_writes(access->policy));
@@ -179,7 +176,19 @@ void keyspace_put(const struct access *access, struct entry *entry)
         struct entry *old = database_replace(access_database(access), slot, entry);
         access->observer->dispose(access, old, REMOVAL_SIDE_EFFECT);
     }
-    announce(access, key, true);
+    announce(access, key, has_new_deadline);
+}
+
+void keyspace_put(const struct access *access, struct entry *entry)
+{
+    put(access, entry, true);
+}
+
+void keyspace_put_keeping_deadline(const struct access *access, struct entry *entry,
+                                   const struct entry *old)
+{
+    entry_set_deadline(entry, old->deadline);
+    put(access, entry, false);
 }
 
 void keyspace_take(const struct access *access, struct entry *entry)

@@ -99,6 +99,9 @@ void keyspace_prepare_hash(const struct access *access, struct entry *hash);
 
 /* Stores a new entry, with whatever deadline it has, in place of any other under its key. */
 void keyspace_put(const struct access *access, struct entry *entry);
+/* In place of `old`, which has a deadline. That deadline stays with whoever set it. */
+void keyspace_put_keeping_deadline(const struct access *access, struct entry *entry,
+                                   const struct entry *old);
 void keyspace_delete(const struct access *access, struct entry *entry, enum removal_cause cause);
 /* Removes the entry and gives it to the caller. */
 void keyspace_take(const struct access *access, struct entry *entry);

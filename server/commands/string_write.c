@@ -95,10 +95,14 @@ static void store(struct call *call, struct slice key, struct slice value,
         return;
     }
     struct entry *entry = entry_new_string(key, value);
-    if (sets_deadline || (old != NULL && entry_has_deadline(old))) {
-        entry_set_deadline(entry, sets_deadline ? how->deadline : old->deadline);
+    if (sets_deadline) {
+        entry_set_deadline(entry, how->deadline);
     }
-    keyspace_put(call->access, entry);
+    if (!sets_deadline && old != NULL && entry_has_deadline(old)) {
+        keyspace_put_keeping_deadline(call->access, entry, old);
+    } else {
+        keyspace_put(call->access, entry);
+    }
 
     char text[NUMBER_TEXT_SIZE];
     if (effect_is_wanted(call) && entry_has_deadline(entry)) {

@@ -72,6 +72,14 @@ Test(writable_replica, gives_a_key_back_when_the_primary_sets_its_deadline)
     expect(on(B), "GET k", "theirs");
 }
 
+Test(writable_replica, gives_a_key_back_also_when_both_set_the_same_deadline)
+{
+    expect(on(B), "SET k mine PXAT 4102444800000", "OK");
+    expect_info(B, "slave_expires_tracked_keys", "1");
+    on_primary("SET k theirs PXAT 4102444800000");
+    expect_info(B, "slave_expires_tracked_keys", "0");
+}
+
 Test(writable_replica, remembers_its_own_keys_through_a_restart_but_not_a_promotion)
 {
     expect(on(B), "SET soon v EX 30", "OK");
