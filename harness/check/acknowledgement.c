@@ -23,6 +23,12 @@ static bool may_have_told(const struct history *history, const struct history_li
            link_acknowledged_by(link, time + 1) > offset;
 }
 
+/* Offsets cannot show this: they stand still on a primary that has no backlog. */
+static bool is_in_snapshot(const struct history_link *link, const struct unit *write)
+{
+    return link->full && link->start >= write->start;
+}
+
 static int64_t count_possible_holders(const struct checking *checking, const struct unit *write,
                                       const struct history_operation *wait)
 {
@@ -32,11 +38,11 @@ static int64_t count_possible_holders(const struct checking *checking, const str
                                        &checking->facts.tenures.items[write->tenure], write->start);
     int64_t holders = 0;
     ARRAY_EACH(link, &checking->history->links) {
-        holders += link->primary == write->node && link->start <= time &&
-                   link->closed >= write->start &&
-                   (!needs_aof ||
-                    may_append(checking, link->replica, (struct range){write->start, time})) &&
-                   may_have_told(checking->history, link, before, time);
+        holders +=
+            link->primary == write->node && link->start <= time && link->closed >= write->start &&
+            (!needs_aof ||
+             may_append(checking, link->replica, (struct range){write->start, time})) &&
+            (is_in_snapshot(link, write) || may_have_told(checking->history, link, before, time));
     }
     return holders;
 }

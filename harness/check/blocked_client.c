@@ -46,6 +46,13 @@ static bool read_timeout(const struct model_call *call, int64_t *timeout_us)
     return true;
 }
 
+/* A pop that timed out took nothing, so what it left is what it found. */
+static bool is_after_taking(const struct holding *holding, const struct unit *pop)
+{
+    const struct resp_value *reply = pop->calls->reply;
+    return holding_writer(holding) == pop && (reply == NULL || reply->type != RESP_NULL);
+}
+
 static bool is_surely_filled(struct waiter *waiter, int tenure, int key, struct range during)
 {
     const struct facts *facts = &waiter->checking->facts;
@@ -55,7 +62,7 @@ static bool is_surely_filled(struct waiter *waiter, int tenure, int key, struct 
     holdings_of_tenure(waiter->checking, tenure, key, during, &waiter->holdings);
     ARRAY_EACH(holding, &waiter->holdings) {
         const struct model_value *value = holding->value;
-        if (holding_writer(holding) != waiter->pop &&
+        if (!is_after_taking(holding, waiter->pop) &&
             (model_value_may_be_absent(value) || value->type != waiter->pop->calls->command->type ||
              value->deadline.ms.low <= clock_ms ||
              facts_may_have_evicted(facts, node, value, holding_since(holding), during.high))) {

@@ -102,3 +102,14 @@ Test(lost_write, wait_counts_a_replica_that_resumes_by_the_offset_that_it_names)
     assert_check(CHECK_LOST_WRITE, VERDICT_VIOLATION, "only 0 can have", RESUMED(0) COUNTED(21));
     assert_check(CHECK_LOST_WRITE, VERDICT_PASS, NULL, RESUMED(0) COUNTED(19));
 }
+
+#define SYNCED_AT(time)                                                                            \
+    PAIR SET(a, 10, v) "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID          \
+                       ",'offset':0,'start':" #time "000}\n" ACK(21, 0)                            \
+                           OP(1, a, "'WAIT','1','0'", 22, "1")
+
+Test(lost_write, a_later_snapshot_holds_a_write_that_moved_no_offset)
+{
+    assert_check(check, VERDICT_PASS, NULL, SYNCED_AT(20));
+    assert_check(check, VERDICT_VIOLATION, "WAIT on a counted 1", SYNCED_AT(9));
+}
