@@ -165,7 +165,11 @@ static void put(const struct access *access, struct entry *entry, bool has_new_d
     struct entry **slot = find_slot(access, key, hash);
     entry->usage = usage_after_put(access, slot) & USAGE_MASK;
     if (slot == NULL && access->policy->writes_local) {
-        slot = table_find_slot(&access_database(access)->keys, key, hash);
+        /* Without a deletion, the AOF would replay this write on the hidden value. */
+        struct entry *hidden = table_find(&access_database(access)->keys, key);
+        if (hidden != NULL) {
+            reap(access, hidden, hash);
+        }
     }
     if (slot == NULL) {
         database_add(access_database(access), entry, hash);

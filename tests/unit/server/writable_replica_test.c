@@ -60,6 +60,17 @@ Test(writable_replica, starts_afresh_when_it_writes_over_what_it_hides)
     expect(on(B), "HLEN h", "2");
 }
 
+Test(writable_replica, replays_a_write_over_what_it_hides_as_it_ran)
+{
+    expect(on(B), "CONFIG SET appendonly yes appendfsync always", "OK");
+    rig_pass(2 * SECOND);
+    on_primary("RPUSH list theirs");
+    on_primary("EXPIRE list 600");
+    expect(on(B), "RPUSH list mine", "1");
+    expect(on(B), "DEBUG LOADAOF", "OK");
+    expect(on(B), "LRANGE list 0 -1", "[mine]");
+}
+
 Test(writable_replica, gives_a_key_back_when_the_primary_sets_its_deadline)
 {
     expect(on(B), "SET k mine EX 1", "OK");
