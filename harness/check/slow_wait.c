@@ -32,6 +32,25 @@ static int64_t count_answers(const struct checking *checking, int node, struct r
     return count;
 }
 
+/* A full sync replaces the stream that the connection's earlier writes are in, so no replica will
+ * acknowledge them. */
+static bool outlived_its_stream(const struct history *history, const struct history_operation *wait)
+{
+    int64_t synced = INT64_MIN;
+    ARRAY_EACH(link, &history->links) {
+        if (link->replica == wait->node && link->full && link->start < wait->start) {
+            synced = MAX(synced, link->start);
+        }
+    }
+    ARRAY_EACH(earlier, &history->operations) {
+        if (earlier->client == wait->client && earlier->node == wait->node &&
+            earlier->connection == wait->connection && earlier->start < synced) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void judge_wait(struct checking *checking, size_t index)
 {
     const struct history_operation *wait = &checking->history->operations.items[index];
@@ -42,7 +61,8 @@ static void judge_wait(struct checking *checking, size_t index)
     }
     struct range during = {sessions_time_read(&checking->facts, index), wait->end};
     if (count_answers(checking, wait->node, during, by) < wanted ||
-        stalls_touch(&checking->stalls, wait->node, STALL_WRITES | STALL_CLIENTS, during)) {
+        stalls_touch(&checking->stalls, wait->node, STALL_WRITES | STALL_CLIENTS, during) ||
+        outlived_its_stream(checking->history, wait)) {
         return;
     }
     struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, wait->node);

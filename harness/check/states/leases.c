@@ -225,6 +225,17 @@ static void note_rival(struct finder *finder, const struct unit *grant)
     }
 }
 
+/* Its reply fits a lease that was held, and it changed that, so it did not create the key. */
+static bool renews_held(const struct finder *finder, const struct unit *write)
+{
+    ARRAY_EACH(index, &finder->held) {
+        if (finder->leases.items[*index].renewal == write) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void follow_leases(struct finder *finder)
 {
     const struct facts *facts = &finder->checking->facts;
@@ -234,9 +245,14 @@ static void follow_leases(struct finder *finder)
         struct unit *write = *each;
         apply_to_held(finder, write);
         if (next < finder->leases.count && finder->leases.items[next].grant == write) {
-            note_rival(finder, write);
-            finder->leases.items[next].until = end_of(facts, &finder->leases.items[next]);
-            ARRAY_PUSH(&finder->held, next++);
+            struct lease *lease = &finder->leases.items[next];
+            lease->until = write->start;
+            if (!renews_held(finder, write)) {
+                note_rival(finder, write);
+                lease->until = end_of(facts, lease);
+                ARRAY_PUSH(&finder->held, next);
+            }
+            next++;
         }
         apply_open(finder, write);
         ARRAY_PUSH(&finder->open, write);

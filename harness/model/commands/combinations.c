@@ -1,4 +1,5 @@
 /* Unions, intersections and differences of sets and sorted sets. */
+#include <float.h>
 #include <math.h>
 
 #include "harness/model/commands/groups.h"
@@ -83,13 +84,22 @@ static struct combination take_combination(struct execution *run)
     return combination;
 }
 
+/* The largest power of two that divides a finite number. */
+static double lowest_bit(double number)
+{
+    int exponent;
+    uint64_t digits = (uint64_t)ldexp(frexp(fabs(number), &exponent), DBL_MANT_DIG);
+    return digits == 0 ? HUGE_VAL : ldexp((double)(digits & -digits), exponent - DBL_MANT_DIG);
+}
+
 /* Servers add from the smallest source to the largest, and treat what is not a number each in their
  * own way. Where either matters, the sum cannot be known. */
 static double score_of(struct execution *run, const struct combination *combination,
                        struct slice name)
 {
     double total = 0;
-    long double exact = 0;
+    double magnitude = 0;
+    double precision = HUGE_VAL;
     size_t terms = 0;
     bool has_minus = false;
     for (size_t i = 0; i < combination->count; i++) {
@@ -101,14 +111,18 @@ static double score_of(struct execution *run, const struct combination *combinat
         bool counts_as_one = !source->has_scores || combination->aggregate == AGGREGATE_COUNT;
         double term = source->weight * (counts_as_one ? 1 : member->score);
         bool is_sum = combination->aggregate & (AGGREGATE_SUM | AGGREGATE_COUNT);
-        exact += term;
+        if (isfinite(term)) {
+            magnitude += fabs(term);
+            precision = fmin(precision, lowest_bit(term));
+        }
+        bool may_round = magnitude >= ldexp(precision, DBL_MANT_DIG);
         has_minus |= signbit(source->weight) || signbit(term);
         if (terms++ == 0 || is_sum) {
             total = terms > 1 ? total + term : term;
         } else {
             total = combination->aggregate == AGGREGATE_MIN ? fmin(total, term) : fmax(total, term);
         }
-        if (isnan(term) || isnan(total) || (is_sum && terms > 2 && exact != total)) {
+        if (isnan(term) || isnan(total) || (is_sum && terms > 2 && may_round)) {
             stop_opaque(run);
         }
     }

@@ -2,6 +2,7 @@
 #include "harness/model/commands/removals.h"
 
 #define ERROR_SMALL_ID "ERR The ID specified in XADD is equal or smaller than the top item"
+#define ERROR_STATED_ID "ERR syntax error, IDMP and IDMPAUTO need an ID of *"
 
 static struct entry_id id_at_ms(struct entry_id last, uint64_t ms)
 {
@@ -60,6 +61,9 @@ static struct answer run_xadd(struct execution *run)
     } while (take_trim_option(run, &trim));
     struct slice stated = take_arg(run);
     struct args fields = take_rest(run, 2);
+    if (may_repeat && !slice_is(stated, "*")) {
+        stop_with_error(run, ERROR_STATED_ID);
+    }
     struct key *key = key_typed(run, name);
     if (!key_exists(key) && needs_key) {
         return answer_nil();

@@ -24,3 +24,11 @@ Test(slow_wait, a_fault_may_keep_the_acknowledgement_from_the_primary)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  ANSWERED(30) EVENT(pause, a, 25, "") WAIT(1, 1020));
 }
+
+Test(slow_wait, no_replica_acknowledges_a_write_that_a_full_sync_has_replaced)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 OP(1, a, "'SET','old','v'", 1,
+                    "'OK'") "{'event':'sync','primary':'b','replica':'a','full':true,'id':" ID
+                            ",'offset':0,'start':2500}\n" ANSWERED(30) WAIT(1, 1020));
+}

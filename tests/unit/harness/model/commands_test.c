@@ -54,6 +54,21 @@ Test(model_commands, a_ttl_is_moved_kept_or_cleared)
     expect_plays(plays, COUNT_OF(plays));
 }
 
+Test(model_commands, a_sum_is_known_only_if_no_order_of_its_terms_rounds)
+{
+    static const struct play exact = {
+        "ZADD a 0.5 m; ZADD b -2 m; ZADD c 4 m; ZUNIONSTORE t 3 a b c; ZSCORE t m", "2.5", "2"};
+    expect_plays(&exact, 1);
+    cr_expect_neq(play("ZADD a 1e17 m; ZADD b -1e17 m; ZADD c 1 m; ZUNIONSTORE t 3 a b c; "
+                       "ZSCORE t m -> 0"),
+                  RIG_IMPOSSIBLE);
+}
+
+Test(model_commands, an_idempotent_xadd_cannot_state_its_id)
+{
+    cr_expect_eq(play("XADD x IDMPAUTO p 1-1 f v -> 1-1"), RIG_IMPOSSIBLE);
+}
+
 Test(model_commands, chance_may_pick_only_what_is_there)
 {
     static const struct play plays[] = {
