@@ -93,7 +93,7 @@ static bool is_handing_over(const struct waiter *waiter, const struct tenure *te
 {
     const struct checking *checking = waiter->checking;
     if (!stalls_touch(&checking->stalls, tenure->node, STALL_FAILOVER,
-                      (struct range){tenure->from, tenure->from})) {
+                      (struct range){tenure->from, time})) {
         return false;
     }
     ARRAY_EACH(link, &checking->history->links) {

@@ -73,6 +73,26 @@ static void read_option(struct tap *tap, struct slice name, struct slice value)
     }
 }
 
+static void open_link(struct tap *tap, bool is_full)
+{
+    close_link(tap);
+    tap->link.primary = (int)tap->primary;
+    tap->link.replica = (int)tap->replica;
+    tap->link.full = is_full;
+    tap->link.start = stage_time_us(tap->stage);
+    tap->link_index = history_add_link(tap->stage->history, &tap->link);
+    tap->has_link = true;
+}
+
+/* A replica whose PSYNC is refused may fall back on SYNC, whose stream has no ID and no offset. */
+static void begin_unrecorded_link(struct tap *tap)
+{
+    tap->link = (struct history_link){0};
+    open_link(tap, true);
+    tap->stage->history->links.items[tap->link_index].unrecorded_from = tap->link.start;
+    enter(tap, TAP_OFF);
+}
+
 static void read_request(struct tap *tap, const struct request *request)
 {
     const struct slice *args = request->args;
@@ -81,6 +101,9 @@ static void read_request(struct tap *tap, const struct request *request)
         parse_int64(args[2], &next_offset)) {
         set_id(tap, args[1]);
         tap->link.offset = MAX(next_offset, 0) - 1;
+    } else if (slice_is(args[0], "sync") && tap->state == TAP_HANDSHAKE && tap->records &&
+               tap->replica != NODE_NONE) {
+        begin_unrecorded_link(tap);
     }
     for (size_t i = 1; i + 1 < request->count && slice_is(args[0], "replconf"); i += 2) {
         read_option(tap, args[i], args[i + 1]);
@@ -113,17 +136,6 @@ static bool take_line(struct tap *tap, struct slice *line)
     *line = slice_trim(slice_head(unread, length));
     frames_skip(&tap->replies, length);
     return true;
-}
-
-static void open_link(struct tap *tap, bool is_full)
-{
-    close_link(tap);
-    tap->link.primary = (int)tap->primary;
-    tap->link.replica = (int)tap->replica;
-    tap->link.full = is_full;
-    tap->link.start = stage_time_us(tap->stage);
-    tap->link_index = history_add_link(tap->stage->history, &tap->link);
-    tap->has_link = true;
 }
 
 static void begin_full_sync(struct tap *tap, struct slice id, struct slice offset)

@@ -36,7 +36,7 @@ static void read_event(struct stalls *stalls, const struct history_event *event)
     }
 }
 
-/* Redis times a pause and a FAILOVER on its wall clock. */
+/* Redis times a pause and a FAILOVER on its wall clock, and may see the end only a tick later. */
 static int64_t end_of_timer(const struct facts *facts, const struct history_operation *operation,
                             struct slice milliseconds)
 {
@@ -46,7 +46,8 @@ static int64_t end_of_timer(const struct facts *facts, const struct history_oper
         return TIME_NEVER;
     }
     int64_t end = operation->end + MAX(length, 0) * 1000;
-    return clock_is_steady(&facts->nodes[operation->node].clock, operation->start, end)
+    return clock_is_steady(&facts->nodes[operation->node].clock, operation->start,
+                           end + LONGEST_TICK_US)
                ? end
                : end + facts->skew_us;
 }

@@ -24,11 +24,15 @@ bool take_trim_option(struct execution *run, struct trim *trim)
         return true;
     }
     if (take_word(run, "limit")) {
+        trim->has_limit = true;
         take_at_least(run, 0);
         return true;
     }
     trim->is_by_id |= take_word(run, "minid");
     if (trim->is_stated || (!trim->is_by_id && !take_word(run, "maxlen"))) {
+        if (trim->has_limit && !trim->is_loose && !run->attempt->request->is_replicated) {
+            stop_rejected(run, "ERR syntax error, LIMIT needs ~");
+        }
         return false;
     }
     trim->is_stated = true;

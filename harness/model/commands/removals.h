@@ -10,6 +10,7 @@ struct trim {
     bool is_stated;
     bool is_by_id;
     bool is_loose;
+    bool has_limit;
     size_t length;
     struct entry_id id;
     unsigned policy;

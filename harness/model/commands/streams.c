@@ -61,8 +61,8 @@ static struct answer run_xadd(struct execution *run)
     } while (take_trim_option(run, &trim));
     struct slice stated = take_arg(run);
     struct args fields = take_rest(run, 2);
-    if (may_repeat && !slice_is(stated, "*")) {
-        stop_with_error(run, ERROR_STATED_ID);
+    if (may_repeat && !slice_is(stated, "*") && !run->attempt->request->is_replicated) {
+        stop_rejected(run, ERROR_STATED_ID);
     }
     struct key *key = key_typed(run, name);
     if (!key_exists(key) && needs_key) {

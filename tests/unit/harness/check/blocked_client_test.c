@@ -37,6 +37,11 @@ Test(blocked_client, it_may_time_out_until_a_failover_has_handed_over)
 {
     assert_check(check, VERDICT_PASS, NULL, HANDING_OVER TAKEN_OVER(120));
     assert_check(check, VERDICT_VIOLATION, "had become a replica", HANDING_OVER TAKEN_OVER(60));
+    /* The look that sees the new role may have begun before the FAILOVER. */
+    assert_check(check, VERDICT_PASS, NULL,
+                 EVENT(start, a, 1, "") BLPOP(0.1, 111, "null") OP(
+                     1, a, "'FAILOVER'", 40, "'OK'") "{'event':'follow','node':'a','peer':'b','"
+                                                     "start':39000,'end':41000}\n" TAKEN_OVER(120));
 }
 
 Test(blocked_client, it_times_out_neither_early_nor_late)

@@ -102,16 +102,16 @@ Test(checks, lost_write)
     assert_check(check, VERDICT_VIOLATION, "before those bytes", STREAMED_AND(ACK(9, 50)));
 }
 
-#define JOIN(client, start, deadline)                                                              \
+#define ADD_ENTRY(client, start, deadline)                                                         \
     OP(client, a, "'MULTI'", start##0, "'OK'")                                                     \
-    OP(client, a, "'SADD','k','m" #client "'", start##1, "'QUEUED'")                               \
+    OP(client, a, "'XADD','k','" #client "-1','f','v'", start##1, "'QUEUED'")                      \
     OP(client, a, "'PEXPIREAT','k','" #deadline "','LT'", start##2, "'QUEUED'")                    \
-    OP(client, a, "'EXEC'", start##3, "[1,1]")
+    OP(client, a, "'EXEC'", start##3, "['" #client "-1',1]")
 
 Test(checks, a_write_that_fits_a_held_lease_is_no_second_grant)
 {
-    assert_check(CHECK_DOUBLE_LOCK, VERDICT_NOT_EXERCISED, NULL,
-                 JOIN(1, 1, 4102444809000) JOIN(2, 2, 4102444808000));
+    assert_check(CHECK_DOUBLE_LOCK, VERDICT_PASS, NULL,
+                 ADD_ENTRY(1, 1, 1009000) ADD_ENTRY(2, 2, 1008000) ADD_ENTRY(3, 3, 1007000));
 }
 
 Test(checks, double_lock)

@@ -40,6 +40,8 @@ Test(refusal, a_write_goes_on_when_a_pause_or_a_failover_is_over)
 {
     assert_check(check, VERDICT_VIOLATION, "long after its pause", PAUSE HELD(2421));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, PAUSE HELD(2420));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 PAUSE EVENT(clock, a, 1100, ",'offset_us':-5000000") HELD(6000));
     assert_check(check, VERDICT_VIOLATION, NULL, FAILOVER(",'TIMEOUT','1000'") HELD(2421));
     assert_check(check, VERDICT_VIOLATION, NULL,
                  FAILOVER("") OP(3, a, "'FAILOVER','ABORT'", 1020, "'OK'") HELD(2421));

@@ -64,9 +64,13 @@ Test(model_commands, a_sum_is_known_only_if_no_order_of_its_terms_rounds)
                   RIG_IMPOSSIBLE);
 }
 
-Test(model_commands, an_idempotent_xadd_cannot_state_its_id)
+Test(model_commands, xadd_rejects_options_that_do_not_go_together)
 {
-    cr_expect_eq(play("XADD x IDMPAUTO p 1-1 f v -> 1-1"), RIG_IMPOSSIBLE);
+    static const struct play plays[] = {
+        {"XADD x MAXLEN 3 LIMIT 1 1-1 f v; XLEN x", "0", "1"},
+        {"XADD x IDMPAUTO p 1-1 f v; XLEN x", "0", "1"},
+    };
+    expect_plays(plays, COUNT_OF(plays));
 }
 
 Test(model_commands, chance_may_pick_only_what_is_there)

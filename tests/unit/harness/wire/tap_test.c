@@ -67,6 +67,18 @@ Test(tap, a_snapshot_between_markers_is_skipped)
     assert_one_set_after(5, true);
 }
 
+Test(tap, a_replica_that_falls_back_on_sync_has_a_link_that_is_not_recorded)
+{
+    replica_says(&tap, "PSYNC " ID " 51");
+    primary_says(&tap, "-MASTERDOWN no link\r\n");
+    replica_says(&tap, "SYNC");
+    primary_says(&tap, "$0\r\n" SET);
+    cr_assert_eq(history.links.count, 1);
+    const struct history_link *link = history.links.items;
+    cr_assert(link->full && link->unrecorded_from == link->start);
+    cr_assert_eq(link->commands.count, 0);
+}
+
 Test(tap, a_partial_sync_starts_before_the_byte_that_was_asked_for)
 {
     replica_says(&tap, "PSYNC " ID " 51");
