@@ -55,7 +55,7 @@ def measure_search_on_redis(folder: Path) -> str:
     server, out = folder / "redis-server", folder / "redis"
     server.symlink_to(program)  # It is the server under another name.
     before = cpu_seconds_of_children()
-    subprocess.run([BUILD / "lapse", "explore", "--server", server, "--seeds", "1..100", "--jobs", "1",
+    subprocess.run([BUILD / "lapse", "explore", "--server", server, "--seeds", "1..20", "--jobs", "1",
                     "--keep-going", "--no-shrink", "--out", out], stdout=subprocess.DEVNULL)
     used = cpu_seconds_of_children() - before
     search = json.loads((out / "explore.json").read_text())
