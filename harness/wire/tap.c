@@ -101,8 +101,8 @@ static void read_request(struct tap *tap, const struct request *request)
         parse_int64(args[2], &next_offset)) {
         set_id(tap, args[1]);
         tap->link.offset = MAX(next_offset, 0) - 1;
-    } else if (slice_is(args[0], "sync") && tap->state == TAP_HANDSHAKE && tap->records &&
-               tap->replica != NODE_NONE) {
+    } else if (request->count == 1 && slice_is(args[0], "sync") && tap->state == TAP_HANDSHAKE &&
+               tap->records && tap->replica != NODE_NONE) {
         begin_unrecorded_link(tap);
     }
     for (size_t i = 1; i + 1 < request->count && slice_is(args[0], "replconf"); i += 2) {

@@ -71,6 +71,7 @@ Test(tap, a_replica_that_falls_back_on_sync_has_a_link_that_is_not_recorded)
 {
     replica_says(&tap, "PSYNC " ID " 51");
     primary_says(&tap, "-MASTERDOWN no link\r\n");
+    tap_from_replica(&tap, SLICE("\n"));
     replica_says(&tap, "SYNC");
     primary_says(&tap, "$0\r\n" SET);
     cr_assert_eq(history.links.count, 1);
