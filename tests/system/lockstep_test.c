@@ -189,6 +189,11 @@ Test(lockstep, a_thread_wakes_the_loop_of_its_server)
     shell_expecting(0, "lapse run sync-fails-once --sim --server lapse-server");
 }
 
+Test(lockstep, a_server_may_discard_what_it_has_not_read)
+{
+    shell_expecting(0, "lapse run paused-replica-promoted --sim --server lapse-server");
+}
+
 Test(lockstep, a_crash_is_a_finding_with_the_log)
 {
     const char *output =

@@ -236,7 +236,10 @@ ssize_t socket_read(int number, void *bytes, size_t size, int flags)
     if (count == 0 && handle->failure != 0 && !handle->is_finished) {
         return fail_with(handle->failure);
     }
-    memcpy(bytes, shared->bytes[index].input + handle->input.start, count);
+    /* On TCP, MSG_TRUNC discards the bytes, and there may be no buffer. */
+    if ((flags & MSG_TRUNC) == 0) {
+        memcpy(bytes, shared->bytes[index].input + handle->input.start, count);
+    }
     if ((flags & MSG_PEEK) == 0) {
         queue_consume(&handle->input, count);
         shared_note_change(shared, index);
