@@ -34,17 +34,19 @@ static int64_t count_answers(const struct checking *checking, int node, struct r
 
 /* A full sync replaces the stream that the connection's earlier writes are in, so no replica will
  * acknowledge them. */
-static bool outlived_its_stream(const struct history *history, const struct history_operation *wait)
+static bool outlived_its_stream(const struct facts *facts, size_t index)
 {
+    const struct history *history = facts->history;
+    const struct history_operation *wait = &history->operations.items[index];
     int64_t synced = INT64_MIN;
     ARRAY_EACH(link, &history->links) {
         if (link->replica == wait->node && link->full && link->start < wait->start) {
             synced = MAX(synced, link->start);
         }
     }
-    ARRAY_EACH(earlier, &history->operations) {
-        if (earlier->client == wait->client && earlier->node == wait->node &&
-            earlier->connection == wait->connection && earlier->start < synced) {
+    for (size_t i = 0; i < index; i++) {
+        if (facts->places[i].session == facts->places[index].session &&
+            history->operations.items[i].start < synced) {
             return true;
         }
     }
@@ -62,7 +64,7 @@ static void judge_wait(struct checking *checking, size_t index)
     struct range during = {sessions_time_read(&checking->facts, index), wait->end};
     if (count_answers(checking, wait->node, during, by) < wanted ||
         stalls_touch(&checking->stalls, wait->node, STALL_WRITES | STALL_CLIENTS, during) ||
-        outlived_its_stream(checking->history, wait)) {
+        outlived_its_stream(&checking->facts, index)) {
         return;
     }
     struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, wait->node);

@@ -97,8 +97,8 @@ static void store(struct call *call, struct slice key, struct slice value,
     struct entry *entry = entry_new_string(key, value);
     if (sets_deadline) {
         entry_set_deadline(entry, how->deadline);
-    }
-    if (!sets_deadline && old != NULL && entry_has_deadline(old)) {
+        keyspace_put(call->access, entry);
+    } else if (old != NULL && entry_has_deadline(old)) {
         keyspace_put_keeping_deadline(call->access, entry, old);
     } else {
         keyspace_put(call->access, entry);
