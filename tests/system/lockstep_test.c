@@ -213,6 +213,15 @@ Test(lockstep, an_endless_loop_is_a_finding_with_a_stack_trace)
     assert_contains(shell_expecting(0, "cat out/a.log"), "STACK TRACE");
 }
 
+Test(lockstep, so_is_an_endless_loop_that_uses_virtual_time)
+{
+    assert_contains(run(1,
+                        SINGLE "config: {lua-time-limit: 3600000}\n"
+                               "steps: [{at: a, send: [EVAL, while true do end, 0]}]\n",
+                        ""),
+                    "a hung in an endless loop");
+}
+
 Test(lockstep, a_wrapper_script_must_end_with_exec)
 {
     const char *yaml = SINGLE "steps: [{at: a, send: PING, expect: PONG}]\n";

@@ -41,7 +41,6 @@ struct guest {
     int log;
     off_t log_collected;
     int status; /* as from waitpid */
-    bool has_hung;
     bool is_changing_disk; /* the real folder is one call ahead of the simulated disk */
 
     struct timer *alarm; /* for the next turn */

@@ -121,8 +121,8 @@ static bool keeps_another_waiting(const struct shared *shared, const struct shar
 /* SIGABRT comes first, as servers answer it with a stack trace in their log. */
 static void abort_hung(struct guest *guest, pid_t process, pid_t thread)
 {
-    tgkill(process, thread, guest->has_hung ? SIGKILL : SIGABRT);
-    guest->has_hung = true;
+    tgkill(process, thread, guest->shared->has_hung ? SIGKILL : SIGABRT);
+    guest->shared->has_hung = true;
 }
 
 static void look_at(struct guest *guest, const struct shared_thread *thread, struct stall *stall)

@@ -160,7 +160,7 @@ void guest_collect_log(struct guest *guest)
 char *guest_describe_exit(const struct guest *guest)
 {
     int child_crash = guest->shared->child_crash;
-    char *how = guest->has_hung
+    char *how = guest->shared->has_hung
                     ? text_copy("hung in an endless loop and was aborted")
                     : child_describe_exit(child_crash != 0 ? child_crash : guest->status);
     char *whole = text_format("%s%s", child_crash != 0 ? "had a child that " : "", how);

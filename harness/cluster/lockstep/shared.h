@@ -137,6 +137,7 @@ struct shared_clocks {
 struct shared {
     bool is_script; /* the program that the harness started, which may then need its environment */
     bool is_attached;
+    bool has_hung;
     /* What the server did that cannot be simulated. Any thread may say so, in its turn or not. */
     _Atomic bool is_refused;
     char refusal[128];

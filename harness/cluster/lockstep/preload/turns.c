@@ -11,9 +11,12 @@
 
 #include "harness/cluster/lockstep/preload/preload.h"
 
+#define HANGING_WORK_NS (30 * BILLION)
+
 struct shared *shared;
 int own_process;
 _Thread_local struct shared_thread *own_thread;
+static _Thread_local int64_t work_without_rest_ns;
 
 void *find_real(const char *name)
 {
@@ -127,10 +130,16 @@ static void exchange(enum request_kind kind)
     errno = code;
 }
 
+static void note_rest(void)
+{
+    work_without_rest_ns = 0;
+    note_progress();
+}
+
 int64_t ask(enum request_kind kind)
 {
     exchange(kind);
-    note_progress();
+    note_rest();
     return shared->request.result < 0 ? fail_with((int)-shared->request.result)
                                       : shared->request.result;
 }
@@ -152,7 +161,7 @@ bool await(uintptr_t awaited, int64_t deadline_ns)
         own_thread->deadline_ns = deadline_ns;
     }
     exchange(REQUEST_WAIT);
-    note_progress();
+    note_rest();
     raise_signals();
     return true;
 }
@@ -166,6 +175,12 @@ void sleep_until(int64_t deadline_ns)
 void spend(int64_t nanoseconds)
 {
     shared->clocks.spent_ns += nanoseconds;
+    work_without_rest_ns += nanoseconds;
+    if (work_without_rest_ns > HANGING_WORK_NS) {
+        note_rest(); /* the server's handler has a stack trace to write */
+        shared->has_hung = true;
+        abort();
+    }
     if (monotonic_ns() >= shared->clocks.turn_ends_ns) {
         exchange(REQUEST_WAIT);
         raise_signals();
