@@ -45,7 +45,8 @@ CHECK(UNREAPED, unreaped, "unreaped",
       "looks at what a primary stores")
 CHECK(MISSED_EVENT, missed_event, "missed-event",
       "A subscriber hears once of each key that expires or is evicted.", "events")
-PART(missed_field_event)
+PART(missed_streamed_event)
+PART(missed_message)
 PART(missed_overwrite_event)
 PART(missed_invalidation)
 CHECK(BLOCKED_CLIENT, blocked_client, "blocked-client",

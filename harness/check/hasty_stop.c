@@ -45,7 +45,9 @@ static bool has_cause_for_haste(const struct checking *checking, const struct hi
             return true;
         }
     }
-    return *facts_setting(&checking->facts, stop->node, "client-output-buffer-limit", "") != '\0';
+    const struct facts *facts = &checking->facts;
+    return *facts_setting(facts, stop->node, "client-output-buffer-limit", "") != '\0' ||
+           strcasestr(facts_setting(facts, stop->node, "shutdown-on-sigterm", ""), "now") != NULL;
 }
 
 static void judge_stop(struct checking *checking, const struct history_event *stop)

@@ -33,9 +33,9 @@ static struct finding finding_for(const struct audience *audience, int key, stru
 
 /* Against the node's own count of what it removed */
 
-static int64_t counter_of(const struct history_sample *sample, enum removal removal)
+static int64_t counter_of(const struct history_sample *sample, enum key_event event)
 {
-    return removal == REMOVAL_EXPIRED ? sample->expired_keys : sample->evicted_keys;
+    return event == KEY_EXPIRED ? sample->expired_keys : sample->evicted_keys;
 }
 
 static int64_t count_heard_by(const notice_array *heard, int64_t time)
@@ -45,12 +45,12 @@ static int64_t count_heard_by(const notice_array *heard, int64_t time)
     return (int64_t)count;
 }
 
-static bool hears_every_database(const struct audience *audience, enum removal removal)
+static bool hears_every_database(const struct audience *audience, enum key_event event)
 {
     const struct facts *facts = &audience->checking->facts;
     int covered = -1;
     ARRAY_EACH(key, &facts->keys.all) {
-        if (key->db != covered && !subscription_covers(audience->subscription, removal, key->db)) {
+        if (key->db != covered && !subscription_covers(audience->subscription, event, key->db)) {
             return false;
         }
         covered = key->db;
@@ -58,7 +58,7 @@ static bool hears_every_database(const struct audience *audience, enum removal r
     return covered >= 0 && (audience->subscription->is_pattern || facts->unrecorded.count == 0);
 }
 
-static void report_count(const struct audience *audience, enum removal removal, struct range during,
+static void report_count(const struct audience *audience, enum key_event event, struct range during,
                          int64_t removed, int64_t heard)
 {
     struct checking *checking = audience->checking;
@@ -66,7 +66,7 @@ static void report_count(const struct audience *audience, enum removal removal, 
         checking, CHECK_MISSED_EVENT, finding_for(audience, NO_KEY, during),
         "Between %s and %s, %s counted %" PRId64 " as %s, but a subscriber heard of %" PRId64,
         phrase_time(checking, during.low), phrase_time(checking, during.high),
-        phrase_node(checking, audience->began->node), removed, removal_name(removal), heard);
+        phrase_node(checking, audience->began->node), removed, key_event_name(event), heard);
 }
 
 static int64_t count_mentions(struct slice text, const char *word)
@@ -121,9 +121,9 @@ static int64_t count_unannounced(const struct audience *audience, struct range d
 }
 
 /* `base` is the last sample by which the subscriber had heard of everything. */
-static void judge_too_few(const struct audience *audience, enum removal removal)
+static void judge_too_few(const struct audience *audience, enum key_event event)
 {
-    const notice_array *heard = &audience->subscription->heard[removal];
+    const notice_array *heard = &audience->subscription->heard[event];
     int node = audience->began->node;
     int64_t patience_us = stalls_patience_us(&audience->checking->stalls);
     const struct history_sample *base = NULL;
@@ -131,25 +131,25 @@ static void judge_too_few(const struct audience *audience, enum removal removal)
     ARRAY_EACH(each, &audience->checking->facts.nodes[node].samples) {
         const struct history_sample *sample = *each;
         int64_t by = sample->end + patience_us;
-        int64_t counter = counter_of(sample, removal);
+        int64_t counter = counter_of(sample, event);
         if (sample->start <= audience->began->end || by >= audience->subscription->until ||
             counter < 0) {
             continue;
         }
         if (base != NULL &&
-            !subscription_is_served(audience->subscription, &audience->checking->stalls, removal,
+            !subscription_is_served(audience->subscription, &audience->checking->stalls, event,
                                     (struct range){base->start, by})) {
             base = NULL;
         }
-        int64_t removed = base == NULL ? 0 : counter - counter_of(base, removal);
+        int64_t removed = base == NULL ? 0 : counter - counter_of(base, event);
         int64_t count = count_heard_by(heard, by) - base_heard;
-        if (base != NULL && count < removed && removal == REMOVAL_EXPIRED) {
+        if (base != NULL && count < removed && event == KEY_EXPIRED) {
             removed -= count_unannounced(audience, (struct range){base->start, sample->end});
         }
         if (base != NULL && count < removed &&
             !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS,
                           (struct range){base->start, by})) {
-            report_count(audience, removal, (struct range){base->start, sample->end}, removed,
+            report_count(audience, event, (struct range){base->start, sample->end}, removed,
                          count);
             return;
         }
@@ -161,7 +161,7 @@ static void judge_too_few(const struct audience *audience, enum removal removal)
     }
 }
 
-static void judge_too_many(const struct audience *audience, enum removal removal)
+static void judge_too_many(const struct audience *audience, enum key_event event)
 {
     const struct facts *facts = &audience->checking->facts;
     const struct history_operation *began = audience->began;
@@ -169,16 +169,16 @@ static void judge_too_many(const struct audience *audience, enum removal removal
     int64_t base = 0;
     ARRAY_EACH(each, &facts->nodes[began->node].samples) {
         const struct history_sample *sample = *each;
-        int64_t counter = counter_of(sample, removal);
+        int64_t counter = counter_of(sample, event);
         if (counter < 0 ||
             tenures_process_end(&facts->tenures, began->node, sample->start) != process_end ||
             sample->end > process_end) {
             continue;
         }
         base = sample->end < began->start ? counter : base;
-        int64_t heard = count_heard_by(&audience->subscription->heard[removal], sample->start - 1);
+        int64_t heard = count_heard_by(&audience->subscription->heard[event], sample->start - 1);
         if (sample->start > began->end && heard > counter - base) {
-            report_count(audience, removal, (struct range){began->start, sample->end},
+            report_count(audience, event, (struct range){began->start, sample->end},
                          counter - base, heard);
             return;
         }
@@ -312,14 +312,14 @@ static void judge_notice(struct audience *audience, const struct notice *notice)
 static void judge_subscription(struct audience *audience)
 {
     const struct subscription *subscription = audience->subscription;
-    for (enum removal removal = 0; removal <= REMOVAL_EVICTED; removal++) {
-        checking_count(audience->checking, CHECK_MISSED_EVENT, subscription->heard[removal].count);
-        judge_too_many(audience, removal);
-        if (hears_every_database(audience, removal)) {
-            judge_too_few(audience, removal);
+    for (enum key_event event = 0; event <= KEY_EVICTED; event++) {
+        checking_count(audience->checking, CHECK_MISSED_EVENT, subscription->heard[event].count);
+        judge_too_many(audience, event);
+        if (hears_every_database(audience, event)) {
+            judge_too_few(audience, event);
         }
     }
-    ARRAY_EACH(notice, &subscription->heard[REMOVAL_EXPIRED]) {
+    ARRAY_EACH(notice, &subscription->heard[KEY_EXPIRED]) {
         judge_notice(audience, notice);
     }
 }

@@ -17,8 +17,12 @@ struct cache {
 /* With other options, it need not be told of every key, or not on its own connection. */
 static bool tracks_every_read(const struct history_operation *operation)
 {
-    return operation->count == 3 && slice_is(operation->args[2], "on") &&
-           operation->reply != NULL && slice_is(operation->reply->text, "ok");
+    bool tracks = operation->count > 2 && slice_is(operation->args[2], "on") &&
+                  operation->reply != NULL && slice_is(operation->reply->text, "ok");
+    for (size_t i = 3; i < operation->count; i++) {
+        tracks &= slice_is_among(operation->args[i], "bcast noloop");
+    }
+    return tracks;
 }
 
 static bool is_order_on_tracking(const struct history_operation *operation)
@@ -28,12 +32,28 @@ static bool is_order_on_tracking(const struct history_operation *operation)
             slice_is(operation->args[1], "tracking"));
 }
 
+static bool has_argument(const struct history_operation *operation, const char *word)
+{
+    bool has = false;
+    for (size_t i = 1; i < operation->count; i++) {
+        has |= slice_is(operation->args[i], word);
+    }
+    return has;
+}
+
+static bool is_plain_read(const struct history_operation *operation)
+{
+    const struct model_command *command = model_command_find(operation->args, operation->count);
+    return command != NULL && !(command->flags & (MODEL_WRITES | MODEL_SCRIPT));
+}
+
 /* Whether its connection was tracking in RESP3 from before the read until that time. */
 static bool is_tracking(const struct cache *cache, int64_t until)
 {
     const struct facts *facts = &cache->checking->facts;
     bool has_pushes = false;
     bool is_on = false;
+    bool skips_own_writes = false;
     for (size_t i = 0; i < facts->history->operations.count; i++) {
         const struct history_operation *operation = &facts->history->operations.items[i];
         if (facts->places[i].session != cache->session || operation->start > until) {
@@ -45,6 +65,9 @@ static bool is_tracking(const struct cache *cache, int64_t until)
                          operation->reply->type != RESP_ERROR && slice_is(operation->args[1], "3");
         } else if (is_order_on_tracking(operation)) {
             is_on = (is_before || is_on) && tracks_every_read(operation);
+            skips_own_writes |= has_argument(operation, "noloop");
+        } else if (skips_own_writes && !is_before && !is_plain_read(operation)) {
+            return false;
         }
     }
     return has_pushes && is_on;

@@ -89,9 +89,9 @@ static bool judge_overwrite(struct overwrite *self, const struct subscription *s
     struct range during = {self->first->start,
                            self->second->end + stalls_patience_us(&checking->stalls)};
     if (during.high >= subscription->until || !expires_between(self) ||
-        subscription_has_heard(subscription, REMOVAL_EXPIRED, key->db, key->name, during) ||
-        !subscription_covers(subscription, REMOVAL_EXPIRED, key->db) ||
-        !subscription_is_served(subscription, &checking->stalls, REMOVAL_EXPIRED, during) ||
+        subscription_has_heard(subscription, KEY_EXPIRED, key->db, key->name, during) ||
+        !subscription_covers(subscription, KEY_EXPIRED, key->db) ||
+        !subscription_is_served(subscription, &checking->stalls, KEY_EXPIRED, during) ||
         stalls_touch(&checking->stalls, node, STALL_PROCESS | STALL_CLIENTS, during) ||
         may_have_gone_otherwise(self, (struct range){during.low, self->second->end})) {
         return true;

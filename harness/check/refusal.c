@@ -13,18 +13,6 @@ enum {
     LEAST_SURE_LAG = 2 /* seconds. A sound replica can exceed a smaller one by rounding */
 };
 
-/* After a power loss, a link is not seen to close until the replica gives it up. */
-static bool is_surely_good(const struct checking *checking, size_t index, struct range during)
-{
-    const struct history_link *link = &checking->history->links.items[index];
-    const struct link_facts *known = &checking->facts.links.items[index];
-    return known->proven < during.low && link->closed > during.high && known->tenure != NO_TENURE &&
-           checking->facts.tenures.items[known->tenure].surely_until > during.high &&
-           tenures_process_end(&checking->facts.tenures, link->primary, link->start) >
-               during.high &&
-           !stalls_touch_link(&checking->stalls, link, during);
-}
-
 static bool has_enough_replicas(const struct checking *checking,
                                 const struct history_operation *write)
 {
@@ -40,7 +28,7 @@ static bool has_enough_replicas(const struct checking *checking,
     }
     for (size_t i = 0; i < checking->facts.links.count && wanted > 0; i++) {
         wanted -= checking->history->links.items[i].primary == write->node &&
-                  is_surely_good(checking, i, during);
+                  link_is_sound(stalls, i, during);
     }
     return wanted == 0;
 }
@@ -54,6 +42,25 @@ static bool has_mended_disk(const struct checking *checking, const struct histor
            !stalls_touch(stalls, write->node, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, lately);
 }
 
+/* Redis tries a failed snapshot again only at a save point, but any SAVE that works will do. */
+static bool has_saved_again(const struct checking *checking, const struct history_operation *write)
+{
+    const struct stalls *stalls = &checking->stalls;
+    if (checking->facts.nodes[write->node].is_lapse_server && has_mended_disk(checking, write)) {
+        return true;
+    }
+    for (const struct history_operation *save = write; save > checking->history->operations.items;) {
+        save--;
+        if (save->node == write->node && slice_is(save->args[0], "save") && save->reply != NULL &&
+            slice_is(save->reply->text, "ok") && save->end < write->start) {
+            return stalls_touch(stalls, write->node, STALL_DISK, (struct range){0, save->start}) &&
+                   !stalls_touch(stalls, write->node, STALL_PROCESS,
+                                 (struct range){save->end + 1, write->end});
+        }
+    }
+    return false;
+}
+
 /* NULL unless it was refused without cause. */
 static const char *complaint_about(const struct checking *checking,
                                    const struct history_operation *write)
@@ -65,9 +72,11 @@ static const char *complaint_about(const struct checking *checking,
         has_enough_replicas(checking, write)) {
         return "replicas, though enough of them had sound links";
     }
-    if (slice_starts_with(write->reply->text, "MISCONF Errors writing to the AOF") &&
-        has_mended_disk(checking, write)) {
-        return "a disk, long after its disk was mended";
+    if (slice_starts_with(write->reply->text, "MISCONF Errors writing to the AOF")) {
+        return has_mended_disk(checking, write) ? "a disk, long after its disk was mended" : NULL;
+    }
+    if (slice_starts_with(write->reply->text, "MISCONF") && has_saved_again(checking, write)) {
+        return "a snapshot, though it could save again";
     }
     return NULL;
 }

@@ -1,10 +1,27 @@
-/* WAIT returns once enough replicas have acknowledged. Findings count as stuck. */
-#include <inttypes.h>
-
+/* WAIT and WAITAOF return once they have enough copies, and no sooner than their timeout if they
+ * do not. Findings count as stuck. */
 #include "base/bisect.h"
+#include "base/clock.h"
 #include "base/number.h"
 #include "harness/check/checks.h"
 #include "harness/check/facts/sessions.h"
+
+/* Servers count a timeout in milliseconds, from a time that they may have cached. */
+#define TIMEOUT_ERROR_US (2 * MILLISECOND)
+/* A second between syncs, one for which a write may be put off, and one between acknowledgements. */
+#define SYNCED_WITHIN_US (3 * SECOND)
+
+/* One that was answered. */
+struct waiting {
+    struct checking *checking;
+    size_t index;
+    const struct history_operation *operation;
+    bool is_for_aof;
+    int64_t wanted[2]; /* of the node's own disk, and of its replicas */
+    int64_t got[2];
+    int64_t timeout_ms;
+    struct range during;
+};
 
 /* When the replica acknowledged all that came before the next request for its offset. */
 static int64_t time_answered(const struct history_link *link, int64_t asked)
@@ -53,40 +70,115 @@ static bool outlived_its_stream(const struct facts *facts, size_t index)
     return false;
 }
 
-static void judge_wait(struct checking *checking, size_t index)
+static bool syncs_by_itself(const struct checking *checking, int node, struct range during)
 {
-    const struct history_operation *wait = &checking->history->operations.items[index];
-    int64_t by = wait->end - stalls_patience_us(&checking->stalls);
-    int64_t wanted;
-    if (wait->start >= by || !parse_int64(wait->args[1], &wanted) || wanted <= 0) {
-        return;
+    const struct stalls *stalls = &checking->stalls;
+    return slice_is(stalls_setting(stalls, node, "appendonly", "no", during), "yes") &&
+           slice_is_among(stalls_setting(stalls, node, "appendfsync", "everysec", during),
+                          "always everysec") &&
+           !checking->facts.nodes[node].clock.steps_back &&
+           !stalls_touch(stalls, node, STALL_PROCESS | STALL_WRITES | STALL_SNAPSHOTS, during) &&
+           !stalls_touch(stalls, node, STALL_DISK, (struct range){0, during.high});
+}
+
+/* An AOF may first have to be rewritten. */
+static bool had_time_to_sync(const struct waiting *self)
+{
+    const struct checking *checking = self->checking;
+    int node = self->operation->node;
+    int64_t replicas = 0;
+    for (size_t i = 0; i < checking->facts.links.count; i++) {
+        const struct history_link *link = &checking->history->links.items[i];
+        replicas += link->primary == node && link_is_sound(&checking->stalls, i, self->during) &&
+                    syncs_by_itself(checking, link->replica, self->during);
     }
-    struct range during = {sessions_time_read(&checking->facts, index), wait->end};
-    if (count_answers(checking, wait->node, during, by) < wanted ||
-        stalls_touch(&checking->stalls, wait->node, STALL_WRITES | STALL_CLIENTS, during) ||
-        outlived_its_stream(&checking->facts, index)) {
-        return;
+    return self->during.high - self->during.low >
+               SYNCED_WITHIN_US + stalls_snapshot_us(&checking->stalls, node) &&
+           replicas >= self->wanted[1] &&
+           (self->wanted[0] == 0 || syncs_by_itself(checking, node, self->during));
+}
+
+static bool is_late(const struct waiting *self)
+{
+    const struct checking *checking = self->checking;
+    int node = self->operation->node;
+    int64_t by = self->during.high - stalls_patience_us(&checking->stalls);
+    return self->during.low < by && self->wanted[0] + self->wanted[1] > 0 &&
+           (self->is_for_aof ? had_time_to_sync(self)
+                             : count_answers(checking, node, self->during, by) >= self->wanted[1]) &&
+           !stalls_touch(&checking->stalls, node, STALL_WRITES | STALL_CLIENTS, self->during) &&
+           !outlived_its_stream(&checking->facts, self->index);
+}
+
+/* CLIENT UNBLOCK looks like a timeout, and Redis times one on its wall clock. */
+static bool is_early(const struct waiting *self)
+{
+    const struct history *history = self->checking->history;
+    const struct history_operation *wait = self->operation;
+    int64_t waited_us = wait->end - wait->start + TIMEOUT_ERROR_US + history->clock_error_us;
+    if ((self->got[0] >= self->wanted[0] && self->got[1] >= self->wanted[1]) ||
+        (self->timeout_ms > 0 && waited_us / MILLISECOND >= self->timeout_ms) ||
+        !clock_is_steady(&self->checking->facts.nodes[wait->node].clock, wait->start, wait->end)) {
+        return false;
     }
-    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, wait->node);
-    finding_cite_operation(&finding, index);
-    finding.start = during.low;
-    finding.end = during.high;
-    finding.size_us = during.high - during.low;
-    finding.topic = "WAIT";
-    checking_report(
-        checking, CHECK_STUCK, finding,
-        "%s kept a client in WAIT %" PRId64 " for %s, long after that many had acknowledged",
-        phrase_node(checking, wait->node), wanted, phrase_duration(checking, finding.size_us));
+    ARRAY_EACH(other, &history->operations) {
+        if (other->count > 1 && slice_is(other->args[0], "client") &&
+            slice_is(other->args[1], "unblock")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void report(const struct waiting *self, const char *complaint)
+{
+    struct checking *checking = self->checking;
+    int node = self->operation->node;
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, node);
+    finding_cite_operation(&finding, self->index);
+    finding.start = self->during.low;
+    finding.end = self->during.high;
+    finding.size_us = finding.end - finding.start;
+    finding.topic = self->is_for_aof ? "WAITAOF" : "WAIT";
+    checking_report(checking, CHECK_STUCK, finding, "%s kept a client in %s for %s, %s",
+                    phrase_node(checking, node), finding.topic,
+                    phrase_duration(checking, finding.size_us), complaint);
+}
+
+/* WAIT is WAITAOF without its first argument and its first count. */
+static bool read_waiting(struct waiting *self)
+{
+    const struct history_operation *wait = self->operation;
+    const struct resp_value *reply = wait->reply;
+    self->is_for_aof = slice_is(wait->args[0], "waitaof");
+    if (reply == NULL || (self->is_for_aof ? reply->type != RESP_ARRAY || reply->count != 2
+                                           : reply->type != RESP_INTEGER) ||
+        wait->count != 3U + self->is_for_aof) {
+        return false;
+    }
+    self->got[0] = self->is_for_aof ? reply->items[0].integer : 0;
+    self->got[1] = self->is_for_aof ? reply->items[1].integer : reply->integer;
+    self->during = (struct range){sessions_time_read(&self->checking->facts, self->index), wait->end};
+    return (!self->is_for_aof || parse_int64(wait->args[1], &self->wanted[0])) &&
+           parse_int64(wait->args[wait->count - 2], &self->wanted[1]) &&
+           parse_int64(wait->args[wait->count - 1], &self->timeout_ms) &&
+           MIN(self->wanted[0], self->wanted[1]) >= 0 && self->wanted[0] <= 1 &&
+           self->wanted[1] <= HISTORY_MAX_NODES;
 }
 
 static void judge(struct checking *checking)
 {
     const struct history *history = checking->history;
     for (size_t i = 0; i < history->operations.count && history->links.count > 0; i++) {
-        const struct history_operation *operation = &history->operations.items[i];
-        if (operation->count == 3 && slice_is(operation->args[0], "wait") &&
-            operation->reply != NULL && operation->reply->type == RESP_INTEGER) {
-            judge_wait(checking, i);
+        struct waiting waiting = {checking, i, &history->operations.items[i], .is_for_aof = false};
+        if (!slice_is_among(waiting.operation->args[0], "wait waitaof") ||
+            !read_waiting(&waiting)) {
+            continue;
+        }
+        if (is_late(&waiting)) {
+            report(&waiting, "long after it could have had enough copies");
+        } else if (is_early(&waiting)) {
+            report(&waiting, "and gave up before its timeout");
         }
     }
 }

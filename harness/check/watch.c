@@ -157,6 +157,35 @@ static void judge_success(struct watching *watching, const struct watch *watch)
     }
 }
 
+static bool may_fall_due(const struct watching *watching, const struct model_value *value,
+                         struct range during)
+{
+    const struct facts *facts = &watching->checking->facts;
+    const struct node_facts *node = &facts->nodes[operation_at(watching, watching->exec)->node];
+    bool had_expired =
+        value != NULL && value->type != MODEL_HASH && value->type != MODEL_ANY_TYPE &&
+        value->deadline.ms.high < clock_range(&node->clock, during.low, during.high).low;
+    return may_be_due(value, highest_clock_by(watching, during.high)) &&
+           (!had_expired || node->is_before_redis_7);
+}
+
+/* A key that has expired may still be stored. Its reaping then counts as a change before Redis 7,
+ * and so does that of a hash whose fields have expired. */
+static bool may_be_reaped_as_change(const struct facts *facts, const struct holding *holding)
+{
+    const struct unit *writer = holding_writer(holding);
+    if (holding->value != NULL || writer == NULL) {
+        return false;
+    }
+    if (writer->call_count != 1) {
+        return true;
+    }
+    const struct model_command *command = writer->calls->command;
+    const struct node_facts *node = &facts->nodes[writer->node];
+    return (command->flags & (MODEL_TIMED | MODEL_SCRIPT)) &&
+           (command->type != MODEL_STRING || node->is_before_redis_7 || node->clock.steps_back);
+}
+
 static bool may_have_been_touched(struct watching *watching, const struct watch *watch)
 {
     const struct facts *facts = &watching->checking->facts;
@@ -170,13 +199,9 @@ static bool may_have_been_touched(struct watching *watching, const struct watch 
     ARRAY_EACH(holding, &watching->since) {
         const struct model_value *value = holding->value;
         const struct unit *writer = holding_writer(holding);
-        /* A deadline in the past may leave the key stored, for the reaping to find. */
-        bool may_be_held = value == NULL && writer != NULL &&
-                           (writer->call_count != 1 ||
-                            (writer->calls->command->flags & (MODEL_TIMED | MODEL_SCRIPT)));
-        if (may_be_held || model_value_may_hide_fields(value) ||
+        if (may_be_reaped_as_change(facts, holding) || model_value_may_hide_fields(value) ||
             (writer != NULL && writer->end >= during.low) || (value != NULL && value->is_opaque) ||
-            may_be_due(value, highest_clock_by(watching, during.high)) ||
+            may_fall_due(watching, value, during) ||
             facts_may_have_evicted(facts, exec->node, value, during.low, during.high)) {
             return true;
         }

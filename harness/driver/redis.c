@@ -8,7 +8,7 @@ static const struct lack lacks[] = {
     {LACK_FEATURE, "ifeq", VERSION(8, 4, 0)},
     {LACK_COMMAND, "waitaof", VERSION(7, 2, 0)},
     {LACK_COMMAND, "xtrim delref", VERSION(8, 2, 0)},
-    {LACK_TUNING, "enable-debug-command", VERSION(7, 0, 0)},
+    {LACK_TUNING, "enable-debug-command, shutdown-on-sigterm", VERSION(7, 0, 0)},
     {LACK_TUNING, "repl-rdb-channel", VERSION(8, 0, 0)},
     {LACK_TUNING, "dual-channel-replication-enabled, rdb-version-check", 0},
     {0},

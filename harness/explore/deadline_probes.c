@@ -4,8 +4,6 @@
 #include "harness/explore/fault_steps.h"
 #include "harness/explore/probes.h"
 
-#define DAWDLE "for i=1,5000 do redis.call('exists',KEYS[1]) end"
-
 /* The workloads seldom bring two keys, or two commands, into just these states. */
 static const char *const corner_cases[] = {
     "SET due kept KEEPTTL",
@@ -21,6 +19,14 @@ static const char *const corner_cases[] = {
     "DEL due; RPUSH due only; PEXPIRE due 9000; LMOVE due due LEFT RIGHT",
     "DEL due; SADD due only; PEXPIRE due 9000; SMOVE due due only",
     "SET due same PX 9000; RENAME due due",
+    "WATCH due; MULTI; DEL other; EXEC",
+    "WATCH due; EXISTS due; MULTI; DEL other; EXEC",
+    "WATCH due; MULTI; DEL other; DISCARD; SET due new; MULTI; DEL other; EXEC",
+    "SET due kept PX 9000; MULTI; PERSIST due; EXPIRE due; EXEC",
+    "DEL other; RPUSH other due; SORT other BY nosort GET *",
+    "DEL other; RPUSH other due; SORT other BY nosort GET * STORE sorted; LRANGE sorted 0 -1",
+    "DEL due; HSET due f 1; PEXPIRE due 9000; HDEL due f; HSET due g 2",
+    "SET due same PX 9000; SET due wrong EX 0; GETEX due PX -1; EXPIRE due 5 NX GT",
     /* Time stands still in a script or a transaction, however long it takes. */
     ("EVAL \"redis.call('set',KEYS[1],'brief','px',1) " DAWDLE
      " return redis.call('get',KEYS[1])\" 1 due"),
@@ -31,7 +37,7 @@ void probe_corner_cases(struct planner *planner)
 {
     size_t node = planner->situation.primary;
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 5; round++) {
         planner_send_in(planner, node, 12, "SET due old PX 5");
         planner_sleep(planner, 10, 40);
         planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, corner_cases));
@@ -98,34 +104,6 @@ void probe_hidden_keys(struct planner *planner)
     planner_sleep(planner, 400, 700);
     planner_send_each(planner, node, "watcher", "MULTI; EXISTS hidden; EXEC");
     planner_send_each(planner, node, "watcher", PLANNER_ONE_OF(planner, looks_at_hidden_keys));
-}
-
-void probe_tracking(struct planner *planner)
-{
-    static const char *const deadlines[] = {
-        "PEXPIRE cached 900",
-        "HPEXPIRE cached 900 FIELDS 1 f",
-        "HPEXPIRE cached 900 FIELDS 2 f g",
-    };
-    size_t primary = planner->situation.primary;
-    size_t node = planner_pick_victim(planner);
-    planner_send_each(planner, primary, "roamer", "SELECT 0; DEL cached; HSET cached f 1 g 2");
-    planner_send_as(planner, primary, "roamer", PLANNER_ONE_OF(planner, deadlines));
-    planner_sleep(planner, 5, 40);
-    planner_send_each(planner, node, "cache", "HELLO 3; CLIENT TRACKING ON; HGET cached f");
-    if (node == primary || planner_maybe(planner, 0.5)) {
-        return;
-    }
-    /* The change comes in a full sync, which names no key. */
-    size_t upstream = planner->situation.upstreams[node];
-    planner_act(planner, STEP_PROMOTE, node);
-    planner_act(planner, STEP_PROMOTE, primary);
-    planner_send(planner, primary, "HSET cached f 3");
-    planner_add(planner, (struct step){.kind = STEP_FOLLOW,
-                                       .node = node,
-                                       .upstream = upstream != NODE_NONE ? upstream : primary});
-    planner_sleep(planner, 1200, 2400);
-    planner_send_as(planner, node, "cache", "HGET cached f");
 }
 
 /* Of the keys `lent` and `lent-hash`, which are the primary's, or of a new one. */

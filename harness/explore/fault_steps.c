@@ -3,6 +3,7 @@
 #include <stdarg.h>
 
 #include "base/contract.h"
+#include "base/number.h"
 
 bool planner_maybe(struct planner *planner, double chance)
 {
@@ -12,6 +13,18 @@ bool planner_maybe(struct planner *planner, double chance)
 bool planner_has_setting(const struct planner *planner, const char *directive)
 {
     return *plan_setting(planner->plan, directive) != '\0';
+}
+
+int planner_last_database(const struct planner *planner)
+{
+    int64_t count;
+    return parse_int64(slice_of(plan_setting(planner->plan, "databases")), &count) ? (int)count - 1
+                                                                                   : 15;
+}
+
+int planner_any_database(struct planner *planner)
+{
+    return (int)random_between(&planner->random, 0, planner_last_database(planner));
 }
 
 uint32_t planner_running(const struct planner *planner)
@@ -84,6 +97,20 @@ void planner_send_in(struct planner *planner, size_t node, int db, const char *c
     free(select);
 }
 
+void planner_send_about(struct planner *planner, size_t node, int db, const char *command,
+                        const char *key, const char *text)
+{
+    struct buffer whole = {0};
+    struct slice rest = slice_of(command);
+    for (const char *word = key; rest.length > 0; word = text) {
+        buffer_append(&whole, slice_take_until(&rest, '%'));
+        buffer_append_text(&whole, rest.length > 0 ? word : "");
+        rest = slice_skip(rest, MIN(rest.length, 1));
+    }
+    planner_send_in(planner, node, db, buffer_text(&whole));
+    buffer_free(&whole);
+}
+
 void planner_send_each(struct planner *planner, size_t node, const char *client,
                        const char *commands)
 {
@@ -92,6 +119,14 @@ void planner_send_each(struct planner *planner, size_t node, const char *client,
         planner_send_as(planner, node, client, command);
         free(command);
     }
+}
+
+void planner_send_to_be_refused(struct planner *planner, size_t node, const char *command)
+{
+    struct step step = step_that_sends(planner, node, command);
+    step.may_fail = false;
+    step.expect = (struct expectation){.kind = EXPECT_ERROR, .text = SLICE("ERR")};
+    planner_add(planner, step);
 }
 
 void planner_write_marker(struct planner *planner, size_t node)
@@ -140,4 +175,18 @@ void planner_bring_back(struct planner *planner)
 {
     planner_sleep(planner, 20, 5120);
     planner_revive_nodes(planner);
+}
+
+void planner_restart(struct planner *planner, size_t node)
+{
+    planner_take_down(planner, node);
+    planner_bring_back(planner);
+}
+
+void planner_reload_from_fresh_file(struct planner *planner, size_t node)
+{
+    planner_send(planner, node, "%s",
+                 planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "SAVE");
+    planner_sleep(planner, 100, 1600);
+    planner_restart(planner, node);
 }

@@ -10,6 +10,9 @@ bool planner_has_setting(const struct planner *planner, const char *directive);
 /* Redis and Valkey treat their AOF in ways that a plan must allow for. */
 bool planner_has_real_aof(const struct planner *planner);
 
+int planner_last_database(const struct planner *planner);
+int planner_any_database(struct planner *planner);
+
 /* Sets of nodes. */
 uint32_t planner_running(const struct planner *planner);
 uint32_t planner_followers(const struct planner *planner, size_t upstream);
@@ -25,9 +28,14 @@ void planner_send_as(struct planner *planner, size_t node, const char *client, c
 void planner_send_ahead(struct planner *planner, size_t node, const char *client,
                         const char *command);
 void planner_send_in(struct planner *planner, size_t node, int db, const char *command);
+/* Likewise, with a command in which the first %s stands for the key, and the second for the text. */
+void planner_send_about(struct planner *planner, size_t node, int db, const char *command,
+                        const char *key, const char *text);
 /* Semicolons part the commands. */
 void planner_send_each(struct planner *planner, size_t node, const char *client,
                        const char *commands);
+/* This one must get an error. */
+void planner_send_to_be_refused(struct planner *planner, size_t node, const char *command);
 /* To a key that no workload touches. */
 void planner_write_marker(struct planner *planner, size_t node);
 /* Likewise, to the key with that client's name. */
@@ -38,3 +46,5 @@ void planner_take_down(struct planner *planner, size_t node);
 void planner_break_disk(struct planner *planner, size_t node);
 /* Every node, after a while. */
 void planner_bring_back(struct planner *planner);
+void planner_restart(struct planner *planner, size_t node);
+void planner_reload_from_fresh_file(struct planner *planner, size_t node);

@@ -91,8 +91,7 @@ static void reset_link(struct planner *planner)
 
 static void restart(struct planner *planner)
 {
-    planner_take_down(planner, planner_pick_victim(planner));
-    planner_bring_back(planner);
+    planner_restart(planner, planner_pick_victim(planner));
 }
 
 static void freeze(struct planner *planner)
@@ -179,8 +178,7 @@ static void crash_around_a_save(struct planner *planner)
     size_t node = planner_pick_victim(planner);
     save(planner, node);
     planner_sleep(planner, 1, planner_maybe(planner, 0.6) ? 16 : 2048);
-    planner_take_down(planner, node);
-    planner_bring_back(planner);
+    planner_restart(planner, node);
 }
 
 /* Between two of its calls to the disk. */
@@ -255,6 +253,7 @@ static void send_admin_command(struct planner *planner)
         "DEBUG SET-ACTIVE-EXPIRE 0",
         "DEBUG SET-ACTIVE-EXPIRE 1",
         "CONFIG SET repl-backlog-size 16kb",
+        "CONFIG SET repl-backlog-size 256kb",
         "CONFIG SET aof-use-rdb-preamble no",
         "CONFIG SET aof-use-rdb-preamble yes",
         "FLUSHALL",
@@ -290,6 +289,7 @@ const struct fault faults[] = {
     {8, .add = fail_over},
     {4, .add = probe_failover},
     {2, .add = probe_abandoned_failover},
+    {2, .add = probe_failed_handover, .needs = VENUE_VIRTUAL_TIME},
     {3, .add = reattach},
     {7, .add = step_clock},
     {2, .add = drift_clock},
@@ -302,6 +302,11 @@ const struct fault faults[] = {
     {2, .add = probe_stop_before_base, .needs = VENUE_SIMULATOR, .only_with = "appendonly"},
     {2, .add = probe_power_loss_after_stop, .needs = VENUE_SIMULATOR},
     {3, .add = probe_large_value},
+    {1, .add = probe_huge_value},
+    {3, .add = probe_odd_keys},
+    {6, .add = probe_overlapping_snapshots},
+    {2, .add = probe_failed_shutdown, .needs = VENUE_VIRTUAL_TIME},
+    {1, .add = probe_crowd},
     {3, .add = probe_reaping},
     {3, .add = save_while_ahead},
     {3, .add = break_disk, .needs = VENUE_VIRTUAL_TIME},
@@ -314,15 +319,19 @@ const struct fault faults[] = {
     {5, .add = probe_slow_sync, .only_with = "repl-backlog-size"},
     {2, .add = probe_reload, .needs = VENUE_SIMULATOR},
     {25, .add = probe_eviction, .only_with = "maxmemory"},
-    {2, .add = probe_waking},
-    {3, .add = probe_corner_cases},
+    {3, .add = probe_waking},
+    {1, .add = probe_publishing},
+    {2, .add = probe_waiting_for_disks, .only_with = "appendonly"},
+    {2, .add = probe_busy_script, .needs = VENUE_VIRTUAL_TIME},
+    {2, .add = probe_withheld_writes},
+    {4, .add = probe_corner_cases},
     {3, .add = probe_hidden_keys},
     {1, .add = probe_many_due_fields},
     {3, .add = probe_passing_look},
-    {2, .add = probe_tracking},
+    {3, .add = probe_tracking},
     {15, .add = probe_local_key, .only_with = "replica-read-only"},
     {10, .add = probe_local_key_in_file, .only_with = "replica-read-only"},
-    {2, .add = probe_consumer_group},
+    {4, .add = probe_consumer_group},
     {2, .add = probe_write_at_rewrite, .only_with = "appendonly"},
     {6, .add = suspend_reaping},
     {2, .add = burst_of_writes},

@@ -88,8 +88,7 @@ void probe_replica_durability(struct planner *planner)
         planner_sleep(planner, 3000, 6000);
     }
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
-    planner_take_down(planner, node);
-    planner_bring_back(planner);
+    planner_restart(planner, node);
     planner_send(planner, node, "GET marker");
     planner_sleep(planner, 100, 1600);
     planner_heal_links(planner);
@@ -176,8 +175,7 @@ void probe_write_at_rewrite(struct planner *planner)
         planner_sleep(planner, 200, 1600);
         planner_mend_disks(planner);
     }
-    planner_take_down(planner, node);
-    planner_bring_back(planner);
+    planner_restart(planner, node);
     planner_send(planner, node, "GET hasty");
 }
 
@@ -208,7 +206,7 @@ void probe_last_write(struct planner *planner)
         "SET last changed", "DEL last", "PERSIST last", "PEXPIRE last 900000", "FLUSHDB",
     };
     size_t node = planner->situation.primary;
-    int db = DATABASES - 1;
+    int db = planner_last_database(planner);
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
     planner_send_in(planner, node, db, "SET last first PX 600000");
     planner_sleep(planner, 1000, 8000);
@@ -223,8 +221,7 @@ void probe_last_write(struct planner *planner)
     }
     planner_send_in(planner, node, db, writes[random_below(&planner->random, COUNT_OF(writes))]);
     planner_sleep(planner, 6000, 12000);
-    planner_take_down(planner, node);
-    planner_bring_back(planner);
+    planner_restart(planner, node);
     planner_send_in(planner, node, db, "PTTL last");
     planner_send_in(planner, node, db, "GET last");
 }

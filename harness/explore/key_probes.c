@@ -68,21 +68,12 @@ static const struct large_value {
      "XRANGE large - +"},
 };
 
-static void reload_from_fresh_file(struct planner *planner, size_t node)
-{
-    planner_send(planner, node, "%s",
-                 planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "SAVE");
-    planner_sleep(planner, 100, 1600);
-    planner_take_down(planner, node);
-    planner_bring_back(planner);
-}
-
 void probe_large_value(struct planner *planner)
 {
     const struct large_value *value =
         &large_values[random_below(&planner->random, COUNT_OF(large_values))];
     size_t node = planner->situation.primary;
-    int db = (int)random_below(&planner->random, DATABASES);
+    int db = planner_any_database(planner);
     int64_t count = random_between(&planner->random, MOST_ELEMENTS / 3, MOST_ELEMENTS);
     planner_send_in(planner, node, db, "DEL large");
     /* The deadline must outlast the change to a larger form. */
@@ -97,7 +88,7 @@ void probe_large_value(struct planner *planner)
     if (planner_maybe(planner, 0.5)) {
         planner_send_in(planner, node, db, "PEXPIRE large 5000000000"); /* too long for 32 bits */
     }
-    reload_from_fresh_file(planner, node);
+    planner_reload_from_fresh_file(planner, node);
     planner_send_in(planner, node, db, value->read);
     planner_send_in(planner, node, db, "PTTL large");
     planner_sleep(planner, 1000, 4000);
@@ -107,7 +98,7 @@ void probe_large_value(struct planner *planner)
 /* The faults that follow may change the primary before they are due. */
 void probe_reaping(struct planner *planner)
 {
-    int db = (int)random_below(&planner->random, DATABASES);
+    int db = planner_any_database(planner);
     if (planner_maybe(planner, 0.5)) {
         int64_t count = planner_size(planner, 2, MOST_ELEMENTS);
         send_elements(planner, db, "HSET idle-hash", NAME_FIRST | INTEGER, count);
@@ -118,6 +109,19 @@ void probe_reaping(struct planner *planner)
         planner_send_in(planner, planner->situation.primary, db, command);
         free(command);
     }
+}
+
+/* Enough to split and merge the nodes of an index, and to outlast a batch or a sample. */
+void probe_crowd(struct planner *planner)
+{
+    static const enum workload_kind kinds[] = {WORKLOAD_SESSION, WORKLOAD_CACHE, WORKLOAD_FIELDS};
+    struct workload_plan load = {.kind = PLANNER_ONE_OF(planner, kinds),
+                                 .clients = 8,
+                                 .keys = 400,
+                                 .rate = 5000,
+                                 .duration_us = 100 * MILLISECOND};
+    load.ttl_us = planner_size(planner, 50, 6400) * MILLISECOND;
+    planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
 }
 
 void probe_many_due_fields(struct planner *planner)
@@ -142,7 +146,7 @@ void probe_eviction(struct planner *planner)
         char *command = text_format("EVAL \"redis.call('setrange',KEYS[1],8000,'tail') "
                                     "redis.call('pexpire',KEYS[1],9000)\" 1 ballast:%" PRId64,
                                     count);
-        planner_send_in(planner, primary, (int)random_below(&planner->random, DATABASES), command);
+        planner_send_in(planner, primary, planner_any_database(planner), command);
         free(command);
     }
     /* Neither a replica nor a primary that is paused may evict, however low the limit. */
@@ -155,23 +159,6 @@ void probe_eviction(struct planner *planner)
     planner_sleep(planner, 100, 400);
     planner_send(planner, node, "CONFIG SET maxmemory %s",
                  plan_setting(planner->plan, "maxmemory"));
-}
-
-/* The list is made in the database next to the waiter's, which no workload uses either. */
-void probe_waking(struct planner *planner)
-{
-    static const char *const deliveries[] = {"MOVE awaited 14", "COPY awaited awaited DB 14",
-                                             "SWAPDB 13 14", "SWAPDB 14 13"};
-    size_t node = planner->situation.primary;
-    planner_send_in(planner, node, 14, "DEL awaited");
-    planner_send_ahead(planner, node, "receiver", "SELECT 14");
-    planner_send_ahead(planner, node, "receiver", "BLPOP awaited 4");
-    planner_send_ahead(planner, node, "receiver", "WAIT 1 1000");
-    planner_send_in(planner, node, 13, "RPUSH awaited first second");
-    planner_send_in(planner, node, 13, "PEXPIRE awaited 8000");
-    planner_sleep(planner, 10, 640);
-    planner_send_in(planner, node, 13,
-                    deliveries[random_below(&planner->random, COUNT_OF(deliveries))]);
 }
 
 /* Each leaves a mark on the group that only its reports, and a dump, can show. */
@@ -191,6 +178,23 @@ static const char *const group_moves[] = {
     "XGROUP CREATECONSUMER jobs crew dee",
     "XGROUP DELCONSUMER jobs crew ann",
     "XGROUP CREATECONSUMER jobs crew dee; XGROUP DELCONSUMER jobs crew dee",
+    "XGROUP SETID jobs crew 3-1 ENTRIESREAD 3",
+    "XGROUP CREATE jobs late $",
+    "XCLAIM jobs crew bob 0 1-1 IDLE 5000 RETRYCOUNT 7",
+    "XCLAIM jobs crew bob 0 4-1 FORCE LASTID 4-1",
+    "XCLAIM jobs crew bob 3 1-1 2-1",
+    "XDEL jobs 1-1; XAUTOCLAIM jobs crew bob 3 0",
+    "XNACK jobs crew SILENT IDS 1 1-1",
+    "XNACK jobs crew FAIL IDS 2 2-1 1-1",
+    "XACKDEL jobs crew DELREF IDS 1 1-1",
+    "XDELEX jobs DELREF IDS 1 2-1",
+    "XDEL jobs 2-1; XDELEX jobs DELREF IDS 1 2-1",
+    "XTRIM jobs MINID 3-1 ACKED",
+    "XSETID jobs 5-9 ENTRIESADDED 9 MAXDELETEDID 1-0",
+    "XADD jobs 5-* n 7",
+    "XADD jobs IDMP p1 m1 * n 8",
+    "XCFGSET jobs IDMP-MAXSIZE 1; XADD jobs IDMP p1 m1 * n 8; XADD jobs IDMP p1 m2 * n 9",
+    "COPY jobs spare REPLACE; RENAME spare jobs",
 };
 
 void probe_consumer_group(struct planner *planner)
@@ -201,13 +205,21 @@ void probe_consumer_group(struct planner *planner)
         "SELECT 9; DEL jobs; XADD jobs 1-1 n 1; XADD jobs 2-1 n 2; XADD jobs 3-1 n 3; "
         "XADD jobs 4-1 n 4; XADD jobs 5-1 n 5; XGROUP CREATE jobs crew 0; "
         "XREADGROUP GROUP crew ann COUNT 2 STREAMS jobs >");
-    for (int moves = 0; moves < 4; moves++) {
+    if (planner_maybe(planner, 0.3)) {
+        planner_send_each(planner, node, "worker", "SELECT 9; XREADGROUP GROUP crew cy STREAMS jobs >");
+        planner_send_ahead(planner, node, "worker", "XREADGROUP GROUP crew cy BLOCK 900 STREAMS jobs >");
+        planner_sleep(planner, 5, 40);
+        planner_send_as(planner, node, "roamer", "XADD jobs 5-2 n 6");
+    }
+    for (int moves = 0; moves < 5; moves++) {
         planner_sleep(planner, 5, 40);
         planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, group_moves));
     }
     if (planner_maybe(planner, 0.4)) {
-        reload_from_fresh_file(planner, node);
+        planner_reload_from_fresh_file(planner, node);
     }
     planner_send_each(planner, node, "roamer",
-                      "SELECT 9; XPENDING jobs crew - + 9; XINFO GROUPS jobs; XADD jobs 5-1 n 6");
+                      "SELECT 9; XPENDING jobs crew - + 9; XINFO GROUPS jobs; "
+                      "XINFO CONSUMERS jobs crew; XINFO STREAM jobs; XADD jobs 5-1 n 6; "
+                      "XADD jobs IDMP p1 m1 * n 8");
 }

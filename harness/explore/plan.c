@@ -55,6 +55,18 @@ static void draw_topology(struct planner *planner)
     planner->situation = situation_at_start(planner->plan);
 }
 
+/* On slow disks, loads and snapshots last long enough for clients and faults to meet them. */
+static void draw_disks(struct planner *planner)
+{
+    if (planner->venue == VENUE_REAL_TIME || !planner_maybe(planner, 0.35)) {
+        return;
+    }
+    planner->sound_disk = DISK_SLOW;
+    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
+        planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_SLOW});
+    }
+}
+
 /* Of that kind, if it is given and has a row. */
 static const struct workload_choice *draw_workload(struct planner *planner, struct optional kind)
 {
@@ -143,7 +155,7 @@ static void draw_faults(struct planner *planner)
 static void draw_quiet_ending(struct planner *planner)
 {
     bool appends = planner_has_setting(planner, "appendonly");
-    bool saves_each_write = strcmp(plan_setting(planner->plan, "save"), "1 1") == 0;
+    bool saves_each_write = strstr(plan_setting(planner->plan, "save"), "1 1") != NULL;
     void (*probe)(struct planner *) = NULL;
     if (planner_has_setting(planner, "repl-backlog-ttl") && planner_maybe(planner, 0.5)) {
         probe = probe_backlog_timeout;
@@ -165,6 +177,10 @@ static void draw_last_probe(struct planner *planner)
         planner_converge(planner);
         (is_writable ? probe_local_key : probe_consumer_group)(planner);
     }
+    if (planner_maybe(planner, 0.2)) {
+        planner_converge(planner);
+        probe_last_reload(planner);
+    }
 }
 
 struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology topology,
@@ -183,6 +199,7 @@ struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology top
     } else {
         draw_electorate(&planner, topology);
     }
+    draw_disks(&planner);
     draw_workloads(&planner, workload);
     draw_faults(&planner);
     if (topology == PLAN_REPLICATION) {

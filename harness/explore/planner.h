@@ -12,6 +12,7 @@ struct planner {
     struct random random;
     enum venue venue;
     int64_t elapsed_us;
+    enum disk_fault sound_disk; /* what a disk is like once it is mended */
 };
 
 struct fault {

@@ -3,14 +3,15 @@
 
 #include "harness/explore/planner.h"
 
-enum {
-    DATABASES = 16
-};
+/* Lua that takes a few milliseconds. */
+#define DAWDLE "for i=1,5000 do redis.call('exists',KEYS[1]) end"
 
 /* FAILOVER loses nothing, and tells a blocked client of the demotion. */
 void probe_failover(struct planner *planner);
 /* One that no replica can take up leaves the primary taking writes. */
 void probe_abandoned_failover(struct planner *planner);
+/* So does one whose heir never answers. */
+void probe_failed_handover(struct planner *planner);
 /* CLIENT PAUSE holds writes and reaping for its whole time, and no longer. */
 void probe_pause(struct planner *planner);
 /* A primary refuses writes once its replicas are silent, and takes them when they are back. */
@@ -42,15 +43,23 @@ void probe_power_loss_after_stop(struct planner *planner);
 void probe_last_write(struct planner *planner);
 /* A node that loads its own file in place changes nothing. */
 void probe_reload(struct planner *planner);
+/* Whichever snapshot ends last, the files are no older than was promised. */
+void probe_overlapping_snapshots(struct planner *planner);
+/* A node that cannot save does not exit, and goes on taking writes. */
+void probe_failed_shutdown(struct planner *planner);
+/* The last dumps show every key as it came back. It is for after the workloads. */
+void probe_last_reload(struct planner *planner);
 
 /* A value that is far larger than a workload's comes back whole from a file, and on a replica. */
 void probe_large_value(struct planner *planner);
+void probe_huge_value(struct planner *planner);
+/* So do names, values and deadlines that an encoding might mistake. */
+void probe_odd_keys(struct planner *planner);
 /* Keys and fields that nobody asks for again are reaped, in any database. */
 void probe_reaping(struct planner *planner);
+void probe_crowd(struct planner *planner);
 /* Only a primary that may write evicts, and it tells its replicas, its AOF and its subscribers. */
 void probe_eviction(struct planner *planner);
-/* A client is woken by a key that comes from another database. */
-void probe_waking(struct planner *planner);
 /* All that a consumer group knows reaches the replicas and the files. */
 void probe_consumer_group(struct planner *planner);
 
@@ -60,8 +69,20 @@ void probe_hidden_keys(struct planner *planner);
 void probe_many_due_fields(struct planner *planner);
 /* Whatever reaps it, the replicas and the AOF are told. */
 void probe_passing_look(struct planner *planner);
-/* A client that caches a key is told when it is reaped. */
-void probe_tracking(struct planner *planner);
 /* A writable replica reaps only the keys whose deadlines it has set. */
 void probe_local_key(struct planner *planner);
 void probe_local_key_in_file(struct planner *planner);
+
+/* A client is woken by a key that comes from another database, unless that has gone again. */
+void probe_waking(struct planner *planner);
+/* A client that caches a key is told when it is reaped. */
+void probe_tracking(struct planner *planner);
+/* A message reaches a subscriber on a replica. */
+void probe_publishing(struct planner *planner);
+/* WAITAOF returns once the disks have had time to sync. */
+void probe_waiting_for_disks(struct planner *planner);
+
+/* A script is one moment, however long it takes. */
+void probe_busy_script(struct planner *planner);
+/* redis.set_repl withholds only what it is told to. */
+void probe_withheld_writes(struct planner *planner);

@@ -97,6 +97,33 @@ void probe_abandoned_failover(struct planner *planner)
     planner_heal_links(planner);
 }
 
+/* The heir freezes or dies once its last acknowledgement is on its way. */
+void probe_failed_handover(struct planner *planner)
+{
+    planner_converge(planner);
+    size_t old = planner->situation.primary;
+    uint32_t followers = planner_followers(planner, old);
+    size_t heir = planner_pick(planner, followers);
+    if (__builtin_popcount(followers) != 1) {
+        return;
+    }
+    planner_add(planner, (struct step){.kind = STEP_LINK,
+                                       .link = {heir, old, .delay_us = GIVEN(600 * MILLISECOND)}});
+    planner_write_marker(planner, old);
+    planner_send(planner, old, "FAILOVER TIMEOUT 2000");
+    planner_sleep(planner, 100, 400);
+    planner_act(planner, STEP_PAUSE, heir);
+    planner_sleep(planner, 800, 1600);
+    if (planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.5)) {
+        planner_act(planner, STEP_KILL, heir);
+        planner_sleep(planner, 2000, 4000);
+    } else {
+        planner_send(planner, old, "FAILOVER ABORT");
+    }
+    planner_write_marker(planner, old);
+    planner_converge(planner);
+}
+
 void probe_pause(struct planner *planner)
 {
     size_t node = planner_pick_victim(planner);

@@ -1,5 +1,7 @@
 #include "harness/explore/situation.h"
 
+#include "harness/explore/planner.h"
+
 struct situation situation_at_start(const struct scenario *plan)
 {
     struct situation situation = {.plan = plan};
@@ -61,9 +63,19 @@ static void hand_over(struct situation *situation, size_t heir)
     situation->primary = heir;
 }
 
+/* A plan sends SHUTDOWN only where its save must fail. */
+static bool would_exit(const struct situation *situation, const struct step *step)
+{
+    bool saves = step->command.count > 1 || *plan_setting(situation->plan, "save") != '\0';
+    return slice_is(step->command.args[0], "shutdown") &&
+           !(saves && (situation->broken_disks & NODE_BIT(step->node)));
+}
+
 static bool makes_sense(const struct situation *situation, const struct step *step)
 {
     switch (step->kind) {
+    case STEP_SEND:
+        return !would_exit(situation, step);
     case STEP_SYNC:
         return is_calm(situation);
     case STEP_FOLLOW:
@@ -89,7 +101,7 @@ static void note_effect(struct situation *situation, const struct step *step)
         break;
     case STEP_DISK:
         situation->broken_disks &= ~NODE_BIT(step->node);
-        situation->broken_disks |= step->disk != DISK_OK ? NODE_BIT(step->node) : 0;
+        situation->broken_disks |= disk_is_broken(step->disk) ? NODE_BIT(step->node) : 0;
         break;
     case STEP_PROMOTE:
         situation->upstreams[step->node] = NODE_NONE;

@@ -173,7 +173,7 @@ static const char *event_phrase(const struct history *history, const struct hist
         [EVENT_RESET] = "the link between N and P was reset",
         [EVENT_HEAL] = "the link between N and P was healed",
         [EVENT_DISK_FAULT] = "N's disk failed",
-        [EVENT_DISK_REPAIR] = "N's disk was repaired",
+        [EVENT_DISK_REPAIR] = "N's disk was left in working order",
         [EVENT_UNRECORDED] = "keys K were written unrecorded",
         [EVENT_CAUGHT_UP] = "N caught up",
         [EVENT_NOT_CAUGHT_UP] = "N did not catch up",

@@ -132,7 +132,14 @@ enum disk_fault {
     DISK_FULL,
     DISK_SYNC_FAILS,
     DISK_SHORT_WRITES,
+    DISK_SLOW,
 };
+
+/* A slow disk works, and is never slow enough to excuse anything. */
+static inline bool disk_is_broken(enum disk_fault fault)
+{
+    return fault != DISK_OK && fault != DISK_SLOW;
+}
 
 struct fill_plan {
     size_t at;

@@ -33,6 +33,7 @@ const char *const disk_fault_names[] = {
     [DISK_FULL] = "full",
     [DISK_SYNC_FAILS] = "sync_fails",
     [DISK_SHORT_WRITES] = "short_writes",
+    [DISK_SLOW] = "slow",
     NULL,
 };
 

@@ -64,7 +64,7 @@ STEP(POWER_LOSS, step_end, CUE_FAULT,
 
 /* node, disk */
 STEP(DISK, step_disk, CUE_FAULT, "disk",
-     FIELDS({"disk", &type_choice, IN_STEP(disk), "Break or mend nodes' disks", REQUIRED,
+     FIELDS({"disk", &type_choice, IN_STEP(disk), "Break, slow down or mend nodes' disks", REQUIRED,
              .choices = disk_fault_names}),
      .is_per_node = true, .needs_simulator = true)
 

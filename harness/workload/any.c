@@ -48,6 +48,7 @@ static const struct move moves[] = {
     {10, MOVE_ON_REPLICA | TIMED_READ, .commands = "@read"},
     {3, MOVE_ON_REPLICA | MOVE_SAME_KEY, .commands = "PTTL $key; @show"},
     {1, MOVE_ON_REPLICA, .commands = "@write"},
+    {1, MOVE_ON_REPLICA, .commands = "@script"},
     {2, MOVE_READS, "DUMP $key", .keeps_payload = true},
 
     {4, MOVE_WRITES | MOVE_BLOCKS, .commands = "@block"},

@@ -114,6 +114,13 @@ static int64_t draw_lifetime_ms(const struct argument *at)
 static void put_time(const struct argument *at, int64_t unit_us, bool is_absolute)
 {
     const struct turn *turn = at->turn;
+    /* Each is at the edge of some width, in seconds or in milliseconds. */
+    if (maybe(at, 0.015)) {
+        put_one_of(at, "2147483648 4294967296 4102444800000 70368744177663 281474976710656 "
+                       "9223372036854775 9223372036854776 9223372036854775807 "
+                       "-9223372036854775808");
+        return;
+    }
     int64_t from_us = is_absolute ? turn->epoch_us + turn->now : 0;
     int64_t until_us = from_us + draw_lifetime_ms(at) * MILLISECOND;
     int64_t units = until_us > from_us ? (until_us + unit_us - 1) / unit_us : until_us / unit_us;
@@ -213,7 +220,9 @@ static void put_payload(const struct argument *at)
 
 static void put_score(const struct argument *at)
 {
-    put_one_of(at, generator_group(at->turn)->is_uniform ? "0" : "-1 0 1 2 2.5 3 4 0.1");
+    const char *choices = maybe(at, 0.1) ? "0.30000000000000004 9007199254740991 1e-7 1e100 +inf -inf"
+                                         : "-1 0 1 2 2.5 3 4 0.1";
+    put_one_of(at, generator_group(at->turn)->is_uniform ? "0" : choices);
 }
 
 static void put_lex_bound(const struct argument *at, bool is_low)

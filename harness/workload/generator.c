@@ -50,7 +50,8 @@ static const struct {
     [MODEL_SORTED_SET] = {"ZADD key score member score member [score member ...]",
                           "ZRANGE $last 0 -1 WITHSCORES"},
     [MODEL_STREAM] =
-        {"XADD key id field value|XADD key id field value|XGROUP CREATE key group 0 MKSTREAM",
+        {"XADD key id field value|XADD key id field value|XGROUP CREATE key group 0 MKSTREAM|"
+         "XREADGROUP GROUP group consumer STREAMS key unread-or-id",
          "XRANGE $last - +"},
 };
 

@@ -19,6 +19,7 @@ struct node_facts {
     ARRAY(const struct history_sample *) samples; /* by time */
     enum eviction eviction;
     bool is_lapse_server;   /* which promises more than Redis does */
+    bool is_before_redis_7; /* or it may be, as the history does not name it */
     bool may_hide;          /* as a primary, while its writes were paused */
     int64_t paused_until;   /* by CLIENT PAUSE or DEBUG SLEEP */
     bool may_refuse_writes; /* as a primary, for want of memory, replicas or a disk */

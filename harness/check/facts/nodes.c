@@ -33,8 +33,10 @@ static void read_settings(struct facts *facts, int index)
         eviction_under(slice_of(facts_setting(facts, index, "maxmemory-policy", "noeviction")));
     node->is_writable = is_set_to(facts, index, "replica-read-only", "no") ||
                         is_set_to(facts, index, "slave-read-only", "no");
-    node->is_lapse_server =
-        slice_starts_with(slice_of(facts->history->nodes.items[index].server), "lapse-server");
+    struct slice server = slice_of(facts->history->nodes.items[index].server);
+    node->is_lapse_server = slice_starts_with(server, "lapse-server");
+    node->is_before_redis_7 = server.length == 0 || slice_starts_with(server, "Redis 6.") ||
+                              slice_starts_with(server, "Redis 5.");
     node->paused_until = INT64_MIN;
     node->may_refuse_writes =
         strcmp(facts_setting(facts, index, "min-replicas-to-write", "0"), "0") != 0;

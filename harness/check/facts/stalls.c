@@ -157,7 +157,9 @@ struct stalls stalls_of(const struct facts *facts)
 {
     struct stalls stalls = {.facts = facts};
     ARRAY_EACH(operation, &facts->history->operations) {
-        if (slice_is_among(operation->args[0],
+        if (slice_is(operation->args[0], "shutdown") && operation->reply != NULL) {
+            add(&stalls, STALL_PAUSE, operation->node, operation->start, operation->end);
+        } else if (slice_is_among(operation->args[0],
                            "config debug save swapdb client cluster failover") &&
             (operation->reply == NULL || operation->reply->type != RESP_ERROR)) {
             read_operation(&stalls, operation);
@@ -229,6 +231,18 @@ bool stalls_touch_link(const struct stalls *stalls, const struct history_link *l
     }
     return stalls_touch(stalls, link->primary, STALL_PROCESS, during) ||
            stalls_touch(stalls, link->replica, STALL_PROCESS, during);
+}
+
+/* After a power loss, a link is not seen to close until the replica gives it up. */
+bool link_is_sound(const struct stalls *stalls, size_t index, struct range during)
+{
+    const struct facts *facts = stalls->facts;
+    const struct history_link *link = &facts->history->links.items[index];
+    const struct link_facts *known = &facts->links.items[index];
+    return known->proven < during.low && link->closed > during.high && known->tenure != NO_TENURE &&
+           facts->tenures.items[known->tenure].surely_until > during.high &&
+           tenures_process_end(&facts->tenures, link->primary, link->start) > during.high &&
+           !stalls_touch_link(stalls, link, during);
 }
 
 static bool is_rewritten(const struct stalls *stalls, int node)

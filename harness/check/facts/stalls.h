@@ -6,7 +6,7 @@
 
 enum stall_kind {
     STALL_PROCESS = 1 << 0, /* it is frozen, busy with DEBUG, or its disk is failing */
-    STALL_PAUSE = 1 << 1,   /* by CLIENT PAUSE */
+    STALL_PAUSE = 1 << 1,   /* by CLIENT PAUSE, or by a SHUTDOWN until it fails */
     STALL_REAPING = 1 << 2,
     STALL_CLIENTS = 1 << 3,   /* a fault between it and its clients */
     STALL_DISK = 1 << 4,      /* its disk is failing, or it has not yet had time to recover */
@@ -39,6 +39,8 @@ int64_t stalls_last_calm(const struct stalls *stalls, int node, unsigned kinds, 
 /* Whether a fault on the link, or a stall of either end, overlaps the stretch. */
 bool stalls_touch_link(const struct stalls *stalls, const struct history_link *link,
                        struct range during);
+/* Whether that link was surely up, and nothing stalled it, throughout the stretch. */
+bool link_is_sound(const struct stalls *stalls, size_t index, struct range during);
 
 /* The value that a setting had throughout the stretch. Its `data` is NULL if that is not sure. */
 struct slice stalls_setting(const struct stalls *stalls, int node, const char *name,

@@ -1,8 +1,8 @@
 #include "harness/check/facts/subscriptions.h"
 
-#include "base/bisect.h"
 #include <stdio.h>
 
+#include "base/bisect.h"
 #include "base/glob.h"
 #include "base/number.h"
 #include "harness/check/facts/sessions.h"
@@ -17,15 +17,20 @@ enum {
 static const struct {
     const char *name;
     char flag; /* in notify-keyspace-events */
-} removals[REMOVAL_COUNT] = {
-    [REMOVAL_EXPIRED] = {"expired", 'x'},
-    [REMOVAL_EVICTED] = {"evicted", 'e'},
-    [REMOVAL_OF_FIELDS] = {"hexpired", 'h'},
+} key_events[KEY_EVENT_COUNT] = {
+    [KEY_EXPIRED] = {"expired", 'x'},
+    [KEY_EVICTED] = {"evicted", 'e'},
+    [KEY_FIELDS_EXPIRED] = {"hexpired", 'h'},
+    [KEY_DELETED] = {"del", 'g'},
+    [KEY_GOT_DEADLINE] = {"expire", 'g'},
+    [KEY_LOST_DEADLINE] = {"persist", 'g'},
+    [KEY_FIELDS_GOT_DEADLINE] = {"hexpire", 'h'},
+    [KEY_FIELDS_LOST_DEADLINE] = {"hpersist", 'h'},
 };
 
-const char *removal_name(enum removal removal)
+const char *key_event_name(enum key_event event)
 {
-    return removals[removal].name;
+    return key_events[event].name;
 }
 
 /* Whether its channels are named for keys, and not for events. */
@@ -34,7 +39,7 @@ static bool has_key_channels(const struct subscription *subscription)
     return slice_starts_with(subscription->name, KEY_PREFIX);
 }
 
-bool subscription_covers(const struct subscription *subscription, enum removal removal, int db)
+bool subscription_covers(const struct subscription *subscription, enum key_event event, int db)
 {
     char channel[sizeof EVENT_PREFIX "__:hexpired" + NUMBER_TEXT_SIZE];
     if (has_key_channels(subscription)) {
@@ -43,7 +48,7 @@ bool subscription_covers(const struct subscription *subscription, enum removal r
                (slice_equal(subscription->name, slice_of(channel)) ||
                 slice_equal(subscription->name, SLICE(KEY_PREFIX "*__:*")));
     }
-    snprintf(channel, sizeof channel, EVENT_PREFIX "%d__:%s", db, removal_name(removal));
+    snprintf(channel, sizeof channel, EVENT_PREFIX "%d__:%s", db, key_event_name(event));
     return subscription->is_pattern ? glob_match(subscription->name, slice_of(channel))
                                     : slice_equal(subscription->name, slice_of(channel));
 }
@@ -53,10 +58,10 @@ static bool has_flag(struct slice flags, char flag)
     return flags.length > 0 && memchr(flags.data, flag, flags.length) != NULL;
 }
 
-bool subscription_has_heard(const struct subscription *subscription, enum removal removal, int db,
+bool subscription_has_heard(const struct subscription *subscription, enum key_event event, int db,
                             struct slice key, struct range during)
 {
-    const notice_array *heard = &subscription->heard[removal];
+    const notice_array *heard = &subscription->heard[event];
     size_t i;
     BISECT(i, heard->count, heard->items[i].time < during.low);
     for (; i < heard->count && heard->items[i].time <= during.high; i++) {
@@ -68,12 +73,12 @@ bool subscription_has_heard(const struct subscription *subscription, enum remova
 }
 
 bool subscription_is_served(const struct subscription *subscription, const struct stalls *stalls,
-                            enum removal removal, struct range during)
+                            enum key_event event, struct range during)
 {
     int node = stalls->facts->history->operations.items[subscription->operation].node;
     struct slice flags = stalls_setting(stalls, node, "notify-keyspace-events", "", during);
     return has_flag(flags, has_key_channels(subscription) ? 'K' : 'E') &&
-           (has_flag(flags, 'A') || has_flag(flags, removals[removal].flag));
+           (has_flag(flags, 'A') || has_flag(flags, key_events[event].flag));
 }
 
 static struct subscription *find(const subscription_array *all, const struct facts *facts,
@@ -91,8 +96,8 @@ static struct subscription *find(const subscription_array *all, const struct fac
 static bool is_of_interest(const struct subscription *subscription)
 {
     for (int db = 0; db < DATABASES; db++) {
-        for (enum removal removal = 0; removal < REMOVAL_COUNT; removal++) {
-            if (subscription_covers(subscription, removal, db)) {
+        for (enum key_event event = 0; event < KEY_EVENT_COUNT; event++) {
+            if (subscription_covers(subscription, event, db)) {
                 return true;
             }
         }
@@ -149,11 +154,11 @@ static void read_message(subscription_array *all, const struct facts *facts, int
     int64_t db;
     bool has_db = parse_int64(slice_take_until(&rest, '_'), &db) && db >= 0 && db <= INT32_MAX;
     slice_take_until(&rest, ':');
-    struct slice event = is_by_key ? parts[count - 1].text : rest;
+    struct slice name = is_by_key ? parts[count - 1].text : rest;
     struct slice key = is_by_key ? rest : parts[count - 1].text;
-    for (enum removal removal = 0; removal < REMOVAL_COUNT && has_db; removal++) {
-        if (slice_is(event, removal_name(removal))) {
-            ARRAY_PUSH(&subscription->heard[removal], (struct notice){message->time, (int)db, key});
+    for (enum key_event event = 0; event < KEY_EVENT_COUNT && has_db; event++) {
+        if (slice_is(name, key_event_name(event))) {
+            ARRAY_PUSH(&subscription->heard[event], (struct notice){message->time, (int)db, key});
         }
     }
 }
@@ -177,8 +182,8 @@ subscription_array subscriptions_of(const struct facts *facts)
 void subscriptions_free(subscription_array *subscriptions)
 {
     ARRAY_EACH(each, subscriptions) {
-        for (enum removal removal = 0; removal < REMOVAL_COUNT; removal++) {
-            ARRAY_FREE(&each->heard[removal]);
+        for (enum key_event event = 0; event < KEY_EVENT_COUNT; event++) {
+            ARRAY_FREE(&each->heard[event]);
         }
     }
     ARRAY_FREE(subscriptions);

@@ -1,13 +1,18 @@
-/* Who listened for keys and fields that expire or are evicted, and what they heard. */
+/* Who listened for the events that concern expiry, and what they heard. */
 #pragma once
 
 #include "harness/check/facts/stalls.h"
 
-enum removal {
-    REMOVAL_EXPIRED,
-    REMOVAL_EVICTED,
-    REMOVAL_OF_FIELDS,
-    REMOVAL_COUNT,
+enum key_event {
+    KEY_EXPIRED,
+    KEY_EVICTED,
+    KEY_FIELDS_EXPIRED,
+    KEY_DELETED,
+    KEY_GOT_DEADLINE,
+    KEY_LOST_DEADLINE,
+    KEY_FIELDS_GOT_DEADLINE,
+    KEY_FIELDS_LOST_DEADLINE,
+    KEY_EVENT_COUNT,
 };
 
 /* One message on a `__keyevent@DB__:` or `__keyspace@DB__:` channel. */
@@ -25,7 +30,7 @@ struct subscription {
     struct slice name;
     bool is_pattern;
     int64_t until; /* it surely lasted until then */
-    notice_array heard[REMOVAL_COUNT];
+    notice_array heard[KEY_EVENT_COUNT];
 };
 
 typedef ARRAY(struct subscription) subscription_array;
@@ -33,11 +38,11 @@ typedef ARRAY(struct subscription) subscription_array;
 subscription_array subscriptions_of(const struct facts *facts);
 void subscriptions_free(subscription_array *subscriptions);
 
-bool subscription_covers(const struct subscription *subscription, enum removal removal, int db);
-bool subscription_has_heard(const struct subscription *subscription, enum removal removal, int db,
+bool subscription_covers(const struct subscription *subscription, enum key_event event, int db);
+bool subscription_has_heard(const struct subscription *subscription, enum key_event event, int db,
                             struct slice key, struct range during);
 /* Whether its node was set to announce them to it, all through the stretch. */
 bool subscription_is_served(const struct subscription *subscription, const struct stalls *stalls,
-                            enum removal removal, struct range during);
-/* "expired", "evicted", "hexpired" */
-const char *removal_name(enum removal removal);
+                            enum key_event event, struct range during);
+/* As in its channel, such as "expired". */
+const char *key_event_name(enum key_event event);

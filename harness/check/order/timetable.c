@@ -100,6 +100,8 @@ static void add_wide(const struct filler *filler, const struct unit *wide, bool 
         }
         struct model_call call = wide->call_count > 0 ? wide->calls[0] : (struct model_call){0};
         call.only_key = key.name;
+        /* The model does not know how many databases there are. */
+        call.db = call.count > 0 && slice_is(call.args[0], "flushall") ? key.db : call.db;
         struct unit *part = unit_new_part(facts, wide, i, wide->call_count > 0 ? &call : NULL);
         if (reach.count == 2) {
             unit_add_key(facts, part, keys_number(&facts->keys, reach.dbs[1], key.name));

@@ -112,7 +112,7 @@ static void follow_aof(struct inquiry *inquiry)
     /* While a sync runs, Redis and Valkey answer clients and put off the write, not only its sync.
      */
     bool needs_sync = inquiry->ending == EVENT_POWER_LOSS ||
-                      (!is_stopped && slice_is(policy, "everysec") &&
+                      (!is_stopped && !slice_is_among(policy, "always no") &&
                        !inquiry->facts->nodes[inquiry->node].is_lapse_server);
     if (has_sound_disk_at_end(inquiry) && inquiry->ending != EVENT_CRASH &&
         (is_always || !needs_sync)) {
@@ -200,25 +200,46 @@ static void follow_save_points(struct inquiry *inquiry, struct slice points)
     }
 }
 
+static bool saves_when_stopped(const struct inquiry *inquiry, struct slice points)
+{
+    struct slice flags = setting_since(inquiry, "shutdown-on-sigterm", "", inquiry->life.low);
+    bool saves = points.length > 0 && flags.data != NULL;
+    while (flags.length > 0) {
+        struct slice flag = slice_take_until(&flags, ' ');
+        saves = slice_is(flag, "save") || (saves && !slice_is(flag, "nosave"));
+    }
+    return saves;
+}
+
+/* One that is only scheduled waits for another snapshot first. */
+static bool has_saved(const struct inquiry *inquiry, const struct history_operation *operation)
+{
+    struct slice reply = operation->reply != NULL ? operation->reply->text : SLICE("");
+    int64_t snapshots = slice_is(reply, "background saving started")     ? 1
+                        : slice_is(reply, "background saving scheduled") ? 2
+                                                                         : 0;
+    if (snapshots == 0) {
+        return slice_is(operation->args[0], "save") && slice_is(reply, "ok");
+    }
+    int64_t calm = last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS,
+                             snapshots * inquiry->snapshot_us);
+    return operation->end <= calm && !stalls_touch(inquiry->stalls, inquiry->node, STALL_DISK,
+                                                   (struct range){operation->start, calm});
+}
+
 static void follow_snapshots(struct inquiry *inquiry)
 {
     struct slice points = setting_since(inquiry, "save", "", inquiry->life.low);
-    bool saves_at_end = points.length > 0 && inquiry->ending == EVENT_STOP;
-    int64_t calm =
-        last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, inquiry->snapshot_us);
+    bool saves_at_end = inquiry->ending == EVENT_STOP && saves_when_stopped(inquiry, points);
     ARRAY_EACH(operation, &inquiry->facts->history->operations) {
         if (operation->node != inquiry->node || operation->start < inquiry->life.low ||
             operation->start > inquiry->facts->tenures.items[inquiry->tenure].until) {
             continue;
         }
-        struct slice name = operation->args[0];
-        struct slice reply = operation->reply != NULL ? operation->reply->text : SLICE("");
-        saves_at_end &= !slice_is(name, "shutdown") || operation->count == 1 ||
-                        slice_is(operation->args[1], "save");
-        if ((slice_is(name, "save") && slice_is(reply, "ok")) ||
-            (slice_is(reply, "background saving started") && operation->end <= calm &&
-             !stalls_touch(inquiry->stalls, inquiry->node, STALL_DISK,
-                           (struct range){operation->start, calm}))) {
+        saves_at_end &= !slice_is(operation->args[0], "shutdown") || operation->reply != NULL ||
+                        (operation->count == 1 ? points.length > 0
+                                               : slice_is(operation->args[1], "save"));
+        if (has_saved(inquiry, operation)) {
             note_time(inquiry, operation->start);
         }
     }

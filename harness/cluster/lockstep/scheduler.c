@@ -38,6 +38,7 @@ static void show_clocks(struct guest *guest)
     clocks->drift_ppm = guest->machine->clock_drift_ppm;
     clocks->cpu_us = host_usage(guest->host).user_cpu_us;
     clocks->spent_ns = 0;
+    guest->shared->sync_delay_ns = nanoseconds_of(sim_disk(guest->machine).sync_delay_us);
 }
 
 static void run_thread(struct guest *guest, struct shared_thread *thread)

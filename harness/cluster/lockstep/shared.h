@@ -142,6 +142,7 @@ struct shared {
     _Atomic bool is_refused;
     char refusal[128];
     struct shared_clocks clocks;
+    int64_t sync_delay_ns; /* of a slow disk */
     struct random entropy;
     uint64_t local_events; /* counts those that may have made a pipe ready */
     int child_crash;       /* as from waitpid, or 0 */

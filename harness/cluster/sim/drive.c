@@ -59,6 +59,11 @@ bool drive_result(int code, const char *action, const char *path, struct error *
     return code == 0 || error_set_system(error, code, "cannot %s %s", action, path);
 }
 
+struct sim_disk_faults sim_disk(const struct sim_machine *machine)
+{
+    return machine->drive->faults;
+}
+
 void sim_set_disk(struct sim_machine *machine, struct sim_disk_faults faults)
 {
     machine->drive->faults = faults;

@@ -44,6 +44,7 @@ static bool read_file(struct file *file, char *bytes, size_t size, size_t *count
     *count = code == 0 ? MIN(size, rest.length) : 0;
     memcpy(bytes, rest.data, *count);
     self->position += *count;
+    process_bill(self->process, nanoseconds_of(sim_disk(self->process->machine).read_delay_us));
     bill_transfer(self, *count);
     return drive_result(code, "read", self->path, error);
 }

@@ -116,8 +116,11 @@ struct sim_disk_faults {
     bool sync_fails; /* with EIO. The bytes that it covered never become durable */
     bool short_writes;
     int64_t sync_delay_us; /* added to each sync */
+    int64_t read_delay_us;
+    int64_t snapshot_delay_us;
 };
 
+struct sim_disk_faults sim_disk(const struct sim_machine *machine);
 /* They hold across restarts. */
 void sim_set_disk(struct sim_machine *machine, struct sim_disk_faults faults);
 

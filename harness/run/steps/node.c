@@ -314,7 +314,7 @@ void step_disk(struct task *task)
 {
     struct run *run = task->run;
     enum disk_fault fault = task->step.disk;
-    size_t event = run_begin_event(run, fault == DISK_OK ? EVENT_DISK_REPAIR : EVENT_DISK_FAULT,
+    size_t event = run_begin_event(run, disk_is_broken(fault) ? EVENT_DISK_FAULT : EVENT_DISK_REPAIR,
                                    task->step.node, NODE_NONE, slice_of(disk_fault_names[fault]));
     run->stage.cluster->ops->set_disk(run->stage.cluster, task->step.node, fault);
     run_end_event(run, event);

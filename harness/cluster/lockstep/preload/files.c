@@ -165,7 +165,7 @@ REPLACES int fsync(int number)
         return REAL(fsync)(number);
     }
     /* Other threads go on meanwhile, and nothing is durable until the end. */
-    sleep_until(monotonic_ns() + SHORTEST_SYNC_NS +
+    sleep_until(monotonic_ns() + shared->sync_delay_ns + SHORTEST_SYNC_NS +
                 (int64_t)(random_next(&shared->entropy) % (LONGEST_SYNC_NS - SHORTEST_SYNC_NS)));
     return kind_of(number) == DESCRIPTOR_FILE ? (int)ask_about(number, REQUEST_SYNC) : 0;
 }

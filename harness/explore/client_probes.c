@@ -1,0 +1,95 @@
+/* Probes of clients that wait, or that listen. */
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+/* The list is made in the database next to the waiter's, which no workload uses either. */
+void probe_waking(struct planner *planner)
+{
+    static const char *const deliveries[] = {
+        "MOVE awaited 14",
+        "COPY awaited awaited DB 14",
+        "SWAPDB 13 14",
+        "SWAPDB 14 13",
+        "MULTI; MOVE awaited 14; SELECT 14; DEL awaited; EXEC",
+        "MULTI; PEXPIRE awaited 1; MOVE awaited 14; EVAL \"" DAWDLE "\" 1 awaited; EXEC",
+        "DEBUG SET-ACTIVE-EXPIRE 0; PEXPIRE awaited 1; EVAL \"" DAWDLE "\" 1 other; SWAPDB 13 14; "
+        "DEBUG SET-ACTIVE-EXPIRE 1",
+        "MULTI; MOVE awaited 14; CLIENT PAUSE 300 WRITE; EXEC",
+    };
+    size_t node = planner->situation.primary;
+    planner_send_in(planner, node, 14, "DEL awaited");
+    planner_send_ahead(planner, node, "receiver", "SELECT 14");
+    planner_send_ahead(planner, node, "receiver", "BLPOP awaited 4");
+    planner_send_ahead(planner, node, "receiver", "WAIT 1 1000");
+    planner_send_in(planner, node, 13, "RPUSH awaited first second");
+    planner_send_in(planner, node, 13, "PEXPIRE awaited 8000");
+    planner_sleep(planner, 10, 640);
+    planner_send_as(planner, node, "roamer", "SELECT 13");
+    planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, deliveries));
+}
+
+void probe_tracking(struct planner *planner)
+{
+    static const char *const deadlines[] = {
+        "PEXPIRE cached 900",
+        "HPEXPIRE cached 900 FIELDS 1 f",
+        "HPEXPIRE cached 900 FIELDS 2 f g",
+    };
+    static const char *const modes[] = {
+        "CLIENT TRACKING ON",
+        "CLIENT TRACKING ON",
+        "CLIENT TRACKING ON NOLOOP",
+        "CLIENT TRACKING ON BCAST",
+    };
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_victim(planner);
+    planner_send_each(planner, primary, "roamer", "SELECT 0; DEL cached; HSET cached f 1 g 2");
+    planner_send_as(planner, primary, "roamer", PLANNER_ONE_OF(planner, deadlines));
+    planner_sleep(planner, 5, 40);
+    planner_send_each(planner, node, "cache", "HELLO 3; CLIENT TRACKING OFF");
+    planner_send_as(planner, node, "cache", PLANNER_ONE_OF(planner, modes));
+    planner_send_as(planner, node, "cache", "HGET cached f");
+    if (node == primary && planner_maybe(planner, 0.5)) {
+        /* Its own read reaps the key. */
+        planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+        planner_sleep(planner, 1000, 2000);
+        planner_send_as(planner, node, "cache", "HGET cached f");
+        planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    }
+    if (node == primary || planner_maybe(planner, 0.5)) {
+        return;
+    }
+    /* The change comes in a full sync, which names no key. */
+    size_t upstream = planner->situation.upstreams[node];
+    planner_act(planner, STEP_PROMOTE, node);
+    planner_act(planner, STEP_PROMOTE, primary);
+    planner_send(planner, primary, "HSET cached f 3");
+    planner_add(planner, (struct step){.kind = STEP_FOLLOW,
+                                       .node = node,
+                                       .upstream = upstream != NODE_NONE ? upstream : primary});
+    planner_sleep(planner, 1200, 2400);
+    planner_send_as(planner, node, "cache", "HGET cached f");
+}
+
+void probe_publishing(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    planner_send_as(planner, node, "listener", "SUBSCRIBE news");
+    planner_send(planner, primary, "PUBLISH news m%zu", planner->plan->steps.count);
+}
+
+/* The timeout is long enough that a node which needs all of it is stuck. */
+void probe_waiting_for_disks(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_converge(planner);
+    if (planner_maybe(planner, 0.4)) {
+        planner_send(planner, planner_pick_victim(planner), "BGREWRITEAOF");
+    }
+    char *wait = text_format("WAITAOF %d %d 9000", planner_maybe(planner, 0.7),
+                             __builtin_popcount(planner_followers(planner, node)));
+    planner_write_as(planner, node, "patient");
+    planner_send_as(planner, node, "patient", wait);
+    free(wait);
+}

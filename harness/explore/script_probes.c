@@ -1,0 +1,59 @@
+/* Probes of scripts that take long, or that choose where their writes go. */
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+#define GET_SLOW "redis.call('get',KEYS[1])"
+
+/* The node answers BUSY meanwhile, but must not reap, save, or apply its stream. */
+void probe_busy_script(struct planner *planner)
+{
+    static const char *const scripts[] = {
+        "EVAL_RO \"local was=" GET_SLOW " " DAWDLE " return {was," GET_SLOW "}\" 1 slow",
+        "EVAL \"redis.call('set',KEYS[1],'half','px',1) " DAWDLE
+        " return redis.call('append',KEYS[1],'whole')\" 1 slow",
+        "EVAL \"redis.call('set',KEYS[1],'half') " DAWDLE
+        " return redis.call('append',KEYS[1],'whole')\" 1 slow",
+    };
+    static const char *const intrusions[] = {"SET slow other", "GET slow", "BGSAVE", "DEL slow"};
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_victim(planner);
+    planner_send(planner, node, "CONFIG SET lua-time-limit 1");
+    planner_send(planner, primary, "SET slow first PX %d", planner_maybe(planner, 0.5) ? 2 : 9000);
+    planner_send_ahead(planner, node, "dawdler",
+                       node == primary ? PLANNER_ONE_OF(planner, scripts) : scripts[0]);
+    for (int i = 0; i < 3; i++) {
+        planner_send(planner, primary, "%s", PLANNER_ONE_OF(planner, intrusions));
+    }
+    planner_sleep(planner, 20, 80);
+    planner_send(planner, node, "CONFIG SET lua-time-limit 5000");
+    planner_send(planner, node, "GET slow");
+}
+
+#define TO(readers) "redis.set_repl(redis.REPL_" #readers ") "
+#define PUSH(element) "redis.call('rpush',KEYS[1],'" element "') "
+#define POP "redis.call('rpop',KEYS[1]) "
+
+/* What each copy is spared comes to nothing, so all of them must still agree. */
+static const char *const withholding_scripts[] = {
+    PUSH("a") TO(NONE) PUSH("b") POP TO(ALL) PUSH("c"),
+    TO(AOF) PUSH("a") POP TO(ALL) PUSH("b") TO(REPLICA) PUSH("c") POP,
+    TO(AOF) PUSH("a") TO(NONE) POP TO(REPLICA) PUSH("a") TO(ALL) PUSH("b"),
+    TO(NONE) "redis.call('select',3) " PUSH("a") POP TO(ALL) PUSH("b"),
+    PUSH("a") TO(NONE) "redis.call('select',3) " PUSH("b") POP TO(ALL) PUSH("c"),
+};
+
+void probe_withheld_writes(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    char *command =
+        text_format("EVAL \"%s\" 1 withheld", PLANNER_ONE_OF(planner, withholding_scripts));
+    planner_send_in(planner, node, 3, "DEL withheld");
+    planner_send_in(planner, node, 4, "DEL withheld");
+    planner_send_as(planner, node, "roamer", command);
+    free(command);
+    planner_send_each(planner, node, "roamer",
+                      "RPUSH withheld last; LRANGE withheld 0 -1; SELECT 3; LRANGE withheld 0 -1");
+    if (planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5)) {
+        planner_restart(planner, node);
+    }
+}

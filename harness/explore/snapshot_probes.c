@@ -1,0 +1,59 @@
+/* Probes of saves and rewrites that meet each other, or a shutdown. */
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+static const char *const snapshot_orders[] = {
+    "BGSAVE",       "BGSAVE",       "BGSAVE SCHEDULE", "BGSAVE SCHEDULE",
+    "BGREWRITEAOF", "BGREWRITEAOF", "SAVE",            "CLIENT KILL TYPE replica",
+};
+
+void probe_overlapping_snapshots(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    bool appends = planner_has_setting(planner, "appendonly");
+    for (int64_t count = random_between(&planner->random, 2, 4); count > 0; count--) {
+        planner_write_marker(planner, node);
+        planner_send_each(planner, node, "archivist",
+                          appends && planner_maybe(planner, 0.2)
+                              ? "CONFIG SET appendonly no; INCR unlogged; CONFIG SET appendonly yes"
+                              : PLANNER_ONE_OF(planner, snapshot_orders));
+        if (planner_maybe(planner, 0.5)) {
+            planner_sleep(planner, 1, 256);
+        }
+    }
+    if (planner_maybe(planner, 0.5)) {
+        planner_write_marker(planner, node);
+    }
+    /* Redis and Valkey refuse to stop while they write their first AOF. */
+    if (planner_has_real_aof(planner) || planner_maybe(planner, 0.6)) {
+        planner_sleep(planner, 3000, 9000);
+    }
+    planner_restart(planner, node);
+    planner_send(planner, node, "MGET marker unlogged");
+}
+
+void probe_failed_shutdown(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    /* Redis and Valkey may exit when they cannot write their AOF. */
+    if (planner_has_real_aof(planner)) {
+        return;
+    }
+    planner_write_marker(planner, node);
+    planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_FULL});
+    planner_send_to_be_refused(planner, node,
+                 planner_has_setting(planner, "save") && planner_maybe(planner, 0.7) ? "SHUTDOWN" : "SHUTDOWN SAVE");
+    planner_mend_disks(planner);
+    planner_send(planner, node, "SAVE");
+    planner_write_marker(planner, node);
+}
+
+void probe_last_reload(struct planner *planner)
+{
+    size_t node = planner_pick_victim(planner);
+    if (planner_maybe(planner, 0.7)) {
+        planner_reload_from_fresh_file(planner, node);
+    } else {
+        planner_restart(planner, node);
+    }
+}
