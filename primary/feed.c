@@ -97,6 +97,7 @@ void feed_attach(struct feed *feed, struct socket *socket, const struct sync_req
     };
     struct replica_link *link = replica_link_new(feed, socket, &request->profile);
     link->is_psync = request->is_psync;
+    link->profile.knows_end_marker &= feed->settings->streams_snapshots;
     buffer_append(&link->preamble, unsent_replies);
 
     enum resume_verdict verdict = stream_can_resume(feed->stream, &request->id, request->offset);

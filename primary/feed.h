@@ -12,6 +12,7 @@ struct feed_settings {
     int64_t backlog_ttl_seconds;
     int64_t ping_period_seconds;
     int64_t sync_delay_seconds;
+    bool streams_snapshots; /* as they are made, to replicas that know the end marker */
 };
 
 struct feed_hooks {

@@ -51,7 +51,9 @@ PART(missed_overwrite_event)
 PART(missed_invalidation)
 CHECK(BLOCKED_CLIENT, blocked_client, "blocked-client",
       "A client that waits to pop is served, told of a demotion, or timed out.", "blocking pops")
+PART(blocked_reader)
 CHECK(REPEATED_WRITE, repeated_write, "repeated-write",
       "A write that is sent again after a lost reply takes effect once.", "writes sent again")
+PART(repeated_entry)
 #undef CHECK
 #undef PART

@@ -41,19 +41,13 @@ static bool has_argument(const struct history_operation *operation, const char *
     return has;
 }
 
-static bool is_plain_read(const struct history_operation *operation)
-{
-    const struct model_command *command = model_command_find(operation->args, operation->count);
-    return command != NULL && !(command->flags & (MODEL_WRITES | MODEL_SCRIPT));
-}
-
 /* Whether its connection was tracking in RESP3 from before the read until that time. */
 static bool is_tracking(const struct cache *cache, int64_t until)
 {
     const struct facts *facts = &cache->checking->facts;
     bool has_pushes = false;
     bool is_on = false;
-    bool skips_own_writes = false;
+    bool skips_own_changes = false;
     for (size_t i = 0; i < facts->history->operations.count; i++) {
         const struct history_operation *operation = &facts->history->operations.items[i];
         if (facts->places[i].session != cache->session || operation->start > until) {
@@ -65,9 +59,9 @@ static bool is_tracking(const struct cache *cache, int64_t until)
                          operation->reply->type != RESP_ERROR && slice_is(operation->args[1], "3");
         } else if (is_order_on_tracking(operation)) {
             is_on = (is_before || is_on) && tracks_every_read(operation);
-            skips_own_writes |= has_argument(operation, "noloop");
-        } else if (skips_own_writes && !is_before && !is_plain_read(operation)) {
-            return false;
+            skips_own_changes |= has_argument(operation, "noloop");
+        } else if (skips_own_changes && i > cache->read->answer) {
+            return false; /* even a read may reap the key */
         }
     }
     return has_pushes && is_on;

@@ -46,7 +46,8 @@ static bool has_mended_disk(const struct checking *checking, const struct histor
 static bool has_saved_again(const struct checking *checking, const struct history_operation *write)
 {
     const struct stalls *stalls = &checking->stalls;
-    if (checking->facts.nodes[write->node].is_lapse_server && has_mended_disk(checking, write)) {
+    if (checking->facts.nodes[write->node].is_lapse_server && has_mended_disk(checking, write) &&
+        stalls_setting(stalls, write->node, "save", "", (struct range){0, write->end}).length > 0) {
         return true;
     }
     for (const struct history_operation *save = write; save > checking->history->operations.items;) {

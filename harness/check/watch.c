@@ -131,6 +131,28 @@ static struct finding finding_for(const struct watching *watching, const struct 
     return finding;
 }
 
+/* Two values that its own GETs saw prove a change, even on a replica. */
+static bool has_seen_a_change(const struct watching *watching, const struct watch *watch)
+{
+    const struct facts *facts = &watching->checking->facts;
+    const struct key *key = &facts->keys.all.items[watch->key];
+    const struct resp_value *seen = NULL;
+    for (size_t i = watch->operation; i < watching->exec; i++) {
+        const struct history_operation *read = operation_at(watching, i);
+        if (facts->places[i].session != facts->places[watching->exec].session || read->count != 2 ||
+            !slice_is(read->args[0], "get") || facts->places[i].db != key->db ||
+            !slice_equal(read->args[1], key->name) || read->reply == NULL ||
+            read->reply->type != RESP_BULK) {
+            continue;
+        }
+        if (seen != NULL && !slice_equal(seen->text, read->reply->text)) {
+            return true;
+        }
+        seen = read->reply;
+    }
+    return false;
+}
+
 static void judge_success(struct watching *watching, const struct watch *watch)
 {
     struct checking *checking = watching->checking;
@@ -147,13 +169,14 @@ static void judge_success(struct watching *watching, const struct watch *watch)
         watching->is_on_primary
             ? find_change(watching, watch->key, (struct range){began->end, exec->start})
             : NULL;
-    if (writer != NULL || has_surely_expired(watching, began)) {
+    bool has_changed = writer != NULL || has_seen_a_change(watching, watch);
+    if (has_changed || has_surely_expired(watching, began)) {
         struct finding finding = finding_for(watching, watch);
         finding_cite(&finding, writer);
         checking_report(checking, CHECK_NOT_LINEARIZABLE, finding,
                         "%s ran a transaction although %s had %s since its WATCH",
                         phrase_node(checking, exec->node), phrase_key(checking, watch->key),
-                        writer != NULL ? "changed" : "expired");
+                        has_changed ? "changed" : "expired");
     }
 }
 

@@ -7,7 +7,7 @@ static const struct lack lacks[] = {
     {LACK_COMMAND,
      "auth default, bgrewriteaof, client pause, client unpause, debug, failover, info everything, "
      "latency, save, swapdb, touch, waitaof, *expire* nx, *expire* xx, *expire* gt, *expire* lt, "
-     "xtrim delref",
+     "xtrim delref, xdelex",
      0},
     /* These answer, but there is only one database, and its size is that of the last scan. */
     {LACK_COMMAND, "select, move, dbsize", 0},

@@ -7,7 +7,7 @@ static const struct lack lacks[] = {
     {LACK_FEATURE, "hsetex", VERSION(8, 0, 0)},
     {LACK_FEATURE, "ifeq", VERSION(8, 4, 0)},
     {LACK_COMMAND, "waitaof", VERSION(7, 2, 0)},
-    {LACK_COMMAND, "xtrim delref", VERSION(8, 2, 0)},
+    {LACK_COMMAND, "xtrim delref, xdelex", VERSION(8, 2, 0)},
     {LACK_TUNING, "enable-debug-command, shutdown-on-sigterm", VERSION(7, 0, 0)},
     {LACK_TUNING, "repl-rdb-channel", VERSION(8, 0, 0)},
     {LACK_TUNING, "dual-channel-replication-enabled, rdb-version-check", 0},
@@ -30,7 +30,7 @@ const struct driver unknown_driver = {
         (const struct lack[]){
             LACKS_OF_OTHER_SERVERS,
             {LACK_FEATURE, "field-ttls, hsetex, ifeq", 0},
-            {LACK_COMMAND, "waitaof, xtrim delref", 0},
+            {LACK_COMMAND, "waitaof, xtrim delref, xdelex", 0},
             {LACK_TUNING, "repl-rdb-channel, dual-channel-replication-enabled, rdb-version-check",
              0},
             {0},

@@ -138,6 +138,9 @@ static const struct step *append_step(struct buffer *out, const struct scenario 
         return step;
     case STEP_SEND: {
         const struct step *last = last_to_need_state(plan, step);
+        if (step->is_inline) {
+            return NULL;
+        }
         if (last == step) {
             append_alone(out, node, step->command);
             return step;

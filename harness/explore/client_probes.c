@@ -71,12 +71,37 @@ void probe_tracking(struct planner *planner)
     planner_send_as(planner, node, "cache", "HGET cached f");
 }
 
-void probe_publishing(struct planner *planner)
+static void probe_watcher(struct planner *planner, size_t primary, size_t node)
+{
+    planner_write_marker(planner, primary);
+    planner_sleep(planner, 10, 40);
+    planner_send_each(planner, node, "guard", "WATCH marker; GET marker");
+    bool is_by_full_sync = planner_maybe(planner, 0.5);
+    if (is_by_full_sync) {
+        planner_act(planner, STEP_PROMOTE, node);
+        planner_act(planner, STEP_PROMOTE, primary);
+    }
+    planner_write_marker(planner, primary);
+    planner_reunite(planner);
+    planner_sleep(planner, is_by_full_sync ? 1200 : 20, is_by_full_sync ? 2400 : 80);
+    planner_send_each(planner, node, "guard", "GET marker; MULTI; GET marker; EXEC");
+}
+
+void probe_replica_clients(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
     size_t node = planner_pick(planner, planner_followers(planner, primary));
+    if (node == NODE_NONE) {
+        return;
+    }
     planner_send_as(planner, node, "listener", "SUBSCRIBE news");
     planner_send(planner, primary, "PUBLISH news m%zu", planner->plan->steps.count);
+    planner_send_ahead(planner, planner_maybe(planner, 0.7) ? node : primary, "follower",
+                       "XREAD BLOCK 2000 STREAMS feed $");
+    planner_sleep(planner, 600, 1200);
+    planner_send(planner, primary, "XADD feed * n 1");
+    planner_sleep(planner, 1500, 3000);
+    probe_watcher(planner, primary, node);
 }
 
 /* The timeout is long enough that a node which needs all of it is stuck. */

@@ -89,6 +89,8 @@ static const char *const looks_at_hidden_keys[] = {
     "RANDOMKEY; EXISTS hidden; TYPE hidden; TOUCH hidden; PTTL hidden",
     "HLEN hidden; HGETALL hidden; HRANDFIELD hidden 2; HSCAN hidden 0; HSTRLEN hidden f",
     "MGET hidden; SUNION hidden; DUMP hidden; OBJECT ENCODING hidden",
+    "SORT_RO pointer BY nosort GET * GET *->f; SORT_RO hidden ALPHA",
+    "HEXISTS hidden f; HKEYS hidden; HVALS hidden; HMGET hidden f g; HTTL hidden FIELDS 1 f",
 };
 
 /* While the primary is paused, neither it nor a replica deletes anything. */
@@ -96,14 +98,17 @@ void probe_hidden_keys(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
     size_t node = planner_pick_victim(planner);
-    planner_send_in(planner, primary, 10, "DEL hidden");
+    planner_send_in(planner, primary, 10, "DEL hidden pointer");
+    planner_send_as(planner, primary, "roamer", "RPUSH pointer hidden");
     planner_send_each(planner, primary, "roamer", PLANNER_ONE_OF(planner, hidden_keys));
     planner_send(planner, primary, "CLIENT PAUSE 1000 WRITE");
     planner_sleep(planner, 50, 200);
     planner_send_each(planner, node, "watcher", "SELECT 10; WATCH hidden");
     planner_sleep(planner, 400, 700);
     planner_send_each(planner, node, "watcher", "MULTI; EXISTS hidden; EXEC");
-    planner_send_each(planner, node, "watcher", PLANNER_ONE_OF(planner, looks_at_hidden_keys));
+    for (int looks = 0; looks < 3; looks++) {
+        planner_send_each(planner, node, "watcher", PLANNER_ONE_OF(planner, looks_at_hidden_keys));
+    }
 }
 
 /* Of the keys `lent` and `lent-hash`, which are the primary's, or of a new one. */

@@ -160,6 +160,11 @@ static void demand_success(struct scenario *plan, const struct edit *edit)
     plan->steps.items[edit->at].may_fail = false;
 }
 
+static void send_as_array(struct scenario *plan, const struct edit *edit)
+{
+    plan->steps.items[edit->at].is_inline = false;
+}
+
 static bool mixes_sleeps_and_faults(const struct scenario *plan, size_t at, size_t count)
 {
     size_t sleeps = 0;
@@ -225,6 +230,9 @@ static void add_cosmetic_edits(edit_list *edits, const struct scenario *plan)
         }
         if (step->client != NULL) {
             ARRAY_PUSH(edits, (struct edit){use_plain_client, at, 0});
+        }
+        if (step->is_inline) {
+            ARRAY_PUSH(edits, (struct edit){send_as_array, at, 0});
         }
         if (step->kind == STEP_SEND && step->may_fail) {
             ARRAY_PUSH(edits, (struct edit){demand_success, at, 0});

@@ -58,6 +58,7 @@ static struct step step_that_sends(struct planner *planner, size_t node, const c
     struct step step = {.kind = STEP_SEND, .node = node, .may_fail = true};
     bool is_well_formed = scenario_split_command(planner->plan, slice_of(command), &step.command);
     REQUIRE(is_well_formed);
+    step.is_inline = planner->venue != VENUE_REAL_TIME && planner_maybe(planner, 0.05);
     return step;
 }
 
@@ -157,11 +158,16 @@ static bool may_refuse_to_stop(const struct planner *planner, size_t node)
 
 void planner_take_down(struct planner *planner, size_t node)
 {
+    static const char *const shutdowns[] = {"SHUTDOWN", "SHUTDOWN SAVE", "SHUTDOWN NOSAVE"};
     static const enum step_kind endings[] = {STEP_KILL, STEP_STOP, STEP_POWER_LOSS};
     enum step_kind ending =
         endings[random_below(&planner->random, planner->venue == VENUE_REAL_TIME ? 2 : 3)];
     bool could_refuse = ending == STEP_STOP && may_refuse_to_stop(planner, node);
-    planner_act(planner, could_refuse ? STEP_KILL : ending, node);
+    if (ending == STEP_STOP && !could_refuse && node != NODE_NONE && planner_maybe(planner, 0.3)) {
+        planner_send_as(planner, node, "operator", PLANNER_ONE_OF(planner, shutdowns));
+    } else {
+        planner_act(planner, could_refuse ? STEP_KILL : ending, node);
+    }
 }
 
 void planner_break_disk(struct planner *planner, size_t node)

@@ -198,30 +198,3 @@ void probe_reload(struct planner *planner)
     planner_send(planner, planner_pick_victim(planner), "DEBUG %s",
                  from_aof ? "LOADAOF" : "RELOAD");
 }
-
-/* No later write comes to start the sync or the save that the last one is owed. */
-void probe_last_write(struct planner *planner)
-{
-    static const char *const writes[] = {
-        "SET last changed", "DEL last", "PERSIST last", "PEXPIRE last 900000", "FLUSHDB",
-    };
-    size_t node = planner->situation.primary;
-    int db = planner_last_database(planner);
-    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
-    planner_send_in(planner, node, db, "SET last first PX 600000");
-    planner_sleep(planner, 1000, 8000);
-    if (planner_maybe(planner, 0.5)) {
-        planner_send(planner, node, "%s",
-                     planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "BGSAVE");
-    }
-    /* The sync that this one starts is too early for the last. */
-    if (planner_has_setting(planner, "appendonly")) {
-        planner_write_marker(planner, node);
-        planner_sleep(planner, 20, 640);
-    }
-    planner_send_in(planner, node, db, writes[random_below(&planner->random, COUNT_OF(writes))]);
-    planner_sleep(planner, 6000, 12000);
-    planner_restart(planner, node);
-    planner_send_in(planner, node, db, "PTTL last");
-    planner_send_in(planner, node, db, "GET last");
-}

@@ -192,8 +192,6 @@ static const char *const group_moves[] = {
     "XTRIM jobs MINID 3-1 ACKED",
     "XSETID jobs 5-9 ENTRIESADDED 9 MAXDELETEDID 1-0",
     "XADD jobs 5-* n 7",
-    "XADD jobs IDMP p1 m1 * n 8",
-    "XCFGSET jobs IDMP-MAXSIZE 1; XADD jobs IDMP p1 m1 * n 8; XADD jobs IDMP p1 m2 * n 9",
     "COPY jobs spare REPLACE; RENAME spare jobs",
 };
 
@@ -221,5 +219,25 @@ void probe_consumer_group(struct planner *planner)
     planner_send_each(planner, node, "roamer",
                       "SELECT 9; XPENDING jobs crew - + 9; XINFO GROUPS jobs; "
                       "XINFO CONSUMERS jobs crew; XINFO STREAM jobs; XADD jobs 5-1 n 6; "
-                      "XADD jobs IDMP p1 m1 * n 8");
+                      "XRANGE jobs - +");
+}
+
+void probe_idempotent_add(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    size_t heir = planner_pick(planner, planner_followers(planner, node) & planner_running(planner));
+    const char *adds = "XADD sent IDMP p1 m1 * n 1; XADD sent IDMP p2 m1 * n 2; XRANGE sent - +";
+    planner_send_in(planner, node, 9, "DEL sent");
+    planner_send_each(planner, node, "roamer", adds);
+    if (planner_maybe(planner, 0.5)) {
+        planner_reload_from_fresh_file(planner, node);
+    } else if (heir != NODE_NONE && planner_maybe(planner, 0.6)) {
+        planner_sleep(planner, 10, 640);
+        planner_act(planner, STEP_PROMOTE, heir);
+        planner_reunite(planner);
+    } else {
+        planner_restart(planner, node);
+    }
+    planner_send_as(planner, planner->situation.primary, "roamer", "SELECT 9");
+    planner_send_each(planner, planner->situation.primary, "roamer", adds);
 }

@@ -154,12 +154,12 @@ static void draw_faults(struct planner *planner)
 /* Busy clients hide a node that does its periodic work only when a command comes. */
 static void draw_quiet_ending(struct planner *planner)
 {
-    bool appends = planner_has_setting(planner, "appendonly");
-    bool saves_each_write = strstr(plan_setting(planner->plan, "save"), "1 1") != NULL;
     void (*probe)(struct planner *) = NULL;
     if (planner_has_setting(planner, "repl-backlog-ttl") && planner_maybe(planner, 0.5)) {
         probe = probe_backlog_timeout;
-    } else if (appends ? planner_maybe(planner, 0.4) : saves_each_write) {
+    } else if (planner_maybe(planner, 0.1)) {
+        probe = probe_emptiness;
+    } else if (planner_maybe(planner, planner_has_setting(planner, "appendonly") ? 0.4 : 0.7)) {
         probe = probe_last_write;
     }
     if (probe != NULL && planner->venue >= VENUE_VIRTUAL_TIME) {
@@ -177,7 +177,10 @@ static void draw_last_probe(struct planner *planner)
         planner_converge(planner);
         (is_writable ? probe_local_key : probe_consumer_group)(planner);
     }
-    if (planner_maybe(planner, 0.2)) {
+    if (planner_maybe(planner, 0.06)) {
+        planner_converge(planner);
+        probe_huge_value(planner);
+    } else if (planner_maybe(planner, 0.2)) {
         planner_converge(planner);
         probe_last_reload(planner);
     }

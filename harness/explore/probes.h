@@ -39,8 +39,9 @@ void probe_torn_transaction(struct planner *planner);
 void probe_write_at_rewrite(struct planner *planner);
 /* A clean stop leaves nothing unsynced. */
 void probe_power_loss_after_stop(struct planner *planner);
-/* It is for after the workloads. */
+/* These two are for after the workloads: a lone change is kept, and so is the lack of any key. */
 void probe_last_write(struct planner *planner);
+void probe_emptiness(struct planner *planner);
 /* A node that loads its own file in place changes nothing. */
 void probe_reload(struct planner *planner);
 /* Whichever snapshot ends last, the files are no older than was promised. */
@@ -62,6 +63,8 @@ void probe_crowd(struct planner *planner);
 void probe_eviction(struct planner *planner);
 /* All that a consumer group knows reaches the replicas and the files. */
 void probe_consumer_group(struct planner *planner);
+/* So do the messages that a stream has had from each producer. */
+void probe_idempotent_add(struct planner *planner);
 
 /* A key that is due, but still stored, is no key. */
 void probe_corner_cases(struct planner *planner);
@@ -77,8 +80,8 @@ void probe_local_key_in_file(struct planner *planner);
 void probe_waking(struct planner *planner);
 /* A client that caches a key is told when it is reaped. */
 void probe_tracking(struct planner *planner);
-/* A message reaches a subscriber on a replica. */
-void probe_publishing(struct planner *planner);
+/* What comes on the stream reaches a replica's subscribers, waiters and watchers. */
+void probe_replica_clients(struct planner *planner);
 /* WAITAOF returns once the disks have had time to sync. */
 void probe_waiting_for_disks(struct planner *planner);
 

@@ -109,7 +109,7 @@ void probe_failed_handover(struct planner *planner)
     }
     planner_add(planner, (struct step){.kind = STEP_LINK,
                                        .link = {heir, old, .delay_us = GIVEN(600 * MILLISECOND)}});
-    planner_write_marker(planner, old);
+    planner_send(planner, old, "PUBLISH lapse behind");
     planner_send(planner, old, "FAILOVER TIMEOUT 2000");
     planner_sleep(planner, 100, 400);
     planner_act(planner, STEP_PAUSE, heir);

@@ -23,6 +23,10 @@ static const struct choice {
     {"hash-max-ziplist-entries", 0.3, .values = {"0", "2"}},
     {"list-max-ziplist-size", 0.3, .values = {"1", "3"}},
     {"stream-node-max-entries", 0.4, .values = {"1", "2"}},
+    {"stream-node-max-bytes", 0.1, .values = {"64"}, .needs = VENUE_VIRTUAL_TIME},
+    {"hash-max-ziplist-value", 0.1, .values = {"6"}, .needs = VENUE_VIRTUAL_TIME},
+    {"proto-max-bulk-len", 0.3, .values = {"1mb"}, .needs = VENUE_SIMULATOR},
+    {"client-query-buffer-limit", 0.3, .values = {"1mb"}, .needs = VENUE_SIMULATOR},
     {"set-max-intset-entries", 0.2, .values = {"1"}},
     {"zset-max-ziplist-entries", 0.3, .values = {"0", "2"}},
 
@@ -34,6 +38,8 @@ static const struct choice {
     {"repl-diskless-sync-delay", 0.2, .values = {"1"}},
     {"client-output-buffer-limit", 0.15, .values = {"replica 64kb 0 0", "replica 0 32kb 1"}},
     {"requirepass", 0.1, .values = {"open sesame"}, .needs = VENUE_VIRTUAL_TIME},
+    {"masteruser", 0.5, {"default"}, .only_with = "requirepass"},
+    {"replica-announce-ip", 0.1, .values = {"127.0.0.1"}, .needs = VENUE_VIRTUAL_TIME},
     {"replica-serve-stale-data", 0.1, .values = {"no"}},
     {"replica-read-only", 0.12, .values = {"no"}, .needs = VENUE_SIMULATOR},
     {"min-replicas-to-write", 0.15, .values = {"1", "1", "1", "2"}},
@@ -44,11 +50,13 @@ static const struct choice {
 
     {"save", 0.45, .values = {"1 1", "5 10", "3600 1", "1 1 3600 900", "3600 900 1 1"}},
     {"dbfilename", 0.1, .values = {"other name.rdb"}, .needs = VENUE_VIRTUAL_TIME},
+    {"stop-writes-on-bgsave-error", 0.15, {"no"}, "save", VENUE_VIRTUAL_TIME},
     {"rdbchecksum", 0.1, .values = {"no"}, .needs = VENUE_VIRTUAL_TIME},
     {"rdbcompression", 0.15, .values = {"no"}},
     {"appendonly", 0.45, .values = {"yes"}},
     {"appendfsync", 0.7, {"always", "always", "no"}, .only_with = "appendonly"},
     {"appendfilename", 0.15, {"other name.aof"}, "appendonly", VENUE_VIRTUAL_TIME},
+    {"appenddirname", 0.1, {"other name"}, "appendonly", VENUE_SIMULATOR},
     {"aof-use-rdb-preamble", 0.4, {"no"}, .only_with = "appendonly"},
     {"auto-aof-rewrite-min-size", 0.4, {"4kb", "16kb"}, .only_with = "appendonly"},
 

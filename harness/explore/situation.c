@@ -63,11 +63,11 @@ static void hand_over(struct situation *situation, size_t heir)
     situation->primary = heir;
 }
 
-/* A plan sends SHUTDOWN only where its save must fail. */
+/* A SHUTDOWN is refused only if its save fails. */
 static bool would_exit(const struct situation *situation, const struct step *step)
 {
     bool saves = step->command.count > 1 || *plan_setting(situation->plan, "save") != '\0';
-    return slice_is(step->command.args[0], "shutdown") &&
+    return slice_is(step->command.args[0], "shutdown") && !step_shuts_down(step) &&
            !(saves && (situation->broken_disks & NODE_BIT(step->node)));
 }
 

@@ -21,6 +21,12 @@ void probe_overlapping_snapshots(struct planner *planner)
             planner_sleep(planner, 1, 256);
         }
     }
+    /* The next process has its AOF on again, and loads what this rewrite leaves. */
+    if (appends && planner_maybe(planner, 0.25)) {
+        planner_send_each(planner, node, "archivist", "INCR unlogged; CONFIG SET appendonly no");
+        planner_sleep(planner, 10, 640);
+        planner_send(planner, node, "BGREWRITEAOF");
+    }
     if (planner_maybe(planner, 0.5)) {
         planner_write_marker(planner, node);
     }

@@ -24,10 +24,14 @@ void probe_huge_value(struct planner *planner)
     int count = PLANNER_ONE_OF(planner, blocks);
     char *script = text_format("EVAL \"" MAKE_HUGE "%s\" 2 huge beside", planner->plan->steps.count,
                                count, PLANNER_ONE_OF(planner, writes));
-    planner_converge(planner);
+    /* The limits for clients, which are lower elsewhere, do not apply to a stream or a file. */
+    if (planner_has_setting(planner, "proto-max-bulk-len")) {
+        planner_send(planner, node, "CONFIG SET proto-max-bulk-len 8mb");
+    }
     planner_send_ahead(planner, node, "loader", "SET huge small");
     planner_send_ahead(planner, node, "loader", script);
     planner_send_ahead(planner, node, "loader", "APPEND beside c");
+    planner_send_ahead(planner, node, "loader", "APPEND huge tail");
     free(script);
     planner_sleep(planner, 2, 64);
     if (replica != NODE_NONE && planner_maybe(planner, 0.4)) {

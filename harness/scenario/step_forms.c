@@ -108,6 +108,7 @@ static const struct field send_fields[] = {
     {CLIENT},
     {"wait", &type_switch, IN_STEP(waits),
      .help = "With false, go on and leave the reply to `receive`"},
+    {"inline", &type_flag, IN_STEP(is_inline), .help = "Send it as a line of text, as telnet does"},
     {WITHIN("Repeat until the expectation holds, for this long")},
     {SCALED},
     {0},

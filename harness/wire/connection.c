@@ -1,5 +1,6 @@
 #include "harness/wire/connection.h"
 
+#include "base/words.h"
 #include <errno.h>
 
 #include "base/contract.h"
@@ -22,6 +23,7 @@ struct waiter {
 };
 
 struct connection {
+    bool is_inline;
     struct connection_request request;
     struct buffer login;       /* the AUTH command, or empty */
     const struct stage *stage; /* for a node of a run, whose password may change */
@@ -290,6 +292,14 @@ static void dial(struct connection *connection)
     }
 }
 
+static void append_line(struct buffer *out, const struct slice *args, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        append_word(out, args[i]);
+        buffer_append_text(out, i + 1 < count ? " " : "\r\n");
+    }
+}
+
 void connection_send(struct connection *connection, const struct slice *args, size_t count,
                      reply_handler *handler, void *context)
 {
@@ -299,7 +309,7 @@ void connection_send(struct connection *connection, const struct slice *args, si
     if (is_first && connection->socket == NULL) {
         dial(connection);
     }
-    resp_append_command(&connection->output, args, count);
+    (connection->is_inline ? append_line : resp_append_command)(&connection->output, args, count);
     if (connection->dialogue.stage == NULL) {
         dialogue_request(&connection->dialogue, args, count, 0);
     }
@@ -317,6 +327,11 @@ void connection_send(struct connection *connection, const struct slice *args, si
 void connection_set_timeout(struct connection *connection, int64_t timeout_us)
 {
     connection->request.timeout_us = timeout_us;
+}
+
+void connection_set_inline(struct connection *connection, bool is_inline)
+{
+    connection->is_inline = is_inline;
 }
 
 void connection_listen(struct connection *connection, message_handler *handler, void *context)

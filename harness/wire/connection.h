@@ -48,6 +48,8 @@ struct connection *connection_new(struct stage *stage, size_t node, int64_t clie
 
 /* Applies to the commands that are sent from now on. */
 void connection_set_timeout(struct connection *connection, int64_t timeout_us);
+/* Likewise. Each goes as a line of text, and not as an array. */
+void connection_set_inline(struct connection *connection, bool is_inline);
 /* Messages are recorded with or without a handler. */
 void connection_listen(struct connection *connection, message_handler *handler, void *context);
 

@@ -79,7 +79,6 @@ static const char *const inessential[] = {
     "rdb-version-check",
     "repl-disable-tcp-nodelay",
     "repl-diskless-load",
-    "repl-diskless-sync",
     "repl-diskless-sync-max-replicas",
     "repl-mptcp",
     "repl-rdb-channel",

@@ -121,8 +121,10 @@ static void follow_aof(struct inquiry *inquiry)
         note_write_by(inquiry, TIME_NEVER, 0);
     } else if (!needs_sync) {
         note_write_by(inquiry, last_calm(inquiry, STALL_DISK, 0), 0);
-    } else if (slice_is(policy, "everysec")) {
-        note_write_by(inquiry, last_time_to_sync(inquiry), 0);
+    } else {
+        int64_t calm = last_time_to_sync(inquiry);
+        policy = setting_since(inquiry, "appendfsync", "everysec", MAX(calm, inquiry->life.low));
+        note_write_by(inquiry, slice_is_among(policy, "always everysec") ? calm : INT64_MIN, 0);
     }
 }
 
@@ -193,6 +195,9 @@ static void follow_save_points(struct inquiry *inquiry, struct slice points)
            seconds < INT32_MAX && !inquiry->facts->nodes[inquiry->node].clock.steps_back) {
         int64_t length_us = (seconds + 1) * SECOND / 4 * 5 + inquiry->snapshot_us;
         int64_t calm = last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, length_us);
+        if (calm == INT64_MIN || setting_since(inquiry, "save", "", calm).data == NULL) {
+            continue;
+        }
         note_write_by(inquiry, calm, MAX(changes, 1) - 1);
         if (changes <= 1 && inquiry->saving.since != INT64_MIN) {
             note_flush_by(inquiry, calm);
@@ -200,13 +205,37 @@ static void follow_save_points(struct inquiry *inquiry, struct slice points)
     }
 }
 
+/* The SHUTDOWN that ended it, or NULL if a signal did. */
+static const struct history_operation *find_shutdown(const struct inquiry *inquiry)
+{
+    const struct history_operation *found = NULL;
+    ARRAY_EACH(operation, &inquiry->facts->history->operations) {
+        if (operation->node == inquiry->node && operation->start >= inquiry->life.low &&
+            operation->start <= inquiry->facts->tenures.items[inquiry->tenure].until &&
+            operation->reply == NULL && slice_is(operation->args[0], "shutdown")) {
+            found = operation;
+        }
+    }
+    return found;
+}
+
+static bool saves_under(struct slice flag, bool otherwise)
+{
+    return slice_is(flag, "save") || (otherwise && !slice_is(flag, "nosave"));
+}
+
 static bool saves_when_stopped(const struct inquiry *inquiry, struct slice points)
 {
-    struct slice flags = setting_since(inquiry, "shutdown-on-sigterm", "", inquiry->life.low);
+    const struct history_operation *shutdown = find_shutdown(inquiry);
+    struct slice flags = shutdown != NULL
+                             ? SLICE("")
+                             : setting_since(inquiry, "shutdown-on-sigterm", "", inquiry->life.high);
     bool saves = points.length > 0 && flags.data != NULL;
     while (flags.length > 0) {
-        struct slice flag = slice_take_until(&flags, ' ');
-        saves = slice_is(flag, "save") || (saves && !slice_is(flag, "nosave"));
+        saves = saves_under(slice_take_until(&flags, ' '), saves);
+    }
+    for (size_t i = 1; shutdown != NULL && i < shutdown->count; i++) {
+        saves = saves_under(shutdown->args[i], saves);
     }
     return saves;
 }
@@ -229,22 +258,17 @@ static bool has_saved(const struct inquiry *inquiry, const struct history_operat
 
 static void follow_snapshots(struct inquiry *inquiry)
 {
-    struct slice points = setting_since(inquiry, "save", "", inquiry->life.low);
-    bool saves_at_end = inquiry->ending == EVENT_STOP && saves_when_stopped(inquiry, points);
+    int64_t until = inquiry->facts->tenures.items[inquiry->tenure].until;
+    struct slice points = setting_since(inquiry, "save", "", inquiry->life.high);
     ARRAY_EACH(operation, &inquiry->facts->history->operations) {
-        if (operation->node != inquiry->node || operation->start < inquiry->life.low ||
-            operation->start > inquiry->facts->tenures.items[inquiry->tenure].until) {
-            continue;
-        }
-        saves_at_end &= !slice_is(operation->args[0], "shutdown") || operation->reply != NULL ||
-                        (operation->count == 1 ? points.length > 0
-                                               : slice_is(operation->args[1], "save"));
-        if (has_saved(inquiry, operation)) {
+        if (operation->node == inquiry->node && operation->start >= inquiry->life.low &&
+            operation->start <= until && has_saved(inquiry, operation)) {
             note_time(inquiry, operation->start);
         }
     }
-    if (saves_at_end && has_sound_disk_at_end(inquiry)) {
-        note_time(inquiry, inquiry->facts->tenures.items[inquiry->tenure].until);
+    if (inquiry->ending == EVENT_STOP && saves_when_stopped(inquiry, points) &&
+        has_sound_disk_at_end(inquiry)) {
+        note_time(inquiry, until);
     } else {
         follow_save_points(inquiry, points);
     }

@@ -34,6 +34,7 @@ struct script_client *script_client_of(struct run *run, const struct step *step)
             connection_new(&run->stage, step->node, client->client, REPLY_TIMEOUT_US);
         connection_listen(client->connection, inbox_keep_message, &client->inbox);
     }
+    connection_set_inline(client->connection, step->is_inline);
     return client;
 }
 

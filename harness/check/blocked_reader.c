@@ -1,0 +1,109 @@
+/*
+ * A client that waits in XREAD for a new entry gets one that is added, on a replica too. Findings
+ * count as blocked-client.
+ */
+#include "harness/check/checks.h"
+#include "harness/check/facts/sessions.h"
+#include "harness/check/states/holdings.h"
+
+static bool waited_in_vain(const struct unit *unit)
+{
+    const struct model_call *call = unit->calls;
+    return unit->call_count == 1 && !unit->is_transaction && unit->key_count == 1 &&
+           unit->tenure != NO_TENURE && slice_is(call->args[0], "xread") &&
+           slice_is(call->args[call->count - 1], "$") && call->reply != NULL &&
+           call->reply->type == RESP_NULL;
+}
+
+static bool is_plain_add(const struct unit *unit, int key)
+{
+    return unit->call_count == 1 && unit->key_count == 1 && unit->keys[0] == key &&
+           slice_is(unit->calls->args[0], "xadd") && unit->calls->count == 5;
+}
+
+/* The only write to the key meanwhile, if it is an XADD that surely came while the client waited. */
+static const struct unit *find_lone_add(const struct facts *facts, const struct unit *read,
+                                        struct range during)
+{
+    const struct unit *found = NULL;
+    ARRAY_EACH(each, &facts->units) {
+        const struct unit *unit = *each;
+        if (!unit_may_write_to(unit, read->keys[0]) || unit->end < read->start ||
+            unit->start > read->end) {
+            continue;
+        }
+        if (found != NULL || !is_plain_add(unit, read->keys[0]) || !unit_surely_wrote(unit) ||
+            unit->start <= during.low || unit->end >= during.high) {
+            return NULL;
+        }
+        found = unit;
+    }
+    return found;
+}
+
+/* A deadline could hide the key again. */
+static bool has_reached(struct checking *checking, const struct unit *add, const struct unit *read)
+{
+    struct range whole = {read->start, read->end};
+    bool has = add->node == read->node && tenure_is_primary(&checking->facts.tenures.items[read->tenure]);
+    for (size_t i = 0; i < checking->facts.links.count; i++) {
+        const struct history_link *link = &checking->history->links.items[i];
+        has |= link->primary == add->node && link->replica == read->node &&
+               add->tenure != NO_TENURE &&
+               tenure_is_primary(&checking->facts.tenures.items[add->tenure]) &&
+               link_is_sound(&checking->stalls, i, whole);
+    }
+    holding_array left = {0};
+    holdings_of_node(checking, add->node, read->keys[0], (struct range){add->end + 1, read->end},
+                     &left);
+    ARRAY_EACH(holding, &left) {
+        has &= !model_value_may_be_absent(holding->value) &&
+               model_value_first_deadline(holding->value) == NULL;
+    }
+    ARRAY_FREE(&left);
+    return has;
+}
+
+static bool needs_versions(const struct facts *facts)
+{
+    ARRAY_EACH(unit, &facts->units) {
+        if (waited_in_vain(*unit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge_read(struct checking *checking, const struct unit *read)
+{
+    const struct facts *facts = &checking->facts;
+    int64_t patience_us = stalls_patience_us(&checking->stalls);
+    struct range during = {sessions_time_read(facts, read->answer) + patience_us,
+                           read->end - patience_us};
+    const struct unit *add = during.low < during.high ? find_lone_add(facts, read, during) : NULL;
+    if (add == NULL || facts->may_evict || facts->nodes[read->node].is_writable ||
+        stalls_touch(&checking->stalls, read->node, STALL_PROCESS | STALL_WRITES | STALL_CLIENTS,
+                     (struct range){read->start, read->end}) ||
+        !has_reached(checking, add, read)) {
+        return;
+    }
+    struct finding finding = finding_about(checking, read->keys[0], VERDICT_VIOLATION, read->node);
+    finding_cite(&finding, read);
+    finding_cite(&finding, add);
+    finding.size_us = read->end - read->start;
+    checking_report(checking, CHECK_BLOCKED_CLIENT, finding,
+                    "%s kept a client waiting for %s in XREAD on %s, although an entry was added",
+                    phrase_node(checking, read->node), phrase_duration(checking, finding.size_us),
+                    phrase_key(checking, read->keys[0]));
+}
+
+static void judge(struct checking *checking)
+{
+    ARRAY_EACH(unit, &checking->facts.units) {
+        if (waited_in_vain(*unit)) {
+            judge_read(checking, *unit);
+        }
+    }
+}
+
+const struct check blocked_reader_check = {.needs_versions = needs_versions, .judge = judge};
