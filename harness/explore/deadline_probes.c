@@ -136,6 +136,7 @@ void probe_local_key(struct planner *planner)
     if (node == NODE_NONE) {
         return;
     }
+    planner_send(planner, node, "CONFIG SET replica-read-only no");
     planner_send_each(planner, node, "borrower", "HSET own f 1 g 2; HPEXPIRE own 5 FIELDS 1 f");
     planner_sleep(planner, 10, 20);
     planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, writes_to_a_due_field));
@@ -154,6 +155,9 @@ void probe_local_key(struct planner *planner)
     planner_send(planner, node, "MGET local scratch");
     /* The faults that follow may give it another primary before this is due. */
     planner_send(planner, node, "SET lasting own PX %" PRId64, planner_size(planner, 1600, 12800));
+    if (planner_maybe(planner, 0.3)) {
+        planner_send(planner, node, "CONFIG SET replica-read-only yes");
+    }
 }
 
 /* Its files must keep the two kinds of deadline apart. It comes back cut off from the PERSIST. */

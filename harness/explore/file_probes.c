@@ -69,6 +69,19 @@ void probe_durability(struct planner *planner)
     }
 }
 
+/* Its own snapshot is still of the old data when the new data comes. */
+static void sync_during_snapshot(struct planner *planner, size_t primary, size_t node)
+{
+    planner_act(planner, STEP_PROMOTE, node);
+    planner_act(planner, STEP_PROMOTE, primary);
+    planner_write_marker(planner, primary);
+    planner_reunite(planner);
+    planner_sleep(planner, 1, 256);
+    planner_send(planner, node, "%s",
+                 planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "BGSAVE");
+    planner_converge(planner);
+}
+
 /* It comes back cut off, so that it shows what it has loaded. */
 void probe_replica_durability(struct planner *planner)
 {
@@ -76,6 +89,9 @@ void probe_replica_durability(struct planner *planner)
     size_t primary = planner->situation.primary;
     uint32_t followers = planner_followers(planner, primary);
     size_t node = planner_pick(planner, followers);
+    if (node != NODE_NONE && planner_maybe(planner, 0.4)) {
+        sync_during_snapshot(planner, primary, node);
+    }
     planner_sleep(planner, 2000, 8000);
     planner_write_marker(planner, primary);
     planner_send(planner, primary, "WAIT %d 1000", __builtin_popcount(followers));

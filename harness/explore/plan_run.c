@@ -126,6 +126,9 @@ static struct kind kind_of_failed_run(const struct plan_run *run)
             return kind_of(SYMPTOM_EXIT, SLICE(""));
         }
     }
+    if (result->steps.count == 0) {
+        return kind_of(SYMPTOM_STEP, SLICE("setup"));
+    }
     return kind_of(SYMPTOM_INVARIANT, SLICE(""));
 }
 
@@ -141,6 +144,16 @@ static void find_failures(struct plan_run *run)
     if (run->failures.count == 0) {
         add_checks(run, EVERY_CHECK, VERDICT_INCONCLUSIVE);
     }
+}
+
+/* Servers that start, but do not replicate under a plan's settings, have failed that plan. */
+static bool is_stuck_in_setup(const struct run_result *result)
+{
+    bool is_stuck = false;
+    ARRAY_EACH(event, &result->history.events) {
+        is_stuck |= event->kind == EVENT_NOT_CAUGHT_UP;
+    }
+    return is_stuck && result->outcome == RUN_REFUSED;
 }
 
 static void take_paths(struct sim *sim, void *context)
@@ -172,6 +185,7 @@ void plan_run_execute(struct plan_run *run, const struct subject *subject,
     launch.options.log_folder = log_folder;
     launch.on_simulated = take_paths;
     launch_run(&launch, result);
+    result->outcome = is_stuck_in_setup(result) ? RUN_FAILED : result->outcome;
     run_judge(result, &run->plan, NULL);
     if (result->outcome == RUN_COMPLETED || result->outcome == RUN_FAILED) {
         find_failures(run);

@@ -52,8 +52,10 @@ void probe_failover(struct planner *planner)
         planner_send_ahead(planner, old, "waiter", "BLPOP nothing 4");
     }
     queue_write(planner, old);
+    bool is_forced = false;
     if (planner_maybe(planner, 0.4)) {
         hold_back(planner, old, heir);
+        is_forced = planner_maybe(planner, 0.4);
     } else if (planner_maybe(planner, 0.6)) {
         struct link_change slow = {old, heir,
                                    .delay_us = GIVEN(planner_size(planner, 20, 640) * MILLISECOND)};
@@ -61,7 +63,7 @@ void probe_failover(struct planner *planner)
         planner_sleep(planner, 100, 1600);
     }
     planner_add(planner,
-                (struct step){.kind = STEP_FAILOVER, .nodes = NODE_BIT(heir), .is_planned = true});
+                (struct step){.kind = STEP_FAILOVER, .nodes = NODE_BIT(heir), .is_planned = true, .is_forced = is_forced});
     run_queue(planner, old);
     planner_heal_links(planner);
 }

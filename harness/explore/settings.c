@@ -35,7 +35,7 @@ static const struct choice {
     {"repl-ping-replica-period", 0.5, .values = {"1", "2"}},
     {"repl-timeout", 0.7, {"4", "8"}, .only_with = "repl-ping-replica-period"},
     {"repl-diskless-sync", 0.4, .values = {"no"}},
-    {"repl-diskless-sync-delay", 0.2, .values = {"1"}},
+    {"repl-diskless-sync-delay", 0.25, .values = {"1", "1", "7"}},
     {"client-output-buffer-limit", 0.15, .values = {"replica 64kb 0 0", "replica 0 32kb 1"}},
     {"requirepass", 0.1, .values = {"open sesame"}, .needs = VENUE_VIRTUAL_TIME},
     {"masteruser", 0.5, {"default"}, .only_with = "requirepass"},

@@ -202,7 +202,10 @@ struct step {
         enum disk_fault disk;
         struct optional disk_calls; /* that the node makes before it ends */
         size_t upstream;
-        bool is_planned;
+        struct {
+            bool is_planned;
+            bool is_forced;
+        };
         bool is_background;
         struct fill_plan fill;
         struct workload_plan workload;

@@ -129,6 +129,8 @@ static const struct field failover_fields[] = {
      REQUIRED},
     {"planned", &type_flag, IN_STEP(is_planned),
      .help = "Hand over with FAILOVER instead, which loses nothing"},
+    {"force", &type_flag, IN_STEP(is_forced),
+     .help = "With `planned`, hand over after 100 ms even if the replica is behind"},
     {0},
 };
 

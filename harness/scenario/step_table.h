@@ -93,7 +93,7 @@ STEP(EXEC, step_exec, CUE_CHECKED, "exec", exec_fields, .needs_processes = true)
 /* node, expect, client, within_us */
 STEP(RECEIVE, step_receive, CUE_QUESTION, "receive", .fields = receive_fields)
 
-/* nodes (that may take over; none: any replica), is_planned */
+/* nodes (that may take over; none: any replica), is_planned, is_forced */
 STEP(FAILOVER, step_failover, CUE_FAULT, "failover", .fields = failover_fields)
 
 /* move */

@@ -157,6 +157,9 @@ bool topology_check_step(const struct scenario *scenario, const struct step *ste
                          step_forms[step->kind].keyword,
                          scenario->sentinels.items[__builtin_ctzll(sentinels)].name);
     }
+    if (step->kind == STEP_FAILOVER && step->is_forced && scenario_has_elections(scenario)) {
+        return error_set(error, "'force' is only for nodes that no Sentinel or Cluster governs");
+    }
     if (step->kind == STEP_FAILOVER && step->is_planned && scenario->sentinels.count > 0) {
         return error_set(error, "Sentinels have no failover that is sure to lose nothing; leave "
                                 "out 'planned', or send SENTINEL FAILOVER to one");

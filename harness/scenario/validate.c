@@ -106,6 +106,8 @@ static const char *step_flaw(const struct step *step)
                    : "'partition' takes two nodes, one to cut off, or groups as in [[a], [b, c]]";
     case STEP_HEAL:
         return named <= 2 ? NULL : "'heal' takes all, two nodes or one";
+    case STEP_FAILOVER:
+        return step->is_forced && !step->is_planned ? "'force' needs 'planned: true'" : NULL;
     case STEP_LINK:
         return link_flaw(&step->link);
     case STEP_FOLLOW:

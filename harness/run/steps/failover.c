@@ -8,6 +8,7 @@
 
 /* The primary gives up by itself if its replica has not caught up after the first. */
 #define CATCH_UP_WITHIN_MS "10000"
+#define FORCE_AFTER_MS "100"
 #define HAND_OVER_WITHIN_US (20 * SECOND)
 
 struct succession {
@@ -151,11 +152,13 @@ static void hand_over(struct task *task)
     } else if (!proxy_address(task->run->proxy, NODE_NONE, succession->heir, &heir, &error)) {
         task_fail(task, "%s", error.message);
     } else {
-        task_try(task, operator_connection(task),
-                 COMMAND(SLICE("FAILOVER"), SLICE("TO"), slice_of(heir.host),
-                         format_int64(port, heir.port), SLICE("TIMEOUT"),
-                         SLICE(CATCH_UP_WITHIN_MS)),
-                 on_handover_begun);
+        bool is_forced = task->step.is_forced;
+        struct command_line command =
+            COMMAND(SLICE("FAILOVER"), SLICE("TO"), slice_of(heir.host),
+                    format_int64(port, heir.port), SLICE("TIMEOUT"),
+                    slice_of(is_forced ? FORCE_AFTER_MS : CATCH_UP_WITHIN_MS), SLICE("FORCE"));
+        command.count -= !is_forced;
+        task_try(task, operator_connection(task), command, on_handover_begun);
     }
 }
 
