@@ -17,17 +17,21 @@ struct waiter {
     int64_t timeout_us; /* 0 for none */
 };
 
-static bool is_blocking_pop(const struct unit *unit)
+static bool waits_to_pop(const struct model_command *command)
 {
     unsigned wanted = MODEL_BLOCKS | MODEL_POPS;
-    return unit->call_count == 1 && !unit->is_transaction &&
-           (unit->calls->command->flags & wanted) == wanted;
+    return command != NULL && (command->flags & wanted) == wanted;
+}
+
+static bool is_blocking_pop(const struct unit *unit)
+{
+    return unit->call_count == 1 && !unit->is_transaction && waits_to_pop(unit->calls->command);
 }
 
 static bool needs_versions(const struct facts *facts)
 {
-    ARRAY_EACH(unit, &facts->units) {
-        if (is_blocking_pop(*unit)) {
+    ARRAY_EACH(command, &facts->commands.all) {
+        if (waits_to_pop(model_command_find(&command->name, 1))) {
             return true;
         }
     }

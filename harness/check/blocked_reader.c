@@ -106,4 +106,4 @@ static void judge(struct checking *checking)
     }
 }
 
-const struct check blocked_reader_check = {.needs_versions = needs_versions, .judge = judge};
+const struct check blocked_reader_check = {.only_with = "xread", .needs_versions = needs_versions, .judge = judge};

@@ -66,6 +66,11 @@ static void conclude(const struct facts *facts, struct judgement *judgement)
     }
 }
 
+static bool applies(const struct check *check, const struct facts *facts)
+{
+    return check->only_with == NULL || facts_has_command(facts, check->only_with);
+}
+
 void check_history(const struct history *history, const struct check_options *options,
                    struct judgement *judgement)
 {
@@ -83,13 +88,13 @@ void check_history(const struct history *history, const struct check_options *op
                                checking->facts.skew_us > 0;
     for (size_t i = 0; i < COUNT_OF(checks) && !checking->needs_versions; i++) {
         checking->needs_versions =
-            checks[i]->needs_versions != NULL && checks[i]->needs_versions(&checking->facts);
+            applies(checks[i], &checking->facts) && checks[i]->needs_versions != NULL && checks[i]->needs_versions(&checking->facts);
     }
 
     timelines_follow(checking);
     anomalies_find(checking);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        if (checks[i]->judge != NULL) {
+        if (applies(checks[i], &checking->facts) && checks[i]->judge != NULL) {
             checks[i]->judge(checking);
         }
     }

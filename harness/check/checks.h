@@ -6,6 +6,8 @@
 
 /* Any may be NULL. */
 struct check {
+    /* It has nothing to judge unless a client sent one of these commands. */
+    const char *only_with;
     /* Whether it will ask what keys held, which the search must then record. */
     bool (*needs_versions)(const struct facts *facts);
     /* Returns true when it has explained the surprise, so that no later check need hear it. */

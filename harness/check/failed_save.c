@@ -77,4 +77,4 @@ static void judge(struct checking *checking)
     }
 }
 
-const struct check failed_save_check = {.judge = judge};
+const struct check failed_save_check = {.only_with = "info", .judge = judge};

@@ -209,4 +209,4 @@ static void judge(struct checking *checking)
     free(ever_tracks);
 }
 
-const struct check missed_invalidation_check = {.judge = judge};
+const struct check missed_invalidation_check = {.only_with = "client", .judge = judge};

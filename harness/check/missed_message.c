@@ -124,4 +124,4 @@ static void judge(struct checking *checking)
     sessions_free(&listener.sessions);
 }
 
-const struct check missed_message_check = {.judge = judge};
+const struct check missed_message_check = {.only_with = "subscribe", .judge = judge};

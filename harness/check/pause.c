@@ -158,4 +158,4 @@ static void judge(struct checking *checking)
     }
 }
 
-const struct check pause_check = {.judge = judge};
+const struct check pause_check = {.only_with = "client failover", .judge = judge};

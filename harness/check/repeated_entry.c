@@ -103,4 +103,4 @@ static void judge(struct checking *checking)
     ARRAY_FREE(&adds);
 }
 
-const struct check repeated_entry_check = {.judge = judge};
+const struct check repeated_entry_check = {.only_with = "xadd", .judge = judge};

@@ -183,4 +183,4 @@ static void judge(struct checking *checking)
     }
 }
 
-const struct check slow_wait_check = {.judge = judge};
+const struct check slow_wait_check = {.only_with = "wait waitaof", .judge = judge};

@@ -1,6 +1,7 @@
 /*
  * With replica-serve-stale-data no, a replica answers for keys only while it has a link, and any
- * replica gives up a link that is silent for repl-timeout. Findings count as stale-read.
+ * replica gives up a link that is silent for repl-timeout. None feeds another before it has been fed
+ * itself. Findings count as stale-read.
  */
 #include "base/clock.h"
 #include "harness/check/checks.h"
@@ -104,6 +105,35 @@ static void judge_link_status(struct checking *checking, const struct history_sa
                     phrase_time(checking, sample->start), phrase_node(checking, node));
 }
 
+/* After a restart it may have nothing, which would replace all that its own replica has. One that
+ * has only changed its primary may still be serving a request from before. */
+static void judge_source(struct checking *checking, const struct history_link *link)
+{
+    const struct facts *facts = &checking->facts;
+    int64_t patience_us = stalls_patience_us(&checking->stalls);
+    int index = tenures_find(&facts->tenures, link->primary, link->start - patience_us, link->start);
+    if (index == NO_TENURE || tenure_is_primary(&facts->tenures.items[index]) || facts->is_cluster ||
+        !facts->tenures.items[index].starts_process || facts->tenures.items[index].upstream == link->primary) {
+        return;
+    }
+    ARRAY_EACH(own, &checking->history->links) {
+        if (own->replica == link->primary && own->closed >= facts->tenures.items[index].from &&
+            own->start <= link->start) {
+            return;
+        }
+    }
+    struct range during = {link->start - patience_us, link->start};
+    if (!stalls_touch_link(&checking->stalls, link, during)) {
+        struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);
+        finding.start = finding.end = link->start;
+        finding.topic = "no link";
+        checking_report(checking, CHECK_STALE_READ, finding,
+                        "At %s, %s let %s sync with it, though it had not yet reached its own primary",
+                        phrase_time(checking, link->start), phrase_node(checking, link->primary),
+                        phrase_node(checking, link->replica));
+    }
+}
+
 static void judge(struct checking *checking)
 {
     const struct history *history = checking->history;
@@ -112,6 +142,9 @@ static void judge(struct checking *checking)
     }
     for (int node = 0; node < (int)history->nodes.count; node++) {
         judge_node(checking, node);
+    }
+    ARRAY_EACH(link, &history->links) {
+        judge_source(checking, link);
     }
     ARRAY_EACH(sample, &history->samples) {
         if (sample->is_replica && sample->link_up) {

@@ -29,12 +29,7 @@ struct watching {
 
 static bool needs_versions(const struct facts *facts)
 {
-    ARRAY_EACH(operation, &facts->history->operations) {
-        if (slice_is(operation->args[0], "watch")) {
-            return true;
-        }
-    }
-    return false;
+    return facts_has_command(facts, "watch");
 }
 
 static const struct history_operation *operation_at(const struct watching *watching, size_t index)

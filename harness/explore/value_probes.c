@@ -12,11 +12,11 @@
 /* Past the sizes at which servers read, write and buffer in one piece. */
 void probe_huge_value(struct planner *planner)
 {
-    static const int blocks[] = {17, 17, 40, 130, 130, 270};
+    static const int blocks[] = {17, 40, 130, 130, 130, 270};
     static const char *const writes[] = {
-        "redis.call('set',KEYS[1],v,'px',20000)",
-        "redis.call('set',KEYS[1],v,'px',20000)",
-        "redis.call('append',KEYS[2],'a') redis.call('set',KEYS[1],v,'px',20000) "
+        "redis.call('set',KEYS[1],v,'px',60000)",
+        "redis.call('set',KEYS[1],v,'px',60000)",
+        "redis.call('append',KEYS[2],'a') redis.call('set',KEYS[1],v,'px',60000) "
         "redis.call('append',KEYS[2],'b')",
     };
     size_t node = planner->situation.primary;
@@ -30,16 +30,18 @@ void probe_huge_value(struct planner *planner)
     }
     planner_send_ahead(planner, node, "loader", "SET huge small");
     planner_send_ahead(planner, node, "loader", script);
-    planner_send_ahead(planner, node, "loader", "APPEND beside c");
-    planner_send_ahead(planner, node, "loader", "APPEND huge tail");
     free(script);
+    if (planner_maybe(planner, 0.6)) {
+        planner_send_ahead(planner, node, "loader", "APPEND beside c");
+        planner_send_ahead(planner, node, "loader", "APPEND huge tail");
+    }
     planner_sleep(planner, 2, 64);
     if (replica != NODE_NONE && planner_maybe(planner, 0.4)) {
         planner_add(planner,
                     (struct step){.kind = STEP_LINK, .link = {node, replica, .reset = true}});
     }
-    planner_sleep(planner, 100, 3200);
-    if (planner_maybe(planner, 0.6)) {
+    planner_sleep(planner, 100, 6400);
+    if (planner_maybe(planner, planner_has_setting(planner, "appendonly") ? 0.35 : 0.8)) {
         planner_reload_from_fresh_file(planner, node);
     } else {
         planner_restart(planner, node);
@@ -48,7 +50,7 @@ void probe_huge_value(struct planner *planner)
     const size_t readers[] = {node, replica};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         planner_send_each(planner, readers[i], "reader",
-                          "STRLEN huge; GETRANGE huge 65530 65545; GETRANGE huge -16 -1; GET beside");
+                          "PTTL huge; STRLEN huge; GETRANGE huge 65530 65545; GETRANGE huge -16 -1; GET beside");
     }
     planner_send(planner, node, "DEL huge");
 }
@@ -77,11 +79,17 @@ static const char *const far_deadlines[] = {
     "2147483648000", "4294967296001", "281474976710657", "9007199254740993", "9223372036854775807",
 };
 
+static char *text_near_power_of_two(struct planner *planner, int lowest, int highest)
+{
+    int length = 1 << random_between(&planner->random, lowest, highest);
+    return text_format("%0*d", length + (int)random_between(&planner->random, -2, 1), 0);
+}
+
 void probe_odd_keys(struct planner *planner)
 {
     size_t node = planner->situation.primary;
     int db = planner_last_database(planner) - 1;
-    char *long_key = text_format("%0*d", (int)random_between(&planner->random, 253, 257), 0);
+    char *long_key = text_near_power_of_two(planner, 8, 8);
     const char *keys[] = {long_key, PLANNER_ONE_OF(planner, odd_texts),
                           PLANNER_ONE_OF(planner, odd_texts), "odd"};
     const char *reads[COUNT_OF(keys)];
@@ -89,8 +97,10 @@ void probe_odd_keys(struct planner *planner)
         size_t row = random_below(&planner->random, COUNT_OF(odd_values));
         reads[i] = odd_values[row].read;
         planner_send_about(planner, node, db, "DEL %s", keys[i], "");
-        planner_send_about(planner, node, db, odd_values[row].write, keys[i],
-                           PLANNER_ONE_OF(planner, odd_texts));
+        char *text = planner_maybe(planner, 0.3) ? text_near_power_of_two(planner, 6, 12)
+                                                 : text_copy(PLANNER_ONE_OF(planner, odd_texts));
+        planner_send_about(planner, node, db, odd_values[row].write, keys[i], text);
+        free(text);
         if (planner_maybe(planner, 0.4)) {
             planner_send_about(planner, node, db, "PEXPIRE %s %s", keys[i], "9000");
         } else {

@@ -110,7 +110,7 @@ bool run_add_cluster_addresses(struct run *run, size_t node, struct node_config 
 size_t run_node_with_id(const struct run *run, struct slice cluster_id);
 
 /* steps/node.c */
-void run_on_exit(void *context, size_t node, const char *how);
+void run_on_exit(void *context, size_t node, const char *how, bool has_crashed);
 void run_append_log_tail(const struct run *run, size_t node, struct buffer *out);
 /* Notes that the node is about to end on purpose. */
 void run_expect_exit(struct run *run, size_t node, enum event_kind kind);

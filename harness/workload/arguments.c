@@ -10,7 +10,6 @@
 enum {
     /* Few, so that a command often names one that is there. */
     MEMBERS = 5,
-    SHORTEST_PADDING = 40, /* with its doublings, past the limits of the compact encodings */
 };
 
 /* One term of a command in the making. */
@@ -171,10 +170,13 @@ static void put_value(const struct argument *at)
         put_number(at, at->turn->serial * 100 + at->turn->client);
         return;
     }
+    size_t start = at->word->length;
     turn_append_value(at->turn, at->word);
     buffer_printf(at->word, ".%d", ++at->turn->values);
-    if (maybe(at, 0.03)) {
-        buffer_printf(at->word, "%0*d", SHORTEST_PADDING << between(at, 0, 3), 0);
+    /* Encodings change at powers of two. */
+    if (maybe(at, 0.05)) {
+        int length = (32 << between(at, 0, 3)) + (int)between(at, -2, 1);
+        buffer_printf(at->word, "%0*d", length - (int)(at->word->length - start), 0);
     }
 }
 

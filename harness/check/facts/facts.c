@@ -19,13 +19,21 @@ static void gather_events(struct facts *facts)
     facts->skew_us = offsets.high - offsets.low;
 }
 
+/* With its start beside it, so that most comparisons need not fetch the unit. */
+struct dated_unit {
+    int64_t start;
+    struct unit *unit;
+};
+
 static int compare_starts(const void *left, const void *right)
 {
-    const struct unit *a = *(struct unit *const *)left;
-    const struct unit *b = *(struct unit *const *)right;
-    if (a->start != b->start) {
-        return COMPARE(a->start, b->start);
+    const struct dated_unit *first = left;
+    const struct dated_unit *second = right;
+    if (first->start != second->start) {
+        return COMPARE(first->start, second->start);
     }
+    const struct unit *a = first->unit;
+    const struct unit *b = second->unit;
     if (a->answer != b->answer) {
         return COMPARE(a->answer, b->answer);
     }
@@ -36,12 +44,36 @@ static int compare_starts(const void *left, const void *right)
 
 static void sort_units(unit_array *units)
 {
-    for (size_t i = 1; i < units->count; i++) {
-        if (units->items[i - 1]->start > units->items[i]->start) {
-            qsort(units->items, units->count, sizeof *units->items, compare_starts);
-            return;
+    struct dated_unit *dated = allocate((units->count + 1) * sizeof *dated);
+    bool is_sorted = true;
+    for (size_t i = 0; i < units->count; i++) {
+        dated[i] = (struct dated_unit){units->items[i]->start, units->items[i]};
+        is_sorted &= i == 0 || dated[i - 1].start <= dated[i].start;
+    }
+    if (!is_sorted) {
+        qsort(dated, units->count, sizeof *dated, compare_starts);
+        for (size_t i = 0; i < units->count; i++) {
+            units->items[i] = dated[i].unit;
         }
     }
+    free(dated);
+}
+
+static void gather_commands(struct facts *facts)
+{
+    ARRAY_EACH(operation, &facts->history->operations) {
+        keys_number(&facts->commands, 0, operation->args[0]);
+    }
+}
+
+bool facts_has_command(const struct facts *facts, const char *names)
+{
+    ARRAY_EACH(command, &facts->commands.all) {
+        if (slice_is_among(command->name, names)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void facts_gather(struct facts *facts, const struct history *history)
@@ -52,6 +84,7 @@ void facts_gather(struct facts *facts, const struct history *history)
                             .tenures = tenures_of(history),
                             .model = model_new()};
     gather_events(facts);
+    gather_commands(facts);
     facts_gather_nodes(facts);
     facts_gather_links(facts);
     scripts_gather(facts);
@@ -81,6 +114,7 @@ void facts_free(struct facts *facts)
     ARRAY_FREE(&facts->unrecorded);
     ARRAY_FREE(&facts->units);
     keys_free(&facts->keys);
+    keys_free(&facts->commands);
     keys_free(&facts->scripts.names);
     ARRAY_FREE(&facts->scripts.reaches);
     model_free(facts->model);

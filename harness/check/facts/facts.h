@@ -69,6 +69,7 @@ struct facts {
     ARRAY(struct split) splits;
     ARRAY(const struct history_event *) unrecorded;
     struct keys keys;
+    struct keys commands;  /* the names that clients sent, in each spelling */
     uint64_t all_local_on; /* a bit for each node to which every key is local */
     struct place *places;  /* of each operation */
     size_t session_count;
@@ -84,6 +85,8 @@ struct facts {
 void facts_gather(struct facts *facts, const struct history *history);
 void facts_free(struct facts *facts);
 
+/* Whether any client sent one of these commands. It spares a check a pass over the history. */
+bool facts_has_command(const struct facts *facts, const char *names);
 /* Whether writes that the history lacks may have reached the key between these times. */
 bool facts_is_unrecorded(const struct facts *facts, int key, int64_t start, int64_t end);
 /* Whether a client may have written to the key there, even with no effect. */

@@ -154,7 +154,8 @@ static void read_entry(struct reader *reader, const struct history_dump *dump,
 void units_read_listings(struct facts *facts)
 {
     struct reader reader = {.facts = facts};
-    for (size_t i = 0; i < facts->history->operations.count; i++) {
+    bool has_listings = facts_has_command(facts, "keys scan randomkey");
+    for (size_t i = 0; i < facts->history->operations.count && has_listings; i++) {
         read_operation(&reader, i);
     }
     /* With no operation to hold them against, dumps are only compared with each other. */

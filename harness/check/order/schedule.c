@@ -1,5 +1,9 @@
 #include "harness/check/order/schedule.h"
 
+enum {
+    MOST_PREFETCHED = 2048 /* units, which fit in a cache together */
+};
+
 struct arranger {
     struct schedule *schedule;
     const struct facts *facts;
@@ -54,6 +58,28 @@ static int compare_closings(const void *left, const void *right)
     return a->closes != b->closes ? COMPARE(a->closes, b->closes) : COMPARE(a, b);
 }
 
+/* The units of one key lie far apart in memory. Each loop is short, so that its misses overlap.
+ * GCC would drop the call to a function that only prefetches. */
+__attribute__((always_inline)) static inline void prefetch_units(const struct schedule *schedule)
+{
+    const struct item *end = schedule->items + MIN(schedule->count, MOST_PREFETCHED);
+    for (const struct item *item = schedule->items; item < end; item++) {
+        __builtin_prefetch(item->unit);
+        __builtin_prefetch(&item->unit->answer);
+    }
+    for (const struct item *item = schedule->items; item < end; item++) {
+        __builtin_prefetch(item->unit->calls);
+        __builtin_prefetch(item->unit->keys);
+    }
+    for (const struct item *item = schedule->items; item < end; item++) {
+        if (item->unit->call_count > 0) {
+            __builtin_prefetch(item->unit->calls->args);
+            __builtin_prefetch((const char *)item->unit->calls->args + 64);
+            __builtin_prefetch(item->unit->calls->reply);
+        }
+    }
+}
+
 void schedule_arrange(struct schedule *schedule, const struct facts *facts,
                       const struct timetable *timetable, size_t set)
 {
@@ -62,6 +88,7 @@ void schedule_arrange(struct schedule *schedule, const struct facts *facts,
     schedule->items = timetable->items.items + first;
     schedule->count = timetable->ends.items[set] - first;
     schedule->points.count = schedule->slots = 0;
+    prefetch_units(schedule);
     struct point *closings = allocate(schedule->count * sizeof *closings);
     for (size_t i = 0; i < schedule->count; i++) {
         closings[i] = (struct point){&schedule->items[i], true};

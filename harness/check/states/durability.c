@@ -170,14 +170,14 @@ static void follow_aof_of_replica(struct inquiry *inquiry)
     }
 }
 
-/* A flush that finds nothing is no change, but then there is nothing new to save either. */
+/* A flush or a swap that finds nothing is no change, but then there is nothing new to save either. */
 static void note_flush_by(struct inquiry *inquiry, int64_t time)
 {
     ARRAY_EACH(unit, &inquiry->facts->units) {
         const struct unit *flush = *unit;
         if (flush->tenure == inquiry->tenure && flush->start >= inquiry->life.low &&
             flush->end <= time && flush->is_certain && flush->call_count == 1 &&
-            slice_is_among(flush->calls->args[0], "flushdb flushall") &&
+            slice_is_among(flush->calls->args[0], "flushdb flushall swapdb") &&
             flush->calls->reply != NULL && slice_is(flush->calls->reply->text, "ok")) {
             note_time(inquiry, flush->end + 1);
         }

@@ -279,6 +279,13 @@ int child_exit_code(int status)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+bool exit_code_is_crash(int code)
+{
+    int signal = code - 128;
+    return signal == SIGABRT || signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
+           signal == SIGFPE;
+}
+
 char *child_describe_exit(int status)
 {
     if (WIFEXITED(status)) {

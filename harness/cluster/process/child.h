@@ -55,5 +55,7 @@ bool child_capture(const char *const *arguments, struct buffer *output, struct e
 
 /* As a shell gives it: 128 plus the signal for one that was killed. */
 int child_exit_code(int status);
+/* Whether such a code tells of a signal that comes of a fault, and not of an order. */
+bool exit_code_is_crash(int code);
 /* "exited with status 1", "was killed by SIGSEGV". The caller frees it. */
 char *child_describe_exit(int status);

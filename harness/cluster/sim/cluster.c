@@ -2,6 +2,7 @@
 
 #include "base/contract.h"
 #include "harness/cluster/lockstep/lockstep.h"
+#include "harness/cluster/process/child.h"
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/audit.h"
 #include "harness/driver/start.h"
@@ -25,6 +26,7 @@ struct resident {
     struct planting *planting;
     struct timer *obituary;
     char *last_exit;
+    bool has_crashed;
 };
 
 struct sim_cluster {
@@ -98,6 +100,7 @@ static void bury(void *context)
     struct resident *resident = context;
     free(resident->last_exit);
     resident->last_exit = describe_exit(resident);
+    resident->has_crashed = exit_code_is_crash(sim_last_exit(resident->machine).status);
     destroy_node(resident);
     timer_start(resident->obituary, 0);
 }
@@ -107,7 +110,7 @@ static void announce_exit(void *context)
     struct resident *resident = context;
     struct cluster *cluster = &resident->cluster->cluster;
     if (cluster->on_exit != NULL) {
-        cluster->on_exit(cluster->context, resident->index, resident->last_exit);
+        cluster->on_exit(cluster->context, resident->index, resident->last_exit, resident->has_crashed);
     }
 }
 

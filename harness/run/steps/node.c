@@ -18,12 +18,10 @@ void run_append_log_tail(const struct run *run, size_t node, struct buffer *out)
     buffer_free(&tail);
 }
 
-static void report_crash(struct run *run, size_t node, const char *how)
+static void report_crash(struct run *run, size_t node, const char *how, const char *when)
 {
-    struct stage *stage = &run->stage;
-    run_record(run, EVENT_CRASH, node, NODE_NONE, run->nodes[node].seen_alive_us);
     struct buffer text = {0};
-    buffer_printf(&text, "%s %s, though nobody asked it to", stage_node_name(stage, node), how);
+    buffer_printf(&text, "%s %s, %s", stage_node_name(&run->stage, node), how, when);
     run_append_log_tail(run, node, &text);
     if (run->request.stays_up && run->is_ready) {
         run_note(run, CUE_FAULT, "%s", buffer_text(&text));
@@ -33,7 +31,7 @@ static void report_crash(struct run *run, size_t node, const char *how)
     buffer_free(&text);
 }
 
-void run_on_exit(void *context, size_t node, const char *how)
+void run_on_exit(void *context, size_t node, const char *how, bool has_crashed)
 {
     struct run *run = context;
     struct run_node *state = &run->nodes[node];
@@ -42,9 +40,15 @@ void run_on_exit(void *context, size_t node, const char *how)
     free(state->last_exit);
     state->last_exit = text_copy(how);
     if (before == NODE_ENDING) {
+        struct history_event *ending = &run->stage.history->events.items[state->ending];
+        ending->kind = has_crashed ? EVENT_CRASH : ending->kind;
         run_end_event(run, state->ending);
+        if (has_crashed) {
+            report_crash(run, node, how, "while it was shutting down");
+        }
     } else if (before != NODE_STARTING) {
-        report_crash(run, node, how);
+        run_record(run, EVENT_CRASH, node, NODE_NONE, state->seen_alive_us);
+        report_crash(run, node, how, "though nobody asked it to");
     }
 }
 
