@@ -90,6 +90,9 @@ static int64_t count_past_deadlines(const struct model_call *call, int64_t clock
         } else if (i > 3 && slice_is(call->args[0], "restore") &&
                    slice_is(call->args[i], "absttl") && parse_int64(call->args[2], &deadline)) {
             count += deadline > 0 && deadline <= clock_ms;
+        } else if (i == 2 && slice_is(call->args[0], "restore") &&
+                   parse_int64(call->args[i], &deadline)) {
+            count += deadline > INT64_MAX - MAX(clock_ms, 0); /* which Redis lets wrap around */
         } else if (slice_is_among(call->args[0], "set increx") &&
                    slice_is_among(call->args[i - 1], "exat pxat") &&
                    parse_int64(call->args[i], &deadline)) {
@@ -149,8 +152,7 @@ static void judge_too_few(const struct audience *audience, enum key_event event)
         if (base != NULL && count < removed &&
             !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS,
                           (struct range){base->start, by})) {
-            report_count(audience, event, (struct range){base->start, sample->end}, removed,
-                         count);
+            report_count(audience, event, (struct range){base->start, sample->end}, removed, count);
             return;
         }
         int64_t before = count_heard_by(heard, sample->start - 1);
@@ -178,8 +180,8 @@ static void judge_too_many(const struct audience *audience, enum key_event event
         base = sample->end < began->start ? counter : base;
         int64_t heard = count_heard_by(&audience->subscription->heard[event], sample->start - 1);
         if (sample->start > began->end && heard > counter - base) {
-            report_count(audience, event, (struct range){began->start, sample->end},
-                         counter - base, heard);
+            report_count(audience, event, (struct range){began->start, sample->end}, counter - base,
+                         heard);
             return;
         }
     }

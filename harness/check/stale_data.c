@@ -1,7 +1,7 @@
 /*
  * With replica-serve-stale-data no, a replica answers for keys only while it has a link, and any
- * replica gives up a link that is silent for repl-timeout. None feeds another before it has been fed
- * itself. Findings count as stale-read.
+ * replica gives up a link that is silent for repl-timeout. None feeds another before it has been
+ * fed itself. Findings count as stale-read.
  */
 #include "base/clock.h"
 #include "harness/check/checks.h"
@@ -111,9 +111,10 @@ static void judge_source(struct checking *checking, const struct history_link *l
 {
     const struct facts *facts = &checking->facts;
     int64_t patience_us = stalls_patience_us(&checking->stalls);
-    int index = tenures_find(&facts->tenures, link->primary, link->start - patience_us, link->start);
-    if (index == NO_TENURE || tenure_is_primary(&facts->tenures.items[index]) || facts->is_cluster ||
-        !facts->tenures.items[index].starts_process || facts->tenures.items[index].upstream == link->primary) {
+    int index = tenures_find(&facts->tenures, link->primary, link->start, link->start);
+    if (index == NO_TENURE || tenure_is_primary(&facts->tenures.items[index]) ||
+        facts->is_cluster || !facts->tenures.items[index].starts_process ||
+        facts->tenures.items[index].upstream == link->primary) {
         return;
     }
     ARRAY_EACH(own, &checking->history->links) {
@@ -127,10 +128,11 @@ static void judge_source(struct checking *checking, const struct history_link *l
         struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);
         finding.start = finding.end = link->start;
         finding.topic = "no link";
-        checking_report(checking, CHECK_STALE_READ, finding,
-                        "At %s, %s let %s sync with it, though it had not yet reached its own primary",
-                        phrase_time(checking, link->start), phrase_node(checking, link->primary),
-                        phrase_node(checking, link->replica));
+        checking_report(
+            checking, CHECK_STALE_READ, finding,
+            "At %s, %s let %s sync with it, though it had not yet reached its own primary",
+            phrase_time(checking, link->start), phrase_node(checking, link->primary),
+            phrase_node(checking, link->replica));
     }
 }
 
@@ -143,8 +145,10 @@ static void judge(struct checking *checking)
     for (int node = 0; node < (int)history->nodes.count; node++) {
         judge_node(checking, node);
     }
-    ARRAY_EACH(link, &history->links) {
-        judge_source(checking, link);
+    for (size_t i = 0; i < history->links.count; i++) {
+        if (checking->facts.links.items[i].proven != TIME_NEVER) {
+            judge_source(checking, &history->links.items[i]);
+        }
     }
     ARRAY_EACH(sample, &history->samples) {
         if (sample->is_replica && sample->link_up) {

@@ -149,6 +149,12 @@ void probe_local_key(struct planner *planner)
     planner_send_each(planner, primary, "lender", "SET lent shared; HSET lent-hash f 1");
     planner_sleep(planner, 50, 200);
     planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, local_deadlines));
+    /* An edit that keeps the primary's deadline leaves the key the primary's. */
+    if (planner_maybe(planner, 0.3)) {
+        planner_send(planner, node, "%s",
+                     planner_maybe(planner, 0.5) ? "SET local edited KEEPTTL"
+                                                 : "APPEND local edited");
+    }
     planner_add(planner,
                 (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
     planner_send(planner, primary, "PERSIST local");

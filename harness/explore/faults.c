@@ -305,6 +305,7 @@ const struct fault faults[] = {
     {3, .add = probe_large_value},
     {3, .add = probe_odd_keys},
     {6, .add = probe_overlapping_snapshots},
+    {3, .add = probe_staggered_syncs},
     {2, .add = probe_failed_shutdown, .needs = VENUE_VIRTUAL_TIME},
     {1, .add = probe_crowd},
     {3, .add = probe_reaping},

@@ -143,6 +143,10 @@ static void draw_faults(struct planner *planner)
     uint64_t favoured = random_next(&planner->random);
     favoured &= random_next(&planner->random);
     int64_t longest_gap_ms = length_of(planner, planner_size(planner, 4000, 16000));
+    /* Until some probe turns it on again, most keys that a command meets are due but stored. */
+    if (!scenario_has_elections(planner->plan) && planner_maybe(planner, 0.2)) {
+        planner_send(planner, planner->situation.primary, "DEBUG SET-ACTIVE-EXPIRE 0");
+    }
     planner_sleep(planner, 500, 4000);
     while (planner->elapsed_us < length_of(planner, FAULTS_US - 5 * SECOND) ||
            plan_count_faults(planner->plan) < PLAN_MIN_FAULTS) {

@@ -46,6 +46,8 @@ void probe_emptiness(struct planner *planner);
 void probe_reload(struct planner *planner);
 /* Whichever snapshot ends last, the files are no older than was promised. */
 void probe_overlapping_snapshots(struct planner *planner);
+/* A replica that comes while the snapshot for another is being made misses no write. */
+void probe_staggered_syncs(struct planner *planner);
 /* A node that cannot save does not exit, and goes on taking writes. */
 void probe_failed_shutdown(struct planner *planner);
 /* The last dumps show every key as it came back. It is for after the workloads. */

@@ -3,8 +3,8 @@
 #include "harness/explore/probes.h"
 
 static const char *const snapshot_orders[] = {
-    "BGSAVE",       "BGSAVE",       "BGSAVE SCHEDULE", "BGSAVE SCHEDULE",
-    "BGREWRITEAOF", "BGREWRITEAOF", "SAVE",            "CLIENT KILL TYPE replica",
+    "BGSAVE",       "BGSAVE", "BGSAVE SCHEDULE",          "BGSAVE SCHEDULE", "BGREWRITEAOF",
+    "BGREWRITEAOF", "SAVE",   "CLIENT KILL TYPE replica",
 };
 
 void probe_overlapping_snapshots(struct planner *planner)
@@ -21,11 +21,15 @@ void probe_overlapping_snapshots(struct planner *planner)
             planner_sleep(planner, 1, 256);
         }
     }
-    /* The next process has its AOF on again, and loads what this rewrite leaves. */
+    /* The next process has its AOF on again, and loads what is left of it. */
     if (appends && planner_maybe(planner, 0.25)) {
-        planner_send_each(planner, node, "archivist", "INCR unlogged; CONFIG SET appendonly no");
+        planner_send_ahead(planner, node, "archivist", "INCR unlogged");
+        planner_send_ahead(planner, node, "archivist", "INCR unlogged");
+        planner_send_ahead(planner, node, "archivist", "CONFIG SET appendonly no");
         planner_sleep(planner, 10, 640);
-        planner_send(planner, node, "BGREWRITEAOF");
+        if (planner_maybe(planner, 0.5)) {
+            planner_send(planner, node, "BGREWRITEAOF");
+        }
     }
     if (planner_maybe(planner, 0.5)) {
         planner_write_marker(planner, node);
@@ -38,6 +42,23 @@ void probe_overlapping_snapshots(struct planner *planner)
     planner_send(planner, node, "MGET marker unlogged");
 }
 
+void probe_staggered_syncs(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    uint32_t followers = planner_followers(planner, primary) & planner_running(planner);
+    for (uint32_t rest = followers; rest != 0; rest &= rest - 1) {
+        planner_act(planner, STEP_PROMOTE, (size_t)__builtin_ctz(rest));
+    }
+    planner_act(planner, STEP_PROMOTE, primary);
+    for (uint32_t rest = followers; rest != 0; rest &= rest - 1) {
+        planner_add(planner, (struct step){.kind = STEP_FOLLOW,
+                                           .node = (size_t)__builtin_ctz(rest),
+                                           .upstream = primary});
+        planner_sleep(planner, 2, 128);
+        planner_send(planner, primary, "RPUSH arrivals %d", __builtin_ctz(rest));
+    }
+}
+
 void probe_failed_shutdown(struct planner *planner)
 {
     size_t node = planner->situation.primary;
@@ -48,7 +69,9 @@ void probe_failed_shutdown(struct planner *planner)
     planner_write_marker(planner, node);
     planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_FULL});
     planner_send_to_be_refused(planner, node,
-                 planner_has_setting(planner, "save") && planner_maybe(planner, 0.7) ? "SHUTDOWN" : "SHUTDOWN SAVE");
+                               planner_has_setting(planner, "save") && planner_maybe(planner, 0.7)
+                                   ? "SHUTDOWN"
+                                   : "SHUTDOWN SAVE");
     planner_mend_disks(planner);
     planner_send(planner, node, "SAVE");
     planner_write_marker(planner, node);

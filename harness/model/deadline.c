@@ -1,5 +1,7 @@
 #include "harness/model/deadline.h"
 
+#define ERROR_BAD_TIME "ERR invalid expire time"
+
 /* Past this, some 35,000 years in milliseconds, amounts are all alike. */
 #define LARGEST_AMOUNT (INT64_C(1) << 50)
 
@@ -102,7 +104,13 @@ struct expiry expiry_at(struct execution *run, int64_t amount, unsigned form)
     /* What overflows is refused by most servers, but Redis 6.2 lets it wrap around. */
     bool is_huge = amount > FAR_AWAY / unit_of(form) || amount < -FAR_AWAY / unit_of(form);
     if (choose_whether(run, is_huge && run->shown == NULL, true)) {
-        stop_rejected(run, "ERR invalid expire time");
+        stop_rejected(run, ERROR_BAD_TIME);
+    }
+    int64_t until_ms;
+    if (request->is_strict &&
+        (__builtin_mul_overflow(amount, unit_of(form), &until_ms) ||
+         __builtin_add_overflow(until_ms, is_relative ? request->wall.low : 0, &until_ms))) {
+        stop_with_error(run, ERROR_BAD_TIME);
     }
     struct range ms = is_huge ? (struct range){-FAR_AWAY, FAR_AWAY} : place(run, amount, form, 0);
     struct expiry expiry = {.kind = EXPIRY_AT, .deadline = {ms, request->origin, is_relative}};
@@ -120,7 +128,7 @@ struct expiry take_expiry(struct execution *run, unsigned form, int64_t least)
 {
     int64_t amount = take_integer(run);
     if (amount < least) {
-        stop_rejected(run, "ERR invalid expire time");
+        stop_with_error(run, ERROR_BAD_TIME);
     }
     return expiry_at(run, amount, form);
 }

@@ -57,7 +57,8 @@ struct model_request {
     bool has_no_epoch;        /* Unix times in arguments and replies cannot be placed on `wall` */
     /* Rules out what only some servers do. They may count a due field in HLEN, and keep a hash of
      * due fields, which then has none and also stands for no key. They may take an equal deadline
-     * for a later or a sooner one, round a TTL either way, and need not count a second delivery. */
+     * for a later or a sooner one, round a TTL either way, need not count a second delivery, and
+     * may let a time overflow. */
     bool is_strict;
     bool is_clock_behind; /* it has stepped back, and is below an earlier reading */
     /* The node may turn writes away, which a script can catch and keep to itself. */

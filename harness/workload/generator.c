@@ -4,7 +4,7 @@
 #include "harness/workload/arguments.h"
 #include "harness/workload/lua_script.h"
 
-#define STRAY_CHANCE 0.04 /* of a key, a database or a command that does not suit the turn */
+#define STRAY_CHANCE 0.06 /* of a key, a database or a command that does not suit the turn */
 
 enum {
     KEYS_OF_A_GROUP = 3,

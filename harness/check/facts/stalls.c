@@ -160,8 +160,8 @@ struct stalls stalls_of(const struct facts *facts)
         if (slice_is(operation->args[0], "shutdown") && operation->reply != NULL) {
             add(&stalls, STALL_PAUSE, operation->node, operation->start, operation->end);
         } else if (slice_is_among(operation->args[0],
-                           "config debug save swapdb client cluster failover") &&
-            (operation->reply == NULL || operation->reply->type != RESP_ERROR)) {
+                                  "config debug save swapdb client cluster failover") &&
+                   (operation->reply == NULL || operation->reply->type != RESP_ERROR)) {
             read_operation(&stalls, operation);
         }
     }
@@ -269,9 +269,13 @@ struct slice stalls_setting(const struct stalls *stalls, int node, const char *n
                 continue;
             }
             /* A new process has it only if the file was rewritten. */
-            bool lasts =
-                tenures_process_end(&stalls->facts->tenures, node, config->start) >= during.high ||
-                (slice_equal(config->args[i + 1], first) && !is_rewritten(stalls, node));
+            int64_t process_end = tenures_process_end(&stalls->facts->tenures, node, config->start);
+            bool is_forgotten = process_end < during.high && !is_rewritten(stalls, node);
+            if (is_forgotten && process_end < during.low) {
+                continue;
+            }
+            bool lasts = process_end >= during.high ||
+                         (is_forgotten && slice_equal(config->args[i + 1], first));
             bool is_sure = config->start > settled && config->end < during.low && lasts;
             value = is_sure ? config->args[i + 1] : (struct slice){0};
             settled = MAX(settled, config->end);

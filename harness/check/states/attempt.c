@@ -56,13 +56,20 @@ static unsigned encounter_with(const struct holding *holding, struct range wall)
            (value->deadline.ms.high < wall.low ? MET_GONE : MET_LIVE);
 }
 
+/* SORT reads the keys that its patterns name. */
+static bool finds_keys_as_it_runs(const struct unit *unit)
+{
+    return unit->is_script ||
+           (unit->call_count == 1 && slice_is_among(unit->calls->args[0], "sort sort_ro"));
+}
+
 static bool get(void *context, int db, struct slice name, const struct model_value **value)
 {
     struct run *run = context;
     const struct unit *unit = run->attempt->unit;
     size_t place = unit_place_of(&run->attempt->checking->facts, unit, db, name);
     if (place == unit->key_count &&
-        (!unit->is_script || unit->key_count + run->undeclared++ >= MOST_SCRIPT_KEYS)) {
+        (!finds_keys_as_it_runs(unit) || unit->key_count + run->undeclared++ >= MOST_SCRIPT_KEYS)) {
         return false;
     }
     struct holding holding =

@@ -99,9 +99,42 @@ static void note_waitaofs(struct inquiry *inquiry)
     ARRAY_FREE(&waits);
 }
 
+static bool turns_aof_off(const struct history_operation *operation)
+{
+    return operation->count == 4 && slice_is(operation->args[1], "set") &&
+           slice_is(operation->args[2], "appendonly") && slice_is(operation->args[3], "no") &&
+           operation->reply != NULL;
+}
+
+/* An AOF that is turned off is first given all that came before, even in the same pipeline. */
+static void note_switches_off(struct inquiry *inquiry)
+{
+    const struct facts *facts = inquiry->facts;
+    ARRAY_EACH(each, &inquiry->stalls->configs) {
+        const struct history_operation *config = *each;
+        size_t index = (size_t)(config - facts->history->operations.items);
+        struct inquiry before = *inquiry;
+        before.life.high = config->start - 1;
+        if (config->node != inquiry->node || config->start <= inquiry->life.low ||
+            config->end > inquiry->life.high || !turns_aof_off(config) || !has_whole_aof(&before) ||
+            stalls_touch(inquiry->stalls, inquiry->node, STALL_DISK, inquiry->life)) {
+            continue;
+        }
+        ARRAY_EACH(unit, &facts->units) {
+            if ((*unit)->tenure == inquiry->tenure && (*unit)->answer < index &&
+                (*unit)->start <= config->start &&
+                facts->places[(*unit)->answer].session == facts->places[index].session &&
+                unit_surely_wrote(*unit)) {
+                note_write(inquiry, *unit);
+            }
+        }
+    }
+}
+
 static void follow_aof(struct inquiry *inquiry)
 {
     note_waitaofs(inquiry);
+    note_switches_off(inquiry);
     bool is_stopped = inquiry->ending == EVENT_STOP &&
                       slice_is(setting_since(inquiry, "appendonly", "", inquiry->life.high), "yes");
     if (!is_stopped && !has_whole_aof(inquiry)) {
@@ -170,7 +203,8 @@ static void follow_aof_of_replica(struct inquiry *inquiry)
     }
 }
 
-/* A flush or a swap that finds nothing is no change, but then there is nothing new to save either. */
+/* A flush or a swap that finds nothing is no change, but then there is nothing new to save either.
+ */
 static void note_flush_by(struct inquiry *inquiry, int64_t time)
 {
     ARRAY_EACH(unit, &inquiry->facts->units) {
@@ -227,9 +261,9 @@ static bool saves_under(struct slice flag, bool otherwise)
 static bool saves_when_stopped(const struct inquiry *inquiry, struct slice points)
 {
     const struct history_operation *shutdown = find_shutdown(inquiry);
-    struct slice flags = shutdown != NULL
-                             ? SLICE("")
-                             : setting_since(inquiry, "shutdown-on-sigterm", "", inquiry->life.high);
+    struct slice flags =
+        shutdown != NULL ? SLICE("")
+                         : setting_since(inquiry, "shutdown-on-sigterm", "", inquiry->life.high);
     bool saves = points.length > 0 && flags.data != NULL;
     while (flags.length > 0) {
         saves = saves_under(slice_take_until(&flags, ' '), saves);

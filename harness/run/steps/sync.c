@@ -114,7 +114,8 @@ static void explain(struct task *task, size_t node)
 static void give_up(struct task *task)
 {
     const struct sync_wait *wait = task->state;
-    for (size_t node = 0; wait->is_judged && node < SCENARIO_MAX_NODES; node++) {
+    for (size_t node = 0; (wait->is_judged || !wait->may_stay_behind) && node < SCENARIO_MAX_NODES;
+         node++) {
         if (wait->behind & NODE_BIT(node)) {
             run_record(task->run, EVENT_NOT_CAUGHT_UP, node, NODE_NONE, task->started_us);
         }

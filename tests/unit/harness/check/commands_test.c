@@ -66,3 +66,20 @@ Test(commands, a_script_is_followed_through_a_thousand_keys_that_it_does_not_dec
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, "GET 7", SETS_KEYS(1000));
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_NOT_EXERCISED, NULL, SETS_KEYS(50000));
 }
+
+Test(commands, flushall_reaches_every_database_however_many_there_are)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 OP(2, a, "'SELECT','40'", 5, "'OK'") OP(2, a, "'SET','k','v'", 10, "'OK'")
+                     OP(1, a, "'FLUSHALL'", 20, "'OK'") GET(a, 30, "null"));
+}
+
+#define SORTED(reply)                                                                              \
+    OP(1, a, "'RPUSH','names','k'", 5, "1")                                                        \
+    SET_PX(10, 5) OP(1, a, "'SORT','names','BY','nosort','GET','*'", 20, reply)
+
+Test(commands, sort_is_held_to_the_keys_that_its_patterns_name)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, SORTED("[null]"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL, SORTED("['v']"));
+}

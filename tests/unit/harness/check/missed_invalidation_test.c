@@ -47,3 +47,13 @@ Test(missed_invalidation, a_second_read_shows_a_change_that_no_stream_has)
     assert_check(check, VERDICT_PASS, NULL, READ_TWICE(w) TOLD(31, "['k']"));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, READ_TWICE(v));
 }
+
+Test(missed_invalidation, noloop_spares_only_what_the_connection_may_have_caused)
+{
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 TRACKING(a, ",'BCAST'") CACHED(a) CLOSED(2, a, 2000));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 TRACKING(a, ",'NOLOOP'") CACHED(a) CLOSED(2, a, 2000));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 TRACKING(a, ",'NOLOOP'") CACHED(a) GET(a, 901, "null") CLOSED(2, a, 2000));
+}

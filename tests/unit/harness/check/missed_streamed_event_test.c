@@ -15,7 +15,7 @@
 
 static const enum check_id check = CHECK_MISSED_EVENT;
 
-Test(missed_field_event, a_reaped_field_is_heard_of_soon)
+Test(missed_streamed_event, a_reaped_field_is_heard_of_soon)
 {
     assert_check(check, VERDICT_PASS, NULL, LISTENING("Eh") REMOVED HEARD(1401) CLOSED(3, a, 2000));
     assert_check(check, VERDICT_VIOLATION, "reaped a field of key k",
@@ -23,10 +23,41 @@ Test(missed_field_event, a_reaped_field_is_heard_of_soon)
     assert_check(check, VERDICT_VIOLATION, NULL, LISTENING("Eh") REMOVED CLOSED(3, a, 1402));
 }
 
-Test(missed_field_event, none_is_owed_if_it_is_off_or_a_client_may_have_removed_the_field)
+Test(missed_streamed_event, none_is_owed_if_it_is_off_or_a_client_may_have_removed_the_field)
 {
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, LISTENING("Ex") REMOVED CLOSED(3, a, 2000));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, LISTENING("Eh") REMOVED CLOSED(3, a, 1401));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  LISTENING("Eh") REMOVED OP(1, a, "'HDEL','k','f'", 899, "1") CLOSED(3, a, 2000));
+}
+
+#define ALL "'__keyspace@0__:*'"
+#define WATCHING                                                                                   \
+    CONFIG(a, "['notify-keyspace-events','KA']")                                                   \
+    OP(3, a, "'PSUBSCRIBE'," ALL, 5, "['psubscribe'," ALL ",1]") CLOSED(3, a, 2000) LINKED
+#define SENT(command, reply, offset, time)                                                         \
+    OP(1, a, command, time, reply) STREAM(command, offset, time)
+#define TOLD(event)                                                                                \
+    "{'event':'message','client':3,'node':'a','time':901000,'value':['pmessage'," ALL              \
+    ",'__keyspace@0__:k','" #event "']}\n"
+#define STRING WATCHING SENT("'SET','k','v'", "'OK'", 50, 10)
+#define TIMED STRING SENT("'PEXPIREAT','k','9000000'", "1", 99, 900)
+#define DELETED STRING SENT("'DEL','k'", "1", 99, 900)
+
+Test(missed_streamed_event, a_deadline_and_a_deletion_are_heard_of_by_their_names)
+{
+    assert_check(check, VERDICT_PASS, NULL, TIMED TOLD(expire));
+    assert_check(check, VERDICT_VIOLATION, "set the deadline of key k", TIMED TOLD(persist));
+    assert_check(check, VERDICT_PASS, NULL, DELETED TOLD(del));
+    assert_check(check, VERDICT_VIOLATION, "removed key k", DELETED);
+}
+
+#define ONE_FIELD_OF(hash, count)                                                                  \
+    WATCHING SENT(hash, #count, 50, 10) SENT("'HDEL','k','f'", "1", 99, 900)
+
+Test(missed_streamed_event, a_hash_that_loses_its_last_field_is_deleted)
+{
+    assert_check(check, VERDICT_VIOLATION, "the last field", ONE_FIELD_OF("'HSET','k','f','1'", 1));
+    assert_check(check, VERDICT_PASS, NULL, ONE_FIELD_OF("'HSET','k','f','1'", 1) TOLD(del));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, ONE_FIELD_OF(HASH, 2));
 }

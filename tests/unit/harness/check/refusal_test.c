@@ -47,3 +47,20 @@ Test(refusal, a_write_goes_on_when_a_pause_or_a_failover_is_over)
                  FAILOVER("") OP(3, a, "'FAILOVER','ABORT'", 1020, "'OK'") HELD(2421));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, FAILOVER("") HELD(9000));
 }
+
+#define SAVED(reply) BAD_DISK EVENT(disk_repair, a, 100, "") OP(3, a, "'SAVE'", 200, reply)
+
+Test(refusal, a_save_that_works_ends_the_refusal_of_one_that_failed)
+{
+    assert_check(check, VERDICT_VIOLATION, "could save again",
+                 SAVED("'OK'") REFUSED(201, "MISCONF"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SAVED("'OK'") REFUSED(200, "MISCONF"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 SAVED("{'error':'ERR'}") REFUSED(201, "MISCONF"));
+}
+
+Test(refusal, a_write_goes_on_when_a_shutdown_has_failed)
+{
+    assert_check(check, VERDICT_VIOLATION, "long after its pause",
+                 SIZED OP(3, a, "'SHUTDOWN'", 20, "{'error':'ERR'}") HELD(2000));
+}

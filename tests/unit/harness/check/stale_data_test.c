@@ -38,3 +38,15 @@ Test(stale_data, a_silent_link_is_given_up)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  CUT_OFF EVENT(pause, b, 20, "") EVENT(resume, b, 6000, "") STATUS(6511, true));
 }
+
+#define FEEDS_C                                                                                    \
+    EVENT(start, c, 2, ",'peer':'b'")                                                              \
+    SET(a, 5, v)                                                                                   \
+    "{'event':'sync','primary':'b','replica':'c','full':true,'id':" ID                             \
+    ",'offset':0,'start':900000}\n" ACK(901, 0)
+
+Test(stale_data, a_replica_feeds_no_other_before_it_has_been_fed)
+{
+    assert_check(check, VERDICT_VIOLATION, "had not yet reached", PAIR FEEDS_C);
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, LINKED FEEDS_C);
+}

@@ -79,3 +79,24 @@ Test(watch, a_key_that_a_replica_only_hides_has_expired_too)
     assert_check(check, VERDICT_VIOLATION, "b ran a transaction", ON_REPLICA(112));
     assert_check(check, VERDICT_PASS, NULL, ON_REPLICA(109));
 }
+
+#define DEAD_ON(server)                                                                            \
+    "{'event':'node','node':'a','server':'" server "'}\n" SET_PX(10, 5) WATCH(20) EXEC(30, "null")
+
+Test(watch, since_redis_7_a_key_that_had_already_expired_does_not_stop_it)
+{
+    assert_check(check, VERDICT_VIOLATION, "nothing had touched", DEAD_ON("Redis 7.0.15"));
+    assert_check(check, VERDICT_PASS, NULL, DEAD_ON("Redis 6.2.6"));
+}
+
+#define READ_ON_REPLICA(second)                                                                    \
+    LINKED SET(a, 10, v) STREAM("'SET','k','v'", 50, 11) OP(3, b, "'WATCH','k'", 20, "'OK'")       \
+        OP(3, b, "'GET','k'", 21, "'v'") SET(a, 30, w) STREAM("'SET','k','w'", 99, 31)             \
+            OP(3, b, "'GET','k'", 40, "'" #second "'") OP(3, b, "'MULTI'", 41, "'OK'")             \
+                OP(3, b, "'EXEC'", 42, "[]")
+
+Test(watch, on_a_replica_the_watchers_own_reads_prove_a_change)
+{
+    assert_check(check, VERDICT_VIOLATION, "key k had changed", READ_ON_REPLICA(w));
+    assert_check(check, VERDICT_PASS, NULL, READ_ON_REPLICA(v));
+}

@@ -119,7 +119,7 @@ Test(durability, a_shutdown_saves_if_there_are_save_points)
 #define WAITED_FOR(replicas)                                                                       \
     OP(1, a, "'SET','x','1'", 20, "'OK'")                                                          \
     STREAM("'SET','x','1'", 60, 21)                                                                \
-    ACK(22, 60) OP(1, a, "'WAITAOF','0','1','9'", 23, "[0," #replicas "]")
+    ACK(22, 60) OP(1, a, "'WAITAOF','0','1','1'", 23, "[0," #replicas "]")
 
 static bool replica_must_keep(const char *lines)
 {
@@ -153,4 +153,40 @@ Test(durability, a_full_sync_under_way_leaves_nothing_sure_of_the_files)
 {
     cr_assert_not(
         replica_must_keep(COPIED(AOF(everysec)) FULL_SYNC(8900) GONE_FROM_REPLICA(kill, 9000)));
+}
+
+#define ORDER(command, reply) OP(1, a, command, 20, "'" reply "'")
+
+Test(durability, a_stop_saves_as_its_flags_say)
+{
+    assert_kept(WRITTEN("['save',''],['shutdown-on-sigterm','now save']") GONE(stop, 30));
+    assert_excused(WRITTEN("['save','3600 1'],['shutdown-on-sigterm','nosave']") GONE(stop, 30));
+    assert_kept(WRITTEN("['save','']") LOST(3, a, "'SHUTDOWN','SAVE'", 30) GONE(stop, 30));
+    assert_excused(WRITTEN("['shutdown-on-sigterm','save']") LOST(3, a, "'SHUTDOWN'", 30)
+                       GONE(stop, 30));
+}
+
+Test(durability, a_scheduled_save_has_the_time_of_two)
+{
+    assert_excused(WRITTEN("") ORDER("'BGSAVE','SCHEDULE'", "Background saving scheduled")
+                       GONE(kill, 2820));
+    assert_kept(WRITTEN("") ORDER("'BGSAVE','SCHEDULE'", "Background saving scheduled")
+                    GONE(kill, 2821));
+}
+
+Test(durability, a_setting_counts_from_when_it_was_changed)
+{
+    assert_kept(WRITTEN("") ORDER("'CONFIG','SET','save','1 1'", "OK") GONE(kill, 3921));
+    assert_excused(WRITTEN("") ORDER("'CONFIG','SET','save','1 1'", "OK") GONE(kill, 3920));
+    assert_kept(WRITTEN(AOF(no)) ORDER("'CONFIG','SET','appendfsync','everysec'", "OK")
+                    GONE(power_loss, 2621));
+    assert_excused(WRITTEN(AOF(no)) ORDER("'CONFIG','SET','appendfsync','everysec'", "OK")
+                       GONE(power_loss, 2620));
+}
+
+Test(durability, an_aof_that_is_turned_off_has_what_came_before)
+{
+    assert_kept(WRITTEN(AOF(no)) ORDER("'CONFIG','SET','appendonly','no'", "OK") GONE(kill, 30));
+    assert_excused(WRITTEN(AOF(no)) OP(1, a, "'CONFIG','SET','appendonly','no'", 8, "'OK'")
+                       GONE(kill, 30));
 }
