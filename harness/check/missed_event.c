@@ -245,16 +245,6 @@ static bool may_have_expired(struct audience *audience, int tenure, int key, str
     return false;
 }
 
-static bool is_swap_of(const struct unit *unit, int db)
-{
-    const struct model_call *call = unit->calls;
-    int64_t first;
-    int64_t second;
-    return unit->is_wide && unit->call_count == 1 && slice_is(call->args[0], "swapdb") &&
-           call->count == 3 && parse_int64(call->args[1], &first) &&
-           parse_int64(call->args[2], &second) && (first == db || second == db);
-}
-
 static bool may_have_been_absent(const struct audience *audience)
 {
     bool may = false;
@@ -277,7 +267,7 @@ static bool may_have_been_swapped_in(const struct audience *audience, int key, i
         }
     }
     ARRAY_EACH(unit, &facts->units) {
-        if ((*unit)->start <= by && (*unit)->end >= first_timed && is_swap_of(*unit, heard->db)) {
+        if ((*unit)->start <= by && (*unit)->end >= first_timed && unit_swaps(*unit, heard->db)) {
             return true;
         }
     }

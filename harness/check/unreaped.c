@@ -7,6 +7,7 @@
 #include "harness/check/states/holdings.h"
 
 enum {
+    EVERY_DATABASE = -1,
     KEYS_IN_A_TICK = 20, /* the fewest that a sampling engine looks at */
     PASSES = 3,          /* over all keys, as one may miss some while a table is resized */
     EXACT_US_FOR_A_KEY = 100,
@@ -49,7 +50,10 @@ static int64_t allowance_us(const struct inspection *inspection, int64_t time)
         keys = MAX(keys, MIN((*sample)->keys, INT32_MAX));
     }
     int64_t tick_us = stalls_tick_us(stalls, node, ever);
-    bool is_exact = slice_is(stalls_setting(stalls, node, "expire-engine", "", ever), "exact");
+    /* lapse-server samples only if it is told to, and only as a primary. */
+    bool is_ours = stalls->facts->nodes[node].is_lapse_server;
+    struct slice engine = stalls_setting(stalls, node, "expire-engine", is_ours ? "exact" : "", ever);
+    bool is_exact = slice_is(engine, "exact") || (is_ours && inspection->is_replica);
     int64_t ticks = inspection->is_replica ? LOCAL_TICKS_FOR_A_KEY * (keys + 1)
                                            : PASSES * (keys / KEYS_IN_A_TICK + 1);
     /* In a Cluster, Redis reaps the fields of only one slot in a tick. */
@@ -178,17 +182,44 @@ static bool stream_keeps(const struct inspection *inspection, const struct histo
     return keeps;
 }
 
-static bool knows_every_key(const struct facts *facts)
+/* A fill writes to database 0, but SWAPDB can take its keys elsewhere. */
+static bool knows_every_key(const struct facts *facts, int db)
 {
+    bool may_have_fill = db <= 0;
     ARRAY_EACH(unit, &facts->units) {
         if ((*unit)->is_lost || ((*unit)->is_wide && (*unit)->call_count == 0)) {
             return false;
         }
+        may_have_fill |= unit_swaps(*unit, db);
     }
-    return facts->unrecorded.count == 0 && facts->history->dropped == 0;
+    ARRAY_EACH(event, &facts->unrecorded) {
+        if (may_have_fill || (*event)->text.length == 0) {
+            return false;
+        }
+    }
+    return facts->history->dropped == 0;
 }
 
-/* Returns whether it found nothing wrong. */
+/* `counts` has the number of keys of each standing. Returns whether it found nothing wrong. */
+static bool judge_count(struct inspection *inspection, const int64_t *counts, int64_t counted,
+                        int64_t time)
+{
+    struct checking *checking = inspection->checking;
+    int64_t most = counts[MAY_BE_STORED] + counts[MAY_HAVE_FIELDS_DUE];
+    checking_count(checking, CHECK_UNREAPED, counts[OVERDUE] > 0);
+    if (counts[OVERDUE] == 0 || counted <= most) {
+        return true;
+    }
+    struct finding finding = finding_for(inspection, NO_KEY);
+    checking_report(checking, CHECK_UNREAPED, finding,
+                    "At %s, %s counted %" PRId64 " in its keyspace, but it had been free for %s to "
+                    "reap all but %" PRId64,
+                    phrase_time(checking, time), phrase_node(checking, inspection->node), counted,
+                    phrase_duration(checking, finding.size_us), most);
+    return false;
+}
+
+/* Likewise. */
 static bool judge_sample(struct inspection *inspection, const struct history_sample *sample,
                          bool can_count)
 {
@@ -209,21 +240,7 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
             return false;
         }
     }
-    if (!can_count || counts[OVERDUE] == 0) {
-        return true;
-    }
-    checking_count(checking, CHECK_UNREAPED, 1);
-    int64_t most = counts[MAY_BE_STORED] + counts[MAY_HAVE_FIELDS_DUE];
-    if (sample->keys <= most) {
-        return true;
-    }
-    struct finding finding = finding_for(inspection, NO_KEY);
-    checking_report(checking, CHECK_UNREAPED, finding,
-                    "At %s, %s counted %" PRId64 " in its keyspace, but it had been free for %s to "
-                    "reap all but %" PRId64,
-                    phrase_time(checking, sample->start), phrase_node(checking, sample->node),
-                    sample->keys, phrase_duration(checking, finding.size_us), most);
-    return false;
+    return !can_count || judge_count(inspection, counts, sample->keys, sample->start);
 }
 
 /* Each look goes through every key, so they are spaced out. One finding stands for the rest. */
@@ -274,16 +291,60 @@ static void judge_dump(struct inspection *inspection, const struct history_dump 
     }
 }
 
+/* Returns whether it found nothing wrong with a DBSIZE. */
+static bool judge_size(struct inspection *inspection, size_t index)
+{
+    const struct facts *facts = &inspection->checking->facts;
+    const struct history_operation *size = &facts->history->operations.items[index];
+    int db = facts->places[index].db;
+    int tenure = tenures_find(&facts->tenures, size->node, size->start, size->end);
+    if (tenure == NO_TENURE) {
+        return true;
+    }
+    inspection->node = size->node;
+    inspection->is_replica = !tenure_is_primary(&facts->tenures.items[tenure]);
+    if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) ||
+        !begin(inspection, size->start, size->end, allowance_us(inspection, size->end)) ||
+        !knows_every_key(facts, db)) {
+        return true;
+    }
+    int64_t counts[OVERDUE + 1] = {0};
+    for (int key = 0; key < (int)facts->keys.all.count; key++) {
+        if (facts->keys.all.items[key].db == db) {
+            counts[standing_of(inspection, key)]++;
+        }
+    }
+    return judge_count(inspection, counts, size->reply->integer, size->start);
+}
+
+/* Each look goes through every key, so they are spaced out. */
+static void judge_sizes(struct inspection *inspection)
+{
+    const struct history *history = inspection->checking->history;
+    int64_t next = 0;
+    for (size_t i = 0; i < history->operations.count; i++) {
+        const struct history_operation *size = &history->operations.items[i];
+        if (size->start >= next && slice_is(size->args[0], "dbsize") && size->reply != NULL &&
+            size->reply->type == RESP_INTEGER) {
+            next = size->start + size->start / 64;
+            if (!judge_size(inspection, i)) {
+                return;
+            }
+        }
+    }
+}
+
 static void judge(struct checking *checking)
 {
     if (!needs_versions(&checking->facts)) {
         return;
     }
     struct inspection inspection = {.checking = checking};
-    bool can_count = knows_every_key(&checking->facts);
+    bool can_count = knows_every_key(&checking->facts, EVERY_DATABASE);
     ARRAY_EACH(dump, &checking->history->dumps) {
         judge_dump(&inspection, dump);
     }
+    judge_sizes(&inspection);
     for (size_t node = 0; node < checking->history->nodes.count; node++) {
         inspection.node = (int)node;
         inspection.is_replica = false;

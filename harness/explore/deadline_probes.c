@@ -20,6 +20,10 @@ static const char *const corner_cases[] = {
     "DEL due; SADD due only; PEXPIRE due 9000; SMOVE due due only",
     "SET due same PX 9000; RENAME due due",
     "WATCH due; MULTI; DEL other; EXEC",
+    /* These write nothing but zeroes, and still make or grow the key. */
+    "BITFIELD due SET u8 80 0",
+    "SET due short; SETBIT due 99 0",
+    "APPEND due \"\"",
     "WATCH due; EXISTS due; MULTI; DEL other; EXEC",
     "WATCH due; MULTI; DEL other; DISCARD; SET due new; MULTI; DEL other; EXEC",
     "SET due kept PX 9000; MULTI; PERSIST due; EXPIRE due; EXEC",
@@ -111,20 +115,47 @@ void probe_hidden_keys(struct planner *planner)
     }
 }
 
-/* Of the keys `lent` and `lent-hash`, which are the primary's, or of a new one. */
+/* Of the keys `lent` and `lent-hash`, which are the primary's. */
 static const char *const local_deadlines[] = {
-    "SET unread own PX 300",
-    "SET unread own; PEXPIRE unread 300",
-    "SET scratch own PX 300; RENAME scratch unread",
-    "SET scratch own PX 300; COPY scratch unread",
-    "SET unread 1 PX 300; INCR unread",
-    "SET unread own PX 300; SET unread again KEEPTTL",
-    "DEL unread; RPUSH unread a; PEXPIRE unread 300; RPUSH unread b",
     "PEXPIRE lent 300",
     "GETEX lent PX 300",
     "PEXPIRE lent-hash 300",
     "HPEXPIRE lent-hash 300 FIELDS 1 f",
 };
+
+/* Each leaves in database 6 only what is due soon. */
+static const char *const unread_keys[] = {
+    "SET unread own PX 300",
+    "SET unread own; PEXPIRE unread 300",
+    "SET unread own PX 9000; PEXPIRE unread 300",
+    "SET scratch own PX 300; RENAME scratch unread",
+    "SET scratch own PX 300; COPY scratch unread",
+    "SET unread own PX 300; COPY unread scratch; DEL unread",
+    "SELECT 5; SET unread own PX 300; MOVE unread 6; SELECT 6",
+    "SET unread 1 PX 300; INCR unread",
+    "SET unread own PX 300; SET unread again KEEPTTL",
+    "RPUSH unread a; PEXPIRE unread 300; RPUSH unread b",
+    "HSET unread f 1 g 2; PEXPIRE unread 300; HPEXPIRE unread 100 FIELDS 1 f",
+    "SET unread own; GETEX unread PX 300",
+};
+
+void probe_unread_key(struct planner *planner)
+{
+    size_t replica = planner_pick(planner, planner_replicas(planner) & planner_running(planner));
+    bool is_local = planner_has_setting(planner, "replica-read-only") && replica != NODE_NONE;
+    size_t node = is_local ? replica : planner->situation.primary;
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    planner_send_in(planner, node, 6, "DEL unread scratch");
+    planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, unread_keys));
+    if (is_local && planner_maybe(planner, 0.3)) {
+        planner_send(planner, node, "CONFIG SET replica-read-only yes");
+    }
+    planner_sleep(planner, 1500, 6000);
+    planner_send_in(planner, node, 6, "DBSIZE");
+    if (is_local) {
+        planner_send(planner, node, "CONFIG SET replica-read-only no");
+    }
+}
 
 static const char *const writes_to_a_due_field[] = {
     "HDEL own f",     "HGETDEL own FIELDS 1 f", "HPERSIST own FIELDS 1 f",
@@ -139,7 +170,6 @@ void probe_local_key(struct planner *planner)
     if (node == NODE_NONE) {
         return;
     }
-    planner_send(planner, node, "CONFIG SET replica-read-only no");
     planner_send_each(planner, node, "borrower", "HSET own f 1 g 2; HPEXPIRE own 5 FIELDS 1 f");
     planner_sleep(planner, 10, 20);
     planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, writes_to_a_due_field));
@@ -164,9 +194,6 @@ void probe_local_key(struct planner *planner)
     planner_send(planner, node, "MGET local scratch");
     /* The faults that follow may give it another primary before this is due. */
     planner_send(planner, node, "SET lasting own PX %" PRId64, planner_size(planner, 1600, 12800));
-    if (planner_maybe(planner, 0.3)) {
-        planner_send(planner, node, "CONFIG SET replica-read-only yes");
-    }
 }
 
 /* Its files must keep the two kinds of deadline apart. It comes back cut off from the PERSIST. */

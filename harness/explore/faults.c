@@ -323,13 +323,14 @@ const struct fault faults[] = {
     {3, .add = probe_waking},
     {2, .add = probe_replica_clients},
     {2, .add = probe_waiting_for_disks, .only_with = "appendonly"},
-    {2, .add = probe_busy_script, .needs = VENUE_VIRTUAL_TIME},
     {2, .add = probe_withheld_writes},
     {4, .add = probe_corner_cases},
     {3, .add = probe_hidden_keys},
     {1, .add = probe_many_due_fields},
     {3, .add = probe_passing_look},
     {3, .add = probe_tracking},
+    {2, .add = probe_unread_key},
+    {15, .add = probe_unread_key, .only_with = "replica-read-only"},
     {15, .add = probe_local_key, .only_with = "replica-read-only"},
     {10, .add = probe_local_key_in_file, .only_with = "replica-read-only"},
     {4, .add = probe_consumer_group},
@@ -340,4 +341,5 @@ const struct fault faults[] = {
     {1, .add = switch_engine, .needs = VENUE_SIMULATOR},
 };
 
+_Static_assert(COUNT_OF(faults) <= 64, "a plan favours faults by the bits of one word");
 const size_t fault_count = COUNT_OF(faults);

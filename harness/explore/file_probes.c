@@ -132,6 +132,16 @@ static void write_in_any_form(struct planner *planner, size_t node)
     }
 }
 
+static void await_rewrite(struct planner *planner, size_t node)
+{
+    planner_add(planner, (struct step){.kind = STEP_INFO,
+                                       .node = node,
+                                       .text = "aof_rewrite_in_progress",
+                                       .expect = {.kind = EXPECT_TEXT, .text = SLICE("1")},
+                                       .within_us = 2 * SECOND,
+                                       .may_fail = true});
+}
+
 void probe_failing_disk(struct planner *planner)
 {
     size_t node = planner->situation.primary;
@@ -149,8 +159,13 @@ void probe_failing_disk(struct planner *planner)
     }
     if (planner_maybe(planner, 0.4)) {
         planner_mend_disks(planner);
-        planner_sleep(planner, 100, 6400);
-        write_and_secure(planner, node);
+        if (planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5)) {
+            await_rewrite(planner, node);
+            planner_write_marker(planner, node);
+        } else {
+            planner_sleep(planner, 100, 6400);
+            write_and_secure(planner, node);
+        }
     }
     planner_take_down(planner, node);
     planner_mend_disks(planner);

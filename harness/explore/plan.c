@@ -173,7 +173,8 @@ static void draw_quiet_ending(struct planner *planner)
     }
 }
 
-/* Some differences show only in the last dumps, and any later full sync would wipe them out. */
+/* Some differences show only in the last dumps, and any later full sync would wipe them out.
+ * Other probes are too dear to run more than once. */
 static void draw_last_probe(struct planner *planner)
 {
     bool is_writable = planner_has_setting(planner, "replica-read-only");
@@ -184,6 +185,9 @@ static void draw_last_probe(struct planner *planner)
     if (planner_maybe(planner, 0.06)) {
         planner_converge(planner);
         probe_huge_value(planner);
+    } else if (planner->venue >= VENUE_VIRTUAL_TIME && planner_maybe(planner, 0.04)) {
+        planner_converge(planner);
+        probe_busy_script(planner);
     } else if (planner_maybe(planner, 0.2)) {
         planner_converge(planner);
         probe_last_reload(planner);

@@ -61,6 +61,8 @@ void probe_odd_keys(struct planner *planner);
 /* Keys and fields that nobody asks for again are reaped, in any database. */
 void probe_reaping(struct planner *planner);
 void probe_crowd(struct planner *planner);
+/* However it came by its deadline, and on a writable replica too. */
+void probe_unread_key(struct planner *planner);
 /* Only a primary that may write evicts, and it tells its replicas, its AOF and its subscribers. */
 void probe_eviction(struct planner *planner);
 /* All that a consumer group knows reaches the replicas and the files. */

@@ -2,23 +2,25 @@
 #include "harness/explore/fault_steps.h"
 #include "harness/explore/probes.h"
 
+/* Long enough that the node turns to its other work more than once. */
+#define LINGER "for i=1,28000 do redis.call('exists',KEYS[1]) end"
 #define GET_SLOW "redis.call('get',KEYS[1])"
 
 /* The node answers BUSY meanwhile, but must not reap, save, or apply its stream. */
 void probe_busy_script(struct planner *planner)
 {
     static const char *const scripts[] = {
-        "EVAL_RO \"local was=" GET_SLOW " " DAWDLE " return {was," GET_SLOW "}\" 1 slow",
-        "EVAL \"redis.call('set',KEYS[1],'half','px',1) " DAWDLE
+        "EVAL_RO \"local was=" GET_SLOW " " LINGER " return {was," GET_SLOW "}\" 1 slow",
+        "EVAL \"redis.call('set',KEYS[1],'half','px',1) " LINGER
         " return redis.call('append',KEYS[1],'whole')\" 1 slow",
-        "EVAL \"redis.call('set',KEYS[1],'half') " DAWDLE
+        "EVAL \"redis.call('set',KEYS[1],'half') " LINGER
         " return redis.call('append',KEYS[1],'whole')\" 1 slow",
     };
     static const char *const intrusions[] = {"SET slow other", "GET slow", "BGSAVE", "DEL slow"};
     size_t primary = planner->situation.primary;
     size_t node = planner_pick_victim(planner);
     planner_send(planner, node, "CONFIG SET lua-time-limit 1");
-    planner_send(planner, primary, "SET slow first PX %d", planner_maybe(planner, 0.5) ? 2 : 9000);
+    planner_send(planner, primary, "SET slow first PX %d", planner_maybe(planner, 0.5) ? 5 : 9000);
     planner_send_ahead(planner, node, "dawdler",
                        node == primary ? PLANNER_ONE_OF(planner, scripts) : scripts[0]);
     for (int i = 0; i < 3; i++) {
@@ -38,6 +40,7 @@ static const char *const withholding_scripts[] = {
     PUSH("a") TO(NONE) PUSH("b") POP TO(ALL) PUSH("c"),
     TO(AOF) PUSH("a") POP TO(ALL) PUSH("b") TO(REPLICA) PUSH("c") POP,
     TO(AOF) PUSH("a") TO(NONE) POP TO(REPLICA) PUSH("a") TO(ALL) PUSH("b"),
+    TO(NONE) PUSH("a") POP TO(ALL) PUSH("b") "redis.call('select',3) " PUSH("c"),
     TO(NONE) "redis.call('select',3) " PUSH("a") POP TO(ALL) PUSH("b"),
     PUSH("a") TO(NONE) "redis.call('select',3) " PUSH("b") POP TO(ALL) PUSH("c"),
 };

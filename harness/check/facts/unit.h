@@ -71,6 +71,8 @@ typedef ARRAY(struct unit *) unit_array;
 
 /* Whether it is one command that can change deadlines and nothing else. Accepts NULL. */
 bool unit_only_sets_deadlines(const struct unit *unit);
+/* Whether it is a SWAPDB of that database. */
+bool unit_swaps(const struct unit *unit, int db);
 /* Whether they are the same commands with the same arguments. */
 bool unit_same_command(const struct unit *a, const struct unit *b);
 

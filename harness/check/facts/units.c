@@ -176,3 +176,13 @@ bool unit_selects(const struct slice *args, size_t count, int *db)
     *db = (int)number;
     return true;
 }
+
+bool unit_swaps(const struct unit *unit, int db)
+{
+    const struct model_call *call = unit->calls;
+    int64_t first;
+    int64_t second;
+    return unit->is_wide && unit->call_count == 1 && slice_is(call->args[0], "swapdb") &&
+           call->count == 3 && parse_int64(call->args[1], &first) &&
+           parse_int64(call->args[2], &second) && (first == db || second == db);
+}

@@ -8,6 +8,7 @@
 enum {
     /* A digest reads every key, so the more there are, the fewer offsets get one. */
     KEYS_PER_TURN = 4,
+    BYTES_AS_DEAR_AS_A_KEY = 1024,
     MOST_KEYS = 1000,
     MOST_WITNESSES = 100000,
 };
@@ -56,7 +57,7 @@ static void check_progress(struct audit *audit, size_t index, bool is_author)
     }
 }
 
-/* The choice depends on the offset and the size alone, so sound nodes choose alike. */
+/* The choice depends on the offset and the size alone, so sound nodes mostly choose alike. */
 static bool deserves_digest(const struct node *node)
 {
     size_t keys = 0;
@@ -64,7 +65,8 @@ static bool deserves_digest(const struct node *node)
         keys += database_count(node->dataset->databases[db]);
     }
     struct random by_offset = {(uint64_t)stream_offset(&node->stream)};
-    return keys <= MOST_KEYS && random_below(&by_offset, keys + 1) < KEYS_PER_TURN;
+    size_t weight = keys + 1 + dataset_footprint(node->dataset) / BYTES_AS_DEAR_AS_A_KEY;
+    return keys <= MOST_KEYS && random_fraction(&by_offset) * (double)weight < KEYS_PER_TURN;
 }
 
 /* Replicas trail by little, so the search starts at the end. */
@@ -102,7 +104,8 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
     const struct stream *stream = &node->stream;
     struct audited *last = &audit->nodes[index];
     audit->saw_writable_replica |= node_client_policy(node)->writes_local;
-    if (audit->is_off || !stream->is_recording || audit->breach != NULL) {
+    /* Half of a slow script is at no offset. */
+    if (audit->is_off || !stream->is_recording || audit->breach != NULL || node_is_busy(node)) {
         return;
     }
     bool same_history =

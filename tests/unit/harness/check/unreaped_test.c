@@ -110,3 +110,14 @@ Test(unreaped, a_cluster_has_longer_for_fields)
     assert_check(check, VERDICT_VIOLATION, "a field of key k",
                  FIELD_KEPT("['cluster-enabled','yes']", 5500));
 }
+
+#define DBSIZE(db, time, size)                                                                     \
+    HOLDS(20, 1) OP(3, a, "'SELECT','" #db "'", 30, "'OK'") OP(3, a, "'DBSIZE'", time, #size)
+
+Test(unreaped, so_does_dbsize_for_its_own_database)
+{
+    assert_check(check, VERDICT_VIOLATION, "a counted 1", SET_PX(10, 100) DBSIZE(0, 920, 1));
+    assert_check(check, VERDICT_PASS, NULL, SET_PX(10, 100) DBSIZE(0, 920, 0));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_PX(10, 100) DBSIZE(0, 900, 1));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_PX(10, 100) DBSIZE(1, 920, 0));
+}
