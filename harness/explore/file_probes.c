@@ -162,6 +162,10 @@ void probe_failing_disk(struct planner *planner)
         if (planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5)) {
             await_rewrite(planner, node);
             planner_write_marker(planner, node);
+        } else if (planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.3)) {
+            planner_send(planner, node, "CONFIG SET appendonly no");
+            planner_sleep(planner, 8000, 16000);
+            planner_write_marker(planner, node);
         } else {
             planner_sleep(planner, 100, 6400);
             write_and_secure(planner, node);

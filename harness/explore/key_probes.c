@@ -56,16 +56,19 @@ static const struct large_value {
     const char *write;
     unsigned parts;
     const char *read;
+    const char *edit; /* which a large form may need a way of its own for */
 } large_values[] = {
-    {"RPUSH large one", "RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1"},
-    {"SADD large 0", "SADD large", INTEGER, "SMEMBERS large"},
-    {"SADD large 0", "SADD large", NAME_FIRST, "SMEMBERS large"},
-    {"ZADD large 0 one", "ZADD large", INTEGER | NAME_LAST, "ZRANGE large 0 -1 WITHSCORES"},
-    {"HSET large one 1", "HSET large", NAME_FIRST | INTEGER, "HGETALL large"},
-    {"SET large head", "SETRANGE large 16380 tail", 0, "GET large"},
+    {"RPUSH large one", "RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1", "LTRIM large 3 9"},
+    {"SADD large 0", "SADD large", INTEGER, "SMEMBERS large", "SPOP large 45"},
+    {"SADD large 0", "SADD large", NAME_FIRST, "SMEMBERS large", "SPOP large 50"},
+    {"ZADD large 0 one", "ZADD large", INTEGER | NAME_LAST, "ZRANGE large 0 -1 WITHSCORES",
+     "ZREMRANGEBYRANK large 2 -3"},
+    {"HSET large one 1", "HSET large", NAME_FIRST | INTEGER, "HGETALL large",
+     "HPEXPIRE large 5000000000 FIELDS 2 e0 e52"},
+    {"SET large head", "SETRANGE large 16380 tail", 0, "GET large", "SET large short KEEPTTL"},
     {"XADD large 0-1 f 0",
      "EVAL \"for i=1,130 do redis.call('xadd',KEYS[1],i..'-1','f'..i%2,i) end\" 1 large", 0,
-     "XRANGE large - +"},
+     "XRANGE large - +", "XTRIM large MAXLEN 7"},
 };
 
 void probe_large_value(struct planner *planner)
@@ -74,7 +77,7 @@ void probe_large_value(struct planner *planner)
         &large_values[random_below(&planner->random, COUNT_OF(large_values))];
     size_t node = planner->situation.primary;
     int db = planner_any_database(planner);
-    int64_t count = random_between(&planner->random, MOST_ELEMENTS / 3, MOST_ELEMENTS);
+    int64_t count = planner_size(planner, MOST_ELEMENTS / 3, MOST_ELEMENTS);
     planner_send_in(planner, node, db, "DEL large");
     /* The deadline must outlast the change to a larger form. */
     if (planner_maybe(planner, 0.5)) {
@@ -82,15 +85,23 @@ void probe_large_value(struct planner *planner)
         planner_send_in(planner, node, db, "PEXPIRE large 600000");
     }
     send_elements(planner, db, value->write, value->parts, count);
-    if (slice_starts_with(slice_of(value->write), "HSET")) {
+    bool is_hash = slice_starts_with(slice_of(value->write), "HSET");
+    if (is_hash) {
         expire_fields(planner, db, "large", count);
     }
     if (planner_maybe(planner, 0.5)) {
         planner_send_in(planner, node, db, "PEXPIRE large 5000000000"); /* too long for 32 bits */
     }
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_in(planner, node, db, value->edit);
+        planner_send_in(planner, node, db, "PTTL large");
+    }
     planner_reload_from_fresh_file(planner, node);
     planner_send_in(planner, node, db, value->read);
     planner_send_in(planner, node, db, "PTTL large");
+    if (is_hash) {
+        planner_send_in(planner, node, db, "HPTTL large FIELDS 3 e0 e1 e52");
+    }
     planner_sleep(planner, 1000, 4000);
     planner_send_in(planner, planner_pick(planner, planner_replicas(planner)), db, value->read);
 }

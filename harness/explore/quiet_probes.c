@@ -72,6 +72,10 @@ void probe_last_write(struct planner *planner)
         planner_sleep(planner, 20, 640);
     }
     planner_send_in(planner, node, 15, last->write);
+    /* A rewrite is no save. */
+    if (!appends && planner_maybe(planner, 0.2)) {
+        planner_send(planner, node, "BGREWRITEAOF");
+    }
     planner_sleep(planner, 6000, 12000);
     planner_restart(planner, node);
     planner_send_as(planner, node, "roamer", "SELECT 15");

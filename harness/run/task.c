@@ -7,7 +7,8 @@
 
 enum {
     /* So a wait overshoots by at most this part of its length. */
-    RETRY_FRACTION = 16
+    RETRY_FRACTION = 16,
+    SYNC_RETRY_FRACTION = 6, /* as each of its tries asks every node */
 };
 
 static void on_timer(void *context)
@@ -85,7 +86,8 @@ bool task_retry(struct task *task, task_action *then)
     if (now_us >= task->deadline_us) {
         return false;
     }
-    int64_t delay_us = MAX((now_us - task->started_us) / RETRY_FRACTION, SHORTEST_RETRY_US);
+    int64_t fraction = task->step.kind == STEP_SYNC ? SYNC_RETRY_FRACTION : RETRY_FRACTION;
+    int64_t delay_us = MAX((now_us - task->started_us) / fraction, SHORTEST_RETRY_US);
     task_after(task, MIN(delay_us, task->deadline_us - now_us), then);
     return true;
 }
