@@ -34,7 +34,7 @@ Test(explore, each_check_is_the_first_to_catch_some_plant_in_a_black_box)
         [CHECK_LOST_WRITE] = "early-ack --workload register",
         [CHECK_DOUBLE_LOCK] = "lease-by-the-second --workload lock",
         [CHECK_DIVERGENCE] = "relative-ttl --workload session",
-        [CHECK_REPLICA_EXPIRY] = "replica-reaps --workload cache",
+        [CHECK_REPLICA_EXPIRY] = "replica-reaps --workload register",
         [CHECK_STUCK] = "old-id-refused --workload cache",
         [CHECK_UNREAPED] = "promotion-does-not-reap --workload cache",
         [CHECK_MISSED_EVENT] = "lazy-expiry-is-silent --workload cache",
