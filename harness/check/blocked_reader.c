@@ -21,7 +21,8 @@ static bool is_plain_add(const struct unit *unit, int key)
            slice_is(unit->calls->args[0], "xadd") && unit->calls->count == 5;
 }
 
-/* The only write to the key meanwhile, if it is an XADD that surely came while the client waited. */
+/* The only write to the key meanwhile, if it is an XADD that surely came while the client waited.
+ */
 static const struct unit *find_lone_add(const struct facts *facts, const struct unit *read,
                                         struct range during)
 {
@@ -45,7 +46,8 @@ static const struct unit *find_lone_add(const struct facts *facts, const struct 
 static bool has_reached(struct checking *checking, const struct unit *add, const struct unit *read)
 {
     struct range whole = {read->start, read->end};
-    bool has = add->node == read->node && tenure_is_primary(&checking->facts.tenures.items[read->tenure]);
+    bool has =
+        add->node == read->node && tenure_is_primary(&checking->facts.tenures.items[read->tenure]);
     for (size_t i = 0; i < checking->facts.links.count; i++) {
         const struct history_link *link = &checking->history->links.items[i];
         has |= link->primary == add->node && link->replica == read->node &&
@@ -106,4 +108,5 @@ static void judge(struct checking *checking)
     }
 }
 
-const struct check blocked_reader_check = {.only_with = "xread", .needs_versions = needs_versions, .judge = judge};
+const struct check blocked_reader_check = {
+    .only_with = "xread", .needs_versions = needs_versions, .judge = judge};

@@ -87,8 +87,9 @@ void check_history(const struct history *history, const struct check_options *op
     checking->needs_versions = checking->facts.tenures.count > 1 || history->links.count > 0 ||
                                checking->facts.skew_us > 0;
     for (size_t i = 0; i < COUNT_OF(checks) && !checking->needs_versions; i++) {
-        checking->needs_versions =
-            applies(checks[i], &checking->facts) && checks[i]->needs_versions != NULL && checks[i]->needs_versions(&checking->facts);
+        checking->needs_versions = applies(checks[i], &checking->facts) &&
+                                   checks[i]->needs_versions != NULL &&
+                                   checks[i]->needs_versions(&checking->facts);
     }
 
     timelines_follow(checking);

@@ -58,7 +58,8 @@ static const struct rule {
 } rules[] = {
     {"hdel", ONE(KEY_FIELDS_EXPIRED), "reaped a field of", no_client_caused},
     {"hdel", ONE(KEY_DELETED), "removed the last field of", leaves_no_key},
-    {"del unlink", ONE(KEY_DELETED) | ONE(KEY_EXPIRED) | ONE(KEY_EVICTED), "removed", is_no_replacement},
+    {"del unlink", ONE(KEY_DELETED) | ONE(KEY_EXPIRED) | ONE(KEY_EVICTED), "removed",
+     is_no_replacement},
     {"pexpireat", ONE(KEY_GOT_DEADLINE), "set the deadline of", NULL},
     {"persist", ONE(KEY_LOST_DEADLINE), "lifted the deadline of", NULL},
     {"hpexpireat", ONE(KEY_FIELDS_GOT_DEADLINE), "set a field's deadline in", NULL},
@@ -102,8 +103,8 @@ static bool judge_call(struct change *change)
     const struct model_call *call = &change->unit->calls[change->call];
     struct checking *checking = change->checking;
     /* A DEL of several keys may have found only some. */
-    bool has_one_key = call->count == 2 || (call->count > 2 && !slice_is_among(call->args[0],
-                                                                               "del unlink"));
+    bool has_one_key =
+        call->count == 2 || (call->count > 2 && !slice_is_among(call->args[0], "del unlink"));
     change->key = has_one_key ? keys_find(&checking->facts.keys, call->db, call->args[1]) : NO_KEY;
     for (size_t i = 0; i < COUNT_OF(rules) && change->key != NO_KEY; i++) {
         const struct rule *rule = &rules[i];
@@ -133,8 +134,9 @@ static bool judge_link(struct checking *checking, const struct subscription *sub
     int64_t patience_us = stalls_patience_us(&checking->stalls);
     ARRAY_EACH(unit, &checking->facts.links.items[index].units) {
         int64_t seen = link->commands.items[(*unit)->first].seen;
-        struct change change = {checking, subscription, index, *unit, .seen = seen,
-                                .during = {seen - patience_us, seen + patience_us}};
+        struct change change = {checking,     subscription,
+                                index,        *unit,
+                                .seen = seen, .during = {seen - patience_us, seen + patience_us}};
         if (change.during.low <= began || change.during.high >= subscription->until) {
             continue;
         }

@@ -50,7 +50,8 @@ static bool has_saved_again(const struct checking *checking, const struct histor
         stalls_setting(stalls, write->node, "save", "", (struct range){0, write->end}).length > 0) {
         return true;
     }
-    for (const struct history_operation *save = write; save > checking->history->operations.items;) {
+    for (const struct history_operation *save = write;
+         save > checking->history->operations.items;) {
         save--;
         if (save->node == write->node && slice_is(save->args[0], "save") && save->reply != NULL &&
             slice_is(save->reply->text, "ok") && save->end < write->start) {

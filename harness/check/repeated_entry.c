@@ -44,7 +44,8 @@ static size_t find_witness(const struct facts *facts, size_t first, size_t secon
         const struct history_operation *read = &operations[i];
         if (read->count > 1 && slice_is_among(read->args[0], "xrange xrevrange") &&
             read->reply != NULL && read->reply->type == RESP_ARRAY &&
-            are_on_one_key(facts, first, i) && has_entry(read->reply, operations[first].reply->text) &&
+            are_on_one_key(facts, first, i) &&
+            has_entry(read->reply, operations[first].reply->text) &&
             has_entry(read->reply, operations[second].reply->text)) {
             return i;
         }
@@ -64,8 +65,9 @@ static bool judge_pair(struct checking *checking, size_t first, size_t second)
         return true;
     }
     checking_count(checking, CHECK_REPEATED_WRITE, 1);
-    size_t witness =
-        slice_equal(a->reply->text, b->reply->text) ? NO_OPERATION : find_witness(facts, first, second);
+    size_t witness = slice_equal(a->reply->text, b->reply->text)
+                         ? NO_OPERATION
+                         : find_witness(facts, first, second);
     if (witness == NO_OPERATION) {
         return true;
     }

@@ -8,7 +8,8 @@
 
 /* Servers count a timeout in milliseconds, from a time that they may have cached. */
 #define TIMEOUT_ERROR_US (2 * MILLISECOND)
-/* A second between syncs, one for which a write may be put off, and one between acknowledgements. */
+/* A second between syncs, one for which a write may be put off, and one between acknowledgements.
+ */
 #define SYNCED_WITHIN_US (3 * SECOND)
 
 /* One that was answered. */
@@ -104,8 +105,9 @@ static bool is_late(const struct waiting *self)
     int node = self->operation->node;
     int64_t by = self->during.high - stalls_patience_us(&checking->stalls);
     return self->during.low < by && self->wanted[0] + self->wanted[1] > 0 &&
-           (self->is_for_aof ? had_time_to_sync(self)
-                             : count_answers(checking, node, self->during, by) >= self->wanted[1]) &&
+           (self->is_for_aof
+                ? had_time_to_sync(self)
+                : count_answers(checking, node, self->during, by) >= self->wanted[1]) &&
            !stalls_touch(&checking->stalls, node, STALL_WRITES | STALL_CLIENTS, self->during) &&
            !outlived_its_stream(&checking->facts, self->index);
 }
@@ -151,14 +153,16 @@ static bool read_waiting(struct waiting *self)
     const struct history_operation *wait = self->operation;
     const struct resp_value *reply = wait->reply;
     self->is_for_aof = slice_is(wait->args[0], "waitaof");
-    if (reply == NULL || (self->is_for_aof ? reply->type != RESP_ARRAY || reply->count != 2
-                                           : reply->type != RESP_INTEGER) ||
+    if (reply == NULL ||
+        (self->is_for_aof ? reply->type != RESP_ARRAY || reply->count != 2
+                          : reply->type != RESP_INTEGER) ||
         wait->count != 3U + self->is_for_aof) {
         return false;
     }
     self->got[0] = self->is_for_aof ? reply->items[0].integer : 0;
     self->got[1] = self->is_for_aof ? reply->items[1].integer : reply->integer;
-    self->during = (struct range){sessions_time_read(&self->checking->facts, self->index), wait->end};
+    self->during =
+        (struct range){sessions_time_read(&self->checking->facts, self->index), wait->end};
     return (!self->is_for_aof || parse_int64(wait->args[1], &self->wanted[0])) &&
            parse_int64(wait->args[wait->count - 2], &self->wanted[1]) &&
            parse_int64(wait->args[wait->count - 1], &self->timeout_ms) &&

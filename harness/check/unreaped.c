@@ -52,7 +52,8 @@ static int64_t allowance_us(const struct inspection *inspection, int64_t time)
     int64_t tick_us = stalls_tick_us(stalls, node, ever);
     /* lapse-server samples only if it is told to, and only as a primary. */
     bool is_ours = stalls->facts->nodes[node].is_lapse_server;
-    struct slice engine = stalls_setting(stalls, node, "expire-engine", is_ours ? "exact" : "", ever);
+    struct slice engine =
+        stalls_setting(stalls, node, "expire-engine", is_ours ? "exact" : "", ever);
     bool is_exact = slice_is(engine, "exact") || (is_ours && inspection->is_replica);
     int64_t ticks = inspection->is_replica ? LOCAL_TICKS_FOR_A_KEY * (keys + 1)
                                            : PASSES * (keys / KEYS_IN_A_TICK + 1);

@@ -28,7 +28,8 @@ void planner_send_as(struct planner *planner, size_t node, const char *client, c
 void planner_send_ahead(struct planner *planner, size_t node, const char *client,
                         const char *command);
 void planner_send_in(struct planner *planner, size_t node, int db, const char *command);
-/* Likewise, with a command in which the first %s stands for the key, and the second for the text. */
+/* Likewise, with a command in which the first %s stands for the key, and the second for the text.
+ */
 void planner_send_about(struct planner *planner, size_t node, int db, const char *command,
                         const char *key, const char *text);
 /* Semicolons part the commands. */

@@ -58,7 +58,8 @@ static const struct large_value {
     const char *read;
     const char *edit; /* which a large form may need a way of its own for */
 } large_values[] = {
-    {"RPUSH large one", "RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1", "LTRIM large 3 9"},
+    {"RPUSH large one", "RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1",
+     "LTRIM large 3 9"},
     {"SADD large 0", "SADD large", INTEGER, "SMEMBERS large", "SPOP large 45"},
     {"SADD large 0", "SADD large", NAME_FIRST, "SMEMBERS large", "SPOP large 50"},
     {"ZADD large 0 one", "ZADD large", INTEGER | NAME_LAST, "ZRANGE large 0 -1 WITHSCORES",
@@ -215,8 +216,10 @@ void probe_consumer_group(struct planner *planner)
         "XADD jobs 4-1 n 4; XADD jobs 5-1 n 5; XGROUP CREATE jobs crew 0; "
         "XREADGROUP GROUP crew ann COUNT 2 STREAMS jobs >");
     if (planner_maybe(planner, 0.3)) {
-        planner_send_each(planner, node, "worker", "SELECT 9; XREADGROUP GROUP crew cy STREAMS jobs >");
-        planner_send_ahead(planner, node, "worker", "XREADGROUP GROUP crew cy BLOCK 900 STREAMS jobs >");
+        planner_send_each(planner, node, "worker",
+                          "SELECT 9; XREADGROUP GROUP crew cy STREAMS jobs >");
+        planner_send_ahead(planner, node, "worker",
+                           "XREADGROUP GROUP crew cy BLOCK 900 STREAMS jobs >");
         planner_sleep(planner, 5, 40);
         planner_send_as(planner, node, "roamer", "XADD jobs 5-2 n 6");
     }
@@ -236,7 +239,8 @@ void probe_consumer_group(struct planner *planner)
 void probe_idempotent_add(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    size_t heir = planner_pick(planner, planner_followers(planner, node) & planner_running(planner));
+    size_t heir =
+        planner_pick(planner, planner_followers(planner, node) & planner_running(planner));
     const char *adds = "XADD sent IDMP p1 m1 * n 1; XADD sent IDMP p2 m1 * n 2; XRANGE sent - +";
     planner_send_in(planner, node, 9, "DEL sent");
     planner_send_each(planner, node, "roamer", adds);

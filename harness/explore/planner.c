@@ -60,7 +60,8 @@ void planner_mend_disks(struct planner *planner)
 {
     for (size_t node = 0; node < planner->plan->nodes.count; node++) {
         if (planner->situation.broken_disks & NODE_BIT(node)) {
-            planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = planner->sound_disk});
+            planner_add(planner, (struct step){
+                                     .kind = STEP_DISK, .node = node, .disk = planner->sound_disk});
         }
     }
 }

@@ -3,7 +3,8 @@
 #include "harness/explore/probes.h"
 
 #define STRING "SET last 5 PX 600000", "PTTL last; GET last"
-#define HASH "HSET last f 1 g 2; HPEXPIRE last 600000 FIELDS 1 f", "HPTTL last FIELDS 2 f g; HGETALL last"
+#define HASH                                                                                       \
+    "HSET last f 1 g 2; HPEXPIRE last 600000 FIELDS 1 f", "HPTTL last FIELDS 2 f g; HGETALL last"
 #define GROUP                                                                                      \
     "XADD last 1-1 n 1; XADD last 2-1 n 2; XGROUP CREATE last crew 0; "                            \
     "XREADGROUP GROUP crew ann COUNT 1 STREAMS last >",                                            \

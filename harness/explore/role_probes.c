@@ -62,8 +62,10 @@ void probe_failover(struct planner *planner)
         planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
         planner_sleep(planner, 100, 1600);
     }
-    planner_add(planner,
-                (struct step){.kind = STEP_FAILOVER, .nodes = NODE_BIT(heir), .is_planned = true, .is_forced = is_forced});
+    planner_add(planner, (struct step){.kind = STEP_FAILOVER,
+                                       .nodes = NODE_BIT(heir),
+                                       .is_planned = true,
+                                       .is_forced = is_forced});
     run_queue(planner, old);
     planner_heal_links(planner);
 }

@@ -61,7 +61,8 @@ static const struct choice {
     {"auto-aof-rewrite-min-size", 0.4, {"4kb", "16kb"}, .only_with = "appendonly"},
 
     {"maxmemory-policy", 0.12,
-     .values = {"allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-random", "volatile-ttl"},
+     .values = {"allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-random",
+                "volatile-ttl"},
      .needs = VENUE_SIMULATOR},
     {"lazyfree-lazy-eviction", 0.4, {"yes"}, .only_with = "maxmemory-policy"},
     {"maxmemory", 1, {"24kb", "48kb"}, .only_with = "maxmemory-policy"},

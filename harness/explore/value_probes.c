@@ -49,16 +49,17 @@ void probe_huge_value(struct planner *planner)
     planner_converge(planner);
     const size_t readers[] = {node, replica};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        planner_send_each(planner, readers[i], "reader",
-                          "PTTL huge; STRLEN huge; GETRANGE huge 65530 65545; GETRANGE huge -16 -1; GET beside");
+        planner_send_each(
+            planner, readers[i], "reader",
+            "PTTL huge; STRLEN huge; GETRANGE huge 65530 65545; GETRANGE huge -16 -1; GET beside");
     }
     planner_send(planner, node, "DEL huge");
 }
 
 /* Each is spelled as redis-cli takes it. */
 static const char *const odd_texts[] = {
-    "\"\"",     "\"\\x00\\xff\"", "\"a b\\r\\n*1\\r\\n\"", "007", "-0", "-128", "32768", "-32769",
-    "EXEC",     "2147483648",     "-9223372036854775808",  "1.0", "+1", "#",    "MULTI",
+    "\"\"", "\"\\x00\\xff\"", "\"a b\\r\\n*1\\r\\n\"", "007", "-0", "-128", "32768", "-32769",
+    "EXEC", "2147483648",     "-9223372036854775808",  "1.0", "+1", "#",    "MULTI",
 };
 
 static const struct {

@@ -190,8 +190,8 @@ struct step {
     struct expectation expect;
     bool is_scaled; /* the numbers in `expect` follow --scale */
     int64_t within_us;
-    bool is_inline; /* the command goes as a line of text, as from telnet */
-    struct optional waits; /* for the reply, unless it is given as 0 */
+    bool is_inline;        /* the command goes as a line of text, as from telnet */
+    struct optional waits; /* for the reply or the loading, unless it is given as 0 */
     union {
         struct command_line command;
         int64_t duration_us;

@@ -48,8 +48,12 @@ STEP(KILL, step_end, CUE_FAULT, ENDING("kill", "End a node with SIGKILL"))
 /* node */
 STEP(STOP, step_end, CUE_FAULT, ON_NODE("stop", "Shut a node down cleanly"))
 
-/* node */
-STEP(START, step_start, CUE_FAULT, ON_NODE("start", "Start a node again on its files"))
+/* node, waits */
+STEP(START, step_start, CUE_FAULT, "start",
+     .fields = FIELDS({"start", &type_node, IN_STEP(node), "Start a node again on its files",
+                       REQUIRED},
+                      {"wait", &type_switch, IN_STEP(waits),
+                       .help = "With false, go on as soon as it answers, even with LOADING"}))
 
 /* node */
 STEP(PAUSE, step_pause, CUE_FAULT, ON_NODE("pause", "Freeze a node"))

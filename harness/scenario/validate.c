@@ -79,11 +79,28 @@ static const char *fill_flaw(const struct fill_plan *fill)
     return fill->jitter_ppm > 0 && fill->ttl_us == 0 ? "'jitter' needs a 'ttl' to spread" : NULL;
 }
 
+/* Servers read lines of 64 KiB, and an escape takes four bytes. */
+enum {
+    LONGEST_INLINE = 16000
+};
+
+static size_t length_of(struct command_line command)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < command.count; i++) {
+        length += command.args[i].length + 1;
+    }
+    return length;
+}
+
 static const char *question_flaw(const struct step *step)
 {
     bool goes_on = step->waits.given && step->waits.value == 0;
     if (goes_on && step->expect.kind != EXPECT_NOTHING) {
         return "with 'wait: false' there is no reply to expect; add a 'receive' step";
+    }
+    if (step->is_inline && length_of(step->command) > LONGEST_INLINE) {
+        return "an 'inline' command may have 16,000 bytes at most";
     }
     if (goes_on && step_shuts_down(step)) {
         return "SHUTDOWN cannot have 'wait: false'";

@@ -222,8 +222,9 @@ static void put_payload(const struct argument *at)
 
 static void put_score(const struct argument *at)
 {
-    const char *choices = maybe(at, 0.1) ? "0.30000000000000004 9007199254740991 1e-7 1e100 +inf -inf"
-                                         : "-1 0 1 2 2.5 3 4 0.1";
+    const char *choices = maybe(at, 0.1)
+                              ? "0.30000000000000004 9007199254740991 1e-7 1e100 +inf -inf"
+                              : "-1 0 1 2 2.5 3 4 0.1";
     put_one_of(at, generator_group(at->turn)->is_uniform ? "0" : choices);
 }
 

@@ -131,3 +131,14 @@ Test(explore, every_shrunk_failure_replays_from_its_file)
         0, "for file in out/*.yaml; do "
            "lapse run $file --sim --plant replica-shows-expired | grep -q ^FAIL || exit; done");
 }
+
+Test(explore, replicas_that_never_sync_fail_the_seed)
+{
+    real_redis();
+    write_file("server",
+               "#!/bin/sh\nexec \"$(dirname \"$0\")/redis-server\" \"$@\" --masterauth wrong\n");
+    assert_contains(
+        shell_expecting(
+            1, "chmod +x server && lapse explore --server ./server --seeds 1..1 --no-shrink"),
+        "seed 1 failed: stuck");
+}

@@ -40,3 +40,46 @@ Test(steps, receive_takes_replies_and_messages_in_order_and_fails_on_silence)
                     "s.yaml:10: a (w)> (receives)\n  expected: more within 1 s");
     shell_expecting(0, "grep '\"message\", \"news\", \"hello\"' out/history.jsonl");
 }
+
+Test(steps, a_forced_failover_loses_what_is_in_flight)
+{
+    write_file("s.yaml", TRIO "  - link: {from: a, to: b, rate: 2000}\n"
+                              "  - fill: {at: a, keys: 10, size: 1000}\n"
+                              "  - {at: a, send: SET k v}\n"
+                              "  - {failover: b, planned: true, force: true}\n"
+                              "  - {at: b, send: GET k, expect: null}\n"
+                              "anomalies: [lost-write: k]\n");
+    shell_expecting(0, "lapse run s.yaml --sim");
+    write_file("s.yaml", TRIO "  - {failover: b, force: true}\n");
+    assert_contains(shell_expecting(2, "lapse run s.yaml --sim"), "'force' needs 'planned: true'");
+}
+
+Test(steps, a_start_that_does_not_wait_meets_a_slow_disk_loading)
+{
+    write_file("s.yaml", TRIO "  - {at: a, send: CONFIG SET rdbcompression no}\n"
+                              "  - {at: a, send: SETRANGE ballast 2000000 x}\n"
+                              "  - {at: a, send: SET k v}\n  - {at: a, send: SAVE}\n"
+                              "  - disk: {a: slow}\n  - kill: a\n  - {start: a, wait: false}\n"
+                              "  - {at: a, send: GET k, expect: {error: LOADING}}\n"
+                              "  - {at: a, send: GET k, expect: v, within: 1s}\n");
+    shell_expecting(0, "lapse run s.yaml --sim");
+}
+
+Test(steps, an_inline_command_goes_as_a_line_of_text)
+{
+    write_file("s.yaml",
+               TRIO "  - {at: a, send: SET k \"a b\\n\", inline: true}\n"
+                    "  - {at: a, send: STRLEN k, expect: 4}\n"
+                    "  - {at: a, send: CLIENT INFO, inline: true, expect: {contains: qbuf=13}}\n");
+    shell_expecting(0, textf("lapse run s.yaml --sim --server %s", real_redis()));
+    write_file("s.yaml", textf(TRIO "  - {at: a, send: SET k x%016000d, inline: true}\n", 0));
+    assert_contains(shell_expecting(2, "lapse run s.yaml --sim"), "16,000 bytes at most");
+}
+
+Test(steps, a_crash_during_a_stop_fails_the_run)
+{
+    write_file("server", "#!/bin/sh\nlapse-server \"$@\"\nkill -ABRT $$\n");
+    write_file("s.yaml", "nodes: {a: {}}\nsteps:\n  - {at: a, send: SET k v}\n  - stop: a\n");
+    assert_contains(shell_expecting(1, "chmod +x server && lapse run s.yaml --server ./server"),
+                    "a was killed by SIGABRT, while it was shutting down");
+}

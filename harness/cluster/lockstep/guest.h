@@ -40,7 +40,7 @@ struct guest {
     int exits[SHARED_MAX_PROCESSES]; /* a pidfd for each child that has had a turn */
     int log;
     off_t log_collected;
-    int status; /* as from waitpid */
+    int status;            /* as from waitpid */
     bool is_changing_disk; /* the real folder is one call ahead of the simulated disk */
 
     struct timer *alarm; /* for the next turn */

@@ -110,7 +110,8 @@ static void announce_exit(void *context)
     struct resident *resident = context;
     struct cluster *cluster = &resident->cluster->cluster;
     if (cluster->on_exit != NULL) {
-        cluster->on_exit(cluster->context, resident->index, resident->last_exit, resident->has_crashed);
+        cluster->on_exit(cluster->context, resident->index, resident->last_exit,
+                         resident->has_crashed);
     }
 }
 

@@ -116,7 +116,7 @@ static int64_t write_in_background(struct sim_snapshot *self, struct sim_process
 {
     struct sim_machine *machine = process->machine;
     int64_t duration_ns = random_between(&machine->scheduling, 1000000, 10000000) +
- nanoseconds_of(sim_disk(machine).snapshot_delay_us);
+                          nanoseconds_of(sim_disk(machine).snapshot_delay_us);
     process->background_ns = &duration_ns;
     self->failed = !self->request.write(self->request.context, &self->sink, &self->error);
     process->background_ns = NULL;

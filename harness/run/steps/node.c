@@ -74,7 +74,8 @@ static void on_pong(struct task *task, const struct resp_value *reply)
 {
     size_t node = task->step.node;
     struct stage_node *state = &task->run->stage.nodes[node];
-    bool is_loading = reply != NULL && slice_starts_with(reply->text, "LOADING");
+    bool waits = !task->step.waits.given || task->step.waits.value != 0;
+    bool is_loading = waits && reply != NULL && slice_starts_with(reply->text, "LOADING");
     if (is_loading) {
         task_allow(task, START_WITHIN_US);
     }
@@ -318,8 +319,9 @@ void step_disk(struct task *task)
 {
     struct run *run = task->run;
     enum disk_fault fault = task->step.disk;
-    size_t event = run_begin_event(run, disk_is_broken(fault) ? EVENT_DISK_FAULT : EVENT_DISK_REPAIR,
-                                   task->step.node, NODE_NONE, slice_of(disk_fault_names[fault]));
+    size_t event =
+        run_begin_event(run, disk_is_broken(fault) ? EVENT_DISK_FAULT : EVENT_DISK_REPAIR,
+                        task->step.node, NODE_NONE, slice_of(disk_fault_names[fault]));
     run->stage.cluster->ops->set_disk(run->stage.cluster, task->step.node, fault);
     run_end_event(run, event);
     task_succeed(task);

@@ -3,14 +3,16 @@
 #define PUBLISHED(time)                                                                            \
     LINKED OP(3, b, "'SUBSCRIBE','news'", 10, "['subscribe','news',1]")                            \
         OP(1, a, "'PUBLISH','news','m'", time, "0")
-#define HEARD "{'event':'message','client':3,'node':'b','time':21000,'value':['message','news','m']}\n"
+#define HEARD                                                                                      \
+    "{'event':'message','client':3,'node':'b','time':21000,'value':['message','news','m']}\n"
 
 static const enum check_id check = CHECK_MISSED_EVENT;
 
 Test(missed_message, it_reaches_a_subscriber_on_a_replica)
 {
     assert_check(check, VERDICT_PASS, NULL, PUBLISHED(20) HEARD CLOSED(3, b, 521));
-    assert_check(check, VERDICT_VIOLATION, "did not get a message", PUBLISHED(20) CLOSED(3, b, 521));
+    assert_check(check, VERDICT_VIOLATION, "did not get a message",
+                 PUBLISHED(20) CLOSED(3, b, 521));
 }
 
 Test(missed_message, none_is_owed_to_one_that_came_late_left_early_or_was_cut_off)
