@@ -18,9 +18,10 @@ enum node_state {
 
 struct stage_node {
     enum node_state state;
-    size_t upstream; /* the node that it follows, or NODE_NONE for a primary */
-    size_t shard;    /* in a Cluster */
-    char *password;  /* see stage_password */
+    size_t upstream;     /* the node that it follows, or NODE_NONE for a primary */
+    size_t shard;        /* in a Cluster */
+    char *password;      /* see stage_password */
+    bool has_plain_sync; /* it fell back on SYNC, so the ID and offset in its INFO mean nothing */
     /* On loopback, or 0 where clients go straight to the node: */
     uint16_t public_port;     /* that it tells others of */
     uint16_t client_port;     /* for the user's programs */

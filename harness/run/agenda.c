@@ -109,13 +109,24 @@ static void add_setup(struct run *run)
     add(run, "starting", announce_ready, 0);
 }
 
+static bool is_followed_without_offsets(const struct run *run, size_t primary)
+{
+    for (size_t node = 0; node < run->stage.scenario->nodes.count; node++) {
+        if (node != primary && run->stage.nodes[node].has_plain_sync &&
+            stage_root_of(&run->stage, node) == primary) {
+            return true;
+        }
+    }
+    return !run->nodes[primary].has_offsets;
+}
+
 /* Dumps can be compared only at equal offsets, so reaping has to stop moving them. Without offsets,
  * the last sync has a key to write. */
 static void freeze_primary(struct task *task)
 {
     const struct stage_node *node = &task->run->stage.nodes[task->step.node];
     if (node->state != NODE_RUNNING || node->upstream != NODE_NONE ||
-        !task->run->nodes[task->step.node].has_offsets) {
+        is_followed_without_offsets(task->run, task->step.node)) {
         task_succeed(task);
         return;
     }

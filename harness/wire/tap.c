@@ -82,6 +82,7 @@ static void open_link(struct tap *tap, bool is_full)
     tap->link.start = stage_time_us(tap->stage);
     tap->link_index = history_add_link(tap->stage->history, &tap->link);
     tap->has_link = true;
+    tap->stage->nodes[tap->replica].has_plain_sync = false;
 }
 
 /* A replica whose PSYNC is refused may fall back on SYNC, whose stream has no ID and no offset. */
@@ -90,6 +91,7 @@ static void begin_unrecorded_link(struct tap *tap)
     tap->link = (struct history_link){0};
     open_link(tap, true);
     tap->stage->history->links.items[tap->link_index].unrecorded_from = tap->link.start;
+    tap->stage->nodes[tap->replica].has_plain_sync = true;
     enter(tap, TAP_OFF);
 }
 

@@ -83,3 +83,30 @@ Test(steps, a_crash_during_a_stop_fails_the_run)
     assert_contains(shell_expecting(1, "chmod +x server && lapse run s.yaml --server ./server"),
                     "a was killed by SIGABRT, while it was shutting down");
 }
+
+Test(steps, a_replica_that_falls_back_on_sync_catches_up)
+{
+    write_file("s.yaml", "nodes:\n"
+                         "  a: {config: {rename-command: PSYNC other}}\n"
+                         "  b: {replicaof: a}\n"
+                         "  c: {replicaof: b}\n"
+                         "steps:\n"
+                         "  - {at: a, send: SET k v}\n"
+                         "  - sleep: 12s\n"
+                         "  - sync: all\n"
+                         "  - {at: c, send: GET k, expect: v}\n");
+    real_redis();
+    assert_contains(shell_expecting(0, "lapse run s.yaml --sim --server ./redis-server"),
+                    "stuck (4)");
+}
+
+Test(steps, pings_do_not_prolong_a_wait_that_cannot_end)
+{
+    write_file("s.yaml", "nodes: {a: {}, b: {replicaof: a}}\n"
+                         "steps:\n"
+                         "  - {at: b, send: DEBUG CHANGE-REPL-ID}\n"
+                         "  - sync: b\n");
+    real_redis();
+    assert_contains(shell_expecting(1, "lapse run s.yaml --sim --server ./redis-server"),
+                    "b did not catch up: its replication ID is not that of a");
+}

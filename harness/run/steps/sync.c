@@ -46,6 +46,17 @@ static bool lacks_offsets(const struct node_info *info)
     return info->is_known && info->sample.offset < 0;
 }
 
+static bool is_fed_by_plain_sync(const struct run *run, size_t node)
+{
+    for (size_t hops = 0; hops < SCENARIO_MAX_NODES && is_fed(run, node); hops++) {
+        if (run->stage.nodes[node].has_plain_sync) {
+            return true;
+        }
+        node = run->stage.nodes[node].upstream;
+    }
+    return false;
+}
+
 static void begin_marker(struct task *task, size_t node)
 {
     struct run *run = task->run;
@@ -67,7 +78,8 @@ static bool has_caught_up(struct task *task, size_t node)
     const struct history_sample *replica = &task->infos[node].sample;
     struct history_sample *goal = &wait->goals[node];
     if (!(wait->with_marker & NODE_BIT(node)) &&
-        (lacks_offsets(source) || lacks_offsets(&task->infos[node]))) {
+        (lacks_offsets(source) || lacks_offsets(&task->infos[node]) ||
+         is_fed_by_plain_sync(task->run, node))) {
         begin_marker(task, node);
     }
     if (wait->with_marker & NODE_BIT(node)) {
@@ -76,6 +88,7 @@ static bool has_caught_up(struct task *task, size_t node)
     if (source->is_known &&
         (!(wait->with_goal & NODE_BIT(node)) || strcmp(goal->id, source->sample.id) != 0)) {
         *goal = source->sample;
+        wait->progress[node] = 0;
         wait->with_goal |= NODE_BIT(node);
     }
     return source->is_known && task->infos[upstream].online_replicas > 0 && replica->link_up &&
@@ -105,6 +118,9 @@ static void explain(struct task *task, size_t node)
         task_fail(task, "%s did not catch up: its link to %s is down", name,
                   task_name_of(task, upstream));
         run_append_log_tail(run, node, &task->details);
+    } else if (strcmp(replica->id, wait->goals[node].id) != 0) {
+        task_fail(task, "%s did not catch up: its replication ID is not that of %s", name,
+                  task_name_of(task, source_of(run, node)));
     } else {
         task_fail(task, "%s did not catch up: it is at offset %" PRId64 " of %" PRId64, name,
                   replica->offset, wait->goals[node].offset);
@@ -131,6 +147,21 @@ static void renew_patience(struct task *task)
 {
     bool is_simulated = task->run->stage.cluster->is_simulated;
     task_allow(task, is_simulated ? SIMULATED_PATIENCE_US : PATIENCE_US);
+}
+
+/* Pings move an offset for ever, so only steps towards the goal count. */
+static bool has_come_closer(struct task *task, size_t node)
+{
+    struct sync_wait *wait = task->state;
+    const struct history_sample *replica = &task->infos[node].sample;
+    const struct history_sample *goal = &wait->goals[node];
+    int64_t reached = MIN(replica->offset, goal->offset);
+    if (!replica->link_up || strcmp(replica->id, goal->id) != 0 ||
+        reached <= wait->progress[node]) {
+        return false;
+    }
+    wait->progress[node] = reached;
+    return true;
 }
 
 /* Only an election or a later step could feed it again. */
@@ -192,9 +223,7 @@ static void check(struct task *task)
         } else if (is_hopeless(task, node)) {
             explain(task, node);
             return;
-        } else if (task->step.within_us == 0 && replica->link_up &&
-                   replica->offset > wait->progress[node]) {
-            wait->progress[node] = replica->offset;
+        } else if (task->step.within_us == 0 && has_come_closer(task, node)) {
             renew_patience(task);
         }
         if (!wait->is_judged && (wait->behind & NODE_BIT(node)) && replica->link_up &&
