@@ -110,3 +110,29 @@ Test(steps, pings_do_not_prolong_a_wait_that_cannot_end)
     assert_contains(shell_expecting(1, "lapse run s.yaml --sim --server ./redis-server"),
                     "b did not catch up: its replication ID is not that of a");
 }
+
+Test(steps, a_crash_is_not_dated_before_the_last_reply)
+{
+    write_file("s.yaml", "sample_every: 10s\n"
+                         "nodes: {a: {}, b: {replicaof: a}}\n"
+                         "steps:\n"
+                         "  - promote: b\n"
+                         "  - sleep: 100ms\n"
+                         "  - {at: b, send: SET k v}\n"
+                         "  - {at: b, send: GET k, expect: v}\n"
+                         "  - {at: b, send: DEBUG SEGFAULT, may_fail: true}\n"
+                         "  - sleep: 20s\n");
+    real_redis();
+    for (int is_simulated = 0; is_simulated < 2; is_simulated++) {
+        shell_expecting(1, textf("lapse run s.yaml --server ./redis-server --out out %s",
+                                 is_simulated ? "--sim" : ""));
+        const char *starts = shell_expecting(
+            0,
+            "grep '\"GET\"\\|\"crash\"' out/history.jsonl | sort -r | grep -o 'start.: [0-9]*' | "
+            "cut -d' ' -f2");
+        char *rest;
+        long crashed_us = strtol(starts, &rest, 10);
+        long read_us = strtol(rest, NULL, 10);
+        cr_assert(read_us > 0 && crashed_us >= read_us, "%s", starts);
+    }
+}

@@ -31,6 +31,21 @@ static void report_crash(struct run *run, size_t node, const char *how, const ch
     buffer_free(&text);
 }
 
+/* The checks take a node for down from then on, so nothing that it answered may come later. */
+static int64_t last_alive_us(const struct run *run, size_t node)
+{
+    if (run->stage.cluster->is_simulated) {
+        return stage_time_us(&run->stage);
+    }
+    int64_t alive_us = run->nodes[node].seen_alive_us;
+    ARRAY_EACH(operation, &run->stage.history->operations) {
+        if (operation->node == (int)node && operation->reply != NULL) {
+            alive_us = MAX(alive_us, operation->start);
+        }
+    }
+    return alive_us;
+}
+
 void run_on_exit(void *context, size_t node, const char *how, bool has_crashed)
 {
     struct run *run = context;
@@ -47,7 +62,7 @@ void run_on_exit(void *context, size_t node, const char *how, bool has_crashed)
             report_crash(run, node, how, "while it was shutting down");
         }
     } else if (before != NODE_STARTING) {
-        run_record(run, EVENT_CRASH, node, NODE_NONE, state->seen_alive_us);
+        run_record(run, EVENT_CRASH, node, NODE_NONE, last_alive_us(run, node));
         report_crash(run, node, how, "though nobody asked it to");
     }
 }
