@@ -128,6 +128,10 @@ static bool judge_waiting(struct waiter *waiter, struct range during)
         }
         return is_wrong;
     }
+    /* A pop is a write, so it may time out unserved while writes are paused. */
+    if (stalls_touch(&waiter->checking->stalls, pop->node, STALL_PAUSE, during)) {
+        return false;
+    }
     bool has_target = strstr(pop->calls->command->syntax, "target") != NULL;
     for (size_t i = 0; i < (has_target ? 1 : pop->key_count); i++) {
         if (is_surely_filled(waiter, tenure, pop->keys[i], during)) {

@@ -18,6 +18,19 @@ Test(blocked_client, it_is_woken_by_a_push)
                  BLPOP(0.1, 111, "null") PUSH(50) OP(1, a, "'LPOP','k'", 50, "'j'"));
 }
 
+#define PUSH_AND_PAUSE(ms)                                                                         \
+    OP(1, a, "'MULTI'", 44, "'OK'")                                                                \
+    OP(1, a, "'RPUSH','k','j'", 46, "'QUEUED'")                                                    \
+    OP(1, a, "'CLIENT','PAUSE','" #ms "','WRITE'", 48, "'QUEUED'")                                 \
+    OP(1, a, "'EXEC'", 50, "[1,'OK']")
+
+Test(blocked_client, it_may_time_out_while_writes_are_paused)
+{
+    assert_check(check, VERDICT_PASS, NULL, BLPOP(0.1, 111, "null") PUSH_AND_PAUSE(70));
+    assert_check(check, VERDICT_VIOLATION, "there was something to pop",
+                 BLPOP(0.1, 111, "null") PUSH_AND_PAUSE(20));
+}
+
 Test(blocked_client, it_is_told_of_a_demotion)
 {
     assert_check(check, VERDICT_VIOLATION, "had become a replica",
