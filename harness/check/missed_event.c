@@ -221,10 +221,32 @@ static bool has_left_a_value(const struct audience *audience, const struct unit 
     return has && unit->call_count == 1 && !unit->is_script && !unit->may_be_idle;
 }
 
+/* A command of several keys may stop short of one that is due. That key may then seem absent,
+ * though it is still to be reaped, so what it held before the command counts too. */
+static int64_t before_passed_over(struct audience *audience, int tenure, int key, int64_t time)
+{
+    int64_t from = audience->checking->facts.tenures.items[tenure].from;
+    for (int64_t looked_at = TIME_NEVER; time < looked_at;) {
+        looked_at = time;
+        audience->holdings.count = 0;
+        holdings_of_tenure(audience->checking, tenure, key, (struct range){time, time},
+                           &audience->holdings);
+        ARRAY_EACH(holding, &audience->holdings) {
+            const struct unit *writer = holding_writer(holding);
+            if (model_value_may_be_absent(holding->value) && writer != NULL &&
+                writer->key_count > 1) {
+                time = MIN(time, MAX(writer->start - 1, from));
+            }
+        }
+    }
+    return time;
+}
+
 /* A write of a deadline that has passed can make a key expire without its ever being seen. */
 static bool may_have_expired(struct audience *audience, int tenure, int key, struct range during)
 {
     const struct clock *clock = &audience->checking->facts.nodes[audience->began->node].clock;
+    during.low = before_passed_over(audience, tenure, key, during.low);
     audience->holdings.count = 0;
     holdings_of_tenure(audience->checking, tenure, key, during, &audience->holdings);
     ARRAY_EACH(holding, &audience->holdings) {

@@ -89,7 +89,10 @@ void probe_replica_durability(struct planner *planner)
     size_t primary = planner->situation.primary;
     uint32_t followers = planner_followers(planner, primary);
     size_t node = planner_pick(planner, followers);
-    if (node != NODE_NONE && planner_maybe(planner, 0.4)) {
+    if (node == NODE_NONE) {
+        return;
+    }
+    if (planner_maybe(planner, 0.4)) {
         sync_during_snapshot(planner, primary, node);
     }
     planner_sleep(planner, 2000, 8000);

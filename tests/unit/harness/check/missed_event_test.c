@@ -88,6 +88,18 @@ Test(missed_event, a_key_that_is_due_may_change_databases_before_it_is_reaped)
                  LISTENING("Ex") DUE_IN_1 SWAP(2, 1) GET(a, 116, "null") HEARD(120));
 }
 
+#define PASSED_OVER(time)                                                                          \
+    OP(2, a, "'RPUSH','j','e'", 12, "1") OP(2, a, "'BLPOP','j','k','1'", time, "['j','e']")
+#define LIST_PX(ms) OP(1, a, "'RPUSH','k','e'", 8, "1") OP(1, a, "'PEXPIRE','k','" #ms "'", 10, "1")
+
+Test(missed_event, a_pop_that_stops_at_an_earlier_key_does_not_reap)
+{
+    assert_check(check, VERDICT_PASS, NULL,
+                 LISTENING("Ex") LIST_PX(100) PASSED_OVER(120) HEARD(2000));
+    assert_check(check, VERDICT_VIOLATION, "which it had not",
+                 LISTENING("Ex") LIST_PX(100) OP(1, a, "'DEL','j','k'", 50, "1") HEARD(2000));
+}
+
 #define EVERY_KEY "'__keyspace@0__:*'"
 #define LISTENING_BY_KEY(flags)                                                                    \
     CONFIG(a, "['notify-keyspace-events','" flags "']")                                            \
