@@ -4,13 +4,9 @@
 #include "harness/check/facts/sessions.h"
 #include "harness/check/states/holdings.h"
 
-/* Servers count a timeout in milliseconds, from a time that they may have cached. */
-#define TIMEOUT_ERROR_US INT64_C(2000)
-
 struct waiter {
     struct checking *checking;
     struct sessions sessions;
-    bool has_unblock; /* CLIENT UNBLOCK looks like a timeout */
     holding_array holdings;
 
     const struct unit *pop;
@@ -153,7 +149,7 @@ static bool has_steady_clock(const struct waiter *waiter, int64_t end)
 static bool judge_timeout(struct waiter *waiter)
 {
     const struct unit *pop = waiter->pop;
-    if (waiter->has_unblock || !has_steady_clock(waiter, pop->end)) {
+    if (waiter->checking->facts.has_unblock || !has_steady_clock(waiter, pop->end)) {
         return false;
     }
     int64_t due = pop->start + waiter->timeout_us - TIMEOUT_ERROR_US -
@@ -209,11 +205,7 @@ static void judge(struct checking *checking)
     if (!needs_versions(facts)) {
         return;
     }
-    struct waiter waiter = {checking, sessions_of(facts), .has_unblock = false};
-    ARRAY_EACH(operation, &checking->history->operations) {
-        waiter.has_unblock |= operation->count > 1 && slice_is(operation->args[0], "client") &&
-                              slice_is(operation->args[1], "unblock");
-    }
+    struct waiter waiter = {.checking = checking, .sessions = sessions_of(facts)};
     ARRAY_EACH(unit, &facts->units) {
         waiter.pop = *unit;
         if (is_blocking_pop(*unit) && (*unit)->key_count > 0 &&

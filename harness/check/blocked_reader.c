@@ -48,13 +48,9 @@ static bool has_reached(struct checking *checking, const struct unit *add, const
     struct range whole = {read->start, read->end};
     bool has =
         add->node == read->node && tenure_is_primary(&checking->facts.tenures.items[read->tenure]);
-    for (size_t i = 0; i < checking->facts.links.count; i++) {
-        const struct history_link *link = &checking->history->links.items[i];
-        has |= link->primary == add->node && link->replica == read->node &&
-               add->tenure != NO_TENURE &&
-               tenure_is_primary(&checking->facts.tenures.items[add->tenure]) &&
-               link_is_sound(&checking->stalls, i, whole);
-    }
+    has |= add->tenure != NO_TENURE &&
+           tenure_is_primary(&checking->facts.tenures.items[add->tenure]) &&
+           has_sound_link(&checking->stalls, add->node, read->node, whole);
     holding_array left = {0};
     holdings_of_node(checking, add->node, read->keys[0], (struct range){add->end + 1, read->end},
                      &left);

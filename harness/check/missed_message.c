@@ -35,23 +35,14 @@ static int64_t listens_until(const struct listener *listener)
     return until;
 }
 
-static bool has_sound_link(const struct checking *checking, int primary, int replica,
-                           struct range during)
+static bool must_pass_on(const struct checking *checking, int primary, int replica,
+                         struct range during)
 {
     const struct facts *facts = &checking->facts;
     int tenure = tenures_find(&facts->tenures, primary, during.low, during.high);
-    if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) ||
-        stalls_touch(&checking->stalls, replica, STALL_WRITES | STALL_CLIENTS, during)) {
-        return false;
-    }
-    for (size_t i = 0; i < facts->links.count; i++) {
-        const struct history_link *link = &checking->history->links.items[i];
-        if (link->primary == primary && link->replica == replica &&
-            link_is_sound(&checking->stalls, i, during)) {
-            return true;
-        }
-    }
-    return false;
+    return tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[tenure]) &&
+           !stalls_touch(&checking->stalls, replica, STALL_WRITES | STALL_CLIENTS, during) &&
+           has_sound_link(&checking->stalls, primary, replica, during);
 }
 
 static bool has_heard(const struct listener *listener, const struct history_operation *publish)
@@ -83,7 +74,7 @@ static void judge_listener(const struct listener *listener)
         }
         struct range during = {publish->start,
                                publish->end + stalls_patience_us(&checking->stalls)};
-        if (during.high >= until || !has_sound_link(checking, publish->node, began->node, during)) {
+        if (during.high >= until || !must_pass_on(checking, publish->node, began->node, during)) {
             continue;
         }
         checking_count(checking, CHECK_MISSED_EVENT, 1);

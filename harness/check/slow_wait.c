@@ -6,8 +6,6 @@
 #include "harness/check/checks.h"
 #include "harness/check/facts/sessions.h"
 
-/* Servers count a timeout in milliseconds, from a time that they may have cached. */
-#define TIMEOUT_ERROR_US (2 * MILLISECOND)
 /* A second between syncs, one for which a write may be put off, and one between acknowledgements.
  */
 #define SYNCED_WITHIN_US (3 * SECOND)
@@ -112,24 +110,17 @@ static bool is_late(const struct waiting *self)
            !outlived_its_stream(&checking->facts, self->index);
 }
 
-/* CLIENT UNBLOCK looks like a timeout, and Redis times one on its wall clock. */
+/* Redis times a timeout on its wall clock. */
 static bool is_early(const struct waiting *self)
 {
     const struct history *history = self->checking->history;
     const struct history_operation *wait = self->operation;
     int64_t waited_us = wait->end - wait->start + TIMEOUT_ERROR_US + history->clock_error_us;
-    if ((self->got[0] >= self->wanted[0] && self->got[1] >= self->wanted[1]) ||
-        (self->timeout_ms > 0 && waited_us / MILLISECOND >= self->timeout_ms) ||
-        !clock_is_steady(&self->checking->facts.nodes[wait->node].clock, wait->start, wait->end)) {
-        return false;
-    }
-    ARRAY_EACH(other, &history->operations) {
-        if (other->count > 1 && slice_is(other->args[0], "client") &&
-            slice_is(other->args[1], "unblock")) {
-            return false;
-        }
-    }
-    return true;
+    const struct facts *facts = &self->checking->facts;
+    return (self->got[0] < self->wanted[0] || self->got[1] < self->wanted[1]) &&
+           (self->timeout_ms <= 0 || waited_us / MILLISECOND < self->timeout_ms) &&
+           !facts->has_unblock &&
+           clock_is_steady(&facts->nodes[wait->node].clock, wait->start, wait->end);
 }
 
 static void report(const struct waiting *self, const char *complaint)

@@ -90,7 +90,7 @@ static void probe_watcher(struct planner *planner, size_t primary, size_t node)
 void probe_replica_clients(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
-    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    size_t node = planner_pick_follower(planner, primary);
     if (node == NODE_NONE) {
         return;
     }

@@ -166,7 +166,7 @@ static const char *const writes_to_a_due_field[] = {
 void probe_local_key(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
-    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    size_t node = planner_pick_follower(planner, primary);
     if (node == NODE_NONE) {
         return;
     }
@@ -200,7 +200,7 @@ void probe_local_key(struct planner *planner)
 void probe_local_key_in_file(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
-    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    size_t node = planner_pick_follower(planner, primary);
     if (node == NODE_NONE) {
         return;
     }

@@ -27,6 +27,11 @@ int planner_any_database(struct planner *planner)
     return (int)random_between(&planner->random, 0, planner_last_database(planner));
 }
 
+size_t planner_pick_follower(struct planner *planner, size_t node)
+{
+    return planner_pick(planner, planner_followers(planner, node));
+}
+
 uint32_t planner_running(const struct planner *planner)
 {
     return situation_nodes_in(&planner->situation, CONDITION_RUNNING);

@@ -13,6 +13,9 @@ bool planner_has_real_aof(const struct planner *planner);
 int planner_last_database(const struct planner *planner);
 int planner_any_database(struct planner *planner);
 
+/* NODE_NONE if it has none. */
+size_t planner_pick_follower(struct planner *planner, size_t node);
+
 /* Sets of nodes. */
 uint32_t planner_running(const struct planner *planner);
 uint32_t planner_followers(const struct planner *planner, size_t upstream);

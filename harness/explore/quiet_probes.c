@@ -87,7 +87,7 @@ void probe_last_write(struct planner *planner)
 void probe_emptiness(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    size_t replica = planner_pick(planner, planner_followers(planner, node));
+    size_t replica = planner_pick_follower(planner, node);
     planner_write_marker(planner, node);
     planner_send(planner, node, "SAVE");
     if (replica != NODE_NONE && planner_maybe(planner, 0.5)) {

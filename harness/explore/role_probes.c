@@ -44,7 +44,7 @@ void probe_failover(struct planner *planner)
 {
     planner_converge(planner);
     size_t old = planner->situation.primary;
-    size_t heir = planner_pick(planner, planner_followers(planner, old));
+    size_t heir = planner_pick_follower(planner, old);
     if (planner->venue == VENUE_VIRTUAL_TIME) {
         await_end_of_dead_links(planner, old);
     }
@@ -78,7 +78,7 @@ void probe_abandoned_failover(struct planner *planner)
     size_t primary = planner->situation.primary;
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
     planner_send(planner, primary, "PUBLISH lapse behind");
-    size_t heir = planner_pick(planner, planner_followers(planner, primary));
+    size_t heir = planner_pick_follower(planner, primary);
     if (heir != NODE_NONE && planner_maybe(planner, 0.2)) {
         planner_add(planner, (struct step){.kind = STEP_FAILOVER,
                                            .nodes = NODE_BIT(heir),
@@ -173,7 +173,7 @@ void probe_shutdown(struct planner *planner)
 {
     planner_converge(planner);
     size_t primary = planner->situation.primary;
-    hold_back(planner, primary, planner_pick(planner, planner_followers(planner, primary)));
+    hold_back(planner, primary, planner_pick_follower(planner, primary));
     planner_act(planner, STEP_STOP, primary);
     planner_heal_links(planner);
     planner_bring_back(planner);
@@ -193,7 +193,7 @@ static void fill_kilobytes(struct planner *planner, int64_t count)
 void probe_flood(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
-    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    size_t node = planner_pick_follower(planner, primary);
     if (node == NODE_NONE) {
         return;
     }
@@ -255,7 +255,7 @@ void probe_slow_sync(struct planner *planner)
 {
     planner_converge(planner);
     size_t primary = planner->situation.primary;
-    size_t node = planner_pick(planner, planner_followers(planner, primary));
+    size_t node = planner_pick_follower(planner, primary);
     planner_add(planner,
                 (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary) | NODE_BIT(node)});
     fill_kilobytes(planner, 96);

@@ -20,7 +20,7 @@ void probe_huge_value(struct planner *planner)
         "redis.call('append',KEYS[2],'b')",
     };
     size_t node = planner->situation.primary;
-    size_t replica = planner_pick(planner, planner_followers(planner, node));
+    size_t replica = planner_pick_follower(planner, node);
     int count = PLANNER_ONE_OF(planner, blocks);
     char *script = text_format("EVAL \"" MAKE_HUGE "%s\" 2 huge beside", planner->plan->steps.count,
                                count, PLANNER_ONE_OF(planner, writes));

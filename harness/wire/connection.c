@@ -1,9 +1,9 @@
 #include "harness/wire/connection.h"
 
-#include "base/words.h"
 #include <errno.h>
 
 #include "base/contract.h"
+#include "base/words.h"
 #include "harness/history/describe.h"
 #include "harness/wire/dialogue.h"
 #include "harness/wire/proxy.h"

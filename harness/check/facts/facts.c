@@ -64,6 +64,13 @@ static void gather_commands(struct facts *facts)
     ARRAY_EACH(operation, &facts->history->operations) {
         keys_number(&facts->commands, 0, operation->args[0]);
     }
+    if (!facts_has_command(facts, "client")) {
+        return;
+    }
+    ARRAY_EACH(operation, &facts->history->operations) {
+        facts->has_unblock |= operation->count > 1 && slice_is(operation->args[0], "client") &&
+                              slice_is(operation->args[1], "unblock");
+    }
 }
 
 bool facts_has_command(const struct facts *facts, const char *names)

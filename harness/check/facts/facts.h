@@ -70,6 +70,7 @@ struct facts {
     ARRAY(const struct history_event *) unrecorded;
     struct keys keys;
     struct keys commands;  /* the names that clients sent, in each spelling */
+    bool has_unblock;      /* CLIENT UNBLOCK looks like a timeout */
     uint64_t all_local_on; /* a bit for each node to which every key is local */
     struct place *places;  /* of each operation */
     size_t session_count;

@@ -245,6 +245,18 @@ bool link_is_sound(const struct stalls *stalls, size_t index, struct range durin
            !stalls_touch_link(stalls, link, during);
 }
 
+bool has_sound_link(const struct stalls *stalls, int primary, int replica, struct range during)
+{
+    for (size_t i = 0; i < stalls->facts->links.count; i++) {
+        const struct history_link *link = &stalls->facts->history->links.items[i];
+        if (link->primary == primary && link->replica == replica &&
+            link_is_sound(stalls, i, during)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_rewritten(const struct stalls *stalls, int node)
 {
     bool may = false;

@@ -4,6 +4,9 @@
 
 #include "harness/check/facts/facts.h"
 
+/* Servers count a timeout in milliseconds, from a time that they may have cached. */
+#define TIMEOUT_ERROR_US INT64_C(2000)
+
 enum stall_kind {
     STALL_PROCESS = 1 << 0, /* it is frozen, busy with DEBUG, or its disk is failing */
     STALL_PAUSE = 1 << 1,   /* by CLIENT PAUSE, or by a SHUTDOWN until it fails */
@@ -41,6 +44,8 @@ bool stalls_touch_link(const struct stalls *stalls, const struct history_link *l
                        struct range during);
 /* Whether that link was surely up, and nothing stalled it, throughout the stretch. */
 bool link_is_sound(const struct stalls *stalls, size_t index, struct range during);
+/* Whether some link from the one node to the other was. */
+bool has_sound_link(const struct stalls *stalls, int primary, int replica, struct range during);
 
 /* The value that a setting had throughout the stretch. Its `data` is NULL if that is not sure. */
 struct slice stalls_setting(const struct stalls *stalls, int node, const char *name,
