@@ -13,7 +13,7 @@ bool playback_add_file(struct playback *playback, const char *path, struct error
     if (!disk_file_size(playback->host, path, &size, error)) {
         return false;
     }
-    ARRAY_PUSH(&playback->files, (struct playback_file){text_copy(path), size});
+    ARRAY_PUSH(&playback->files, (struct playback_file){.path = text_copy(path), .size = size});
     playback->total_bytes += size;
     return true;
 }
@@ -26,6 +26,10 @@ bool playback_add_directory(struct playback *playback, const struct aof_director
         char *path = path_join(directory->path, part->name);
         ok = ok && (part->type == PART_HISTORY || playback_add_file(playback, path, error));
         free(path);
+    }
+    /* An older server's single file becomes a base, and has no increment until it has loaded. */
+    if (ok && playback->files.count > 1 && manifest_last(&directory->manifest, PART_BASE) != NULL) {
+        playback->files.items[0].is_complete = true;
     }
     return ok;
 }
@@ -132,7 +136,7 @@ static bool accept_torn_tail(struct playback *playback, struct error *error)
 {
     const struct playback_file *file = current_file(playback);
     uint64_t offset = playback->reader.offset;
-    if (playback->read_bytes < playback->total_bytes) {
+    if (file->is_complete || playback->read_bytes < playback->total_bytes) {
         return error_set(error, "at offset %" PRIu64 ": it is cut short, and other files follow it",
                          offset);
     }

@@ -18,6 +18,7 @@ struct playback_consumer {
 struct playback_file {
     char *path;
     uint64_t size;
+    bool is_complete; /* nothing was ever appended to it, so it cannot be torn */
 };
 
 struct torn_tail {

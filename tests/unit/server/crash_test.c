@@ -155,6 +155,18 @@ Test(disk, a_torn_tail_is_cut_back_to_the_last_whole_unit_and_damage_before_it_i
     cr_assert_str_eq(file_text(INCREMENT), whole);
 }
 
+Test(disk, a_base_that_is_cut_short_is_refused_even_before_an_empty_increment)
+{
+    const char *base = "/data/appendonlydir/appendonly.aof.1.base.aof";
+    const char *cut = "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$1\r";
+    rig_start(A, "--appendonly yes --aof-use-rdb-preamble no");
+    rig_kill(A, SIM_KILL);
+    sim_put_file(rig.nodes[A].machine, base, slice_of(cut));
+    cr_assert_not(rig_try_start(A, "--appendonly yes"));
+    assert_contains(rig.nodes[A].failure.message, "it is cut short");
+    cr_assert_str_eq(file_text(base), cut);
+}
+
 Test(disk, a_damaged_rdb_is_refused_and_left_as_it_is)
 {
     sim_put_file(rig.nodes[A].machine, "/data/dump.rdb", SLICE("REDIS0009\xfe"));
