@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/macros.h"
+
 /* Room for the largest long double written out in full. */
 enum {
     MAX_FLOAT_TEXT = 5 * 1024
@@ -77,6 +79,28 @@ bool parse_long_double(struct slice text, long double *value)
     }
     *value = strtold(copy, &end);
     return end == copy + text.length && is_in_range(*value);
+}
+
+bool parse_bytes(struct slice text, int64_t *bytes)
+{
+    static const struct {
+        const char *suffix;
+        int64_t bytes;
+    } units[] = {
+        {"", 1},        {"b", 1},        {"k", 1000},       {"kb", 1 << 10},
+        {"m", 1000000}, {"mb", 1 << 20}, {"g", 1000000000}, {"gb", 1 << 30},
+    };
+    size_t digits = 0;
+    while (digits < text.length && isdigit((unsigned char)text.data[digits])) {
+        digits++;
+    }
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (slice_is(slice_skip(text, digits), units[i].suffix)) {
+            return parse_int64(slice_head(text, digits), bytes) &&
+                   !__builtin_mul_overflow(*bytes, units[i].bytes, bytes);
+        }
+    }
+    return false;
 }
 
 struct slice format_int64(char *text, int64_t value)

@@ -13,6 +13,8 @@ enum {
 /* Only the canonical spelling: no spaces, plus sign, leading zeroes or "-0". */
 bool parse_int64(struct slice text, int64_t *value);
 bool parse_uint64(struct slice text, uint64_t *value);
+/* A size as redis.conf gives it: kb is 1024, and k is 1000. */
+bool parse_bytes(struct slice text, int64_t *bytes);
 
 /* What strtod accepts, less leading spaces, NaN, and overflow or underflow to zero. */
 bool parse_double(struct slice text, double *value);

@@ -42,6 +42,22 @@ static const struct unit *find_lone_add(const struct facts *facts, const struct 
     return found;
 }
 
+static bool came_in_snapshot(const struct checking *checking, const struct unit *add,
+                             const struct unit *read)
+{
+    const struct facts *facts = &checking->facts;
+    struct range last = {read->end - stalls_patience_us(&checking->stalls), read->end};
+    for (size_t i = 0; i < facts->links.count; i++) {
+        const struct history_link *link = &facts->history->links.items[i];
+        if (link->full && link->primary == add->node && link->replica == read->node &&
+            link->start > add->end && link_is_sound(&checking->stalls, i, last) &&
+            tenures_find(&facts->tenures, add->node, add->start, read->end) == add->tenure) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A deadline could hide the key again. */
 static bool has_reached(struct checking *checking, const struct unit *add, const struct unit *read)
 {
@@ -50,7 +66,8 @@ static bool has_reached(struct checking *checking, const struct unit *add, const
         add->node == read->node && tenure_is_primary(&checking->facts.tenures.items[read->tenure]);
     has |= add->tenure != NO_TENURE &&
            tenure_is_primary(&checking->facts.tenures.items[add->tenure]) &&
-           has_sound_link(&checking->stalls, add->node, read->node, whole);
+           (has_sound_link(&checking->stalls, add->node, read->node, whole) ||
+            came_in_snapshot(checking, add, read));
     holding_array left = {0};
     holdings_of_node(checking, add->node, read->keys[0], (struct range){add->end + 1, read->end},
                      &left);

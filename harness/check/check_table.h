@@ -30,6 +30,8 @@ PART(torn_reload)
 PART(pause)
 PART(hasty_stop)
 PART(failed_save)
+PART(unwritten_change)
+PART(role_setting)
 CHECK(DOUBLE_LOCK, double_lock, "double-lock", "A lease has one holder at a time.", "leases")
 CHECK(DIVERGENCE, divergence, "divergence",
       "Nodes at one replication ID and offset store the same keys, values and deadlines.",
@@ -40,6 +42,7 @@ CHECK(REPLICA_EXPIRY, replica_expiry, "replica-expiry",
 CHECK(STUCK, stuck, "stuck", "Once faults stop, every replica catches up.", "waits for replicas")
 PART(refusal)
 PART(slow_wait)
+PART(needless_sync)
 CHECK(UNREAPED, unreaped, "unreaped",
       "A primary reaps what is due, within a time that suits its engine.",
       "looks at what a primary stores")

@@ -60,8 +60,9 @@ static bool is_tracking(const struct cache *cache, int64_t until)
         } else if (is_order_on_tracking(operation)) {
             is_on = (is_before || is_on) && tracks_every_read(operation);
             skips_own_changes |= has_argument(operation, "noloop");
-        } else if (skips_own_changes && i > cache->read->answer) {
-            return false; /* even a read may reap the key */
+        } else if (skips_own_changes && i > cache->read->answer &&
+                   !slice_is_among(operation->args[0], "get hget exists")) {
+            return false;
         }
     }
     return has_pushes && is_on;

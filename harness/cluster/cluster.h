@@ -51,6 +51,11 @@ struct cluster_ops {
     /* These two hold across restarts, and may be called while the node is down. */
     void (*set_clock)(struct cluster *cluster, size_t node, struct clock_skew skew);
     void (*set_disk)(struct cluster *cluster, size_t node, enum disk_fault fault);
+    /* For a node that is down. Returns NULL, or else why there was nothing to change. */
+    const char *(*alter_files)(struct cluster *cluster, size_t node, struct settings config,
+                               enum alteration alteration);
+    /* Undoes the last of those, if it lost data. False if the node had changed that file. */
+    bool (*restore_file)(struct cluster *cluster, size_t node);
     /* The same from before its first start to the end of the run. */
     struct address (*address)(struct cluster *cluster, size_t node);
     /* Likewise, where the other nodes of a Redis Cluster talk to it. */
@@ -70,7 +75,7 @@ struct cluster_ops {
 struct cluster {
     const struct cluster_ops *ops;
     struct host *host; /* the runner's. Nodes can reach what listens on its 127.0.0.1 */
-    bool is_simulated; /* only then are the disk's operations and NODE_POWER_LOSS used */
+    bool is_simulated; /* only then are disks, files and NODE_POWER_LOSS acted on */
     bool uses_tls;
     const struct server *servers[SCENARIO_MAX_NODES];
 

@@ -130,6 +130,8 @@ static const struct step *append_step(struct buffer *out, const struct scenario 
     case STEP_SYNC:
         append_sync(out, plan);
         return step;
+    case STEP_READ_DATA:
+        return step;
     case STEP_PROMOTE:
         buffer_printf(out, "%s REPLICAOF NO ONE\n", node);
         return step;

@@ -61,8 +61,7 @@ void probe_tracking(struct planner *planner)
     }
     /* The change comes in a full sync, which names no key. */
     size_t upstream = planner->situation.upstreams[node];
-    planner_act(planner, STEP_PROMOTE, node);
-    planner_act(planner, STEP_PROMOTE, primary);
+    planner_detach(planner, node);
     planner_send(planner, primary, "HSET cached f 3");
     planner_add(planner, (struct step){.kind = STEP_FOLLOW,
                                        .node = node,
@@ -78,8 +77,7 @@ static void probe_watcher(struct planner *planner, size_t primary, size_t node)
     planner_send_each(planner, node, "guard", "WATCH marker; GET marker");
     bool is_by_full_sync = planner_maybe(planner, 0.5);
     if (is_by_full_sync) {
-        planner_act(planner, STEP_PROMOTE, node);
-        planner_act(planner, STEP_PROMOTE, primary);
+        planner_detach(planner, node);
     }
     planner_write_marker(planner, primary);
     planner_reunite(planner);
@@ -102,6 +100,28 @@ void probe_replica_clients(struct planner *planner)
     planner_send(planner, primary, "XADD feed * n 1");
     planner_sleep(planner, 1500, 3000);
     probe_watcher(planner, primary, node);
+}
+
+/* It falls out of the backlog while a client waits on it for an entry. */
+void probe_reader_across_sync(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE) {
+        return;
+    }
+    planner_send_in(planner, primary, 11, "FLUSHDB");
+    planner_add(planner,
+                (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary) | NODE_BIT(node)});
+    planner_send(planner, primary, "CLIENT KILL TYPE replica");
+    planner_send_as(planner, node, "follower", "SELECT 11");
+    planner_send_ahead(planner, node, "follower", "XREAD BLOCK 12000 STREAMS feed $");
+    planner_sleep(planner, 600, 1200);
+    planner_send_in(planner, primary, 11, "XADD feed * n 1");
+    planner_send_in(planner, primary, 11,
+                    "EVAL \"redis.call('set',KEYS[1],string.rep('x',90000),'px',1)\" 1 filler");
+    planner_heal_links(planner);
+    planner_add(planner, (struct step){.kind = STEP_SLEEP, .duration_us = 12 * SECOND});
 }
 
 /* The timeout is long enough that a node which needs all of it is stuck. */

@@ -51,6 +51,10 @@ void probe_corner_cases(struct planner *planner)
 }
 
 #define READ_LATE "redis.call('get',KEYS[1]) "
+#define UNDOES(before)                                                                             \
+    "CONFIG SET script-memory-limit 2mb" before                                                    \
+    "EVAL \"redis.call('set',KEYS[2],'undone') " READ_LATE                                         \
+    "local s='x' for i=1,22 do s=s..s end\" 2 late other"
 
 /* Each reaps the key `late` in passing, and then has nothing of its own to send on. */
 static const char *const passing_looks[] = {
@@ -62,16 +66,16 @@ static const char *const passing_looks[] = {
     "RENAME late other",
     "SCAN 0 MATCH late COUNT 1000; KEYS late; RANDOMKEY",
     "OBJECT ENCODING late",
-    /* Only lapse-server undoes a script, so this one is last. */
-    ("CONFIG SET script-memory-limit 2mb; EVAL \"redis.call('set',KEYS[2],'undone') " READ_LATE
-     "local s='x' for i=1,22 do s=s..s end\" 2 late other"),
+    /* Only lapse-server undoes a script, so these two are last. */
+    UNDOES("; "),
+    UNDOES("; MULTI; RPUSH kept one; ") "; RPUSH kept two; EXEC",
 };
 
 /* A copy that did not hear of the deletion cannot take the list. */
 void probe_passing_look(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    size_t looks = COUNT_OF(passing_looks) - (planner->venue != VENUE_SIMULATOR);
+    size_t looks = COUNT_OF(passing_looks) - (planner->venue != VENUE_SIMULATOR ? 2 : 0);
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
     planner_send_in(planner, node, 8, "SET late old PX 5");
     planner_sleep(planner, 10, 40);
@@ -137,6 +141,9 @@ static const char *const unread_keys[] = {
     "RPUSH unread a; PEXPIRE unread 300; RPUSH unread b",
     "HSET unread f 1 g 2; PEXPIRE unread 300; HPEXPIRE unread 100 FIELDS 1 f",
     "SET unread own; GETEX unread PX 300",
+    "HSET unread f 1 g 2; HPEXPIRE unread 100 FIELDS 1 f; HPEXPIRE unread 300 FIELDS 1 g",
+    "SELECT 5; SET distant own PX 60000; SELECT 7; SET distant own PX 60000; SELECT 6; "
+    "SET unread own PX 300",
 };
 
 void probe_unread_key(struct planner *planner)
@@ -149,6 +156,12 @@ void probe_unread_key(struct planner *planner)
     planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, unread_keys));
     if (is_local && planner_maybe(planner, 0.3)) {
         planner_send(planner, node, "CONFIG SET replica-read-only yes");
+    } else if (is_local && planner_maybe(planner, 0.3)) {
+        size_t upstream = planner_pick(planner, planner_running(planner) & ~NODE_BIT(node));
+        if (upstream != NODE_NONE) {
+            planner_add(planner,
+                        (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
+        }
     }
     planner_sleep(planner, 1500, 6000);
     planner_send_in(planner, node, 6, "DBSIZE");

@@ -147,6 +147,20 @@ void planner_write_as(struct planner *planner, size_t node, const char *client)
     free(command);
 }
 
+void planner_detach(struct planner *planner, size_t node)
+{
+    size_t primary = planner->situation.primary;
+    planner_act(planner, STEP_PROMOTE, node);
+    planner_act(planner, STEP_PROMOTE, primary);
+}
+
+void planner_read_data(struct planner *planner)
+{
+    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
+        planner_act(planner, STEP_READ_DATA, node);
+    }
+}
+
 bool planner_has_real_aof(const struct planner *planner)
 {
     return planner->venue != VENUE_SIMULATOR && planner_has_setting(planner, "appendonly");
@@ -194,10 +208,15 @@ void planner_restart(struct planner *planner, size_t node)
     planner_bring_back(planner);
 }
 
-void planner_reload_from_fresh_file(struct planner *planner, size_t node)
+void planner_write_fresh_file(struct planner *planner, size_t node)
 {
     planner_send(planner, node, "%s",
                  planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "SAVE");
+}
+
+void planner_reload_from_fresh_file(struct planner *planner, size_t node)
+{
+    planner_write_fresh_file(planner, node);
     planner_sleep(planner, 100, 1600);
     planner_restart(planner, node);
 }

@@ -72,8 +72,7 @@ void probe_durability(struct planner *planner)
 /* Its own snapshot is still of the old data when the new data comes. */
 static void sync_during_snapshot(struct planner *planner, size_t primary, size_t node)
 {
-    planner_act(planner, STEP_PROMOTE, node);
-    planner_act(planner, STEP_PROMOTE, primary);
+    planner_detach(planner, node);
     planner_write_marker(planner, primary);
     planner_reunite(planner);
     planner_sleep(planner, 1, 256);
@@ -82,7 +81,16 @@ static void sync_during_snapshot(struct planner *planner, size_t primary, size_t
     planner_converge(planner);
 }
 
-/* It comes back cut off, so that it shows what it has loaded. */
+/* It then shows what it has loaded. */
+static void restart_cut_off(struct planner *planner, size_t node)
+{
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
+    planner_restart(planner, node);
+    planner_send(planner, node, "GET marker");
+    planner_sleep(planner, 100, 1600);
+    planner_heal_links(planner);
+}
+
 void probe_replica_durability(struct planner *planner)
 {
     planner_converge(planner);
@@ -106,11 +114,27 @@ void probe_replica_durability(struct planner *planner)
     } else {
         planner_sleep(planner, 3000, 6000);
     }
-    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
-    planner_restart(planner, node);
-    planner_send(planner, node, "GET marker");
-    planner_sleep(planner, 100, 1600);
-    planner_heal_links(planner);
+    restart_cut_off(planner, node);
+}
+
+/* Nothing but the snapshot comes, so nothing else can make it save. */
+void probe_synced_data(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE) {
+        return;
+    }
+    planner_detach(planner, node);
+    planner_send_each(planner, node, "operator", "FLUSHALL; SAVE");
+    if (!planner_has_setting(planner, "appendonly")) {
+        planner_send(planner, node, "CONFIG SET save \"1 1\"");
+    }
+    planner_send(planner, primary, "DEBUG SET-ACTIVE-EXPIRE 0");
+    planner_write_marker(planner, primary);
+    planner_converge(planner);
+    planner_sleep(planner, 8000, 16000);
+    restart_cut_off(planner, node);
 }
 
 static void write_and_secure(struct planner *planner, size_t node)
@@ -145,6 +169,25 @@ static void await_rewrite(struct planner *planner, size_t node)
                                        .may_fail = true});
 }
 
+static void recover_from_failing_disk(struct planner *planner, size_t node)
+{
+    bool appends = planner_has_setting(planner, "appendonly");
+    if (appends && planner_maybe(planner, 0.25)) {
+        planner_send(planner, node, "CONFIG SET appendonly no");
+        planner_mend_disks(planner);
+        planner_sleep(planner, 12000, 16000);
+        planner_write_marker(planner, node);
+    } else if (appends && planner_maybe(planner, 0.6)) {
+        planner_mend_disks(planner);
+        await_rewrite(planner, node);
+        planner_write_marker(planner, node);
+    } else {
+        planner_mend_disks(planner);
+        planner_sleep(planner, 100, 6400);
+        write_and_secure(planner, node);
+    }
+}
+
 void probe_failing_disk(struct planner *planner)
 {
     size_t node = planner->situation.primary;
@@ -160,19 +203,8 @@ void probe_failing_disk(struct planner *planner)
         planner_write_marker(planner, node);
         planner_send(planner, node, "INFO persistence");
     }
-    if (planner_maybe(planner, 0.4)) {
-        planner_mend_disks(planner);
-        if (planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5)) {
-            await_rewrite(planner, node);
-            planner_write_marker(planner, node);
-        } else if (planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.3)) {
-            planner_send(planner, node, "CONFIG SET appendonly no");
-            planner_sleep(planner, 8000, 16000);
-            planner_write_marker(planner, node);
-        } else {
-            planner_sleep(planner, 100, 6400);
-            write_and_secure(planner, node);
-        }
+    if (planner_maybe(planner, 0.6)) {
+        recover_from_failing_disk(planner, node);
     }
     planner_take_down(planner, node);
     planner_mend_disks(planner);
@@ -182,6 +214,21 @@ void probe_failing_disk(struct planner *planner)
     if (planner_maybe(planner, 0.4)) {
         crash_after_a_promise(planner);
     }
+}
+
+void probe_crash_before_sync(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    char *write = text_format("SET unsynced m%zu", planner->plan->steps.count);
+    planner_write_as(planner, node, "unsynced");
+    planner_send_ahead(planner, node, "unsynced", write);
+    free(write);
+    planner_add(planner,
+                (struct step){.kind = STEP_POWER_LOSS,
+                              .node = node,
+                              .disk_calls = GIVEN(random_between(&planner->random, 0, 1))});
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET unsynced");
 }
 
 /* The long value in the middle makes it likely that the power loss cuts the file there. */

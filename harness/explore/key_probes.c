@@ -51,25 +51,48 @@ static void expire_fields(struct planner *planner, int db, const char *key, int6
     free(head);
 }
 
+#define POP_ALL_BUT_TWO                                                                            \
+    "EVAL \"return redis.call('spop',KEYS[1],redis.call('scard',KEYS[1])-2)\" 1 large"
+
 static const struct large_value {
     const char *start;
     const char *write;
     unsigned parts;
     const char *read;
-    const char *edit; /* which a large form may need a way of its own for */
+    /* A large form may need a way of its own for each. The second leaves little of it. */
+    const char *edits[2];
 } large_values[] = {
-    {"RPUSH large one", "RPUSH large", NAME_FIRST | INTEGER, "LRANGE large 0 -1",
-     "LTRIM large 3 9"},
-    {"SADD large 0", "SADD large", INTEGER, "SMEMBERS large", "SPOP large 45"},
-    {"SADD large 0", "SADD large", NAME_FIRST, "SMEMBERS large", "SPOP large 50"},
-    {"ZADD large 0 one", "ZADD large", INTEGER | NAME_LAST, "ZRANGE large 0 -1 WITHSCORES",
-     "ZREMRANGEBYRANK large 2 -3"},
-    {"HSET large one 1", "HSET large", NAME_FIRST | INTEGER, "HGETALL large",
-     "HPEXPIRE large 5000000000 FIELDS 2 e0 e52"},
-    {"SET large head", "SETRANGE large 16380 tail", 0, "GET large", "SET large short KEEPTTL"},
+    {"RPUSH large one",
+     "RPUSH large",
+     NAME_FIRST | INTEGER,
+     "LRANGE large 0 -1",
+     {"LPOP large 45", "LTRIM large 3 9"}},
+    {"SADD large 0", "SADD large", INTEGER, "SMEMBERS large", {"SPOP large 20", POP_ALL_BUT_TWO}},
+    {"SADD large 0",
+     "SADD large",
+     NAME_FIRST,
+     "SMEMBERS large",
+     {"SPOP large 45", POP_ALL_BUT_TWO}},
+    {"ZADD large 0 one",
+     "ZADD large",
+     INTEGER | NAME_LAST,
+     "ZRANGE large 0 -1 WITHSCORES",
+     {"ZPOPMIN large 45", "ZREMRANGEBYRANK large 2 -3"}},
+    {"HSET large one 1",
+     "HSET large",
+     NAME_FIRST | INTEGER,
+     "HGETALL large",
+     {"HPEXPIRE large 5000000000 FIELDS 2 e0 e52", "HPERSIST large FIELDS 2 e0 e52"}},
+    {"SET large head",
+     "SETRANGE large 16380 tail",
+     0,
+     "GET large",
+     {"APPEND large more", "SET large short KEEPTTL"}},
     {"XADD large 0-1 f 0",
-     "EVAL \"for i=1,130 do redis.call('xadd',KEYS[1],i..'-1','f'..i%2,i) end\" 1 large", 0,
-     "XRANGE large - +", "XTRIM large MAXLEN 7"},
+     "EVAL \"for i=1,130 do redis.call('xadd',KEYS[1],i..'-1','f'..i%2,i) end\" 1 large",
+     0,
+     "XRANGE large - +",
+     {"XTRIM large MAXLEN ~ 7", "XTRIM large MAXLEN 7"}},
 };
 
 void probe_large_value(struct planner *planner)
@@ -93,8 +116,8 @@ void probe_large_value(struct planner *planner)
     if (planner_maybe(planner, 0.5)) {
         planner_send_in(planner, node, db, "PEXPIRE large 5000000000"); /* too long for 32 bits */
     }
-    if (planner_maybe(planner, 0.5)) {
-        planner_send_in(planner, node, db, value->edit);
+    if (planner_maybe(planner, 0.7)) {
+        planner_send_in(planner, node, db, PLANNER_ONE_OF(planner, value->edits));
         planner_send_in(planner, node, db, "PTTL large");
     }
     planner_reload_from_fresh_file(planner, node);
@@ -204,6 +227,8 @@ static const char *const group_moves[] = {
     "XTRIM jobs MINID 3-1 ACKED",
     "XSETID jobs 5-9 ENTRIESADDED 9 MAXDELETEDID 1-0",
     "XADD jobs 5-* n 7",
+    "XADD jobs MAXLEN ~ 3 5-* n 8",
+    "XTRIM jobs MAXLEN ~ 1 LIMIT 2",
     "COPY jobs spare REPLACE; RENAME spare jobs",
 };
 

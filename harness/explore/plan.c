@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "harness/explore/fault_steps.h"
-#include "harness/explore/probes.h"
 
 #define FAULTS_US (60 * SECOND)
 /* At the usual rate, sampling would cost more than all the rest. */
@@ -26,9 +25,9 @@ static const struct workload_choice {
     {8, WORKLOAD_ANY, 10, 12, 0},
 };
 
-/* Real time is too dear to spend so thinly. */
 enum {
-    REAL_TIME_RATE_FACTOR = 20
+    REAL_TIME_RATE_FACTOR = 20, /* as real time is too dear to spend so thinly */
+    LAST_PROBES = 4,
 };
 
 /* With elections there are twice as many servers to run, and they poll each other even when idle.
@@ -105,14 +104,12 @@ static void draw_workloads(struct planner *planner, struct optional kind)
     }
 }
 
-/* Each plan has only some kinds of fault, which then meet each other far more often. */
-static const struct fault *draw_fault(struct planner *planner, uint64_t favoured)
+static const struct fault *draw_from(struct planner *planner, const struct fault *table,
+                                     size_t count, uint64_t favoured)
 {
     const struct fault *drawn = NULL;
     uint64_t total = 0;
-    bool has_elections = scenario_has_elections(planner->plan);
-    const struct fault *table = has_elections ? election_faults : faults;
-    for (size_t i = 0; i < (has_elections ? election_fault_count : fault_count); i++) {
+    for (size_t i = 0; i < count; i++) {
         uint64_t weight = table[i].weight * (favoured >> i & 1 ? 20 : 1);
         if (planner->venue >= table[i].needs &&
             (table[i].only_with == NULL || planner_has_setting(planner, table[i].only_with))) {
@@ -138,8 +135,12 @@ int64_t plan_count_faults(const struct scenario *plan)
     return count;
 }
 
+/* Each plan has only some kinds of fault, which then meet each other far more often. */
 static void draw_faults(struct planner *planner)
 {
+    bool has_elections = scenario_has_elections(planner->plan);
+    const struct fault *table = has_elections ? election_faults : faults;
+    size_t count = has_elections ? election_fault_count : fault_count;
     uint64_t favoured = random_next(&planner->random);
     favoured &= random_next(&planner->random);
     int64_t longest_gap_ms = length_of(planner, planner_size(planner, 4000, 16000));
@@ -150,47 +151,21 @@ static void draw_faults(struct planner *planner)
     planner_sleep(planner, 500, 4000);
     while (planner->elapsed_us < length_of(planner, FAULTS_US - 5 * SECOND) ||
            plan_count_faults(planner->plan) < PLAN_MIN_FAULTS) {
-        draw_fault(planner, favoured)->add(planner);
+        draw_from(planner, table, count, favoured)->add(planner);
         planner_sleep(planner, 500, longest_gap_ms);
     }
 }
 
-/* Busy clients hide a node that does its periodic work only when a command comes. */
-static void draw_quiet_ending(struct planner *planner)
+/* Each starts from a sound cluster, and is judged before the next can cover what it did. */
+static void draw_last_probes(struct planner *planner)
 {
-    void (*probe)(struct planner *) = NULL;
-    if (planner_has_setting(planner, "repl-backlog-ttl") && planner_maybe(planner, 0.5)) {
-        probe = probe_backlog_timeout;
-    } else if (planner_maybe(planner, 0.1)) {
-        probe = probe_emptiness;
-    } else if (planner_maybe(planner, planner_has_setting(planner, "appendonly") ? 0.4 : 0.7)) {
-        probe = probe_last_write;
-    }
-    if (probe != NULL && planner->venue >= VENUE_VIRTUAL_TIME) {
-        planner_converge(planner);
+    planner_converge(planner);
+    if (planner->venue >= VENUE_VIRTUAL_TIME) {
         planner_sleep(planner, 5000, 10000);
-        probe(planner);
     }
-}
-
-/* Some differences show only in the last dumps, and any later full sync would wipe them out.
- * Other probes are too dear to run more than once. */
-static void draw_last_probe(struct planner *planner)
-{
-    bool is_writable = planner_has_setting(planner, "replica-read-only");
-    if (planner_maybe(planner, is_writable ? 0.5 : 0.2)) {
+    for (int i = 0; i < (planner->venue >= VENUE_VIRTUAL_TIME ? LAST_PROBES : 1); i++) {
+        draw_from(planner, last_probes, last_probe_count, 0)->add(planner);
         planner_converge(planner);
-        (is_writable ? probe_local_key : probe_consumer_group)(planner);
-    }
-    if (planner_maybe(planner, 0.06)) {
-        planner_converge(planner);
-        probe_huge_value(planner);
-    } else if (planner->venue >= VENUE_VIRTUAL_TIME && planner_maybe(planner, 0.04)) {
-        planner_converge(planner);
-        probe_busy_script(planner);
-    } else if (planner_maybe(planner, 0.2)) {
-        planner_converge(planner);
-        probe_last_reload(planner);
     }
 }
 
@@ -214,9 +189,9 @@ struct scenario plan_draw(int64_t seed, enum venue venue, enum plan_topology top
     draw_workloads(&planner, workload);
     draw_faults(&planner);
     if (topology == PLAN_REPLICATION) {
-        draw_quiet_ending(&planner);
-        draw_last_probe(&planner);
+        draw_last_probes(&planner);
+    } else {
+        converge_by_election(&planner);
     }
-    (topology == PLAN_REPLICATION ? planner_converge : converge_by_election)(&planner);
     return plan;
 }

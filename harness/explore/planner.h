@@ -24,6 +24,8 @@ struct fault {
 
 extern const struct fault faults[];
 extern const size_t fault_count;
+extern const struct fault last_probes[];
+extern const size_t last_probe_count;
 
 /* In elections.c, for plans in which the servers choose the roles. */
 extern const struct fault election_faults[];

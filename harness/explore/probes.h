@@ -24,15 +24,22 @@ void probe_flood(struct planner *planner);
 void probe_slow_sync(struct planner *planner);
 /* Nobody resumes from a node that has since loaded another history. */
 void probe_replaced_history(struct planner *planner);
+/* The `replicaof` setting follows the role. */
+void probe_role_setting(struct planner *planner);
+/* A replica that was away for a moment resumes. */
+void probe_brief_absence(struct planner *planner);
 /* Nobody resumes across writes that no backlog held. It is for after the workloads. */
 void probe_backlog_timeout(struct planner *planner);
 
 /* What a node has said is on its disk, or has had time to put there, is there after a crash. */
 void probe_durability(struct planner *planner);
 void probe_replica_durability(struct planner *planner);
+void probe_synced_data(struct planner *planner);
 void probe_stop_before_base(struct planner *planner);
 /* Nor does it say so of what a failing disk did not take. */
 void probe_failing_disk(struct planner *planner);
+/* Under `appendfsync always`, no replica hears of a write before the disk has it. */
+void probe_crash_before_sync(struct planner *planner);
 /* An AOF gives a transaction back whole or not at all. */
 void probe_torn_transaction(struct planner *planner);
 /* A rewrite that does not end loses nothing. */
@@ -50,12 +57,25 @@ void probe_overlapping_snapshots(struct planner *planner);
 void probe_staggered_syncs(struct planner *planner);
 /* A node that cannot save does not exit, and goes on taking writes. */
 void probe_failed_shutdown(struct planner *planner);
-/* The last dumps show every key as it came back. It is for after the workloads. */
-void probe_last_reload(struct planner *planner);
+/* LASTSAVE moves only for a save that worked. */
+void probe_last_save(struct planner *planner);
+
+/* Every key comes back from the files as it was. */
+void probe_restart(struct planner *planner);
+/* So it does from an AOF as an older server or a power loss leaves it. */
+void probe_other_aof(struct planner *planner);
+/* A node refuses damaged files, and leaves them as they are. */
+void probe_damage(struct planner *planner);
+/* One that is loading does not serve, save or sync what it has so far. */
+void probe_loading(struct planner *planner);
+/* A file's commands are read whole, wherever a buffer ends. */
+void probe_aligned_commands(struct planner *planner);
 
 /* A value that is far larger than a workload's comes back whole from a file, and on a replica. */
 void probe_large_value(struct planner *planner);
 void probe_huge_value(struct planner *planner);
+/* A snapshot that is larger than every buffer reaches slow replicas, each in its turn. */
+void probe_huge_sync(struct planner *planner);
 /* So do names, values and deadlines that an encoding might mistake. */
 void probe_odd_keys(struct planner *planner);
 /* Keys and fields that nobody asks for again are reaped, in any database. */
@@ -86,6 +106,7 @@ void probe_waking(struct planner *planner);
 void probe_tracking(struct planner *planner);
 /* What comes on the stream reaches a replica's subscribers, waiters and watchers. */
 void probe_replica_clients(struct planner *planner);
+void probe_reader_across_sync(struct planner *planner);
 /* WAITAOF returns once the disks have had time to sync. */
 void probe_waiting_for_disks(struct planner *planner);
 

@@ -91,8 +91,7 @@ void probe_emptiness(struct planner *planner)
     planner_write_marker(planner, node);
     planner_send(planner, node, "SAVE");
     if (replica != NODE_NONE && planner_maybe(planner, 0.5)) {
-        planner_act(planner, STEP_PROMOTE, replica);
-        planner_act(planner, STEP_PROMOTE, node);
+        planner_detach(planner, replica);
     }
     planner_send(planner, node, "FLUSHALL");
     planner_converge(planner);

@@ -9,6 +9,9 @@ static void queue_write(struct planner *planner, size_t node)
 {
     planner_send_as(planner, node, "queuer", "MULTI");
     planner_write_as(planner, node, "queuer");
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_as(planner, node, "queuer", "GET queuer");
+    }
 }
 
 static void run_queue(struct planner *planner, size_t node)
@@ -273,6 +276,30 @@ void probe_slow_sync(struct planner *planner)
     planner_heal_links(planner);
     planner_revive_nodes(planner);
     planner_reunite(planner);
+}
+
+void probe_role_setting(struct planner *planner)
+{
+    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
+        planner_send_each(planner, node, "operator", "ROLE; CONFIG GET replicaof; ROLE");
+    }
+}
+
+void probe_brief_absence(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t heir = planner_pick_follower(planner, primary);
+    planner_write_marker(planner, primary);
+    planner_sleep(planner, 1200, 4800);
+    if (heir != NODE_NONE && planner_maybe(planner, 0.4)) {
+        planner_act(planner, STEP_PROMOTE, heir);
+        for (uint32_t rest = planner_followers(planner, primary); rest != 0; rest &= rest - 1) {
+            follow(planner, (size_t)__builtin_ctz(rest), heir);
+        }
+    } else {
+        planner_send(planner, primary, "CLIENT KILL TYPE replica");
+    }
+    planner_write_marker(planner, planner->situation.primary);
 }
 
 /* The replicas leave level with the primary, whose offset then stands still through a write. */

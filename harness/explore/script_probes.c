@@ -15,12 +15,18 @@ void probe_busy_script(struct planner *planner)
         " return redis.call('append',KEYS[1],'whole')\" 1 slow",
         "EVAL \"redis.call('set',KEYS[1],'half') " LINGER
         " return redis.call('append',KEYS[1],'whole')\" 1 slow",
+        "EVAL \"redis.call('append',KEYS[1],'half') " LINGER
+        " return redis.call('append',KEYS[1],'whole')\" 1 slow",
     };
     static const char *const intrusions[] = {"SET slow other", "GET slow", "BGSAVE", "DEL slow"};
     size_t primary = planner->situation.primary;
     size_t node = planner_pick_victim(planner);
     planner_send(planner, node, "CONFIG SET lua-time-limit 1");
     planner_send(planner, primary, "SET slow first PX %d", planner_maybe(planner, 0.5) ? 5 : 9000);
+    bool rewrites = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.7);
+    if (rewrites) {
+        planner_send_ahead(planner, node, "dawdler", "BGREWRITEAOF");
+    }
     planner_send_ahead(planner, node, "dawdler",
                        node == primary ? PLANNER_ONE_OF(planner, scripts) : scripts[0]);
     for (int i = 0; i < 3; i++) {
@@ -28,6 +34,10 @@ void probe_busy_script(struct planner *planner)
     }
     planner_sleep(planner, 20, 80);
     planner_send(planner, node, "CONFIG SET lua-time-limit 5000");
+    if (rewrites) {
+        planner_sleep(planner, 1000, 2000);
+        planner_restart(planner, node);
+    }
     planner_send(planner, node, "GET slow");
 }
 
@@ -43,6 +53,7 @@ static const char *const withholding_scripts[] = {
     TO(NONE) PUSH("a") POP TO(ALL) PUSH("b") "redis.call('select',3) " PUSH("c"),
     TO(NONE) "redis.call('select',3) " PUSH("a") POP TO(ALL) PUSH("b"),
     PUSH("a") TO(NONE) "redis.call('select',3) " PUSH("b") POP TO(ALL) PUSH("c"),
+    TO(NONE) PUSH("a") POP TO(ALL) PUSH("b") "redis.call('select',3) " PUSH("c") PUSH("d"),
 };
 
 void probe_withheld_writes(struct planner *planner)

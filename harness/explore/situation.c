@@ -83,6 +83,7 @@ static bool makes_sense(const struct situation *situation, const struct step *st
     case STEP_FAILOVER:
         return can_hand_over(situation, step);
     case STEP_START:
+    case STEP_ALTER_FILES:
         return !(situation->broken_disks & NODE_BIT(step->node));
     default:
         return true;

@@ -59,6 +59,25 @@ void probe_staggered_syncs(struct planner *planner)
     }
 }
 
+void probe_last_save(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    if (planner_has_setting(planner, "appendonly") || planner_has_setting(planner, "save")) {
+        return;
+    }
+    planner_write_marker(planner, node);
+    planner_sleep(planner, 4000, 8000);
+    planner_send(planner, node, "LASTSAVE");
+    planner_break_disk(planner, node);
+    planner_send(planner, node, "%s", planner_maybe(planner, 0.7) ? "BGSAVE" : "SAVE");
+    planner_sleep(planner, 500, 2000);
+    planner_send(planner, node, "LASTSAVE");
+    planner_take_down(planner, node);
+    planner_mend_disks(planner);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
+}
+
 void probe_failed_shutdown(struct planner *planner)
 {
     size_t node = planner->situation.primary;
@@ -75,35 +94,4 @@ void probe_failed_shutdown(struct planner *planner)
     planner_mend_disks(planner);
     planner_send(planner, node, "SAVE");
     planner_write_marker(planner, node);
-}
-
-/* It must not serve what it has loaded so far, or save that. The ballast makes the load last. */
-static void end_while_loading(struct planner *planner, size_t node)
-{
-    planner_send(planner, node, "CONFIG SET rdbcompression no");
-    planner_send(planner, planner->situation.primary, "SETRANGE ballast 1000000 tail");
-    planner_write_marker(planner, planner->situation.primary);
-    planner_converge(planner);
-    planner_send(planner, node, "%s",
-                 planner_has_setting(planner, "appendonly") ? "BGREWRITEAOF" : "SAVE");
-    planner_sleep(planner, 1000, 2000);
-    planner_act(planner, STEP_STOP, node);
-    planner_add(planner, (struct step){.kind = STEP_START, .node = node, .waits = GIVEN(0)});
-    planner_send(planner, node, "GET marker");
-    planner_restart(planner, node);
-    planner_send(planner, node, "GET marker");
-    planner_send(planner, planner->situation.primary, "DEL ballast");
-}
-
-void probe_last_reload(struct planner *planner)
-{
-    size_t node = planner_pick_victim(planner);
-    if (planner->venue == VENUE_SIMULATOR && planner->sound_disk == DISK_SLOW &&
-        planner_maybe(planner, 0.4)) {
-        end_while_loading(planner, node);
-    } else if (planner_maybe(planner, 0.7)) {
-        planner_reload_from_fresh_file(planner, node);
-    } else {
-        planner_restart(planner, node);
-    }
 }

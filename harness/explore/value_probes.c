@@ -9,39 +9,60 @@
     "local t,x={},%zu for i=1,8300 do x=(x*75+74)%%65537 t[i]=string.char(x%%256) end "            \
     "local v=string.rep(table.concat(t),%d) "
 
-/* Past the sizes at which servers read, write and buffer in one piece. */
-void probe_huge_value(struct planner *planner)
+#define SET_HUGE(ttl) "redis.call('set',KEYS[1],v,'px'," #ttl ") "
+
+/* The limits for clients, which are lower elsewhere, do not apply to a stream or a file. */
+static void allow_huge_values(struct planner *planner, size_t node)
 {
-    static const int blocks[] = {17, 40, 130, 130, 130, 270};
-    static const char *const writes[] = {
-        "redis.call('set',KEYS[1],v,'px',60000)",
-        "redis.call('set',KEYS[1],v,'px',60000)",
-        "redis.call('append',KEYS[2],'a') redis.call('set',KEYS[1],v,'px',60000) "
-        "redis.call('append',KEYS[2],'b')",
-    };
-    size_t node = planner->situation.primary;
-    size_t replica = planner_pick_follower(planner, node);
-    int count = PLANNER_ONE_OF(planner, blocks);
-    char *script = text_format("EVAL \"" MAKE_HUGE "%s\" 2 huge beside", planner->plan->steps.count,
-                               count, PLANNER_ONE_OF(planner, writes));
-    /* The limits for clients, which are lower elsewhere, do not apply to a stream or a file. */
     if (planner_has_setting(planner, "proto-max-bulk-len")) {
         planner_send(planner, node, "CONFIG SET proto-max-bulk-len 8mb");
     }
-    planner_send_ahead(planner, node, "loader", "SET huge small");
-    planner_send_ahead(planner, node, "loader", script);
+}
+
+/* Past the sizes at which servers read, write and buffer in one piece. */
+static void write_huge_value(struct planner *planner, size_t node, int db)
+{
+    static const int blocks[] = {17, 40, 130, 130, 130, 130, 270};
+    static const char *const writes[] = {
+        SET_HUGE(60000),
+        SET_HUGE(60000),
+        "redis.call('append',KEYS[2],'a') " SET_HUGE(60000) "redis.call('append',KEYS[2],'b')",
+    };
+    int count = PLANNER_ONE_OF(planner, blocks);
+    char *script = text_format("EVAL \"" MAKE_HUGE "%s\" 2 huge beside", planner->plan->steps.count,
+                               count, PLANNER_ONE_OF(planner, writes));
+    allow_huge_values(planner, node);
+    planner_send_in(planner, node, db, "SET beside a");
+    planner_write_marker(planner, node);
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_ahead(planner, node, "roamer", "SET huge small");
+    }
+    planner_send_ahead(planner, node, "roamer", script);
     free(script);
-    if (planner_maybe(planner, 0.6)) {
-        planner_send_ahead(planner, node, "loader", "APPEND beside c");
-        planner_send_ahead(planner, node, "loader", "APPEND huge tail");
+}
+
+void probe_huge_value(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    size_t replica = planner_pick_follower(planner, node);
+    int db = planner_any_database(planner);
+    write_huge_value(planner, node, db);
+    if (planner_maybe(planner, 0.4)) {
+        planner_send_ahead(planner, node, "roamer", "APPEND beside c");
+        planner_send_ahead(planner, node, "roamer", "APPEND huge tail");
     }
     planner_sleep(planner, 2, 64);
-    if (replica != NODE_NONE && planner_maybe(planner, 0.4)) {
+    if (replica != NODE_NONE && planner_maybe(planner, 0.3)) {
         planner_add(planner,
                     (struct step){.kind = STEP_LINK, .link = {node, replica, .reset = true}});
     }
-    planner_sleep(planner, 100, 6400);
-    if (planner_maybe(planner, planner_has_setting(planner, "appendonly") ? 0.35 : 0.8)) {
+    planner_sleep(planner, 1000, 8000);
+    planner_send_in(planner, replica, db, "GETRANGE huge -16 -1");
+    /* It may be due by the time that the file is loaded. */
+    if (planner_maybe(planner, 0.25)) {
+        planner_send_in(planner, node, db, "PEXPIRE huge 1000");
+    }
+    if (planner_maybe(planner, planner_has_setting(planner, "appendonly") ? 0.25 : 0.9)) {
         planner_reload_from_fresh_file(planner, node);
     } else {
         planner_restart(planner, node);
@@ -49,11 +70,38 @@ void probe_huge_value(struct planner *planner)
     planner_converge(planner);
     const size_t readers[] = {node, replica};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        planner_send_in(planner, readers[i], db, "PTTL huge");
         planner_send_each(
-            planner, readers[i], "reader",
-            "PTTL huge; STRLEN huge; GETRANGE huge 65530 65545; GETRANGE huge -16 -1; GET beside");
+            planner, readers[i], "roamer",
+            "STRLEN huge; GETRANGE huge 65530 65545; GETRANGE huge -16 -1; GET beside");
     }
-    planner_send(planner, node, "DEL huge");
+    planner_send_in(planner, node, db, "DEL huge");
+}
+
+void probe_huge_sync(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    uint32_t followers = planner_followers(planner, primary);
+    for (uint32_t rest = followers; rest != 0; rest &= rest - 1) {
+        planner_detach(planner, (size_t)__builtin_ctz(rest));
+    }
+    allow_huge_values(planner, primary);
+    planner_send(planner, primary, "CONFIG SET rdbcompression no");
+    planner_send(planner, primary, "SETRANGE ballast %" PRId64 " tail",
+                 planner_size(planner, 1000000, 2000000));
+    for (uint32_t rest = followers; rest != 0; rest &= rest - 1) {
+        size_t node = (size_t)__builtin_ctz(rest);
+        struct link_change slow = {primary, node,
+                                   .rate = GIVEN(planner_size(planner, 400000, 1600000))};
+        planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
+        planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = primary});
+        planner_sleep(planner, 400, 3200);
+        planner_write_marker(planner, primary);
+    }
+    planner_add(planner, (struct step){.kind = STEP_SLEEP, .duration_us = 4 * SECOND});
+    planner_converge(planner);
+    planner_send(planner, primary, "DEL ballast");
+    planner_send(planner, primary, "CONFIG SET rdbcompression yes");
 }
 
 /* Each is spelled as redis-cli takes it. */

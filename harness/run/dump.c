@@ -152,7 +152,8 @@ static void begin_dump(struct task *task, const struct resp_value *reply)
                  .start = info.sample.start,
                  .offset = info.sample.offset},
         .cursor = "0",
-        .reader = {task_connection(task, task->step.node), on_read, .keeps_texts = true},
+        .reader = {task_connection(task, task->step.node), on_read, .keeps_texts = true,
+                   .reads_details = true},
         .databases = info_list_databases(reply->text),
     };
     memcpy(dumping->dump.id, info.sample.id, sizeof info.sample.id);

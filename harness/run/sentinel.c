@@ -93,8 +93,9 @@ void task_launch_sentinel(struct task *task, task_action *then)
         add_setting(&directives, *setting);
     }
     add_passwords(&directives, stage);
-    if (ok) {
-        task_launch(task, (struct settings){directives.list.items, directives.list.count}, then);
+    struct settings all = {directives.list.items, directives.list.count};
+    if (ok && run_boot(task->run, sentinel, all, &error)) {
+        task_await_launch(task, then);
     } else {
         task_fail(task, "%s", error.message);
     }

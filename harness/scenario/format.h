@@ -22,6 +22,7 @@ extern const struct field node_field;
 
 /* Indexed by their enums. */
 extern const char *const disk_fault_names[];
+extern const char *const alteration_names[];
 extern const char *const workload_kind_names[];
 
 /* Appends the steps that one entry of `steps` stands for. */

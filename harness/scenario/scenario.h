@@ -141,6 +141,23 @@ static inline bool disk_is_broken(enum disk_fault fault)
     return fault != DISK_OK && fault != DISK_SLOW;
 }
 
+/* What can happen to the files of a node that is down. */
+enum alteration {
+    ALTER_JOIN_AOF,
+    ALTER_PAD_AOF,
+    ALTER_CUT_SNAPSHOT,
+    ALTER_FLIP_SNAPSHOT,
+    ALTER_REMOVE_BASE,
+    ALTER_REMOVE_INCREMENT,
+    ALTER_GARBLE_INCREMENT,
+    ALTER_CUT_MANIFEST,
+};
+
+static inline bool alteration_loses_data(enum alteration alteration)
+{
+    return alteration != ALTER_JOIN_AOF && alteration != ALTER_PAD_AOF;
+}
+
 struct fill_plan {
     size_t at;
     int64_t keys;
@@ -200,6 +217,7 @@ struct step {
         struct groups groups;
         struct slot_move move;
         enum disk_fault disk;
+        enum alteration alteration;
         struct optional disk_calls; /* that the node makes before it ends */
         size_t upstream;
         struct {

@@ -37,6 +37,18 @@ const char *const disk_fault_names[] = {
     NULL,
 };
 
+const char *const alteration_names[] = {
+    [ALTER_JOIN_AOF] = "join_aof",
+    [ALTER_PAD_AOF] = "pad_aof",
+    [ALTER_CUT_SNAPSHOT] = "cut_snapshot",
+    [ALTER_FLIP_SNAPSHOT] = "flip_snapshot",
+    [ALTER_REMOVE_BASE] = "remove_base",
+    [ALTER_REMOVE_INCREMENT] = "remove_increment",
+    [ALTER_GARBLE_INCREMENT] = "garble_increment",
+    [ALTER_CUT_MANIFEST] = "cut_manifest",
+    NULL,
+};
+
 const char *const workload_kind_names[] = {
 #define WORKLOAD(id, name) #name,
 #include "harness/scenario/workload_table.h"

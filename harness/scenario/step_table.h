@@ -72,6 +72,17 @@ STEP(DISK, step_disk, CUE_FAULT, "disk",
              .choices = disk_fault_names}),
      .is_per_node = true, .needs_simulator = true)
 
+/* node, alteration */
+STEP(ALTER_FILES, step_alter_files, CUE_FAULT, "alter_files",
+     FIELDS({"alter_files", &type_choice, IN_STEP(alteration),
+             "Change the files of nodes that are down, which must refuse to start on damage",
+             REQUIRED, .choices = alteration_names}),
+     .is_per_node = true, .needs_simulator = true)
+
+/* node */
+STEP(READ_DATA, dump_node, CUE_NOTE,
+     ON_NODE("read_data", "Record all that a node holds, for the checks to compare"))
+
 /* node */
 STEP(PROMOTE, step_promote, CUE_FAULT, ON_NODE("promote", "Make a node a primary"))
 

@@ -127,6 +127,8 @@ static uint64_t data_nodes_of(const struct step *step)
     case STEP_FAILOVER:
         return step->nodes;
     case STEP_PROMOTE:
+    case STEP_ALTER_FILES:
+    case STEP_READ_DATA:
         return NODE_BIT(step->node);
     case STEP_FOLLOW:
         return NODE_BIT(step->node) | NODE_BIT(step->upstream);

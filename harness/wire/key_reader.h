@@ -16,6 +16,7 @@ struct key_reader {
     struct connection *connection;
     void (*on_done)(struct key_reader *reader);
     bool keeps_texts;
+    bool reads_details; /* of streams, which not every server replicates */
 
     bool has_failed;
     struct error error;

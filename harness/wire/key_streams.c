@@ -1,6 +1,6 @@
 /*
- * Reads a stream: its entries, its last ID, and each group's position and pending entries. Idle
- * times, delivery counts and idle consumers are left out, as servers do not replicate all of those.
+ * Reads a stream: its entries, its last ID, and each group's position and pending entries. Its
+ * counters, consumers and delivery counts are details. Idle times are left out.
  */
 #include <stdio.h>
 
@@ -50,6 +50,35 @@ static bool turn_page(struct key_reading *reading, const struct resp_value *page
     return has_more;
 }
 
+/* Its digest grows as pages come. */
+static struct element *add_digest(struct key_reading *reading, const char *what)
+{
+    struct element *element = add_fact(reading, what, reading->groups[reading->index], NULL);
+    *element = (struct element){.name = element->name, .deadline_ms = NO_DEADLINE};
+    return element;
+}
+
+static void read_group(struct key_reading *reading);
+
+static void read_next_group(struct key_reading *reading)
+{
+    reading->index++;
+    read_group(reading);
+}
+
+static void take_consumers(struct key_reading *reading, const struct resp_value *reply)
+{
+    if (is_cut_short(reading, reply)) {
+        return;
+    }
+    struct element *consumers = add_digest(reading, "consumers");
+    for (size_t i = 0; i < reply->count; i++) {
+        const struct resp_value *name = reply_value_named(&reply->items[i], "name");
+        consumers->digest += name != NULL ? digest_of_reply(name, 0) : 0;
+    }
+    read_next_group(reading);
+}
+
 static void read_pending(struct key_reading *reading);
 
 static void take_pending(struct key_reading *reading, const struct resp_value *reply)
@@ -57,30 +86,46 @@ static void take_pending(struct key_reading *reading, const struct resp_value *r
     if (is_cut_short(reading, reply)) {
         return;
     }
-    /* Each starts with an ID and its consumer. */
+    /* Each is an ID, its consumer, its idle time and its count of deliveries. */
     struct element *pending = ARRAY_LAST(&reading->state->elements);
+    struct element *counts = reading->reader->reads_details ? pending - 1 : NULL;
     for (size_t i = 0; i < reply->count; i++) {
-        for (size_t part = 0; part < MIN(reply->items[i].count, 2); part++) {
-            pending->digest = digest_of_reply(&reply->items[i].items[part], pending->digest);
+        const struct resp_value *entry = &reply->items[i];
+        for (size_t part = 0; part < MIN(entry->count, 2); part++) {
+            pending->digest = digest_of_reply(&entry->items[part], pending->digest);
+        }
+        if (counts != NULL && entry->count > 3) {
+            counts->digest = digest_of_reply(&entry->items[3], counts->digest);
         }
     }
-    reading->index += !turn_page(reading, reply);
-    read_pending(reading);
+    if (turn_page(reading, reply)) {
+        read_pending(reading);
+    } else if (reading->reader->reads_details) {
+        READING_ASK(reading, take_consumers, SLICE("XINFO"), SLICE("CONSUMERS"), reading->key,
+                    reading->groups[reading->index]);
+    } else {
+        read_next_group(reading);
+    }
 }
 
 static void read_pending(struct key_reading *reading)
+{
+    READING_ASK(reading, take_pending, SLICE("XPENDING"), reading->key,
+                reading->groups[reading->index], slice_of(reading->cursor), SLICE("+"),
+                SLICE(PAGE));
+}
+
+static void read_group(struct key_reading *reading)
 {
     if (reading->index == reading->group_count) {
         reading_sort_elements(reading);
         return;
     }
-    struct slice group = reading->groups[reading->index];
-    if (strcmp(reading->cursor, "-") == 0) {
-        struct element *pending = add_fact(reading, "pending entries", group, NULL);
-        *pending = (struct element){.name = pending->name, .deadline_ms = NO_DEADLINE};
+    if (reading->reader->reads_details) {
+        add_digest(reading, "deliveries");
     }
-    READING_ASK(reading, take_pending, SLICE("XPENDING"), reading->key, group,
-                slice_of(reading->cursor), SLICE("+"), SLICE(PAGE));
+    add_digest(reading, "pending entries");
+    read_pending(reading);
 }
 
 static void take_groups(struct key_reading *reading, const struct resp_value *reply)
@@ -97,16 +142,20 @@ static void take_groups(struct key_reading *reading, const struct resp_value *re
         add_fact(reading, "last-delivered-id", name, reply_value_named(group, "last-delivered-id"));
         add_fact(reading, "entries-read", name, reply_value_named(group, "entries-read"));
     }
-    read_pending(reading);
+    read_group(reading);
 }
 
 static void take_summary(struct key_reading *reading, const struct resp_value *reply)
 {
-    if (!is_cut_short(reading, reply)) {
-        add_fact(reading, "last-generated-id", (struct slice){0},
-                 reply_value_named(reply, "last-generated-id"));
-        READING_ASK(reading, take_groups, SLICE("XINFO"), SLICE("GROUPS"), reading->key);
+    static const char *const facts[] = {"last-generated-id", "entries-added",
+                                        "max-deleted-entry-id"};
+    if (is_cut_short(reading, reply)) {
+        return;
     }
+    for (size_t i = 0; i < (reading->reader->reads_details ? COUNT_OF(facts) : 1); i++) {
+        add_fact(reading, facts[i], (struct slice){0}, reply_value_named(reply, facts[i]));
+    }
+    READING_ASK(reading, take_groups, SLICE("XINFO"), SLICE("GROUPS"), reading->key);
 }
 
 static void take_entries(struct key_reading *reading, const struct resp_value *reply)

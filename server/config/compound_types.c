@@ -64,8 +64,8 @@ static bool parse_output_limits(const struct directive *directive, void *field,
                              "Invalid client class specified in buffer limit configuration.");
         }
         struct output_limit *limit = &limits[class];
-        if (!directive_parse_bytes(words[i + 1], &limit->hard_bytes) ||
-            !directive_parse_bytes(words[i + 2], &limit->soft_bytes) ||
+        if (!parse_bytes(words[i + 1], &limit->hard_bytes) ||
+            !parse_bytes(words[i + 2], &limit->soft_bytes) ||
             !parse_int64(words[i + 3], &limit->soft_seconds) || limit->soft_seconds < 0) {
             return error_set(
                 error,

@@ -62,6 +62,3 @@ bool directive_set(const struct directive *directive, struct config *config, str
                    struct error *error);
 void directive_format(const struct directive *directive, const struct config *config,
                       struct buffer *out);
-
-/* A number with one of Redis's units, such as 64mb. */
-bool directive_parse_bytes(struct slice text, int64_t *bytes);

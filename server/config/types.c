@@ -55,34 +55,12 @@ static void format_integer(const struct directive *directive, const void *field,
 
 const struct directive_type integer_directive = {.parse = parse_integer, .format = format_integer};
 
-bool directive_parse_bytes(struct slice text, int64_t *bytes)
-{
-    static const struct {
-        const char *suffix;
-        int64_t bytes;
-    } units[] = {
-        {"", 1},        {"b", 1},        {"k", 1000},       {"kb", 1 << 10},
-        {"m", 1000000}, {"mb", 1 << 20}, {"g", 1000000000}, {"gb", 1 << 30},
-    };
-    size_t digits = 0;
-    while (digits < text.length && isdigit((unsigned char)text.data[digits])) {
-        digits++;
-    }
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (slice_is(slice_skip(text, digits), units[i].suffix)) {
-            return parse_int64(slice_head(text, digits), bytes) &&
-                   !__builtin_mul_overflow(*bytes, units[i].bytes, bytes);
-        }
-    }
-    return false;
-}
-
 static bool parse_memory(const struct directive *directive, void *field, const struct slice *words,
                          size_t count, struct error *error)
 {
     (void)count;
     int64_t value;
-    if (!directive_parse_bytes(words[0], &value)) {
+    if (!parse_bytes(words[0], &value)) {
         return error_set(error, "argument must be a memory value");
     }
     return store_in_range(directive, field, value, error);

@@ -7,7 +7,7 @@
 /* One second between syncs, and one for which a server may put off a write meanwhile. */
 #define EVERYSEC_US (2 * SECOND)
 
-/* About the last tenure of the process before. */
+/* About one tenure of an earlier process. */
 struct inquiry {
     const struct facts *facts;
     const struct stalls *stalls;
@@ -131,6 +131,48 @@ static void note_switches_off(struct inquiry *inquiry)
     }
 }
 
+static bool was_streamed(const struct inquiry *inquiry, const struct unit *write)
+{
+    const struct facts *facts = inquiry->facts;
+    for (size_t i = 0; i < facts->links.count; i++) {
+        const struct history_link *link = &facts->history->links.items[i];
+        const unit_array *units = &facts->links.items[i].units;
+        for (size_t at = units->count;
+             link->primary == inquiry->node && at-- > 0 &&
+             link->commands.items[units->items[at]->first].seen >= write->start;) {
+            if (unit_same_command(units->items[at], write)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_unique(const struct facts *facts, const struct unit *write)
+{
+    ARRAY_EACH(other, &facts->units) {
+        if (*other != write && unit_same_command(*other, write)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Under `appendfsync always` a write leaves for the replicas only once it is synced, even if its
+ * client never hears of it. */
+static void note_streamed_write(struct inquiry *inquiry)
+{
+    ARRAY_EACH(each, &inquiry->facts->units) {
+        const struct unit *write = *each;
+        if (write->node == inquiry->node && !write->is_certain && write->call_count == 1 &&
+            write->start > inquiry->life.low && write->start <= inquiry->life.high &&
+            slice_is(write->calls->args[0], "set") && was_streamed(inquiry, write) &&
+            is_unique(inquiry->facts, write)) {
+            inquiry->saving.write = write;
+        }
+    }
+}
+
 static void follow_aof(struct inquiry *inquiry)
 {
     note_waitaofs(inquiry);
@@ -150,6 +192,9 @@ static void follow_aof(struct inquiry *inquiry)
     if (has_sound_disk_at_end(inquiry) && inquiry->ending != EVENT_CRASH &&
         (is_always || !needs_sync)) {
         note_time(inquiry, inquiry->facts->tenures.items[inquiry->tenure].until);
+        if (is_always) {
+            note_streamed_write(inquiry);
+        }
     } else if (is_always) {
         note_write_by(inquiry, TIME_NEVER, 0);
     } else if (!needs_sync) {
@@ -218,6 +263,13 @@ static void note_flush_by(struct inquiry *inquiry, int64_t time)
     }
 }
 
+/* A snapshot that a replica loads straight from its link need not count as a change. */
+static bool counts_what_it_receives(const struct inquiry *inquiry)
+{
+    return !tenure_is_primary(&inquiry->facts->tenures.items[inquiry->tenure]) &&
+           slice_is(setting_since(inquiry, "repl-diskless-load", "disabled", 0), "disabled");
+}
+
 /* A snapshot that is under way may have to end first. Redis counts on its wall clock, and a
  * quarter more covers a slow one. */
 static void follow_save_points(struct inquiry *inquiry, struct slice points)
@@ -231,6 +283,9 @@ static void follow_save_points(struct inquiry *inquiry, struct slice points)
         int64_t calm = last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, length_us);
         if (calm == INT64_MIN || setting_since(inquiry, "save", "", calm).data == NULL) {
             continue;
+        }
+        if (changes <= 1 && counts_what_it_receives(inquiry)) {
+            note_time(inquiry, calm);
         }
         note_write_by(inquiry, calm, MAX(changes, 1) - 1);
         if (changes <= 1 && inquiry->saving.since != INT64_MIN) {
@@ -290,6 +345,27 @@ static bool has_saved(const struct inquiry *inquiry, const struct history_operat
                                                    (struct range){operation->start, calm});
 }
 
+/* A LASTSAVE that has moved on vouches for a save that ended after the one before was asked. */
+static void note_last_saves(struct inquiry *inquiry)
+{
+    const struct history_operation *last = NULL;
+    ARRAY_EACH(operation, &inquiry->facts->history->operations) {
+        if (operation->node != inquiry->node || operation->start < inquiry->life.low ||
+            operation->end > inquiry->life.high || !slice_is(operation->args[0], "lastsave") ||
+            operation->reply == NULL || operation->reply->type != RESP_INTEGER) {
+            continue;
+        }
+        int64_t begun = last == NULL ? INT64_MIN : last->start - inquiry->snapshot_us;
+        if (last != NULL && last->end <= operation->start && begun > inquiry->life.low &&
+            operation->reply->integer != last->reply->integer &&
+            !stalls_touch(inquiry->stalls, inquiry->node, STALL_PROCESS,
+                          (struct range){begun, last->start})) {
+            note_time(inquiry, begun);
+        }
+        last = operation;
+    }
+}
+
 static void follow_snapshots(struct inquiry *inquiry)
 {
     int64_t until = inquiry->facts->tenures.items[inquiry->tenure].until;
@@ -299,6 +375,9 @@ static void follow_snapshots(struct inquiry *inquiry)
             operation->start <= until && has_saved(inquiry, operation)) {
             note_time(inquiry, operation->start);
         }
+    }
+    if (facts_has_command(inquiry->facts, "lastsave")) {
+        note_last_saves(inquiry);
     }
     if (inquiry->ending == EVENT_STOP && saves_when_stopped(inquiry, points) &&
         has_sound_disk_at_end(inquiry)) {
@@ -341,37 +420,66 @@ static enum event_kind ending_of(const struct history *history, const struct ten
     return ending;
 }
 
-static struct saving work_out(struct checking *checking, const struct tenure *tenure)
+/* What the tenure of that index has surely left in the files, if it ended in that way. */
+static struct saving saving_in(struct checking *checking, int index, enum event_kind ending,
+                               bool loads_aof)
 {
-    const struct tenure *before = &checking->facts.tenures.items[tenure->previous];
+    const struct tenure *tenure = &checking->facts.tenures.items[index];
     const struct history_event *events = checking->history->events.items;
     struct inquiry inquiry = {
         .facts = &checking->facts,
         .stalls = &checking->stalls,
-        .tenure = tenure->previous,
+        .tenure = index,
         .node = tenure->node,
-        .life = {before->cause != NO_EVENT ? events[before->cause].end : 0,
-                 events[before->ending].start},
-        .ending = ending_of(checking->history, before, tenure),
+        .life = {tenure->cause != NO_EVENT ? events[tenure->cause].end : 0,
+                 events[tenure->ending].start},
+        .ending = ending,
         .snapshot_us = stalls_snapshot_us(&checking->stalls, tenure->node),
         .saving = {.since = INT64_MIN},
     };
-    if (!tenure_is_primary(before)) {
+    if (!tenure_is_primary(tenure)) {
         inquiry.life.low = MAX(inquiry.life.low, end_of_last_full_sync(&inquiry));
     }
-    if (inquiry.life.low > inquiry.life.high ||
-        setting_since(&inquiry, "dir", "", 0).data == NULL ||
-        setting_since(&inquiry, "dbfilename", "", 0).data == NULL) {
+    if (inquiry.life.low > inquiry.life.high) {
         return inquiry.saving;
     }
-    struct slice loads_aof = stalls_setting(&checking->stalls, tenure->node, "appendonly", "no",
-                                            (struct range){tenure->from + 1, tenure->from + 1});
-    if (slice_is(loads_aof, "yes")) {
-        (tenure_is_primary(before) ? follow_aof : follow_aof_of_replica)(&inquiry);
-    } else if (slice_is(loads_aof, "no")) {
+    if (loads_aof) {
+        (tenure_is_primary(tenure) ? follow_aof : follow_aof_of_replica)(&inquiry);
+    } else {
         follow_snapshots(&inquiry);
     }
     return inquiry.saving;
+}
+
+static bool keeps_its_place(const struct checking *checking, const struct tenure *tenure)
+{
+    struct range before = {0, tenure->from};
+    return stalls_setting(&checking->stalls, tenure->node, "dir", "", before).data != NULL &&
+           stalls_setting(&checking->stalls, tenure->node, "dbfilename", "", before).data != NULL;
+}
+
+static struct saving work_out(struct checking *checking, const struct tenure *tenure)
+{
+    const struct tenure *tenures = checking->facts.tenures.items;
+    struct slice appends = stalls_setting(&checking->stalls, tenure->node, "appendonly", "no",
+                                          (struct range){tenure->from + 1, tenure->from + 1});
+    if (!slice_is_among(appends, "yes no") || !keeps_its_place(checking, tenure)) {
+        return (struct saving){.since = INT64_MIN};
+    }
+    int index = tenure->previous;
+    struct saving saving =
+        saving_in(checking, index, ending_of(checking->history, &tenures[index], tenure),
+                  slice_is(appends, "yes"));
+    /* What an earlier one had synced stays, though nothing may have been saved since. */
+    while (saving.since == INT64_MIN && (index = tenures[index].previous) != NO_TENURE) {
+        enum event_kind ending = checking->history->events.items[tenures[index].ending].kind;
+        if (ending == EVENT_CRASH || !checking->tenures[index].is_finished) {
+            break;
+        }
+        saving = saving_in(checking, index, ending == EVENT_STOP ? ending : EVENT_POWER_LOSS,
+                           slice_is(appends, "yes"));
+    }
+    return saving;
 }
 
 const struct saving *saving_before(struct checking *checking, const struct tenure *tenure)

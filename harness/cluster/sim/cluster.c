@@ -4,6 +4,7 @@
 #include "harness/cluster/lockstep/lockstep.h"
 #include "harness/cluster/process/child.h"
 #include "harness/cluster/process/programs.h"
+#include "harness/cluster/sim/alteration.h"
 #include "harness/cluster/sim/audit.h"
 #include "harness/driver/start.h"
 #include "host/files.h"
@@ -24,6 +25,7 @@ struct resident {
     struct guest *guest; /* while a server that has a program runs */
     struct node *node;
     struct planting *planting;
+    struct altering altering;
     struct timer *obituary;
     char *last_exit;
     bool has_crashed;
@@ -280,6 +282,20 @@ static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault
     sim_set_disk(resident_of(cluster, node)->machine, faults[fault]);
 }
 
+static const char *alter_files(struct cluster *cluster, size_t node, struct settings config,
+                               enum alteration alteration)
+{
+    struct resident *resident = resident_of(cluster, node);
+    altering_free(&resident->altering);
+    resident->altering = (struct altering){resident->machine, DATA_FOLDER, .config = config};
+    return altering_apply(&resident->altering, alteration);
+}
+
+static bool restore_file(struct cluster *cluster, size_t node)
+{
+    return altering_undo(&resident_of(cluster, node)->altering);
+}
+
 const char *sim_cluster_log(struct cluster *cluster, size_t node)
 {
     struct resident *resident = resident_of(cluster, node);
@@ -312,6 +328,8 @@ static const struct cluster_ops sim_cluster_ops = {
     .signal_after_disk_calls = signal_after_disk_calls,
     .set_clock = set_clock,
     .set_disk = set_disk,
+    .alter_files = alter_files,
+    .restore_file = restore_file,
     .address = address_of_node,
     .bus_address = address_of_bus,
     .caller_of = caller_of,
@@ -388,6 +406,7 @@ void sim_cluster_free(struct cluster *cluster)
     for (struct resident *each = self->residents; each < self->residents + self->count; each++) {
         timer_free(each->obituary);
         free(each->last_exit);
+        altering_free(&each->altering);
     }
     lockstep_free(self->lockstep);
     sim_free(self->sim);

@@ -113,6 +113,14 @@ void sim_put_file(struct sim_machine *machine, const char *path, struct slice co
     inode_sync(inode);
 }
 
+void sim_remove_file(struct sim_machine *machine, const char *path)
+{
+    char *plain = volume_path(path);
+    volume_remove(&machine->drive->volume, plain);
+    volume_sync_directory(&machine->drive->volume, path_parent(plain));
+    free(plain);
+}
+
 bool sim_get_file(struct sim_machine *machine, const char *path, struct slice *contents)
 {
     char *plain = volume_path(path);

@@ -134,6 +134,7 @@ void sim_crash_after_disk_calls(struct sim_machine *machine, uint64_t calls,
 /* These go behind the program's back: no fault applies, parents are made, and all is durable. */
 void sim_put_directory(struct sim_machine *machine, const char *path);
 void sim_put_file(struct sim_machine *machine, const char *path, struct slice contents);
+void sim_remove_file(struct sim_machine *machine, const char *path);
 /* Valid until the disk changes. False if there is no such file. */
 bool sim_get_file(struct sim_machine *machine, const char *path, struct slice *contents);
 

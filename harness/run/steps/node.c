@@ -116,15 +116,18 @@ static void ping(struct task *task)
     task_try(task, task_connection(task, task->step.node), COMMAND(SLICE("PING")), on_pong);
 }
 
-void task_launch(struct task *task, struct settings config, task_action *then)
+bool run_boot(struct run *run, size_t member, struct settings config, struct error *error)
 {
-    struct stage *stage = &task->run->stage;
-    struct error error;
-    if (!stage->cluster->ops->start(stage->cluster, task->step.node, config, &error)) {
-        task_fail(task, "%s", error.message);
-        return;
+    struct stage *stage = &run->stage;
+    if (!stage->cluster->ops->start(stage->cluster, member, config, error)) {
+        return false;
     }
-    stage->nodes[task->step.node].state = NODE_STARTING;
+    stage->nodes[member].state = NODE_STARTING;
+    return true;
+}
+
+void task_await_launch(struct task *task, task_action *then)
+{
     task->launched = then;
     task_allow(task, START_WITHIN_US);
     ping(task);
@@ -175,6 +178,24 @@ static bool add_addresses(struct run *run, size_t node, struct node_config *conf
     return true;
 }
 
+bool run_boot_node(struct run *run, size_t node, struct error *error)
+{
+    const struct stage *stage = &run->stage;
+    struct node_config config =
+        node_config_make(stage->scenario, run->request.variant, node, stage_server(stage, node));
+    run_add_passwords(run, node, &config);
+    struct buffer values[2] = {0};
+    char ports[2][NUMBER_TEXT_SIZE];
+    bool ok = add_addresses(run, node, &config, values, error) &&
+              (!scenario_is_cluster(stage->scenario) ||
+               run_add_cluster_addresses(run, node, &config, ports, error)) &&
+              run_boot(run, node, node_config_settings(&config), error);
+    buffer_free(&values[0]);
+    buffer_free(&values[1]);
+    node_config_free(&config);
+    return ok;
+}
+
 void step_start(struct task *task)
 {
     struct run *run = task->run;
@@ -193,23 +214,12 @@ void step_start(struct task *task)
         task_launch_sentinel(task, on_started);
         return;
     }
-
-    struct node_config config =
-        node_config_make(stage->scenario, run->request.variant, node, stage_server(stage, node));
-    run_add_passwords(run, node, &config);
-    struct buffer values[2] = {0};
     struct error error;
-    char ports[2][NUMBER_TEXT_SIZE];
-    if (add_addresses(run, node, &config, values, &error) &&
-        (!scenario_is_cluster(stage->scenario) ||
-         run_add_cluster_addresses(run, node, &config, ports, &error))) {
-        task_launch(task, node_config_settings(&config), on_started);
+    if (run_boot_node(run, node, &error)) {
+        task_await_launch(task, on_started);
     } else {
         task_fail(task, "%s", error.message);
     }
-    buffer_free(&values[0]);
-    buffer_free(&values[1]);
-    node_config_free(&config);
 }
 
 void run_expect_exit(struct run *run, size_t node, enum event_kind kind)

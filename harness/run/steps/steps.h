@@ -32,8 +32,11 @@ void task_hold_election(struct task *task, size_t old, size_t heir);
 task_action await_workloads;
 /* node.c */
 task_action await_exit;
-/* Starts the step's node or Sentinel, and waits until it answers. */
-void task_launch(struct task *task, struct settings config, task_action *then);
+/* These start a process, and record nothing. */
+bool run_boot(struct run *run, size_t member, struct settings config, struct error *error);
+bool run_boot_node(struct run *run, size_t node, struct error *error);
+/* Waits until the step's node or Sentinel answers. */
+void task_await_launch(struct task *task, task_action *then);
 /* receive.c */
 task_action send_ahead;
 /* role.c */
@@ -41,11 +44,9 @@ task_action send_ahead;
 void task_observe_role(struct task *task, task_action *then);
 /* sync.c */
 task_action first_sync, last_sync;
-/* ../dump.c */
-task_action dump_node;
 /* ../sentinel.c */
 task_action await_sentinel, retire_sentinel;
-/* As task_launch, with the directives that make it watch the primary. */
+/* Starts it with the directives that make it watch the primary, and waits until it answers. */
 void task_launch_sentinel(struct task *task, task_action *then);
 /* ../setup.c */
 task_action record_save_points, lift_sync_delay, restore_sync_delay;

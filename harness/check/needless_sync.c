@@ -1,0 +1,143 @@
+/*
+ * A replica that comes back within its primary's backlog resumes, also from a sibling that was
+ * promoted. Not every server has a backlog, so this holds only where repl-backlog-size is set.
+ * Findings count as stuck.
+ */
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/number.h"
+#include "harness/check/checks.h"
+
+/* The node's last link as a replica before that time, if it surely used it; or NULL. */
+static const struct history_link *last_link_of(const struct facts *facts, int node, int64_t before)
+{
+    const struct history_link *last = NULL;
+    ARRAY_EACH(link, &facts->history->links) {
+        if (link->replica == node && link->start < before &&
+            (last == NULL || link->start >= last->start)) {
+            last = link;
+        }
+    }
+    return last != NULL && last->id[0] != '\0' && link_acknowledged_by(last, before) >= last->offset
+               ? last
+               : NULL;
+}
+
+/* Whether one process was a replica throughout, with nothing to make it forget its place. */
+static bool stays_replica(const struct checking *checking, int node, struct range during)
+{
+    const struct facts *facts = &checking->facts;
+    ARRAY_EACH(tenure, &facts->tenures) {
+        if (tenure_overlaps(tenure, node, during.low, during.high) &&
+            (tenure_is_primary(tenure) || (tenure->starts_process && tenure->from >= during.low))) {
+            return false;
+        }
+    }
+    ARRAY_EACH(event, &facts->history->events) {
+        if (event->kind == EVENT_DIVERGED && event->node == node) {
+            return false;
+        }
+    }
+    return !facts->nodes[node].has_local_keys &&
+           !stalls_touch(&checking->stalls, node, STALL_PROCESS | STALL_FAILOVER, during);
+}
+
+/* A stream's commands show how far it went only if no fill's were left out. */
+static bool had_all_of(const struct checking *checking, const struct tenure *heir,
+                       const struct history_link *old)
+{
+    const struct facts *facts = &checking->facts;
+    const struct history_link *own = last_link_of(facts, heir->node, heir->from);
+    return own != NULL && !heir->starts_process && facts->unrecorded.count == 0 &&
+           old->unrecorded_from == TIME_NEVER && strcmp(own->id, old->id) == 0 &&
+           own->offset <= link_acknowledged_by(old, TIME_NEVER) &&
+           link_acknowledged_by(own, heir->from) >= link_delivered_by(old, TIME_NEVER) &&
+           stays_replica(checking, heir->node, (struct range){own->start, heir->from - 1});
+}
+
+/* Redis counts the time without replicas in whole seconds, on its wall clock. */
+static bool keeps_backlog(const struct checking *checking, int node, struct range alone)
+{
+    int64_t seconds = stalls_number(&checking->stalls, node, "repl-backlog-ttl", "3600",
+                                    (struct range){0, alone.high});
+    return seconds == 0 || (seconds > 0 && alone.high - alone.low + checking->facts.skew_us <
+                                               (seconds - 1) * SECOND);
+}
+
+/* Since when the primary may have had no replica, if it had the old link's history; or -1. */
+static int64_t alone_since(const struct checking *checking, const struct history_link *old,
+                           const struct history_link *link)
+{
+    const struct facts *facts = &checking->facts;
+    int index = tenures_find(&facts->tenures, link->primary, link->start, link->start);
+    if (index == NO_TENURE || !tenure_is_primary(&facts->tenures.items[index])) {
+        return -1;
+    }
+    const struct tenure *tenure = &facts->tenures.items[index];
+    if (old->primary != link->primary) {
+        return had_all_of(checking, tenure, old) ? tenure->from : -1;
+    }
+    if (tenures_find(&facts->tenures, link->primary, old->start, link->start) != index) {
+        return -1;
+    }
+    /* A fault can hide the moment at which the primary closed the link. */
+    int64_t heard = ARRAY_LAST(&old->acks)->time;
+    struct range lately = {heard - stalls_patience_us(&checking->stalls), link->start};
+    return stalls_touch_link(&checking->stalls, old, lately) ? old->start : MIN(heard, old->closed);
+}
+
+static void judge_link(struct checking *checking, const struct history_link *link)
+{
+    const struct history_link *old = last_link_of(&checking->facts, link->replica, link->start);
+    if (old == NULL) {
+        return;
+    }
+    struct range during = {old->start, link->start};
+    struct slice size = stalls_setting(&checking->stalls, link->primary, "repl-backlog-size", "",
+                                       (struct range){0, link->start});
+    int64_t backlog;
+    int64_t behind = link->offset - link_acknowledged_by(old, link->start);
+    int64_t alone = alone_since(checking, old, link);
+    if (size.data == NULL || !parse_bytes(size, &backlog) || behind > backlog || alone < 0 ||
+        !keeps_backlog(checking, link->primary, (struct range){alone, link->start}) ||
+        !stays_replica(checking, link->replica, during) ||
+        stalls_touch(&checking->stalls, link->primary, STALL_PROCESS | STALL_FAILOVER, during)) {
+        return;
+    }
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);
+    finding.start = finding.end = link->start;
+    finding.topic = "needless full sync";
+    checking_report(checking, CHECK_STUCK, finding,
+                    "At %s, %s gave %s a full sync, though it was at most %" PRId64
+                    " bytes behind, in a backlog of %" PRId64,
+                    phrase_time(checking, link->start), phrase_node(checking, link->primary),
+                    phrase_node(checking, link->replica), MAX(behind, 0), backlog);
+}
+
+/* A Sentinel's or a Cluster's changes of role are seen only now and then, so some may be missing.
+ */
+static bool knows_every_role(const struct facts *facts)
+{
+    ARRAY_EACH(node, &facts->history->nodes) {
+        if (node->is_sentinel) {
+            return false;
+        }
+    }
+    return !facts->is_cluster && facts->history->dropped == 0 &&
+           !facts_has_command(facts, "replicaof slaveof");
+}
+
+static void judge(struct checking *checking)
+{
+    if (!knows_every_role(&checking->facts)) {
+        return;
+    }
+    ARRAY_EACH(link, &checking->history->links) {
+        if (link->full && link->acks.count > 0) {
+            judge_link(checking, link);
+        }
+    }
+}
+
+const struct check needless_sync_check = {.judge = judge};

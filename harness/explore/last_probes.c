@@ -1,0 +1,64 @@
+/* The probes that plans end with. Busy clients would cover what they do, or hide a node that does
+ * its periodic work only when a command comes. */
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+/* Some differences show only in a dump, and a later full sync would wipe them out. */
+static void compare_nodes(struct planner *planner)
+{
+    planner_converge(planner);
+    planner_read_data(planner);
+}
+
+static void end_with_backlog_timeout(struct planner *planner)
+{
+    probe_backlog_timeout(planner);
+    compare_nodes(planner);
+}
+
+static void end_with_local_key(struct planner *planner)
+{
+    probe_local_key(planner);
+    compare_nodes(planner);
+}
+
+static void end_with_consumer_group(struct planner *planner)
+{
+    probe_consumer_group(planner);
+    if (planner_maybe(planner, 0.5)) {
+        compare_nodes(planner);
+    } else {
+        probe_restart(planner);
+    }
+}
+
+const struct fault last_probes[] = {
+    {20, end_with_backlog_timeout, VENUE_VIRTUAL_TIME, "repl-backlog-ttl"},
+    {8, probe_brief_absence, .only_with = "repl-backlog-size"},
+    {3, probe_reader_across_sync, VENUE_VIRTUAL_TIME, "repl-backlog-size"},
+    {3, .add = probe_role_setting},
+    {1, .add = probe_huge_sync},
+
+    {20, probe_last_write, .needs = VENUE_VIRTUAL_TIME},
+    {3, probe_emptiness, .needs = VENUE_VIRTUAL_TIME},
+    {3, probe_synced_data, .needs = VENUE_VIRTUAL_TIME},
+    {4, probe_last_save, .needs = VENUE_VIRTUAL_TIME},
+    {6, probe_failing_disk, VENUE_SIMULATOR, "appendonly"},
+    {6, probe_crash_before_sync, VENUE_VIRTUAL_TIME, "appendfsync"},
+    {6, .add = probe_restart},
+    {6, probe_other_aof, VENUE_VIRTUAL_TIME, "appendonly"},
+    {6, probe_damage, .needs = VENUE_VIRTUAL_TIME},
+    {2, probe_loading, .needs = VENUE_SIMULATOR},
+    {2, probe_aligned_commands, .only_with = "appendonly"},
+
+    {3, .add = probe_huge_value},
+    {4, .add = probe_large_value},
+    {8, .add = end_with_consumer_group},
+    {30, end_with_local_key, .only_with = "replica-read-only"},
+    {30, probe_unread_key, .only_with = "replica-read-only"},
+    {2, probe_busy_script, .needs = VENUE_VIRTUAL_TIME},
+    {3, .add = probe_withheld_writes},
+    {3, .add = probe_passing_look},
+};
+
+const size_t last_probe_count = COUNT_OF(last_probes);
