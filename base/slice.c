@@ -11,11 +11,6 @@ int slice_compare(struct slice a, struct slice b)
     return order != 0 ? order : COMPARE(a.length, b.length);
 }
 
-bool slice_starts_with(struct slice slice, const char *prefix)
-{
-    return slice_equal(slice_head(slice, strlen(prefix)), slice_of(prefix));
-}
-
 struct slice slice_trim(struct slice slice)
 {
     while (slice.length > 0 && isspace((unsigned char)slice.data[0])) {

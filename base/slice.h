@@ -59,9 +59,14 @@ bool slice_is_among(struct slice slice, const char *words);
 /* The bit whose number is the place of the slice among `words`, or 0 if it is none of them. */
 unsigned slice_flag(struct slice slice, const char *words);
 
+static inline bool slice_starts_with(struct slice slice, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return length == 0 || (slice.length >= length && memcmp(slice.data, prefix, length) == 0);
+}
+
 /* Bytewise order, a prefix first. */
 int slice_compare(struct slice a, struct slice b);
-bool slice_starts_with(struct slice slice, const char *prefix);
 /* Without leading and trailing ASCII white space. */
 struct slice slice_trim(struct slice slice);
 /* Returns what precedes the first `separator`, or everything, and leaves `rest` after it. */

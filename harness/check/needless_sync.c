@@ -61,8 +61,9 @@ static bool keeps_backlog(const struct checking *checking, int node, struct rang
 {
     int64_t seconds = stalls_number(&checking->stalls, node, "repl-backlog-ttl", "3600",
                                     (struct range){0, alone.high});
-    return seconds == 0 || (seconds > 0 && alone.high - alone.low + checking->facts.skew_us <
-                                               (seconds - 1) * SECOND);
+    bool is_steady = clock_is_steady(&checking->facts.nodes[node].clock, alone.low, alone.high);
+    int64_t alone_us = alone.high - alone.low + (is_steady ? 0 : checking->facts.skew_us);
+    return seconds == 0 || (seconds > 0 && alone_us < (seconds - 1) * SECOND);
 }
 
 /* Since when the primary may have had no replica, if it had the old link's history; or -1. */
@@ -82,9 +83,11 @@ static int64_t alone_since(const struct checking *checking, const struct history
         return -1;
     }
     /* A fault can hide the moment at which the primary closed the link. */
-    int64_t heard = ARRAY_LAST(&old->acks)->time;
-    struct range lately = {heard - stalls_patience_us(&checking->stalls), link->start};
-    return stalls_touch_link(&checking->stalls, old, lately) ? old->start : MIN(heard, old->closed);
+    int64_t closed = MIN(old->closed, link->start);
+    int64_t open = closed - stalls_patience_us(&checking->stalls);
+    return stalls_touch_link(&checking->stalls, old, (struct range){open, closed})
+               ? old->start
+               : MAX(open, old->start);
 }
 
 static void judge_link(struct checking *checking, const struct history_link *link)

@@ -216,17 +216,22 @@ void probe_failing_disk(struct planner *planner)
     }
 }
 
+/* The delay keeps the write on its way until the power loss is set to meet it. */
 void probe_crash_before_sync(struct planner *planner)
 {
     size_t node = planner->situation.primary;
     char *write = text_format("SET unsynced m%zu", planner->plan->steps.count);
     planner_write_as(planner, node, "unsynced");
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK,
+                              .link = {PARTY_CLIENTS, node, .delay_us = GIVEN(20 * MILLISECOND)}});
     planner_send_ahead(planner, node, "unsynced", write);
     free(write);
     planner_add(planner,
                 (struct step){.kind = STEP_POWER_LOSS,
                               .node = node,
                               .disk_calls = GIVEN(random_between(&planner->random, 0, 1))});
+    planner_heal_links(planner);
     planner_bring_back(planner);
     planner_send(planner, node, "GET unsynced");
 }

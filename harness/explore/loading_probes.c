@@ -72,13 +72,14 @@ void probe_loading(struct planner *planner)
     size_t primary = planner->situation.primary;
     size_t node = planner_maybe(planner, 0.5) ? primary : planner_pick_victim(planner);
     planner_send(planner, node, "CONFIG SET rdbcompression no");
-    planner_send(planner, primary, "SETRANGE ballast 600000 tail");
+    planner_send_each(planner, primary, "loader",
+                      "SETRANGE ballast 800000 tail; COPY ballast more-ballast");
     planner_write_marker(planner, primary);
     planner_converge(planner);
     planner_write_fresh_file(planner, node);
     planner_sleep(planner, 1000, 2000);
     planner_act(planner, STEP_STOP, node);
-    planner_send(planner, primary, "DEL ballast");
+    planner_send(planner, primary, "DEL ballast more-ballast");
     planner_write_marker(planner, primary);
     planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_SLOW});
     planner_add(planner, (struct step){.kind = STEP_START, .node = node, .waits = GIVEN(0)});
@@ -92,7 +93,7 @@ void probe_loading(struct planner *planner)
                 (struct step){.kind = STEP_DISK, .node = node, .disk = planner->sound_disk});
     planner_send(planner, node, "GET marker");
     planner_converge(planner);
-    planner_send(planner, primary, "DEL ballast");
+    planner_send(planner, primary, "DEL ballast more-ballast");
 }
 
 /* A new increment starts with SELECT 0, and then each SET ends at a power of two. */

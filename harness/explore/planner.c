@@ -91,5 +91,7 @@ void planner_converge(struct planner *planner)
     planner_mend_disks(planner);
     planner_revive_nodes(planner);
     planner_reunite(planner);
-    planner_add(planner, (struct step){.kind = STEP_SYNC, .within_us = 120 * SECOND});
+    if (ARRAY_LAST(&planner->plan->steps)->kind != STEP_SYNC) {
+        planner_add(planner, (struct step){.kind = STEP_SYNC, .within_us = 120 * SECOND});
+    }
 }

@@ -298,6 +298,9 @@ void probe_brief_absence(struct planner *planner)
         }
     } else {
         planner_send(planner, primary, "CLIENT KILL TYPE replica");
+        planner_sleep(planner, 1, 4);
+        planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
+        planner_sleep(planner, 100, 1600);
     }
     planner_write_marker(planner, planner->situation.primary);
 }
@@ -315,6 +318,6 @@ void probe_backlog_timeout(struct planner *planner)
     planner_converge(planner);
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
     planner_send(planner, primary, "CLIENT KILL TYPE replica");
-    planner_sleep(planner, 6000, 8000);
+    planner_sleep(planner, 9000, 12000);
     planner_write_marker(planner, primary);
 }

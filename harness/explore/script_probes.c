@@ -13,23 +13,23 @@ void probe_busy_script(struct planner *planner)
         "EVAL_RO \"local was=" GET_SLOW " " LINGER " return {was," GET_SLOW "}\" 1 slow",
         "EVAL \"redis.call('set',KEYS[1],'half','px',1) " LINGER
         " return redis.call('append',KEYS[1],'whole')\" 1 slow",
-        "EVAL \"redis.call('set',KEYS[1],'half') " LINGER
-        " return redis.call('append',KEYS[1],'whole')\" 1 slow",
         "EVAL \"redis.call('append',KEYS[1],'half') " LINGER
         " return redis.call('append',KEYS[1],'whole')\" 1 slow",
     };
     static const char *const intrusions[] = {"SET slow other", "GET slow", "BGSAVE", "DEL slow"};
     size_t primary = planner->situation.primary;
-    size_t node = planner_pick_victim(planner);
+    bool rewrites = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.7);
+    size_t node = rewrites ? primary : planner_pick_victim(planner);
+    const char *script = rewrites          ? scripts[2]
+                         : node == primary ? PLANNER_ONE_OF(planner, scripts)
+                                           : scripts[0];
     planner_send(planner, node, "CONFIG SET lua-time-limit 1");
     planner_send(planner, primary, "SET slow first PX %d", planner_maybe(planner, 0.5) ? 5 : 9000);
-    bool rewrites = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.7);
     if (rewrites) {
         planner_send_ahead(planner, node, "dawdler", "BGREWRITEAOF");
     }
-    planner_send_ahead(planner, node, "dawdler",
-                       node == primary ? PLANNER_ONE_OF(planner, scripts) : scripts[0]);
-    for (int i = 0; i < 3; i++) {
+    planner_send_ahead(planner, node, "dawdler", script);
+    for (int i = 0; i < 3 && !rewrites; i++) {
         planner_send(planner, primary, "%s", PLANNER_ONE_OF(planner, intrusions));
     }
     planner_sleep(planner, 20, 80);

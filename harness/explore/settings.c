@@ -31,7 +31,7 @@ static const struct choice {
     {"zset-max-ziplist-entries", 0.3, .values = {"0", "2"}},
 
     {"repl-backlog-size", 0.6, .values = {"16kb", "16kb", "64kb"}},
-    {"repl-backlog-ttl", 0.2, .values = {"1", "3"}},
+    {"repl-backlog-ttl", 0.2, .values = {"1", "3", "6"}},
     {"repl-ping-replica-period", 0.5, .values = {"1", "2"}},
     {"repl-timeout", 0.7, {"4", "8"}, .only_with = "repl-ping-replica-period"},
     {"repl-diskless-sync", 0.4, .values = {"no"}},

@@ -94,8 +94,10 @@ static void note_effect(struct situation *situation, const struct step *step)
 {
     switch (step->kind) {
     case STEP_PARTITION:
-    case STEP_LINK:
         situation->links_broken = true;
+        break;
+    case STEP_LINK:
+        situation->links_broken |= step->link.rate.value < AMPLE_RATE;
         break;
     case STEP_HEAL:
         situation->links_broken &= step->nodes != 0;

@@ -3,6 +3,9 @@
 
 #include "harness/scenario/validate.h"
 
+/* A link that is limited to this many bytes a second, or more, is sound enough to wait for. */
+#define AMPLE_RATE INT64_C(400000)
+
 struct situation {
     const struct scenario *plan;
     enum node_condition conditions[SCENARIO_MAX_NODES];

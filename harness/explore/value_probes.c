@@ -56,7 +56,8 @@ void probe_huge_value(struct planner *planner)
         planner_add(planner,
                     (struct step){.kind = STEP_LINK, .link = {node, replica, .reset = true}});
     }
-    planner_sleep(planner, 1000, 8000);
+    planner_sleep(planner, 100, 6400);
+    planner_converge(planner);
     planner_send_in(planner, replica, db, "GETRANGE huge -16 -1");
     /* It may be due by the time that the file is loaded. */
     if (planner_maybe(planner, 0.25)) {
@@ -88,18 +89,18 @@ void probe_huge_sync(struct planner *planner)
     allow_huge_values(planner, primary);
     planner_send(planner, primary, "CONFIG SET rdbcompression no");
     planner_send(planner, primary, "SETRANGE ballast %" PRId64 " tail",
-                 planner_size(planner, 1000000, 2000000));
+                 planner_size(planner, 1600000, 3200000));
     for (uint32_t rest = followers; rest != 0; rest &= rest - 1) {
         size_t node = (size_t)__builtin_ctz(rest);
-        struct link_change slow = {primary, node,
-                                   .rate = GIVEN(planner_size(planner, 400000, 1600000))};
+        struct link_change slow = {
+            primary, node, .rate = GIVEN(planner_size(planner, AMPLE_RATE, 4 * AMPLE_RATE))};
         planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
         planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = primary});
         planner_sleep(planner, 400, 3200);
         planner_write_marker(planner, primary);
     }
-    planner_add(planner, (struct step){.kind = STEP_SLEEP, .duration_us = 4 * SECOND});
     planner_converge(planner);
+    planner_add(planner, (struct step){.kind = STEP_HEAL});
     planner_send(planner, primary, "DEL ballast");
     planner_send(planner, primary, "CONFIG SET rdbcompression yes");
 }
