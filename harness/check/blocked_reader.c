@@ -1,17 +1,17 @@
 /*
- * A client that waits in XREAD for a new entry gets one that is added, on a replica too. Findings
- * count as blocked-client.
+ * A client that waits in XREAD for a new entry gets one that is added, on a replica too. One that
+ * waits in XREADGROUP is told when its stream goes. Findings count as blocked-client.
  */
 #include "harness/check/checks.h"
 #include "harness/check/facts/sessions.h"
 #include "harness/check/states/holdings.h"
 
-static bool waited_in_vain(const struct unit *unit)
+static bool timed_out(const struct unit *unit, const char *command, const char *place)
 {
     const struct model_call *call = unit->calls;
     return unit->call_count == 1 && !unit->is_transaction && unit->key_count == 1 &&
-           unit->tenure != NO_TENURE && slice_is(call->args[0], "xread") &&
-           slice_is(call->args[call->count - 1], "$") && call->reply != NULL &&
+           unit->tenure != NO_TENURE && slice_is(call->args[0], command) &&
+           slice_is(call->args[call->count - 1], place) && call->reply != NULL &&
            call->reply->type == RESP_NULL;
 }
 
@@ -82,11 +82,25 @@ static bool has_reached(struct checking *checking, const struct unit *add, const
 static bool needs_versions(const struct facts *facts)
 {
     ARRAY_EACH(unit, &facts->units) {
-        if (waited_in_vain(*unit)) {
+        if (timed_out(*unit, "xread", "$")) {
             return true;
         }
     }
     return false;
+}
+
+static void report(struct checking *checking, const struct unit *read, const struct unit *write,
+                   const char *complaint)
+{
+    struct finding finding = finding_about(checking, read->keys[0], VERDICT_VIOLATION, read->node);
+    finding_cite(&finding, read);
+    finding_cite(&finding, write);
+    finding.size_us = read->end - read->start;
+    checking_report(checking, CHECK_BLOCKED_CLIENT, finding,
+                    "%s kept a client waiting for %s in %s on %s, %s",
+                    phrase_node(checking, read->node), phrase_duration(checking, finding.size_us),
+                    phrase_bytes(checking, read->calls->args[0]),
+                    phrase_key(checking, read->keys[0]), complaint);
 }
 
 static void judge_read(struct checking *checking, const struct unit *read)
@@ -102,24 +116,70 @@ static void judge_read(struct checking *checking, const struct unit *read)
         !has_reached(checking, add, read)) {
         return;
     }
-    struct finding finding = finding_about(checking, read->keys[0], VERDICT_VIOLATION, read->node);
-    finding_cite(&finding, read);
-    finding_cite(&finding, add);
-    finding.size_us = read->end - read->start;
-    checking_report(checking, CHECK_BLOCKED_CLIENT, finding,
-                    "%s kept a client waiting for %s in XREAD on %s, although an entry was added",
-                    phrase_node(checking, read->node), phrase_duration(checking, finding.size_us),
-                    phrase_key(checking, read->keys[0]));
+    report(checking, read, add, "although an entry was added");
+}
+
+/* Whether that link's stream shows that the key was deleted in the stretch. */
+static bool shows_deletion(const struct checking *checking, size_t index, int key,
+                           struct range during)
+{
+    const struct history_link *link = &checking->history->links.items[index];
+    ARRAY_EACH(each, &checking->facts.links.items[index].units) {
+        const struct unit *unit = *each;
+        int64_t seen = link->commands.items[unit->first].seen;
+        if (seen > during.low && seen < during.high && unit->call_count == 1 &&
+            unit->key_count == 1 && unit->keys[0] == key &&
+            slice_is_among(unit->calls->args[0], "del unlink")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_other_writer(const struct facts *facts, const struct unit *read)
+{
+    ARRAY_EACH(unit, &facts->units) {
+        if (*unit != read && (*unit)->start <= read->end && (*unit)->end >= read->start &&
+            unit_may_write_to(*unit, read->keys[0])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Servers before Redis 7 let it wait on. */
+static void judge_group_read(struct checking *checking, const struct unit *read)
+{
+    const struct facts *facts = &checking->facts;
+    int64_t patience_us = stalls_patience_us(&checking->stalls);
+    struct range whole = {read->start, read->end};
+    struct range during = {sessions_time_read(facts, read->answer) + patience_us,
+                           read->end - patience_us};
+    if (during.low >= during.high || facts->nodes[read->node].is_before_redis_7 ||
+        stalls_touch(&checking->stalls, read->node, STALL_PROCESS | STALL_WRITES | STALL_CLIENTS,
+                     whole)) {
+        return;
+    }
+    for (size_t i = 0; i < facts->links.count; i++) {
+        if (checking->history->links.items[i].primary == read->node &&
+            link_is_sound(&checking->stalls, i, whole) &&
+            shows_deletion(checking, i, read->keys[0], during) && !has_other_writer(facts, read)) {
+            report(checking, read, NULL, "although the stream had gone");
+            return;
+        }
+    }
 }
 
 static void judge(struct checking *checking)
 {
     ARRAY_EACH(unit, &checking->facts.units) {
-        if (waited_in_vain(*unit)) {
+        if (timed_out(*unit, "xread", "$")) {
             judge_read(checking, *unit);
+        } else if (timed_out(*unit, "xreadgroup", ">")) {
+            judge_group_read(checking, *unit);
         }
     }
 }
 
 const struct check blocked_reader_check = {
-    .only_with = "xread", .needs_versions = needs_versions, .judge = judge};
+    .only_with = "xread xreadgroup", .needs_versions = needs_versions, .judge = judge};

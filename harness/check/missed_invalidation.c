@@ -61,8 +61,9 @@ static bool is_tracking(const struct cache *cache, int64_t until)
             is_on = (is_before || is_on) && tracks_every_read(operation);
             skips_own_changes |= has_argument(operation, "noloop");
         } else if (skips_own_changes && i > cache->read->answer &&
-                   !slice_is_among(operation->args[0], "get hget exists")) {
-            return false;
+                   !(facts->nodes[operation->node].is_lapse_server &&
+                     slice_is_among(operation->args[0], "get hget"))) {
+            return false; /* Valkey takes what a client's read reaps for its own change */
         }
     }
     return has_pushes && is_on;

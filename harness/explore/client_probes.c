@@ -124,6 +124,17 @@ void probe_reader_across_sync(struct planner *planner)
     planner_add(planner, (struct step){.kind = STEP_SLEEP, .duration_us = 12 * SECOND});
 }
 
+void probe_reader_of_due_stream(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    planner_send_each(
+        planner, node, "worker",
+        "SELECT 9; DEL brief; XGROUP CREATE brief crew $ MKSTREAM; PEXPIRE brief 800");
+    planner_send_as(planner, node, "worker",
+                    "XREADGROUP GROUP crew ann BLOCK 4000 STREAMS brief >");
+}
+
 /* The timeout is long enough that a node which needs all of it is stuck. */
 void probe_waiting_for_disks(struct planner *planner)
 {
@@ -132,9 +143,19 @@ void probe_waiting_for_disks(struct planner *planner)
     if (planner_maybe(planner, 0.4)) {
         planner_send(planner, planner_pick_victim(planner), "BGREWRITEAOF");
     }
-    char *wait = text_format("WAITAOF %d %d 9000", planner_maybe(planner, 0.7),
-                             __builtin_popcount(planner_followers(planner, node)));
+    int replicas = __builtin_popcount(planner_followers(planner, node));
+    /* Then no acknowledgement comes to make it look at its waiters. */
+    if (planner_maybe(planner, 0.3)) {
+        planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
+        replicas = 0;
+    }
+    if (planner_maybe(planner, 0.4)) {
+        planner_send_each(planner, node, "patient",
+                          "CONFIG SET appendonly no; CONFIG SET appendonly yes");
+    }
+    char *wait = text_format("WAITAOF %d %d 9000", planner_maybe(planner, 0.7), replicas);
     planner_write_as(planner, node, "patient");
     planner_send_as(planner, node, "patient", wait);
     free(wait);
+    planner_heal_links(planner);
 }

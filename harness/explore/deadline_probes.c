@@ -51,10 +51,8 @@ void probe_corner_cases(struct planner *planner)
 }
 
 #define READ_LATE "redis.call('get',KEYS[1]) "
-#define UNDOES(before)                                                                             \
-    "CONFIG SET script-memory-limit 2mb" before                                                    \
-    "EVAL \"redis.call('set',KEYS[2],'undone') " READ_LATE                                         \
-    "local s='x' for i=1,22 do s=s..s end\" 2 late other"
+#define UNDONE                                                                                     \
+    "EVAL \"redis.call('set',KEYS[2],'undone') " READ_LATE OUTGROW_MEMORY "\" 2 late other"
 
 /* Each reaps the key `late` in passing, and then has nothing of its own to send on. */
 static const char *const passing_looks[] = {
@@ -67,8 +65,8 @@ static const char *const passing_looks[] = {
     "SCAN 0 MATCH late COUNT 1000; KEYS late; RANDOMKEY",
     "OBJECT ENCODING late",
     /* Only lapse-server undoes a script, so these two are last. */
-    UNDOES("; "),
-    UNDOES("; MULTI; RPUSH kept one; ") "; RPUSH kept two; EXEC",
+    (LIMIT_MEMORY "; " UNDONE),
+    (LIMIT_MEMORY "; MULTI; RPUSH kept one; " UNDONE "; RPUSH kept two; EXEC"),
 };
 
 /* A copy that did not hear of the deletion cannot take the list. */
@@ -82,6 +80,9 @@ void probe_passing_look(struct planner *planner)
     planner_send_each(planner, node, "roamer",
                       passing_looks[random_below(&planner->random, looks)]);
     planner_send_in(planner, node, 8, "RPUSH late new");
+    if (planner->venue == VENUE_SIMULATOR) {
+        planner_send(planner, node, "CONFIG SET script-memory-limit 1gb");
+    }
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
 }
 
@@ -168,6 +169,36 @@ void probe_unread_key(struct planner *planner)
     if (is_local) {
         planner_send(planner, node, "CONFIG SET replica-read-only no");
     }
+}
+
+/* Each leaves the hash under its name. Whichever deadlines they leave are soon, or far away. */
+static const char *const deadline_edits[] = {
+    "PEXPIRE edited 200",
+    "PEXPIRE edited 900",
+    "PEXPIRE edited 600000",
+    "PERSIST edited",
+    "HPEXPIRE edited 500 FIELDS 1 f",
+    "HPEXPIRE edited 700 FIELDS 2 f g",
+    "HPEXPIRE edited 600000 FIELDS 1 f",
+    "HPEXPIRE edited 600000 FIELDS 1 g",
+    "HPERSIST edited FIELDS 1 f",
+    "HSET edited f 3",
+    "HDEL edited f",
+    "RENAME edited scratch; RENAME scratch edited",
+    "COPY edited scratch REPLACE; RENAME scratch edited",
+    "MOVE edited 5; SELECT 5; MOVE edited 6; SELECT 6",
+};
+
+void probe_edited_deadlines(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    planner_send_in(planner, node, 6, "DEL edited");
+    planner_send_as(planner, node, "roamer", "HSET edited f 1 g 2");
+    for (int edits = 0; edits < 6; edits++) {
+        planner_send_each(planner, node, "roamer", PLANNER_ONE_OF(planner, deadline_edits));
+    }
+    planner_sleep(planner, 16000, 20000);
 }
 
 static const char *const writes_to_a_due_field[] = {

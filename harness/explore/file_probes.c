@@ -82,10 +82,10 @@ static void sync_during_snapshot(struct planner *planner, size_t primary, size_t
 }
 
 /* It then shows what it has loaded. */
-static void restart_cut_off(struct planner *planner, size_t node)
+static void come_back_cut_off(struct planner *planner, size_t node)
 {
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
-    planner_restart(planner, node);
+    planner_bring_back(planner);
     planner_send(planner, node, "GET marker");
     planner_sleep(planner, 100, 1600);
     planner_heal_links(planner);
@@ -114,7 +114,8 @@ void probe_replica_durability(struct planner *planner)
     } else {
         planner_sleep(planner, 3000, 6000);
     }
-    restart_cut_off(planner, node);
+    planner_take_down(planner, node);
+    come_back_cut_off(planner, node);
 }
 
 /* Nothing but the snapshot comes, so nothing else can make it save. */
@@ -134,7 +135,8 @@ void probe_synced_data(struct planner *planner)
     planner_write_marker(planner, primary);
     planner_converge(planner);
     planner_sleep(planner, 8000, 16000);
-    restart_cut_off(planner, node);
+    planner_take_down(planner, node);
+    come_back_cut_off(planner, node);
 }
 
 static void write_and_secure(struct planner *planner, size_t node)
@@ -220,8 +222,8 @@ void probe_failing_disk(struct planner *planner)
 void probe_crash_before_sync(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    char *write = text_format("SET unsynced m%zu", planner->plan->steps.count);
     planner_write_as(planner, node, "unsynced");
+    char *write = text_format("SET unsynced m%zu", planner->plan->steps.count);
     planner_add(planner,
                 (struct step){.kind = STEP_LINK,
                               .link = {PARTY_CLIENTS, node, .delay_us = GIVEN(20 * MILLISECOND)}});
@@ -251,6 +253,38 @@ void probe_torn_transaction(struct planner *planner)
     planner_send(planner, node, "STRLEN middle");
     planner_send(planner, node, "DEL middle");
     free(middle);
+}
+
+/* No node ever held the first value, so any read of it is wrong. */
+void probe_torn_transaction_on_replica(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE) {
+        return;
+    }
+    char *commands =
+        text_format("MULTI; SET marker half; SET middle %04000d; SET marker m%zu; EXEC; "
+                    "WAIT 1 100",
+                    0, planner->plan->steps.count);
+    planner_send_each(planner, primary, "first", commands);
+    free(commands);
+    planner_act(planner, STEP_POWER_LOSS, node);
+    come_back_cut_off(planner, node);
+}
+
+void probe_failing_snapshot(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    write_and_secure(planner, node);
+    planner_add(planner,
+                (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_SOME_SYNCS_FAIL});
+    planner_write_fresh_file(planner, node);
+    planner_sleep(planner, 400, 1600);
+    planner_take_down(planner, node);
+    planner_mend_disks(planner);
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
 }
 
 /* The write and the switch to a new file fall in one turn, and the rewrite never ends. */

@@ -32,11 +32,21 @@ static void end_with_consumer_group(struct planner *planner)
     }
 }
 
+static void end_with_undone_script(struct planner *planner)
+{
+    probe_undone_script(planner);
+    compare_nodes(planner);
+}
+
 const struct fault last_probes[] = {
     {20, end_with_backlog_timeout, VENUE_VIRTUAL_TIME, "repl-backlog-ttl"},
     {8, probe_brief_absence, .only_with = "repl-backlog-size"},
     {3, probe_reader_across_sync, VENUE_VIRTUAL_TIME, "repl-backlog-size"},
-    {3, .add = probe_role_setting},
+    {2, .add = probe_role_setting},
+    {1, probe_long_outage, .needs = VENUE_SIMULATOR},
+    {2, probe_paused_replica, .needs = VENUE_VIRTUAL_TIME},
+    {2, .add = probe_reader_of_due_stream},
+    {6, probe_waiting_for_disks, .only_with = "appendonly"},
     {1, .add = probe_huge_sync},
 
     {20, probe_last_write, .needs = VENUE_VIRTUAL_TIME},
@@ -45,6 +55,8 @@ const struct fault last_probes[] = {
     {4, probe_last_save, .needs = VENUE_VIRTUAL_TIME},
     {6, probe_failing_disk, VENUE_SIMULATOR, "appendonly"},
     {6, probe_crash_before_sync, VENUE_VIRTUAL_TIME, "appendfsync"},
+    {6, probe_torn_transaction_on_replica, VENUE_VIRTUAL_TIME, "appendonly"},
+    {8, probe_failing_snapshot, .needs = VENUE_SIMULATOR},
     {6, .add = probe_restart},
     {6, probe_other_aof, VENUE_VIRTUAL_TIME, "appendonly"},
     {6, probe_damage, .needs = VENUE_VIRTUAL_TIME},
@@ -57,6 +69,8 @@ const struct fault last_probes[] = {
     {30, end_with_local_key, .only_with = "replica-read-only"},
     {30, probe_unread_key, .only_with = "replica-read-only"},
     {2, probe_busy_script, .needs = VENUE_VIRTUAL_TIME},
+    {3, end_with_undone_script, .needs = VENUE_SIMULATOR},
+    {10, probe_edited_deadlines, .needs = VENUE_VIRTUAL_TIME},
     {3, .add = probe_withheld_writes},
     {3, .add = probe_passing_look},
 };

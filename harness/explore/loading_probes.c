@@ -55,12 +55,12 @@ void probe_other_aof(struct planner *planner)
 void probe_damage(struct planner *planner)
 {
     size_t node = planner_pick_victim(planner);
-    enum alteration last =
-        planner_has_setting(planner, "appendonly") ? ALTER_CUT_MANIFEST : ALTER_FLIP_SNAPSHOT;
+    bool appends = planner_has_setting(planner, "appendonly");
+    enum alteration first = appends ? ALTER_CUT_SNAPSHOT : ALTER_EMPTY_RDB;
+    enum alteration last = appends ? ALTER_CUT_MANIFEST : ALTER_FLIP_SNAPSHOT;
     stop_with_whole_files(planner, node);
     for (int tries = 0; tries < 2; tries++) {
-        alter_files(planner, node,
-                    (enum alteration)random_between(&planner->random, ALTER_CUT_SNAPSHOT, last));
+        alter_files(planner, node, (enum alteration)random_between(&planner->random, first, last));
     }
     planner_bring_back(planner);
     planner_send(planner, node, "GET marker");

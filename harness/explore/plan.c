@@ -27,7 +27,7 @@ static const struct workload_choice {
 
 enum {
     REAL_TIME_RATE_FACTOR = 20, /* as real time is too dear to spend so thinly */
-    LAST_PROBES = 4,
+    LAST_PROBES = 5,
 };
 
 /* With elections there are twice as many servers to run, and they poll each other even when idle.

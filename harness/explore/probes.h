@@ -6,6 +6,10 @@
 /* Lua that takes a few milliseconds. */
 #define DAWDLE "for i=1,5000 do redis.call('exists',KEYS[1]) end"
 
+/* A setting, and Lua that lapse-server then ends and undoes. */
+#define LIMIT_MEMORY "CONFIG SET script-memory-limit 1mb"
+#define OUTGROW_MEMORY "local s='x' for i=1,21 do s=s..s end"
+
 /* FAILOVER loses nothing, and tells a blocked client of the demotion. */
 void probe_failover(struct planner *planner);
 /* One that no replica can take up leaves the primary taking writes. */
@@ -28,6 +32,10 @@ void probe_replaced_history(struct planner *planner);
 void probe_role_setting(struct planner *planner);
 /* A replica that was away for a moment resumes. */
 void probe_brief_absence(struct planner *planner);
+/* One whose primary was away for long is as quick to come back. */
+void probe_long_outage(struct planner *planner);
+/* One that is paused still counts. */
+void probe_paused_replica(struct planner *planner);
 /* Nobody resumes across writes that no backlog held. It is for after the workloads. */
 void probe_backlog_timeout(struct planner *planner);
 
@@ -42,8 +50,12 @@ void probe_failing_disk(struct planner *planner);
 void probe_crash_before_sync(struct planner *planner);
 /* An AOF gives a transaction back whole or not at all. */
 void probe_torn_transaction(struct planner *planner);
+/* So does a replica's. */
+void probe_torn_transaction_on_replica(struct planner *planner);
 /* A rewrite that does not end loses nothing. */
 void probe_write_at_rewrite(struct planner *planner);
+/* Nor does a snapshot of which some sync fails. */
+void probe_failing_snapshot(struct planner *planner);
 /* A clean stop leaves nothing unsynced. */
 void probe_power_loss_after_stop(struct planner *planner);
 /* These two are for after the workloads: a lone change is kept, and so is the lack of any key. */
@@ -83,6 +95,8 @@ void probe_reaping(struct planner *planner);
 void probe_crowd(struct planner *planner);
 /* However it came by its deadline, and on a writable replica too. */
 void probe_unread_key(struct planner *planner);
+/* Whatever edits its deadlines have been through. */
+void probe_edited_deadlines(struct planner *planner);
 /* Only a primary that may write evicts, and it tells its replicas, its AOF and its subscribers. */
 void probe_eviction(struct planner *planner);
 /* All that a consumer group knows reaches the replicas and the files. */
@@ -107,10 +121,14 @@ void probe_tracking(struct planner *planner);
 /* What comes on the stream reaches a replica's subscribers, waiters and watchers. */
 void probe_replica_clients(struct planner *planner);
 void probe_reader_across_sync(struct planner *planner);
+/* A group's reader is told when its stream expires. */
+void probe_reader_of_due_stream(struct planner *planner);
 /* WAITAOF returns once the disks have had time to sync. */
 void probe_waiting_for_disks(struct planner *planner);
 
 /* A script is one moment, however long it takes. */
 void probe_busy_script(struct planner *planner);
+/* One that a limit ends leaves nothing behind, whatever it had changed. */
+void probe_undone_script(struct planner *planner);
 /* redis.set_repl withholds only what it is told to. */
 void probe_withheld_writes(struct planner *planner);

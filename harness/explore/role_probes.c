@@ -305,6 +305,28 @@ void probe_brief_absence(struct planner *planner)
     planner_write_marker(planner, planner->situation.primary);
 }
 
+void probe_long_outage(struct planner *planner)
+{
+    planner_take_down(planner, planner->situation.primary);
+    planner_sleep(planner, 200000, 800000);
+}
+
+void probe_paused_replica(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    uint32_t followers = planner_followers(planner, primary);
+    if (planner_has_setting(planner, "min-replicas-to-write")) {
+        return;
+    }
+    planner_send(planner, primary, "CONFIG SET min-replicas-max-lag 2");
+    planner_send(planner, primary, "CONFIG SET min-replicas-to-write %d",
+                 __builtin_popcount(followers));
+    planner_send(planner, planner_pick(planner, followers), "CLIENT PAUSE 6000 WRITE");
+    planner_sleep(planner, 4000, 5000);
+    planner_write_marker(planner, primary);
+    planner_send(planner, primary, "CONFIG SET min-replicas-to-write 0");
+}
+
 /* The replicas leave level with the primary, whose offset then stands still through a write. */
 void probe_backlog_timeout(struct planner *planner)
 {
@@ -319,5 +341,15 @@ void probe_backlog_timeout(struct planner *planner)
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
     planner_send(planner, primary, "CLIENT KILL TYPE replica");
     planner_sleep(planner, 9000, 12000);
+    bool reloads = planner_maybe(planner, 0.4);
+    if (reloads) {
+        planner_send(planner, primary, "SAVE");
+    }
     planner_write_marker(planner, primary);
+    /* Its file then has the offset at which the replicas sync, but not that write. */
+    if (reloads) {
+        planner_send(planner, primary, "CONFIG SET repl-ping-replica-period 60");
+        planner_converge(planner);
+        planner_act(planner, STEP_KILL, primary);
+    }
 }

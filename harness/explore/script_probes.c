@@ -32,6 +32,13 @@ void probe_busy_script(struct planner *planner)
     for (int i = 0; i < 3 && !rewrites; i++) {
         planner_send(planner, primary, "%s", PLANNER_ONE_OF(planner, intrusions));
     }
+    if (planner_maybe(planner, 0.2)) {
+        planner_send(planner, node, "SCRIPT KILL");
+    } else if (planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.4)) {
+        planner_send(planner, node, "GET slow");
+        planner_act(planner, STEP_STOP, node);
+        planner_bring_back(planner);
+    }
     planner_sleep(planner, 20, 80);
     planner_send(planner, node, "CONFIG SET lua-time-limit 5000");
     if (rewrites) {
@@ -39,6 +46,37 @@ void probe_busy_script(struct planner *planner)
         planner_restart(planner, node);
     }
     planner_send(planner, node, "GET slow");
+}
+
+#define CALL(arguments) "redis.call(" arguments ") "
+
+static const struct {
+    const char *before;
+    const char *edits;
+} undone_edits[] = {
+    {"SET undone v PX 90000", CALL("'persist',KEYS[1]")},
+    {"SET undone v", CALL("'pexpire',KEYS[1],90000")},
+    {"SET undone v PX 90000", CALL("'del',KEYS[1]") CALL("'rpush',KEYS[1],'a'")},
+    {"SET undone v PX 90000", CALL("'rename',KEYS[1],KEYS[2]")},
+    {"HSET undone f 1 g 2; HPEXPIRE undone 90000 FIELDS 1 f", CALL("'hset',KEYS[1],'f',3")},
+    {"HSET undone f 1 g 2", CALL("'hpexpire',KEYS[1],90000,'FIELDS',1,'g'")},
+    {"RPUSH undone a; PEXPIRE undone 90000", CALL("'lpop',KEYS[1]")},
+    {"XADD undone 1-1 n 1", CALL("'xadd',KEYS[1],'2-1','n',2")},
+    {"SET undone v", CALL("'select',3") CALL("'set',KEYS[1],'w'")},
+};
+
+void probe_undone_script(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    size_t row = random_below(&planner->random, COUNT_OF(undone_edits));
+    char *script =
+        text_format("EVAL \"%s" OUTGROW_MEMORY "\" 2 undone other", undone_edits[row].edits);
+    planner_send(planner, node, LIMIT_MEMORY);
+    planner_send_in(planner, node, 8, "DEL undone");
+    planner_send_each(planner, node, "roamer", undone_edits[row].before);
+    planner_send_as(planner, node, "roamer", script);
+    planner_send(planner, node, "CONFIG SET script-memory-limit 1gb");
+    free(script);
 }
 
 #define TO(readers) "redis.set_repl(redis.REPL_" #readers ") "

@@ -162,7 +162,11 @@ static void on_surveyed(struct task *task, const struct resp_value *reply)
 {
     struct node_info *info = &task->infos[task->surveyed++];
     node_info_read(info, reply, task_now_us(task));
-    run_observe(task->run, info);
+    if (task->surveys_only_links) {
+        run_observe_role(task->run, info);
+    } else {
+        run_observe(task->run, info);
+    }
     survey_next(task);
 }
 
@@ -173,16 +177,31 @@ static void survey_next(struct task *task)
         size_t node = task->surveyed;
         task->infos[node] = task_info_asked(task, node);
         if (stage->nodes[node].state == NODE_RUNNING) {
-            task_try(task, task_connection(task, node), COMMAND(SLICE("INFO")), on_surveyed);
+            struct command_line command = COMMAND(SLICE("INFO"), SLICE("replication"));
+            command.count -= !task->surveys_only_links ||
+                             server_lacks_command(stage_server(stage, node), command);
+            task_try(task, task_connection(task, node), command, on_surveyed);
             return;
         }
     }
     task_after(task, 0, task->next);
 }
 
-void task_survey(struct task *task, task_action *then)
+static void begin_survey(struct task *task, bool only_links, task_action *then)
 {
     task->next = then;
     task->surveyed = 0;
+    task->surveys_only_links = only_links;
     survey_next(task);
+}
+
+void task_survey(struct task *task, task_action *then)
+{
+    begin_survey(task, false, then);
+}
+
+/* Only in a simulation do these take a good part of the time. */
+void task_survey_links(struct task *task, task_action *then)
+{
+    begin_survey(task, task->run->stage.cluster->is_simulated, then);
 }

@@ -36,6 +36,7 @@ struct task {
     task_action *next;
     task_reply_action *on_reply;
     size_t surveyed;
+    bool surveys_only_links;
     struct connection *connections[SCENARIO_MAX_NODES];
 };
 
@@ -77,6 +78,8 @@ void task_take_step(struct task *task, const struct step *step, task_action *the
 struct node_info task_info_asked(const struct task *task, size_t node);
 /* Fills `infos` from the INFO of every running node. */
 void task_survey(struct task *task, task_action *then);
+/* Likewise, but they may then tell only of replication. */
+void task_survey_links(struct task *task, task_action *then);
 
 static inline int64_t task_now_us(const struct task *task)
 {

@@ -131,6 +131,7 @@ enum disk_fault {
     DISK_OK,
     DISK_FULL,
     DISK_SYNC_FAILS,
+    DISK_SOME_SYNCS_FAIL,
     DISK_SHORT_WRITES,
     DISK_SLOW,
 };
@@ -145,11 +146,13 @@ static inline bool disk_is_broken(enum disk_fault fault)
 enum alteration {
     ALTER_JOIN_AOF,
     ALTER_PAD_AOF,
+    ALTER_EMPTY_RDB,
     ALTER_CUT_SNAPSHOT,
     ALTER_FLIP_SNAPSHOT,
     ALTER_REMOVE_BASE,
     ALTER_REMOVE_INCREMENT,
     ALTER_GARBLE_INCREMENT,
+    ALTER_MISSPELL_COMMAND,
     ALTER_CUT_MANIFEST,
 };
 

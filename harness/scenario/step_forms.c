@@ -32,6 +32,7 @@ const char *const disk_fault_names[] = {
     [DISK_OK] = "ok",
     [DISK_FULL] = "full",
     [DISK_SYNC_FAILS] = "sync_fails",
+    [DISK_SOME_SYNCS_FAIL] = "some_syncs_fail",
     [DISK_SHORT_WRITES] = "short_writes",
     [DISK_SLOW] = "slow",
     NULL,
@@ -40,11 +41,13 @@ const char *const disk_fault_names[] = {
 const char *const alteration_names[] = {
     [ALTER_JOIN_AOF] = "join_aof",
     [ALTER_PAD_AOF] = "pad_aof",
+    [ALTER_EMPTY_RDB] = "empty_rdb",
     [ALTER_CUT_SNAPSHOT] = "cut_snapshot",
     [ALTER_FLIP_SNAPSHOT] = "flip_snapshot",
     [ALTER_REMOVE_BASE] = "remove_base",
     [ALTER_REMOVE_INCREMENT] = "remove_increment",
     [ALTER_GARBLE_INCREMENT] = "garble_increment",
+    [ALTER_MISSPELL_COMMAND] = "misspell_command",
     [ALTER_CUT_MANIFEST] = "cut_manifest",
     NULL,
 };

@@ -14,14 +14,15 @@ struct heritage {
     int64_t reaped_by; /* what was due by then may be gone from them, without a recorded write */
 };
 
-/* Drops those that the write surely replaced. */
+/* Drops those that the write surely replaced. A link's versions go by offsets, not by time. */
 static void drop_replaced(holding_array *candidates, const struct unit *write)
 {
     size_t kept = 0;
     ARRAY_EACH(holding, candidates) {
         const struct unit *writer = holding_writer(holding);
         bool is_older =
-            holding->version != NULL && holding->version->until <= write->end &&
+            holding->version != NULL && holding->version->timeline->link == NO_LINK &&
+            holding->version->until <= write->end &&
             (holding_is_inherited(holding) || (writer != NULL && writer->end < write->start));
         if (!is_older) {
             candidates->items[kept++] = *holding;

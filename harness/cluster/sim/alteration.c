@@ -115,6 +115,13 @@ static bool pad_aof(struct altering *self, const struct layout *layout)
     return true;
 }
 
+static bool empty_rdb(struct altering *self, const struct layout *layout)
+{
+    bool has_rdb = layout->manifest == NULL && take(self, layout->snapshot);
+    buffer_clear(&self->after);
+    return has_rdb;
+}
+
 static bool cut_snapshot(struct altering *self, const struct layout *layout)
 {
     if (!take(self, layout->snapshot) || self->after.length <= CUT_SIZE) {
@@ -158,6 +165,19 @@ static bool garble_increment(struct altering *self, const struct layout *layout)
     return true;
 }
 
+static bool misspell_command(struct altering *self, const struct layout *layout)
+{
+    static const char start[] = "*2\r\n$6\r\nSELECT";
+    static const char longest[] =
+        "*2\r\n$6\r\nSELECT\r\n$5\r\n65535\r\n"; /* or it may be a torn tail */
+    if (!take_last_increment(self, layout) || self->after.length < strlen(longest) ||
+        !slice_starts_with(buffer_slice(&self->after), start)) {
+        return false;
+    }
+    self->after.data[strlen(start) - 1] = 'X';
+    return true;
+}
+
 static bool cut_manifest(struct altering *self, const struct layout *layout)
 {
     if (layout->increments.count == 0 || !take(self, layout->manifest)) {
@@ -175,11 +195,13 @@ static const struct {
 } alterations[] = {
     [ALTER_JOIN_AOF] = {join_aof, "it has no AOF in parts"},
     [ALTER_PAD_AOF] = {pad_aof, "it has no AOF in parts"},
+    [ALTER_EMPTY_RDB] = {empty_rdb, "it has no RDB to load"},
     [ALTER_CUT_SNAPSHOT] = {cut_snapshot, "it has no RDB or AOF base to load"},
     [ALTER_FLIP_SNAPSHOT] = {flip_snapshot, "it has no file with a checksum to load"},
     [ALTER_REMOVE_BASE] = {remove_base, "it has no AOF base"},
     [ALTER_REMOVE_INCREMENT] = {remove_increment, "it has no AOF in parts"},
     [ALTER_GARBLE_INCREMENT] = {garble_increment, "its AOF has no command since its base"},
+    [ALTER_MISSPELL_COMMAND] = {misspell_command, "its AOF has no command since its base"},
     [ALTER_CUT_MANIFEST] = {cut_manifest, "it has no AOF in parts"},
 };
 

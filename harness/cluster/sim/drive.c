@@ -51,7 +51,9 @@ int drive_flush(struct sim_process *process)
     struct drive *drive = process->machine->drive;
     process_bill(process, random_between(&drive->random, 100000, 1000000) +
                               nanoseconds_of(drive->faults.sync_delay_us));
-    return drive->faults.sync_fails ? EIO : 0;
+    bool fails = drive->faults.sync_fails ||
+                 (drive->faults.some_syncs_fail && random_below(&drive->random, 4) == 0);
+    return fails ? EIO : 0;
 }
 
 bool drive_result(int code, const char *action, const char *path, struct error *error)

@@ -113,7 +113,8 @@ void sim_heal(struct sim_machine *a, struct sim_machine *b);
 struct sim_disk_faults {
     bool full; /* writes fail with ENOSPC, once they have used up `room` */
     uint64_t room;
-    bool sync_fails; /* with EIO. The bytes that it covered never become durable */
+    bool sync_fails;      /* with EIO. The bytes that it covered never become durable */
+    bool some_syncs_fail; /* likewise, one in four */
     bool short_writes;
     int64_t sync_delay_us; /* added to each sync */
     int64_t read_delay_us;

@@ -259,7 +259,7 @@ static void advance_markers(struct task *task)
         }
     }
     wait->next_marker = 0;
-    task_survey(task, check);
+    task_survey_links(task, check);
 }
 
 static void free_wait(void *state)
