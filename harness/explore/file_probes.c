@@ -218,7 +218,7 @@ void probe_failing_disk(struct planner *planner)
     }
 }
 
-/* The delay keeps the write on its way until the power loss is set to meet it. */
+/* The delay keeps the write on its way until the crash is set to meet it. */
 void probe_crash_before_sync(struct planner *planner)
 {
     size_t node = planner->situation.primary;
@@ -230,7 +230,7 @@ void probe_crash_before_sync(struct planner *planner)
     planner_send_ahead(planner, node, "unsynced", write);
     free(write);
     planner_add(planner,
-                (struct step){.kind = STEP_POWER_LOSS,
+                (struct step){.kind = planner_maybe(planner, 0.5) ? STEP_POWER_LOSS : STEP_KILL,
                               .node = node,
                               .disk_calls = GIVEN(random_between(&planner->random, 0, 1))});
     planner_heal_links(planner);

@@ -324,6 +324,7 @@ void probe_paused_replica(struct planner *planner)
     planner_send(planner, planner_pick(planner, followers), "CLIENT PAUSE 6000 WRITE");
     planner_sleep(planner, 4000, 5000);
     planner_write_marker(planner, primary);
+    planner_sleep(planner, 600, 1200);
     planner_send(planner, primary, "CONFIG SET min-replicas-to-write 0");
 }
 

@@ -3,48 +3,67 @@
 #include "harness/explore/probes.h"
 
 /* Long enough that the node turns to its other work more than once. */
-#define LINGER "for i=1,28000 do redis.call('exists',KEYS[1]) end"
+#define LINGER "for i=1,12000 do redis.call('exists',KEYS[1]) end"
 #define GET_SLOW "redis.call('get',KEYS[1])"
 
+#define APPEND_IN_HALVES                                                                           \
+    "EVAL \"redis.call('append',KEYS[1],'half') " LINGER                                           \
+    " return redis.call('append',KEYS[1],'whole')\" 1 slow"
+
 /* The node answers BUSY meanwhile, but must not reap, save, or apply its stream. */
-void probe_busy_script(struct planner *planner)
+static void intrude_on_script(struct planner *planner, size_t node)
 {
     static const char *const scripts[] = {
         "EVAL_RO \"local was=" GET_SLOW " " LINGER " return {was," GET_SLOW "}\" 1 slow",
         "EVAL \"redis.call('set',KEYS[1],'half','px',1) " LINGER
         " return redis.call('append',KEYS[1],'whole')\" 1 slow",
-        "EVAL \"redis.call('append',KEYS[1],'half') " LINGER
-        " return redis.call('append',KEYS[1],'whole')\" 1 slow",
+        APPEND_IN_HALVES,
     };
-    static const char *const intrusions[] = {"SET slow other", "GET slow", "BGSAVE", "DEL slow"};
+    static const char *const intrusions[] = {"SET slow other", "GET slow", "BGSAVE", "DEL slow",
+                                             "SCRIPT KILL"};
     size_t primary = planner->situation.primary;
-    bool rewrites = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.7);
-    size_t node = rewrites ? primary : planner_pick_victim(planner);
-    const char *script = rewrites          ? scripts[2]
-                         : node == primary ? PLANNER_ONE_OF(planner, scripts)
-                                           : scripts[0];
-    planner_send(planner, node, "CONFIG SET lua-time-limit 1");
-    planner_send(planner, primary, "SET slow first PX %d", planner_maybe(planner, 0.5) ? 5 : 9000);
-    if (rewrites) {
-        planner_send_ahead(planner, node, "dawdler", "BGREWRITEAOF");
-    }
-    planner_send_ahead(planner, node, "dawdler", script);
-    for (int i = 0; i < 3 && !rewrites; i++) {
+    planner_send(planner, primary, "SET slow first PX %d", planner_maybe(planner, 0.5) ? 3 : 9000);
+    planner_send_ahead(planner, node, "dawdler",
+                       node == primary ? PLANNER_ONE_OF(planner, scripts) : scripts[0]);
+    for (int i = 0; i < 3; i++) {
         planner_send(planner, primary, "%s", PLANNER_ONE_OF(planner, intrusions));
     }
-    if (planner_maybe(planner, 0.2)) {
-        planner_send(planner, node, "SCRIPT KILL");
-    } else if (planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.4)) {
-        planner_send(planner, node, "GET slow");
-        planner_act(planner, STEP_STOP, node);
-        planner_bring_back(planner);
-    }
     planner_sleep(planner, 20, 80);
-    planner_send(planner, node, "CONFIG SET lua-time-limit 5000");
-    if (rewrites) {
-        planner_sleep(planner, 1000, 2000);
-        planner_restart(planner, node);
+}
+
+/* The rewrite waits for the save, which ends during the script. */
+static void rewrite_during_script(struct planner *planner, size_t node)
+{
+    planner_send_each(planner, node, "dawdler", "SET slow first; BGSAVE; BGREWRITEAOF");
+    planner_send_ahead(planner, node, "dawdler", APPEND_IN_HALVES);
+    planner_sleep(planner, 1000, 2000);
+    planner_restart(planner, node);
+}
+
+static void stop_during_script(struct planner *planner, size_t node)
+{
+    planner_send_each(planner, node, "dawdler", "SET slow first; CONFIG SET save \"3600 1\"");
+    planner_send_ahead(planner, node, "dawdler", APPEND_IN_HALVES);
+    planner_act(planner, STEP_STOP, node);
+    planner_bring_back(planner);
+}
+
+void probe_busy_script(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    bool appends = planner_has_setting(planner, "appendonly");
+    /* Redis and Valkey do not stop during a script. */
+    bool ends = (appends || planner->venue == VENUE_SIMULATOR) && planner_maybe(planner, 0.5);
+    node = ends ? node : planner_pick_victim(planner);
+    planner_send(planner, node, "CONFIG SET lua-time-limit 1");
+    if (!ends) {
+        intrude_on_script(planner, node);
+    } else if (appends) {
+        rewrite_during_script(planner, node);
+    } else {
+        stop_during_script(planner, node);
     }
+    planner_send(planner, node, "CONFIG SET lua-time-limit 5000");
     planner_send(planner, node, "GET slow");
 }
 

@@ -4,7 +4,7 @@
 #include "server/dispatch.h"
 #include "server/wait.h"
 
-#define SLICE_US (10 * MILLISECOND)
+#define SLICE_US MILLISECOND
 
 struct busy {
     struct fiber *fiber;

@@ -14,15 +14,23 @@ struct heritage {
     int64_t reaped_by; /* what was due by then may be gone from them, without a recorded write */
 };
 
-/* Drops those that the write surely replaced. A link's versions go by offsets, not by time. */
+/* A link's versions go by offsets, not by time. A write that got no reply ends none, but here it
+ * is known to have run. */
+static bool has_ended_by(const struct version *version, const struct unit *write)
+{
+    return version != NULL && version->timeline->link == NO_LINK &&
+           (write->is_certain ? version->until <= write->end
+                              : version->timeline->tenure == write->tenure);
+}
+
+/* Drops those that the write surely replaced. */
 static void drop_replaced(holding_array *candidates, const struct unit *write)
 {
     size_t kept = 0;
     ARRAY_EACH(holding, candidates) {
         const struct unit *writer = holding_writer(holding);
         bool is_older =
-            holding->version != NULL && holding->version->timeline->link == NO_LINK &&
-            holding->version->until <= write->end &&
+            has_ended_by(holding->version, write) &&
             (holding_is_inherited(holding) || (writer != NULL && writer->end < write->start));
         if (!is_older) {
             candidates->items[kept++] = *holding;
