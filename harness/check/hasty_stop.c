@@ -1,6 +1,6 @@
 /*
- * A primary that is stopped waits for its replicas to catch up. Older servers do not, so this holds
- * only where shutdown-timeout is set. Findings count as lost-write.
+ * A primary that is stopped takes no more writes, and waits for its replicas to catch up. Older
+ * servers do not, so this holds only where shutdown-timeout is set. Findings count as lost-write.
  */
 #include "base/bisect.h"
 #include "base/clock.h"
@@ -50,11 +50,42 @@ static bool has_cause_for_haste(const struct checking *checking, const struct hi
            strcasestr(facts_setting(facts, stop->node, "shutdown-on-sigterm", ""), "now") != NULL;
 }
 
+/* One that cannot save gives up, and takes writes again. */
+static void judge_late_writes(struct checking *checking, const struct history_event *stop)
+{
+    const struct stalls *stalls = &checking->stalls;
+    struct range during = {stop->start, stop->end};
+    int64_t told =
+        stop->start + stalls_patience_us(stalls) + stalls_tick_us(stalls, stop->node, during);
+    if (told >= stop->end ||
+        stalls_touch(stalls, stop->node, STALL_PROCESS | STALL_CLIENTS, during)) {
+        return;
+    }
+    ARRAY_EACH(each, &checking->facts.units) {
+        const struct unit *write = *each;
+        if (write->node == stop->node && write->start > told && write->end < stop->end &&
+            unit_surely_wrote(write)) {
+            struct finding finding =
+                finding_about(checking, write->keys[0], VERDICT_VIOLATION, stop->node);
+            finding_cite(&finding, write);
+            finding.topic = "shutdown";
+            checking_report(checking, CHECK_LOST_WRITE, finding,
+                            "%s took a write to %s, %s after it was told to shut down",
+                            phrase_node(checking, stop->node), phrase_key(checking, write->keys[0]),
+                            phrase_duration(checking, write->start - stop->start));
+            return;
+        }
+    }
+}
+
 static void judge_stop(struct checking *checking, const struct history_event *stop)
 {
     struct range before = {stop->start, stop->start};
-    if (stalls_number(&checking->stalls, stop->node, "shutdown-timeout", "0", before) <= 0 ||
-        stop->end - stop->start > SECOND / 2 || has_cause_for_haste(checking, stop)) {
+    if (stalls_number(&checking->stalls, stop->node, "shutdown-timeout", "0", before) <= 0) {
+        return;
+    }
+    judge_late_writes(checking, stop);
+    if (stop->end - stop->start > SECOND / 2 || has_cause_for_haste(checking, stop)) {
         return;
     }
     ARRAY_EACH(link, &checking->history->links) {

@@ -69,12 +69,15 @@ static bool outlived_its_stream(const struct facts *facts, size_t index)
     return false;
 }
 
-static bool syncs_by_itself(const struct checking *checking, int node, struct range during)
+/* Only lapse-server syncs because a WAITAOF asks it to. */
+static bool syncs_in_time(const struct checking *checking, int node, bool is_asked,
+                          struct range during)
 {
     const struct stalls *stalls = &checking->stalls;
     return slice_is(stalls_setting(stalls, node, "appendonly", "no", during), "yes") &&
-           slice_is_among(stalls_setting(stalls, node, "appendfsync", "everysec", during),
-                          "always everysec") &&
+           (slice_is_among(stalls_setting(stalls, node, "appendfsync", "everysec", during),
+                           "always everysec") ||
+            (is_asked && checking->facts.nodes[node].is_lapse_server)) &&
            !checking->facts.nodes[node].clock.steps_back &&
            !stalls_touch(stalls, node, STALL_PROCESS | STALL_WRITES | STALL_SNAPSHOTS, during) &&
            !stalls_touch(stalls, node, STALL_DISK, (struct range){0, during.high});
@@ -89,12 +92,12 @@ static bool had_time_to_sync(const struct waiting *self)
     for (size_t i = 0; i < checking->facts.links.count; i++) {
         const struct history_link *link = &checking->history->links.items[i];
         replicas += link->primary == node && link_is_sound(&checking->stalls, i, self->during) &&
-                    syncs_by_itself(checking, link->replica, self->during);
+                    syncs_in_time(checking, link->replica, false, self->during);
     }
     return self->during.high - self->during.low >
                SYNCED_WITHIN_US + stalls_snapshot_us(&checking->stalls, node) &&
            replicas >= self->wanted[1] &&
-           (self->wanted[0] == 0 || syncs_by_itself(checking, node, self->during));
+           (self->wanted[0] == 0 || syncs_in_time(checking, node, true, self->during));
 }
 
 static bool is_late(const struct waiting *self)

@@ -79,16 +79,21 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
            (tenure->cause == NO_EVENT ||
             facts->history->events.items[tenure->cause].end < during.low) &&
            !stalls_touch(&inspection->checking->stalls, inspection->node,
-                         STALL_PROCESS | STALL_WRITES | STALL_REAPING,
+                         STALL_FROZEN | STALL_WRITES | STALL_REAPING,
                          (struct range){during.low, start});
 }
 
-/* Whether it ran on this replica, which may have changed its primary since, but nothing more. */
+/* Whether it ran on this replica, which has been one ever since. Only lapse-server's RDB keeps
+ * apart the deadlines that were set there. */
 static bool is_own_write(const struct inspection *inspection, const struct unit *write)
 {
-    const struct tenure *tenures = inspection->checking->facts.tenures.items;
+    const struct facts *facts = &inspection->checking->facts;
+    const struct tenure *tenures = facts->tenures.items;
+    bool saves_marks =
+        facts->nodes[inspection->node].is_lapse_server &&
+        slice_is(slice_of(facts_setting(facts, inspection->node, "appendonly", "no")), "no");
     int tenure = inspection->tenure;
-    while (tenure != write->tenure && !tenures[tenure].starts_process &&
+    while (tenure != write->tenure && (saves_marks || !tenures[tenure].starts_process) &&
            tenures[tenure].previous != NO_TENURE &&
            !tenure_is_primary(&tenures[tenures[tenure].previous])) {
         tenure = tenures[tenure].previous;

@@ -154,6 +154,11 @@ void probe_waiting_for_disks(struct planner *planner)
                           "CONFIG SET appendonly no; CONFIG SET appendonly yes");
     }
     char *wait = text_format("WAITAOF %d %d 9000", planner_maybe(planner, 0.7), replicas);
+    /* The sync that this one starts is too early for the next. */
+    if (planner_maybe(planner, 0.5)) {
+        planner_write_as(planner, node, "rival");
+        planner_send_ahead(planner, node, "rival", "WAITAOF 1 0 1500");
+    }
     planner_write_as(planner, node, "patient");
     planner_send_as(planner, node, "patient", wait);
     free(wait);

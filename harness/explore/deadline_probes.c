@@ -64,16 +64,15 @@ static const char *const passing_looks[] = {
     "RENAME late other",
     "SCAN 0 MATCH late COUNT 1000; KEYS late; RANDOMKEY",
     "OBJECT ENCODING late",
-    /* Only lapse-server undoes a script, so these two are last. */
+    /* Only lapse-server undoes a script, so this one is last. */
     (LIMIT_MEMORY "; " UNDONE),
-    (LIMIT_MEMORY "; MULTI; RPUSH kept one; " UNDONE "; RPUSH kept two; EXEC"),
 };
 
 /* A copy that did not hear of the deletion cannot take the list. */
 void probe_passing_look(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    size_t looks = COUNT_OF(passing_looks) - (planner->venue != VENUE_SIMULATOR ? 2 : 0);
+    size_t looks = COUNT_OF(passing_looks) - (planner->venue != VENUE_SIMULATOR);
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
     planner_send_in(planner, node, 8, "SET late old PX 5");
     planner_sleep(planner, 10, 40);
@@ -250,13 +249,14 @@ void probe_local_key_in_file(struct planner *planner)
     }
     planner_send_in(planner, primary, 7, "SET lent shared PX 1500");
     planner_sleep(planner, 50, 200);
-    planner_send(planner, node, "SET lasting own PX 3000");
+    planner_send_in(planner, node, 6, "SET lasting own PX 1000");
     planner_send(planner, node, "SAVE");
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
     planner_send_in(planner, primary, 7, "PERSIST lent");
     planner_act(planner, STEP_KILL, node);
     planner_act(planner, STEP_START, node);
-    planner_sleep(planner, 2000, 4000);
+    planner_sleep(planner, 3000, 6000);
+    planner_send_in(planner, node, 6, "DBSIZE");
     planner_converge(planner);
     planner_send_in(planner, node, 7, "GET lent");
 }

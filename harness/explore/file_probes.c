@@ -273,6 +273,18 @@ void probe_torn_transaction_on_replica(struct planner *planner)
     come_back_cut_off(planner, node);
 }
 
+void probe_reaping_on_failing_disk(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    planner_send_in(planner, node, 6, "SET unread own PX 900");
+    planner_break_disk(planner, node);
+    planner_write_marker(planner, node);
+    planner_send(planner, node, "BGSAVE");
+    planner_sleep(planner, 6000, 12000);
+    planner_send_in(planner, node, 6, "DBSIZE");
+}
+
 void probe_failing_snapshot(struct planner *planner)
 {
     size_t node = planner->situation.primary;

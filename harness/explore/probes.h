@@ -56,6 +56,8 @@ void probe_torn_transaction_on_replica(struct planner *planner);
 void probe_write_at_rewrite(struct planner *planner);
 /* Nor does a snapshot of which some sync fails. */
 void probe_failing_snapshot(struct planner *planner);
+/* A node that refuses writes for want of a disk still reaps. */
+void probe_reaping_on_failing_disk(struct planner *planner);
 /* A clean stop leaves nothing unsynced. */
 void probe_power_loss_after_stop(struct planner *planner);
 /* These two are for after the workloads: a lone change is kept, and so is the lack of any key. */
@@ -69,6 +71,8 @@ void probe_overlapping_snapshots(struct planner *planner);
 void probe_staggered_syncs(struct planner *planner);
 /* A node that cannot save does not exit, and goes on taking writes. */
 void probe_failed_shutdown(struct planner *planner);
+/* A replica whose snapshot has failed gets another. */
+void probe_failing_sync(struct planner *planner);
 /* LASTSAVE moves only for a save that worked. */
 void probe_last_save(struct planner *planner);
 

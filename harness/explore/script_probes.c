@@ -82,6 +82,8 @@ static const struct {
     {"RPUSH undone a; PEXPIRE undone 90000", CALL("'lpop',KEYS[1]")},
     {"XADD undone 1-1 n 1", CALL("'xadd',KEYS[1],'2-1','n',2")},
     {"SET undone v", CALL("'select',3") CALL("'set',KEYS[1],'w'")},
+    {"SET undone v",
+     CALL("'del',KEYS[1]") CALL("'select',3") CALL("'del',KEYS[2]") CALL("'set',KEYS[2],'w'")},
 };
 
 void probe_undone_script(struct planner *planner)
@@ -93,7 +95,10 @@ void probe_undone_script(struct planner *planner)
     planner_send(planner, node, LIMIT_MEMORY);
     planner_send_in(planner, node, 8, "DEL undone");
     planner_send_each(planner, node, "roamer", undone_edits[row].before);
+    bool is_queued = planner_maybe(planner, 0.6);
+    planner_send_each(planner, node, "roamer", is_queued ? "MULTI; RPUSH kept one" : "");
     planner_send_as(planner, node, "roamer", script);
+    planner_send_each(planner, node, "roamer", is_queued ? "SELECT 3; RPUSH kept two; EXEC" : "");
     planner_send(planner, node, "CONFIG SET script-memory-limit 1gb");
     free(script);
 }

@@ -59,6 +59,22 @@ void probe_staggered_syncs(struct planner *planner)
     }
 }
 
+void probe_failing_sync(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE || planner_has_real_aof(planner) ||
+        (planner->venue != VENUE_SIMULATOR && planner_has_setting(planner, "save"))) {
+        return;
+    }
+    planner_detach(planner, node);
+    planner_write_marker(planner, primary);
+    planner_add(planner,
+                (struct step){.kind = STEP_DISK, .node = primary, .disk = DISK_SNAPSHOTS_FAIL});
+    planner_reunite(planner);
+    planner_sleep(planner, 1200, 9600);
+}
+
 void probe_last_save(struct planner *planner)
 {
     size_t node = planner->situation.primary;

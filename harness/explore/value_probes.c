@@ -4,9 +4,10 @@
 #include "harness/explore/fault_steps.h"
 #include "harness/explore/probes.h"
 
-/* The block is longer than LZF's window, so that the value cannot be compressed. */
+/* Repeats a block of random bytes. LZF can compress that only if the block fits its window. */
+#define LZF_WINDOW 8192
 #define MAKE_HUGE                                                                                  \
-    "local t,x={},%zu for i=1,8300 do x=(x*75+74)%%65537 t[i]=string.char(x%%256) end "            \
+    "local t,x={},%zu for i=1,%d do x=(x*75+74)%%65537 t[i]=string.char(x%%256) end "              \
     "local v=string.rep(table.concat(t),%d) "
 
 #define SET_HUGE(ttl) "redis.call('set',KEYS[1],v,'px'," #ttl ") "
@@ -30,7 +31,8 @@ static void write_huge_value(struct planner *planner, size_t node, int db)
     };
     int count = PLANNER_ONE_OF(planner, blocks);
     char *script = text_format("EVAL \"" MAKE_HUGE "%s\" 2 huge beside", planner->plan->steps.count,
-                               count, PLANNER_ONE_OF(planner, writes));
+                               LZF_WINDOW + (int)random_between(&planner->random, 0, 3), count,
+                               PLANNER_ONE_OF(planner, writes));
     allow_huge_values(planner, node);
     planner_send_in(planner, node, db, "SET beside a");
     planner_write_marker(planner, node);

@@ -34,6 +34,7 @@ const char *const disk_fault_names[] = {
     [DISK_SYNC_FAILS] = "sync_fails",
     [DISK_SOME_SYNCS_FAIL] = "some_syncs_fail",
     [DISK_SHORT_WRITES] = "short_writes",
+    [DISK_SNAPSHOTS_FAIL] = "snapshots_fail",
     [DISK_SLOW] = "slow",
     NULL,
 };
@@ -48,6 +49,7 @@ const char *const alteration_names[] = {
     [ALTER_REMOVE_INCREMENT] = "remove_increment",
     [ALTER_GARBLE_INCREMENT] = "garble_increment",
     [ALTER_MISSPELL_COMMAND] = "misspell_command",
+    [ALTER_TEAR_INCREMENT] = "tear_increment",
     [ALTER_CUT_MANIFEST] = "cut_manifest",
     NULL,
 };

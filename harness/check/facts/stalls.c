@@ -23,10 +23,10 @@ static void read_event(struct stalls *stalls, const struct history_event *event)
     const struct history *history = stalls->facts->history;
     bool concerns_clients = history_is_link_event(event->kind) && event->kind != EVENT_HEAL &&
                             (event->node == NODE_CLIENTS || event->peer == NODE_CLIENTS);
-    if (event->kind == EVENT_PAUSE || event->kind == EVENT_DISK_FAULT) {
-        add(stalls, STALL_PROCESS, event->node, event->start, fault_end(history, event));
-    }
-    if (event->kind == EVENT_DISK_FAULT) {
+    if (event->kind == EVENT_PAUSE) {
+        add(stalls, STALL_FROZEN, event->node, event->start, fault_end(history, event));
+    } else if (event->kind == EVENT_DISK_FAULT) {
+        add(stalls, STALL_DISK_FAULT, event->node, event->start, fault_end(history, event));
         add(stalls, STALL_DISK, event->node, event->start,
             MIN(fault_end(history, event), FAR_AWAY) + RETRY_US +
                 stalls_snapshot_us(stalls, event->node));
@@ -114,7 +114,7 @@ static void read_operation(struct stalls *stalls, const struct history_operation
             add(stalls, STALL_REAPING, node, start, process_end);
         }
     } else if (slice_is_among(name, "debug save")) {
-        add(stalls, STALL_PROCESS, node, start, MIN(operation->end, process_end));
+        add(stalls, STALL_FROZEN, node, start, MIN(operation->end, process_end));
     } else if (slice_is(name, "swapdb")) {
         add(stalls, STALL_REAPING, node, start, MIN(operation->end, process_end));
     } else if (slice_is(name, "client") && slice_is(verb, "pause")) {

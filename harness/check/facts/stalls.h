@@ -8,13 +8,15 @@
 #define TIMEOUT_ERROR_US INT64_C(2000)
 
 enum stall_kind {
-    STALL_PROCESS = 1 << 0, /* it is frozen, busy with DEBUG, or its disk is failing */
-    STALL_PAUSE = 1 << 1,   /* by CLIENT PAUSE, or by a SHUTDOWN until it fails */
+    STALL_FROZEN = 1 << 0, /* or busy with DEBUG or SAVE */
+    STALL_PAUSE = 1 << 1,  /* by CLIENT PAUSE, or by a SHUTDOWN until it fails */
     STALL_REAPING = 1 << 2,
     STALL_CLIENTS = 1 << 3,   /* a fault between it and its clients */
     STALL_DISK = 1 << 4,      /* its disk is failing, or it has not yet had time to recover */
     STALL_SNAPSHOTS = 1 << 5, /* it is writing one for a replica */
     STALL_FAILOVER = 1 << 6,
+    STALL_DISK_FAULT = 1 << 7, /* only while it lasts */
+    STALL_PROCESS = STALL_FROZEN | STALL_DISK_FAULT,
     STALL_WRITES = STALL_PAUSE | STALL_FAILOVER,
 };
 

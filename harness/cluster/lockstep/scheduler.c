@@ -39,6 +39,7 @@ static void show_clocks(struct guest *guest)
     clocks->cpu_us = host_usage(guest->host).user_cpu_us;
     clocks->spent_ns = 0;
     guest->shared->sync_delay_ns = nanoseconds_of(sim_disk(guest->machine).sync_delay_us);
+    guest->shared->cannot_fork = sim_disk(guest->machine).snapshots_fail;
 }
 
 static void run_thread(struct guest *guest, struct shared_thread *thread)

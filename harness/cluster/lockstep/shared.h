@@ -143,6 +143,7 @@ struct shared {
     char refusal[128];
     struct shared_clocks clocks;
     int64_t sync_delay_ns; /* of a slow disk */
+    bool cannot_fork;
     struct random entropy;
     uint64_t local_events; /* counts those that may have made a pipe ready */
     int child_crash;       /* as from waitpid, or 0 */

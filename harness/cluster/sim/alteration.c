@@ -178,6 +178,15 @@ static bool misspell_command(struct altering *self, const struct layout *layout)
     return true;
 }
 
+static bool tear_increment(struct altering *self, const struct layout *layout)
+{
+    if (!take_last_increment(self, layout)) {
+        return false;
+    }
+    buffer_append_text(&self->after, "*2\r\n$3\r\nDEL");
+    return true;
+}
+
 static bool cut_manifest(struct altering *self, const struct layout *layout)
 {
     if (layout->increments.count == 0 || !take(self, layout->manifest)) {
@@ -202,6 +211,7 @@ static const struct {
     [ALTER_REMOVE_INCREMENT] = {remove_increment, "it has no AOF in parts"},
     [ALTER_GARBLE_INCREMENT] = {garble_increment, "its AOF has no command since its base"},
     [ALTER_MISSPELL_COMMAND] = {misspell_command, "its AOF has no command since its base"},
+    [ALTER_TEAR_INCREMENT] = {tear_increment, "it has no AOF in parts"},
     [ALTER_CUT_MANIFEST] = {cut_manifest, "it has no AOF in parts"},
 };
 

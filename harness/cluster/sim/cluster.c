@@ -276,6 +276,7 @@ static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault
         [DISK_SYNC_FAILS] = {.sync_fails = true},
         [DISK_SOME_SYNCS_FAIL] = {.some_syncs_fail = true},
         [DISK_SHORT_WRITES] = {.short_writes = true},
+        [DISK_SNAPSHOTS_FAIL] = {.snapshots_fail = true},
         [DISK_SLOW] = {.sync_delay_us = 4 * MILLISECOND,
                        .read_delay_us = 25 * MILLISECOND,
                        .snapshot_delay_us = 200 * MILLISECOND},

@@ -116,6 +116,7 @@ struct sim_disk_faults {
     bool sync_fails;      /* with EIO. The bytes that it covered never become durable */
     bool some_syncs_fail; /* likewise, one in four */
     bool short_writes;
+    bool snapshots_fail;   /* those in the background, at their start or half-way */
     int64_t sync_delay_us; /* added to each sync */
     int64_t read_delay_us;
     int64_t snapshot_delay_us;

@@ -1,4 +1,6 @@
 /* Snapshots: written to memory at once, and released piece by piece over virtual time. */
+#include <errno.h>
+
 #include "harness/cluster/sim/world.h"
 
 enum {
@@ -126,8 +128,12 @@ static int64_t write_in_background(struct sim_snapshot *self, struct sim_process
 struct snapshot *sim_start_snapshot(struct host *host, const struct snapshot_request *request,
                                     struct error *error)
 {
-    (void)error;
     struct sim_process *process = process_of(host);
+    bool fails = sim_disk(process->machine).snapshots_fail;
+    if (fails && random_chance(&process->machine->scheduling, 0.5)) {
+        error_format(error, ENOMEM, "cannot fork");
+        return NULL;
+    }
     struct sim_snapshot *self = NEW(struct sim_snapshot);
     self->request = *request;
     self->sink.write = collect;
@@ -136,6 +142,11 @@ struct snapshot *sim_start_snapshot(struct host *host, const struct snapshot_req
     }
     process_bill(process, FORK_COST_NS);
     int64_t duration_ns = write_in_background(self, process);
+    if (fails) {
+        buffer_truncate(&self->bytes, self->bytes.length / 2);
+        error_format(&self->error, 0, "its process was killed");
+        self->failed = true;
+    }
     self->piece_size = MIN(self->bytes.length / FEWEST_PIECES + 1, (size_t)LARGEST_PIECE);
     self->piece_ns = duration_ns / (int64_t)(self->bytes.length / self->piece_size + 2);
     alarm_init(&self->alarm, process, advance);

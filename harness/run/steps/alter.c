@@ -46,6 +46,7 @@ static void ping(struct task *task)
 
 void step_alter_files(struct task *task)
 {
+    static const struct setting strict = {"aof-load-truncated", "no", 0};
     struct run *run = task->run;
     struct stage *stage = &run->stage;
     size_t node = task->step.node;
@@ -60,7 +61,9 @@ void step_alter_files(struct task *task)
         task_succeed(task);
     } else if (!alteration_loses_data(task->step.alteration)) {
         task_succeed(task);
-    } else if (run_boot_node(run, node, &error)) {
+    } else if (run_boot_node(run, node,
+                             task->step.alteration == ALTER_TEAR_INCREMENT ? &strict : NULL,
+                             &error)) {
         task_allow(task, REFUSE_WITHIN_US);
         ping(task);
     } else {

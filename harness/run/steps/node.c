@@ -178,12 +178,15 @@ static bool add_addresses(struct run *run, size_t node, struct node_config *conf
     return true;
 }
 
-bool run_boot_node(struct run *run, size_t node, struct error *error)
+bool run_boot_node(struct run *run, size_t node, const struct setting *extra, struct error *error)
 {
     const struct stage *stage = &run->stage;
     struct node_config config =
         node_config_make(stage->scenario, run->request.variant, node, stage_server(stage, node));
     run_add_passwords(run, node, &config);
+    if (extra != NULL) {
+        ARRAY_PUSH(&config.passed, *extra);
+    }
     struct buffer values[2] = {0};
     char ports[2][NUMBER_TEXT_SIZE];
     bool ok = add_addresses(run, node, &config, values, error) &&
@@ -215,7 +218,7 @@ void step_start(struct task *task)
         return;
     }
     struct error error;
-    if (run_boot_node(run, node, &error)) {
+    if (run_boot_node(run, node, NULL, &error)) {
         task_await_launch(task, on_started);
     } else {
         task_fail(task, "%s", error.message);

@@ -34,7 +34,8 @@ task_action await_workloads;
 task_action await_exit;
 /* These start a process, and record nothing. */
 bool run_boot(struct run *run, size_t member, struct settings config, struct error *error);
-bool run_boot_node(struct run *run, size_t node, struct error *error);
+/* `extra` may be NULL. */
+bool run_boot_node(struct run *run, size_t node, const struct setting *extra, struct error *error);
 /* Waits until the step's node or Sentinel answers. */
 void task_await_launch(struct task *task, task_action *then);
 /* receive.c */

@@ -48,6 +48,10 @@ REPLACES pid_t fork(void)
         return REAL(fork)();
     }
     spend(FORK_COST_NS);
+    if (shared->cannot_fork) {
+        errno = ENOMEM;
+        return -1;
+    }
     int index = find_unused_process();
     struct shared_thread *thread = add_thread(index);
     /* The handlers that run before a fork take locks, and so may lose the turn. */
