@@ -191,7 +191,8 @@ void planner_take_down(struct planner *planner, size_t node)
 
 void planner_break_disk(struct planner *planner, size_t node)
 {
-    static const enum disk_fault kinds[] = {DISK_FULL, DISK_SYNC_FAILS, DISK_SOME_SYNCS_FAIL,
+    static const enum disk_fault kinds[] = {DISK_FULL,         DISK_FULL,
+                                            DISK_SYNC_FAILS,   DISK_SOME_SYNCS_FAIL,
                                             DISK_SHORT_WRITES, DISK_SNAPSHOTS_FAIL};
     enum disk_fault kind = kinds[random_below(&planner->random, COUNT_OF(kinds))];
     planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = kind});

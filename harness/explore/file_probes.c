@@ -179,7 +179,7 @@ static void recover_from_failing_disk(struct planner *planner, size_t node)
         planner_mend_disks(planner);
         planner_sleep(planner, 12000, 16000);
         planner_write_marker(planner, node);
-    } else if (appends && planner_maybe(planner, 0.6)) {
+    } else if (appends && planner_maybe(planner, 0.4)) {
         planner_mend_disks(planner);
         await_rewrite(planner, node);
         planner_write_marker(planner, node);

@@ -53,7 +53,7 @@ const struct fault last_probes[] = {
     {3, probe_emptiness, .needs = VENUE_VIRTUAL_TIME},
     {3, probe_synced_data, .needs = VENUE_VIRTUAL_TIME},
     {4, probe_last_save, .needs = VENUE_VIRTUAL_TIME},
-    {6, probe_failing_disk, VENUE_SIMULATOR, "appendonly"},
+    {12, probe_failing_disk, VENUE_SIMULATOR, "appendonly"},
     {6, probe_crash_before_sync, VENUE_VIRTUAL_TIME, "appendfsync"},
     {6, probe_torn_transaction_on_replica, VENUE_VIRTUAL_TIME, "appendonly"},
     {8, probe_failing_snapshot, .needs = VENUE_SIMULATOR},

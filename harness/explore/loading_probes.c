@@ -10,7 +10,9 @@ static void stop_with_whole_files(struct planner *planner, size_t node)
         planner_write_fresh_file(planner, node);
         planner_sleep(planner, 1000, 2000);
     }
-    planner_write_marker(planner, planner->situation.primary);
+    if (planner_maybe(planner, 0.8)) {
+        planner_write_marker(planner, planner->situation.primary);
+    }
     if (planner_has_setting(planner, "appendonly")) {
         planner_sleep(planner, 3000, 6000);
     }

@@ -136,3 +136,62 @@ Test(steps, a_crash_is_not_dated_before_the_last_reply)
         cr_assert(read_us > 0 && crashed_us >= read_us, "%s", starts);
     }
 }
+
+#define STOPPED(config)                                                                            \
+    "nodes: {a: {}}\nconfig: {" config "}\nsteps:\n  - {at: a, send: SET k v}\n"                   \
+    "  - {at: a, send: SAVE}\n  - read_data: a\n  - stop: a\n"
+#define STARTED                                                                                    \
+    "  - start: a\n  - read_data: a\n  - {at: a, send: GET k, expect: v}\nanomalies: []\n"
+
+Test(steps, a_node_refuses_damaged_files_and_gets_them_back)
+{
+    static const char *const scenarios[] = {
+        STOPPED("") "  - alter_files: {a: empty_rdb}\n" STARTED,
+        STOPPED("") "  - alter_files: {a: cut_snapshot}\n" STARTED,
+        STOPPED("") "  - alter_files: {a: flip_snapshot}\n" STARTED,
+        STOPPED("appendonly: yes") "  - alter_files: {a: remove_base}\n" STARTED,
+        STOPPED("appendonly: yes") "  - alter_files: {a: remove_increment}\n" STARTED,
+        STOPPED("appendonly: yes") "  - alter_files: {a: garble_increment}\n" STARTED,
+        STOPPED("appendonly: yes") "  - alter_files: {a: misspell_command}\n" STARTED,
+        STOPPED("appendonly: yes") "  - alter_files: {a: tear_increment}\n" STARTED,
+        STOPPED("appendonly: yes") "  - alter_files: {a: cut_manifest}\n" STARTED,
+    };
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        write_file("s.yaml", scenarios[i]);
+        assert_contains(shell_expecting(0, "lapse run s.yaml --sim"), "a refused to start");
+    }
+}
+
+Test(steps, a_node_that_starts_on_damaged_files_fails_the_run)
+{
+    /* It saves its checksum, and is then told not to test it. */
+    write_file("s.yaml", STOPPED("") "  - alter_files: {a: flip_snapshot}\n");
+    write_file("lax", "#!/bin/sh\n[ -e \"${1%/*}/dump.rdb\" ] && set -- \"$@\" --rdbchecksum no\n"
+                      "exec redis-server \"$@\"\n");
+    assert_contains(shell_expecting(1, "chmod +x lax && lapse run s.yaml --sim --server ./lax"),
+                    "after flip_snapshot, a started as if its files were whole");
+}
+
+Test(steps, files_that_lose_nothing_stay_as_they_were_altered)
+{
+    write_file("s.yaml", STOPPED("appendonly: yes") "  - alter_files: {a: join_aof}\n"
+                                                    "  - alter_files: {a: remove_base}\n" STARTED);
+    assert_contains(shell_expecting(0, "lapse run s.yaml --sim"),
+                    "nothing changed, as it has no AOF base");
+    write_file("s.yaml", STOPPED("appendonly: yes") "  - alter_files: {a: pad_aof}\n" STARTED);
+    shell_expecting(0, "lapse run s.yaml --sim --out out && grep 'the last 4096 bytes' out/a.log");
+    assert_contains(shell_expecting(2, "lapse run s.yaml"),
+                    "'alter_files' works only in the simulator");
+}
+
+Test(steps, snapshots_fail_until_the_disk_is_mended)
+{
+    write_file("s.yaml", "nodes: {a: {}}\nsteps:\n  - disk: {a: snapshots_fail}\n"
+                         "  - {at: a, send: BGSAVE, may_fail: true}\n"
+                         "  - {at: a, info: rdb_last_bgsave_status, expect: err, within: 1s}\n"
+                         "  - disk: {a: ok}\n  - {at: a, send: BGSAVE}\n"
+                         "  - {at: a, info: rdb_last_bgsave_status, expect: ok, within: 1s}\n"
+                         "  - {at: a, send: SET k v}\n");
+    shell_expecting(0, "lapse run s.yaml --sim");
+    shell_expecting(0, "lapse run s.yaml --sim --server redis-server");
+}

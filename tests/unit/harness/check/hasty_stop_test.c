@@ -29,3 +29,11 @@ Test(hasty_stop, unless_it_is_told_not_to_or_may_have_lost_the_replica)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  WAITS(5) DELIVERED(22) EVENT(partition, a, 11, ",'peer':'b'") STOP(20, 21));
 }
+
+Test(hasty_stop, it_takes_no_writes_while_it_waits)
+{
+    assert_check(check, VERDICT_VIOLATION, "after it was told",
+                 WAITS(5) STOP(20, 3000) SET(a, 621, w));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, WAITS(5) STOP(20, 3000) SET(a, 620, w));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, WAITS(0) STOP(20, 3000) SET(a, 621, w));
+}

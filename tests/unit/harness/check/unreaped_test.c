@@ -121,3 +121,9 @@ Test(unreaped, so_does_dbsize_for_its_own_database)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_PX(10, 100) DBSIZE(0, 900, 1));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_PX(10, 100) DBSIZE(1, 920, 0));
 }
+
+Test(unreaped, a_failing_disk_does_not_stop_it)
+{
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 SET_PX(10, 100) EVENT(disk_fault, a, 20, "") HOLDS(5000, 1));
+}

@@ -121,7 +121,7 @@ Test(durability, a_shutdown_saves_if_there_are_save_points)
     STREAM("'SET','x','1'", 60, 21)                                                                \
     ACK(22, 60) OP(1, a, "'WAITAOF','0','1','1'", 23, "[0," #replicas "]")
 
-static bool replica_must_keep(const char *lines)
+static bool must_keep(const char *lines)
 {
     struct judgement judgement = judge_lines(lines, NULL);
     bool must = judgement.verdict == VERDICT_VIOLATION;
@@ -131,28 +131,26 @@ static bool replica_must_keep(const char *lines)
 
 Test(durability, a_replica_keeps_what_it_had_acknowledged_and_had_time_to_sync)
 {
-    cr_assert_not(replica_must_keep(COPIED(AOF(everysec)) GONE_FROM_REPLICA(power_loss, 2612)));
-    cr_assert(replica_must_keep(COPIED(AOF(everysec)) GONE_FROM_REPLICA(power_loss, 2613)));
-    cr_assert_not(replica_must_keep(COPIED(AOF(no)) GONE_FROM_REPLICA(power_loss, 9000)));
-    cr_assert(replica_must_keep(COPIED(AOF(no)) GONE_FROM_REPLICA(kill, 9000)));
-    cr_assert_not(replica_must_keep(COPIED("") GONE_FROM_REPLICA(kill, 9000)));
+    cr_assert_not(must_keep(COPIED(AOF(everysec)) GONE_FROM_REPLICA(power_loss, 2612)));
+    cr_assert(must_keep(COPIED(AOF(everysec)) GONE_FROM_REPLICA(power_loss, 2613)));
+    cr_assert_not(must_keep(COPIED(AOF(no)) GONE_FROM_REPLICA(power_loss, 9000)));
+    cr_assert(must_keep(COPIED(AOF(no)) GONE_FROM_REPLICA(kill, 9000)));
+    cr_assert_not(must_keep(COPIED("") GONE_FROM_REPLICA(kill, 9000)));
 }
 
 Test(durability, a_replica_keeps_what_it_saved_or_was_counted_for)
 {
-    cr_assert(replica_must_keep(COPIED("") OP(1, b, "'SAVE'", 13, "'OK'")
-                                    GONE_FROM_REPLICA(power_loss, 30)));
-    cr_assert_not(replica_must_keep(COPIED("") OP(1, b, "'SAVE'", 11, "'OK'")
-                                        GONE_FROM_REPLICA(power_loss, 30)));
-    cr_assert(replica_must_keep(COPIED(AOF(no)) WAITED_FOR(1) GONE_FROM_REPLICA(power_loss, 30)));
+    cr_assert(
+        must_keep(COPIED("") OP(1, b, "'SAVE'", 13, "'OK'") GONE_FROM_REPLICA(power_loss, 30)));
     cr_assert_not(
-        replica_must_keep(COPIED(AOF(no)) WAITED_FOR(0) GONE_FROM_REPLICA(power_loss, 30)));
+        must_keep(COPIED("") OP(1, b, "'SAVE'", 11, "'OK'") GONE_FROM_REPLICA(power_loss, 30)));
+    cr_assert(must_keep(COPIED(AOF(no)) WAITED_FOR(1) GONE_FROM_REPLICA(power_loss, 30)));
+    cr_assert_not(must_keep(COPIED(AOF(no)) WAITED_FOR(0) GONE_FROM_REPLICA(power_loss, 30)));
 }
 
 Test(durability, a_full_sync_under_way_leaves_nothing_sure_of_the_files)
 {
-    cr_assert_not(
-        replica_must_keep(COPIED(AOF(everysec)) FULL_SYNC(8900) GONE_FROM_REPLICA(kill, 9000)));
+    cr_assert_not(must_keep(COPIED(AOF(everysec)) FULL_SYNC(8900) GONE_FROM_REPLICA(kill, 9000)));
 }
 
 #define ORDER(command, reply) OP(1, a, command, 20, "'" reply "'")
@@ -189,4 +187,43 @@ Test(durability, an_aof_that_is_turned_off_has_what_came_before)
     assert_kept(WRITTEN(AOF(no)) ORDER("'CONFIG','SET','appendonly','no'", "OK") GONE(kill, 30));
     assert_excused(WRITTEN(AOF(no)) OP(1, a, "'CONFIG','SET','appendonly','no'", 8, "'OK'")
                        GONE(kill, 30));
+}
+
+#define RESTARTED(ending) EVENT(ending, a, 100, "") EVENT(start, a, 200, "")
+
+Test(durability, what_an_earlier_process_had_synced_stays)
+{
+    assert_kept(WRITTEN("") ORDER("'SAVE'", "OK") RESTARTED(kill) GONE(power_loss, 300));
+    assert_excused(WRITTEN("") RESTARTED(kill) GONE(power_loss, 300));
+    assert_kept(WRITTEN(AOF(no)) RESTARTED(stop) GONE(power_loss, 300));
+    assert_excused(WRITTEN(AOF(no)) RESTARTED(kill) GONE(power_loss, 300));
+}
+
+#define LASTSAVE(time, reply) OP(1, a, "'LASTSAVE'", time, #reply)
+
+Test(durability, a_lastsave_that_moves_on_vouches_for_a_save)
+{
+    assert_kept(WRITTEN("") LASTSAVE(1411, 1) LASTSAVE(3000, 2) GONE(kill, 3001));
+    assert_excused(WRITTEN("") LASTSAVE(1410, 1) LASTSAVE(3000, 2) GONE(kill, 3001));
+    assert_excused(WRITTEN("") LASTSAVE(1411, 1) LASTSAVE(3000, 1) GONE(kill, 3001));
+}
+
+Test(durability, a_replica_has_save_points_too)
+{
+    cr_assert(must_keep(COPIED("['save','1 1']") GONE_FROM_REPLICA(kill, 3913)));
+    cr_assert_not(must_keep(COPIED("['save','1 1']") GONE_FROM_REPLICA(kill, 3912)));
+    cr_assert_not(must_keep(COPIED("['save','1 2']") GONE_FROM_REPLICA(kill, 9000)));
+}
+
+#define UNANSWERED(settings, streamed)                                                             \
+    CONFIG(a, settings)                                                                            \
+    LINKED SIZED SET(a, 10, old) STREAM("'SET','k','old'", 30, 11) LOST(1, a, "'SET','k','v'", 20) \
+        streamed                                                                                   \
+        EVENT(kill, a, 30, "") EVENT(start, a, 40, "") GET(a, 50, "'old'")
+
+Test(durability, under_always_a_write_that_was_streamed_was_synced)
+{
+    cr_assert(must_keep(UNANSWERED(AOF(always), STREAM("'SET','k','v'", 60, 21))));
+    cr_assert_not(must_keep(UNANSWERED(AOF(always), "")));
+    cr_assert_not(must_keep(UNANSWERED(AOF(everysec), STREAM("'SET','k','v'", 60, 21))));
 }

@@ -1,0 +1,55 @@
+#include "tests/unit/harness/check/histories.h"
+
+#define BACKLOG "['repl-backlog-size','16kb']"
+#define SYNC(primary, replica, offset, start, rest)                                                \
+    "{'event':'sync','primary':'" #primary "','replica':'" #replica "','full':true,'id':" ID       \
+    ",'offset':" #offset ",'start':" #start "000" rest "}\n"
+#define AWAY(settings) CONFIG(a, settings) PAIR SYNC(a, b, 0, 3, ",'closed':9000000") ACK(4, 0)
+#define BACK(offset, time) SYNC(a, b, offset, time, "") ACK(20000, offset)
+
+static void assert_needless(const char *lines)
+{
+    assert_check(CHECK_STUCK, VERDICT_VIOLATION, "a full sync, though", lines);
+}
+
+static void assert_needed(const char *lines)
+{
+    assert_check(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL, lines);
+}
+
+Test(needless_sync, a_replica_resumes_from_within_a_backlog_whose_size_is_given)
+{
+    assert_needless(AWAY(BACKLOG) BACK(16384, 10000));
+    assert_needed(AWAY(BACKLOG) BACK(16385, 10000));
+    assert_needed(AWAY("") BACK(10, 10000));
+}
+
+Test(needless_sync, unless_the_backlog_may_have_timed_out)
+{
+    assert_needless(AWAY(BACKLOG ",['repl-backlog-ttl','3']") BACK(10, 10499));
+    assert_needed(AWAY(BACKLOG ",['repl-backlog-ttl','3']") BACK(10, 10500));
+    assert_needed(AWAY(BACKLOG ",['repl-backlog-ttl','3']") EVENT(partition, a, 8000, ",'peer':'b'")
+                      EVENT(heal, a, 9100, ",'peer':'b'") BACK(10, 9200));
+}
+
+Test(needless_sync, or_either_node_has_had_another_history)
+{
+    assert_needed(AWAY(BACKLOG) EVENT(kill, a, 9000, "") EVENT(start, a, 9100, "") BACK(10, 10000));
+    assert_needed(AWAY(BACKLOG) EVENT(kill, b, 9000, "") EVENT(start, b, 9100, ",'peer':'a'")
+                      BACK(10, 10000));
+    assert_needed(AWAY(BACKLOG) EVENT(promote, b, 9000, "") EVENT(follow, b, 9100, ",'peer':'a'")
+                      BACK(10, 10000));
+}
+
+#define SIBLINGS(heir_has)                                                                         \
+    CONFIG(c, BACKLOG)                                                                             \
+    PAIR EVENT(start, c, 2, ",'peer':'a'") SYNC(a, b, 0, 3, ",'closed':9100000") ACK(4, 0)         \
+        STREAM("'PING'", 14, 100) SYNC(a, c, 0, 3, ",'closed':9000000") ACK(4, 0)                  \
+            STREAM("'PING'", 14, 100) ACK(200, heir_has) EVENT(promote, c, 9000, "")               \
+                EVENT(follow, b, 9100, ",'peer':'c'") SYNC(c, b, 14, 10000, "") ACK(20000, 14)
+
+Test(needless_sync, it_resumes_from_a_promoted_sibling_that_was_as_far)
+{
+    assert_needless(SIBLINGS(14));
+    assert_needed(SIBLINGS(0));
+}
