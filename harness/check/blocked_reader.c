@@ -90,12 +90,13 @@ static bool needs_versions(const struct facts *facts)
 }
 
 static void report(struct checking *checking, const struct unit *read, const struct unit *write,
-                   const char *complaint)
+                   const char *topic, const char *complaint)
 {
     struct finding finding = finding_about(checking, read->keys[0], VERDICT_VIOLATION, read->node);
     finding_cite(&finding, read);
     finding_cite(&finding, write);
     finding.size_us = read->end - read->start;
+    finding.topic = topic;
     checking_report(checking, CHECK_BLOCKED_CLIENT, finding,
                     "%s kept a client waiting for %s in %s on %s, %s",
                     phrase_node(checking, read->node), phrase_duration(checking, finding.size_us),
@@ -116,7 +117,8 @@ static void judge_read(struct checking *checking, const struct unit *read)
         !has_reached(checking, add, read)) {
         return;
     }
-    report(checking, read, add, "although an entry was added");
+    report(checking, read, add, came_in_snapshot(checking, add, read) ? "full sync" : NULL,
+           "although an entry was added");
 }
 
 /* Whether that link's stream shows that the key was deleted in the stretch. */
@@ -164,7 +166,7 @@ static void judge_group_read(struct checking *checking, const struct unit *read)
         if (checking->history->links.items[i].primary == read->node &&
             link_is_sound(&checking->stalls, i, whole) &&
             shows_deletion(checking, i, read->keys[0], during) && !has_other_writer(facts, read)) {
-            report(checking, read, NULL, "although the stream had gone");
+            report(checking, read, NULL, "XREADGROUP", "although the stream had gone");
             return;
         }
     }

@@ -75,13 +75,8 @@ static void probe_watcher(struct planner *planner, size_t primary, size_t node)
     planner_write_marker(planner, primary);
     planner_sleep(planner, 10, 40);
     planner_send_each(planner, node, "guard", "WATCH marker; GET marker");
-    bool is_by_full_sync = planner_maybe(planner, 0.5);
-    if (is_by_full_sync) {
-        planner_detach(planner, node);
-    }
     planner_write_marker(planner, primary);
-    planner_reunite(planner);
-    planner_sleep(planner, is_by_full_sync ? 1200 : 20, is_by_full_sync ? 2400 : 80);
+    planner_sleep(planner, 20, 80);
     planner_send_each(planner, node, "guard", "GET marker; MULTI; GET marker; EXEC");
 }
 
@@ -102,8 +97,9 @@ void probe_replica_clients(struct planner *planner)
     probe_watcher(planner, primary, node);
 }
 
-/* It falls out of the backlog while a client waits on it for an entry. */
-void probe_reader_across_sync(struct planner *planner)
+/* It falls out of the backlog while one client waits on it for an entry, and another watches a key.
+ */
+void probe_clients_across_sync(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
     size_t node = planner_pick_follower(planner, primary);
@@ -111,6 +107,9 @@ void probe_reader_across_sync(struct planner *planner)
         return;
     }
     planner_send_in(planner, primary, 11, "FLUSHDB");
+    planner_write_marker(planner, primary);
+    planner_sleep(planner, 10, 40);
+    planner_send_each(planner, node, "guard", "WATCH marker; GET marker");
     planner_add(planner,
                 (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary) | NODE_BIT(node)});
     planner_send(planner, primary, "CLIENT KILL TYPE replica");
@@ -118,10 +117,12 @@ void probe_reader_across_sync(struct planner *planner)
     planner_send_ahead(planner, node, "follower", "XREAD BLOCK 12000 STREAMS feed $");
     planner_sleep(planner, 600, 1200);
     planner_send_in(planner, primary, 11, "XADD feed * n 1");
+    planner_write_marker(planner, primary);
     planner_send_in(planner, primary, 11,
                     "EVAL \"redis.call('set',KEYS[1],string.rep('x',90000),'px',1)\" 1 filler");
     planner_heal_links(planner);
     planner_add(planner, (struct step){.kind = STEP_SLEEP, .duration_us = 12 * SECOND});
+    planner_send_each(planner, node, "guard", "GET marker; MULTI; GET marker; EXEC");
 }
 
 void probe_reader_of_due_stream(struct planner *planner)

@@ -41,7 +41,7 @@ static void end_with_undone_script(struct planner *planner)
 const struct fault last_probes[] = {
     {20, end_with_backlog_timeout, VENUE_VIRTUAL_TIME, "repl-backlog-ttl"},
     {8, probe_brief_absence, .only_with = "repl-backlog-size"},
-    {3, probe_reader_across_sync, VENUE_VIRTUAL_TIME, "repl-backlog-size"},
+    {3, probe_clients_across_sync, VENUE_VIRTUAL_TIME, "repl-backlog-size"},
     {2, .add = probe_role_setting},
     {1, probe_long_outage, .needs = VENUE_SIMULATOR},
     {2, probe_paused_replica, .needs = VENUE_VIRTUAL_TIME},
@@ -52,6 +52,7 @@ const struct fault last_probes[] = {
     {20, probe_last_write, .needs = VENUE_VIRTUAL_TIME},
     {3, probe_emptiness, .needs = VENUE_VIRTUAL_TIME},
     {3, probe_synced_data, .needs = VENUE_VIRTUAL_TIME},
+    {6, probe_save_point, VENUE_VIRTUAL_TIME, "save"},
     {4, probe_last_save, .needs = VENUE_VIRTUAL_TIME},
     {12, probe_failing_disk, VENUE_SIMULATOR, "appendonly"},
     {6, probe_crash_before_sync, VENUE_VIRTUAL_TIME, "appendfsync"},

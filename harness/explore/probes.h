@@ -73,7 +73,8 @@ void probe_staggered_syncs(struct planner *planner);
 void probe_failed_shutdown(struct planner *planner);
 /* A replica whose snapshot has failed gets another. */
 void probe_failing_sync(struct planner *planner);
-/* LASTSAVE moves only for a save that worked. */
+/* LASTSAVE moves at a save point, and only for a save that worked. */
+void probe_save_point(struct planner *planner);
 void probe_last_save(struct planner *planner);
 
 /* Every key comes back from the files as it was. */
@@ -124,7 +125,7 @@ void probe_waking(struct planner *planner);
 void probe_tracking(struct planner *planner);
 /* What comes on the stream reaches a replica's subscribers, waiters and watchers. */
 void probe_replica_clients(struct planner *planner);
-void probe_reader_across_sync(struct planner *planner);
+void probe_clients_across_sync(struct planner *planner);
 /* A group's reader is told when its stream expires. */
 void probe_reader_of_due_stream(struct planner *planner);
 /* WAITAOF returns once the disks have had time to sync. */

@@ -75,6 +75,16 @@ void probe_failing_sync(struct planner *planner)
     planner_sleep(planner, 1200, 9600);
 }
 
+void probe_save_point(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "LASTSAVE");
+    planner_sleep(planner, 1200, 2400);
+    planner_write_marker(planner, node);
+    planner_sleep(planner, 12000, 16000);
+    planner_send(planner, node, "LASTSAVE");
+}
+
 void probe_last_save(struct planner *planner)
 {
     size_t node = planner->situation.primary;

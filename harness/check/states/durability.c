@@ -270,25 +270,34 @@ static bool counts_what_it_receives(const struct inquiry *inquiry)
            slice_is(setting_since(inquiry, "repl-diskless-load", "disabled", 0), "disabled");
 }
 
-/* A snapshot that is under way may have to end first. Redis counts on its wall clock, and a
- * quarter more covers a slow one. */
-static void follow_save_points(struct inquiry *inquiry, struct slice points)
+/* Redis counts on its wall clock, and a quarter more covers a slow one. */
+bool save_point_take(struct slice *points, struct save_point *point)
 {
     int64_t seconds;
-    int64_t changes;
-    while (parse_int64(slice_take_until(&points, ' '), &seconds) &&
-           parse_int64(slice_take_until(&points, ' '), &changes) && seconds >= 0 &&
-           seconds < INT32_MAX && !inquiry->facts->nodes[inquiry->node].clock.steps_back) {
-        int64_t length_us = (seconds + 1) * SECOND / 4 * 5 + inquiry->snapshot_us;
+    if (!parse_int64(slice_take_until(points, ' '), &seconds) || seconds < 0 ||
+        seconds >= INT32_MAX) {
+        return false;
+    }
+    point->within_us = (seconds + 1) * SECOND / 4 * 5;
+    return parse_int64(slice_take_until(points, ' '), &point->changes);
+}
+
+/* A snapshot that is under way may have to end first. */
+static void follow_save_points(struct inquiry *inquiry, struct slice points)
+{
+    struct save_point point;
+    while (save_point_take(&points, &point) &&
+           !inquiry->facts->nodes[inquiry->node].clock.steps_back) {
+        int64_t length_us = point.within_us + inquiry->snapshot_us;
         int64_t calm = last_calm(inquiry, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS, length_us);
         if (calm == INT64_MIN || setting_since(inquiry, "save", "", calm).data == NULL) {
             continue;
         }
-        if (changes <= 1 && counts_what_it_receives(inquiry)) {
+        if (point.changes <= 1 && counts_what_it_receives(inquiry)) {
             note_time(inquiry, calm);
         }
-        note_write_by(inquiry, calm, MAX(changes, 1) - 1);
-        if (changes <= 1 && inquiry->saving.since != INT64_MIN) {
+        note_write_by(inquiry, calm, MAX(point.changes, 1) - 1);
+        if (point.changes <= 1 && inquiry->saving.since != INT64_MIN) {
             note_flush_by(inquiry, calm);
         }
     }

@@ -8,5 +8,13 @@ struct saving {
     const struct unit *write; /* which they have taken in, or NULL */
 };
 
+struct save_point {
+    int64_t within_us; /* a save begins so soon after that many changes */
+    int64_t changes;
+};
+
+/* From the value of `save`. */
+bool save_point_take(struct slice *points, struct save_point *point);
+
 /* The tenure must start a process, and follow another. */
 const struct saving *saving_before(struct checking *checking, const struct tenure *tenure);
