@@ -19,16 +19,25 @@ struct comparison {
     size_t matched;     /* how many of that tenure's versions of the key the stream has passed */
 };
 
+/* A read that finds a key hidden joins the orders that differ only in what it held, and the search
+ * then remembers just one of those values. */
+static bool are_both_due(const struct model_value *a, const struct model_value *b, int64_t by_ms)
+{
+    return a != NULL && b != NULL && MAX(a->deadline.ms.high, b->deadline.ms.high) < by_ms;
+}
+
 static bool may_match(const struct comparison *comparison, int64_t time)
 {
     const struct facts *facts = &comparison->checking->facts;
     int primary = comparison->link->primary;
     int64_t due_by_ms = facts_highest_primary_clock(facts, primary, 0, time);
+    bool may_hide = facts->nodes[primary].may_hide;
     bool streams_counts = facts->nodes[primary].is_lapse_server;
     ARRAY_EACH(held, &comparison->held) {
         ARRAY_EACH(streamed, &comparison->streamed) {
             if ((model_value_matches(held->value, streamed->value, due_by_ms) &&
                  (!streams_counts || model_deliveries_match(held->value, streamed->value))) ||
+                (may_hide && are_both_due(held->value, streamed->value, due_by_ms)) ||
                 (streamed->value == NULL &&
                  facts_may_have_evicted(facts, primary, held->value, holding_since(held), time))) {
                 return true;

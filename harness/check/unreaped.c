@@ -2,6 +2,7 @@
  * with the keys that its own clients gave a deadline. */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "harness/check/checks.h"
 #include "harness/check/facts/local_keys.h"
 #include "harness/check/states/holdings.h"
@@ -188,22 +189,47 @@ static bool stream_keeps(const struct inspection *inspection, const struct histo
     return keeps;
 }
 
-/* A fill writes to database 0, but SWAPDB can take its keys elsewhere. */
-static bool knows_every_key(const struct facts *facts, int db)
+/* Redis 6.2 counts a TTL anew on each replica. */
+static bool is_fill_overdue(const struct inspection *inspection, const struct history_event *fill)
 {
-    bool may_have_fill = db <= 0;
+    const struct facts *facts = &inspection->checking->facts;
+    if (fill->ttl_us == 0 || fill->node == NO_NODE || inspection->is_replica ||
+        fill->end >= inspection->during.low ||
+        (facts->tenures.count > facts->history->nodes.count &&
+         facts->nodes[fill->node].is_before_redis_7)) {
+        return false;
+    }
+    int64_t written_ms = clock_range(&facts->nodes[fill->node].clock, fill->start, fill->end).high;
+    return written_ms + fill->ttl_us / MILLISECOND < inspection->due_before_ms;
+}
+
+/* Whether the history names or counts every key there. A fill writes to database 0, but SWAPDB
+ * can take its keys elsewhere. */
+static bool knows_every_key(const struct facts *facts, int db, bool *may_have_fill)
+{
+    *may_have_fill = db <= 0;
     ARRAY_EACH(unit, &facts->units) {
         if ((*unit)->is_lost || ((*unit)->is_wide && (*unit)->call_count == 0)) {
             return false;
         }
-        may_have_fill |= unit_swaps(*unit, db);
+        *may_have_fill |= unit_swaps(*unit, db);
     }
     ARRAY_EACH(event, &facts->unrecorded) {
-        if (may_have_fill || (*event)->text.length == 0) {
+        if ((*may_have_fill && (*event)->keys == 0) || (*event)->text.length == 0) {
             return false;
         }
     }
     return facts->history->dropped == 0;
+}
+
+static void count_fills(const struct inspection *inspection, int64_t *counts)
+{
+    ARRAY_EACH(fill, &inspection->checking->facts.unrecorded) {
+        if ((*fill)->start <= inspection->during.high) {
+            int64_t *count = &counts[is_fill_overdue(inspection, *fill) ? OVERDUE : MAY_BE_STORED];
+            *count += MIN((*fill)->keys, INT32_MAX);
+        }
+    }
 }
 
 /* `counts` has the number of keys of each standing. Returns whether it found nothing wrong. */
@@ -246,6 +272,7 @@ static bool judge_sample(struct inspection *inspection, const struct history_sam
             return false;
         }
     }
+    count_fills(inspection, counts);
     return !can_count || judge_count(inspection, counts, sample->keys, sample->start);
 }
 
@@ -304,6 +331,7 @@ static bool judge_size(struct inspection *inspection, size_t index)
     const struct history_operation *size = &facts->history->operations.items[index];
     int db = facts->places[index].db;
     int tenure = tenures_find(&facts->tenures, size->node, size->start, size->end);
+    bool may_have_fill;
     if (tenure == NO_TENURE) {
         return true;
     }
@@ -311,7 +339,7 @@ static bool judge_size(struct inspection *inspection, size_t index)
     inspection->is_replica = !tenure_is_primary(&facts->tenures.items[tenure]);
     if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) ||
         !begin(inspection, size->start, size->end, allowance_us(inspection, size->end)) ||
-        !knows_every_key(facts, db)) {
+        !knows_every_key(facts, db, &may_have_fill)) {
         return true;
     }
     int64_t counts[OVERDUE + 1] = {0};
@@ -319,6 +347,9 @@ static bool judge_size(struct inspection *inspection, size_t index)
         if (facts->keys.all.items[key].db == db) {
             counts[standing_of(inspection, key)]++;
         }
+    }
+    if (may_have_fill) {
+        count_fills(inspection, counts);
     }
     return judge_count(inspection, counts, size->reply->integer, size->start);
 }
@@ -346,7 +377,7 @@ static void judge(struct checking *checking)
         return;
     }
     struct inspection inspection = {.checking = checking};
-    bool can_count = knows_every_key(&checking->facts, EVERY_DATABASE);
+    bool can_count = knows_every_key(&checking->facts, EVERY_DATABASE, &(bool){0});
     ARRAY_EACH(dump, &checking->history->dumps) {
         judge_dump(&inspection, dump);
     }

@@ -159,6 +159,22 @@ void probe_crowd(struct planner *planner)
     planner_add(planner, (struct step){.kind = STEP_WORKLOAD, .workload = load});
 }
 
+/* More than an engine can reap in one turn, with no client to prompt it. */
+void probe_mass_expiry(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    struct fill_plan fill = {
+        .at = node, .prefix = "mass:", .keys = 8000, .size = 1, .ttl_us = SECOND};
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(node)});
+    planner_send(planner, node, "CLIENT KILL TYPE replica");
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
+    planner_add(planner, (struct step){.kind = STEP_FILL, .fill = fill, .may_fail = true});
+    planner_sleep(planner, 1100, 2200);
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    planner_sleep(planner, 1500, 3000);
+    planner_send(planner, node, "DBSIZE");
+}
+
 void probe_many_due_fields(struct planner *planner)
 {
     static const char *const looks[] = {"HDEL crowd", "HMGET crowd"};

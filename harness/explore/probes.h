@@ -98,6 +98,7 @@ void probe_odd_keys(struct planner *planner);
 /* Keys and fields that nobody asks for again are reaped, in any database. */
 void probe_reaping(struct planner *planner);
 void probe_crowd(struct planner *planner);
+void probe_mass_expiry(struct planner *planner);
 /* However it came by its deadline, and on a writable replica too. */
 void probe_unread_key(struct planner *planner);
 /* Whatever edits its deadlines have been through. */

@@ -57,6 +57,16 @@ static const struct record_member clock_event_members[] = {
     {0},
 };
 
+static const struct record_member unrecorded_event_members[] = {
+    {OPTIONAL(history_event, node, MEMBER_NODE, NO_NODE)},
+    {REQUIRED(history_event, start, MEMBER_NUMBER)},
+    {OPTIONAL(history_event, end, MEMBER_NUMBER, TIME_NEVER)},
+    {OPTIONAL(history_event, text, MEMBER_BYTES, 0)},
+    {OPTIONAL(history_event, keys, MEMBER_SIZE, 0)},
+    {OPTIONAL(history_event, ttl_us, MEMBER_SIZE, 0)},
+    {0},
+};
+
 static const struct record_member link_event_members[] = {
     {OPTIONAL(history_event, node, MEMBER_PARTY, NO_NODE)},
     {OPTIONAL(history_event, peer, MEMBER_PARTY, NO_NODE)},
@@ -70,6 +80,7 @@ const struct record_member *event_members_of(enum event_kind kind)
 {
     return history_is_link_event(kind) ? link_event_members
            : kind == EVENT_CLOCK       ? clock_event_members
+           : kind == EVENT_UNRECORDED  ? unrecorded_event_members
                                        : event_members;
 }
 

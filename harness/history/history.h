@@ -139,6 +139,8 @@ struct history_event {
     int64_t drift_ppm;
     int64_t offset;        /* that EVENT_CAUGHT_UP saw the replica reach, or 0 */
     struct link_size link; /* of EVENT_LINK */
+    int64_t keys;          /* the most that EVENT_UNRECORDED made by its `end`, or 0 if not known */
+    int64_t ttl_us;        /* the longest that it gave them, or 0 if some may have none */
     struct slice by;       /* who brought an EVENT_PROMOTE about, such as "s2 and s3", or empty */
     struct slice text;     /* details for people, such as "delay 200ms", or empty */
 };

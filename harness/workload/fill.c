@@ -19,6 +19,8 @@ enum {
 
 struct fill {
     struct activity activity;
+    struct stage *stage;
+    size_t event;
     struct fill_plan plan;
     struct connection *connection;
     struct router *router; /* instead, in a Cluster */
@@ -148,9 +150,24 @@ static void on_reply(void *context, const struct resp_value *reply, const struct
     }
 }
 
+/* One that failed may still have writes on their way. */
+static void record_size(const struct fill *fill)
+{
+    struct history_event *event = &fill->stage->history->events.items[fill->event];
+    double longest = 1 + (double)fill->plan.jitter_ppm / (double)MILLION;
+    event->end = stage_time_us(fill->stage);
+    event->keys = fill->keys_sent;
+    if (fill->plan.ttl_us > 0 && fill->out_of_memory == 0) {
+        event->ttl_us = (int64_t)((double)fill->plan.ttl_us * longest) + MILLISECOND;
+    }
+}
+
 static void on_end(void *context)
 {
     struct fill *fill = context;
+    if (!fill->has_failed) {
+        record_size(fill);
+    }
     fill->activity.on_done(&fill->activity, fill->has_failed ? &fill->error : NULL);
 }
 
@@ -187,7 +204,7 @@ static void size_up(struct fill *fill)
     fill->window = MIN(values / fill->fields_at_once, MOST_COMMANDS);
 }
 
-static void record_prefix(struct stage *stage, const struct fill *fill)
+static void record_prefix(struct stage *stage, struct fill *fill)
 {
     int64_t now = stage_time_us(stage);
     struct history_event event = {.kind = EVENT_UNRECORDED,
@@ -195,7 +212,8 @@ static void record_prefix(struct stage *stage, const struct fill *fill)
                                   .start = now,
                                   .end = now,
                                   .text = buffer_slice(&fill->key)};
-    history_add_event(stage->history, &event);
+    fill->stage = stage;
+    fill->event = history_add_event(stage->history, &event);
 }
 
 struct activity *fill_start(struct stage *stage, const struct fill_plan *plan, size_t ordinal)

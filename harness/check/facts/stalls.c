@@ -148,7 +148,7 @@ static void add_last_pause(struct stalls *stalls)
             return;
         }
     }
-    for (size_t node = 0; node < history->nodes.count; node++) {
+    for (size_t node = 0; node < history->nodes.count && start != INT64_MIN; node++) {
         add(stalls, STALL_PAUSE, (int)node, start, TIME_NEVER);
     }
 }

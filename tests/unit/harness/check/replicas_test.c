@@ -180,3 +180,20 @@ Test(replicas, only_lapse_server_promises_to_stream_a_second_delivery)
     assert_check(CHECK_DIVERGENCE, VERDICT_VIOLATION, NULL, DELIVERED_TWICE("lapse-server"));
     assert_check(CHECK_DIVERGENCE, VERDICT_PASS, NULL, DELIVERED_TWICE("Redis 7.0.15"));
 }
+
+#define OVERLAPPING(client, value)                                                                 \
+    "{'client':" #client ",'node':'a','command':['SET','k','" #value "','PXAT','1000100'],"        \
+    "'start':10000,'end':20000,'reply':'OK'}\n"
+#define LEFT_DUE(first, last)                                                                      \
+    LINKED OVERLAPPING(1, x) OVERLAPPING(2, y)                                                     \
+        STREAM("'SET','k','" #first "','PXAT','1000100'", 50, 15)                                  \
+            STREAM("'SET','k','" #last "','PXAT','1000100'", 100, 16)                              \
+                OP(3, a, "'CLIENT','PAUSE','900','WRITE'", 30, "'OK'") GET(a, 200, "null")         \
+                    INFO(a, 300, 100, "'keys':1")
+
+Test(replicas, either_of_two_overlapping_writes_may_be_the_one_that_is_left_hidden)
+{
+    assert_check(CHECK_DIVERGENCE, VERDICT_PASS, NULL, LEFT_DUE(x, y));
+    assert_check(CHECK_DIVERGENCE, VERDICT_PASS, NULL, LEFT_DUE(y, x));
+    assert_check(CHECK_DIVERGENCE, VERDICT_VIOLATION, NULL, LEFT_DUE(x, z));
+}

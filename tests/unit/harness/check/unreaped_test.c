@@ -127,3 +127,18 @@ Test(unreaped, a_failing_disk_does_not_stop_it)
     assert_check(check, VERDICT_VIOLATION, NULL,
                  SET_PX(10, 100) EVENT(disk_fault, a, 20, "") HOLDS(5000, 1));
 }
+
+#define FILL(rest) EVENT(unrecorded, a, 10, ",'text':'key:'" rest)
+
+Test(unreaped, the_keys_of_a_fill_count_if_their_number_and_ttl_are_known)
+{
+    assert_check(check, VERDICT_VIOLATION, "all but 0",
+                 FILL(",'keys':5,'ttl_us':100000") HOLDS(920, 1));
+    assert_check(check, VERDICT_PASS, NULL, FILL(",'keys':5,'ttl_us':100000") HOLDS(920, 0));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 FILL(",'keys':5,'ttl_us':100000") HOLDS(900, 1));
+    assert_check(check, VERDICT_PASS, NULL, FILL(",'keys':5") SET_PX(10, 100) HOLDS(920, 5));
+    assert_check(check, VERDICT_VIOLATION, "all but 5",
+                 FILL(",'keys':5") SET_PX(10, 100) HOLDS(920, 6));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, FILL("") SET_PX(10, 100) HOLDS(920, 6));
+}
