@@ -1,13 +1,14 @@
 /*
- * A replica that comes back within its primary's backlog resumes, also from a sibling that was
- * promoted. Not every server has a backlog, so this holds only where repl-backlog-size is set.
- * Findings count as stuck.
+ * A replica that comes back within its primary's backlog resumes, also from its RDB, or from a
+ * sibling that was promoted. Not every server has a backlog, so this holds only where
+ * repl-backlog-size is set. Findings count as stuck.
  */
 #include <inttypes.h>
 
 #include "base/clock.h"
 #include "base/number.h"
 #include "harness/check/checks.h"
+#include "harness/check/states/durability.h"
 
 /* The node's last link as a replica before that time, if it surely used it; or NULL. */
 static const struct history_link *last_link_of(const struct facts *facts, int node, int64_t before)
@@ -22,6 +23,20 @@ static const struct history_link *last_link_of(const struct facts *facts, int no
     return last != NULL && last->id[0] != '\0' && link_acknowledged_by(last, before) >= last->offset
                ? last
                : NULL;
+}
+
+/* DEBUG can reload a node or change its ID, and a FAILOVER that fails changes that twice. */
+static bool may_forget_history(const struct checking *checking, int node, struct range during)
+{
+    ARRAY_EACH(operation, &checking->history->operations) {
+        if (operation->node == node && operation->start <= during.high &&
+            operation->end >= during.low && operation->count > 1 &&
+            slice_is(operation->args[0], "debug") &&
+            !slice_is(operation->args[1], "set-active-expire")) {
+            return true;
+        }
+    }
+    return stalls_touch(&checking->stalls, node, STALL_DISK_FAULT | STALL_FAILOVER, during);
 }
 
 /* Whether one process was a replica throughout, with nothing to make it forget its place. */
@@ -39,19 +54,18 @@ static bool stays_replica(const struct checking *checking, int node, struct rang
             return false;
         }
     }
-    return !facts->nodes[node].has_local_keys &&
-           !stalls_touch(&checking->stalls, node, STALL_PROCESS | STALL_FAILOVER, during);
+    return !facts->nodes[node].has_local_keys && !may_forget_history(checking, node, during);
 }
 
 /* A stream's commands show how far it went only if no fill's were left out. */
 static bool had_all_of(const struct checking *checking, const struct tenure *heir,
-                       const struct history_link *old)
+                       const struct history_link *old, int64_t kept)
 {
     const struct facts *facts = &checking->facts;
     const struct history_link *own = last_link_of(facts, heir->node, heir->from);
     return own != NULL && !heir->starts_process && facts->unrecorded.count == 0 &&
            old->unrecorded_from == TIME_NEVER && strcmp(own->id, old->id) == 0 &&
-           own->offset <= link_acknowledged_by(old, TIME_NEVER) &&
+           own->offset <= kept &&
            link_acknowledged_by(own, heir->from) >= link_delivered_by(old, TIME_NEVER) &&
            stays_replica(checking, heir->node, (struct range){own->start, heir->from - 1});
 }
@@ -68,7 +82,7 @@ static bool keeps_backlog(const struct checking *checking, int node, struct rang
 
 /* Since when the primary may have had no replica, if it had the old link's history; or -1. */
 static int64_t alone_since(const struct checking *checking, const struct history_link *old,
-                           const struct history_link *link)
+                           const struct history_link *link, int64_t kept)
 {
     const struct facts *facts = &checking->facts;
     int index = tenures_find(&facts->tenures, link->primary, link->start, link->start);
@@ -77,17 +91,47 @@ static int64_t alone_since(const struct checking *checking, const struct history
     }
     const struct tenure *tenure = &facts->tenures.items[index];
     if (old->primary != link->primary) {
-        return had_all_of(checking, tenure, old) ? tenure->from : -1;
+        return had_all_of(checking, tenure, old, kept) ? tenure->from : -1;
     }
     if (tenures_find(&facts->tenures, link->primary, old->start, link->start) != index) {
         return -1;
     }
-    /* A fault can hide the moment at which the primary closed the link. */
-    int64_t closed = MIN(old->closed, link->start);
+    /* A fault can hide the moment at which the primary closed the link, and so can a power loss. */
+    int64_t closed = MIN(MIN(old->closed, link->start), ARRAY_LAST(&old->acks)->time + SECOND);
     int64_t open = closed - stalls_patience_us(&checking->stalls);
     return stalls_touch_link(&checking->stalls, old, (struct range){open, closed})
                ? old->start
                : MAX(open, old->start);
+}
+
+/* An AOF keeps no offset, and a save point keeps the data but lets pings go unsaved. */
+static bool saves_only_when_told(const struct checking *checking, int node, int64_t until)
+{
+    struct range ever = {0, until};
+    struct slice points = stalls_setting(&checking->stalls, node, "save", "unknown", ever);
+    return points.data != NULL && points.length == 0 &&
+           slice_is(stalls_setting(&checking->stalls, node, "appendonly", "no", ever), "no");
+}
+
+/* The offset that the replica could surely have resumed from, or -1. */
+static int64_t offset_kept(struct checking *checking, const struct history_link *old,
+                           const struct history_link *link)
+{
+    const struct facts *facts = &checking->facts;
+    int node = link->replica;
+    if (stays_replica(checking, node, (struct range){old->start, link->start})) {
+        return link_acknowledged_by(old, link->start);
+    }
+    int index = tenures_find(&facts->tenures, node, link->start, link->start);
+    const struct tenure *tenure = index != NO_TENURE ? &facts->tenures.items[index] : NULL;
+    if (tenure == NULL || !tenure->starts_process || tenure->previous == NO_TENURE ||
+        tenure->previous != facts->links.items[old - facts->history->links.items].tenure ||
+        !saves_only_when_told(checking, node, link->start) ||
+        !stays_replica(checking, node, (struct range){old->start, tenure->from - 1}) ||
+        !stays_replica(checking, node, (struct range){tenure->from + 1, link->start})) {
+        return -1;
+    }
+    return link_acknowledged_by(old, saving_before(checking, tenure)->since);
 }
 
 static void judge_link(struct checking *checking, const struct history_link *link)
@@ -100,12 +144,12 @@ static void judge_link(struct checking *checking, const struct history_link *lin
     struct slice size = stalls_setting(&checking->stalls, link->primary, "repl-backlog-size", "",
                                        (struct range){0, link->start});
     int64_t backlog;
-    int64_t behind = link->offset - link_acknowledged_by(old, link->start);
-    int64_t alone = alone_since(checking, old, link);
-    if (size.data == NULL || !parse_bytes(size, &backlog) || behind > backlog || alone < 0 ||
-        !keeps_backlog(checking, link->primary, (struct range){alone, link->start}) ||
-        !stays_replica(checking, link->replica, during) ||
-        stalls_touch(&checking->stalls, link->primary, STALL_PROCESS | STALL_FAILOVER, during)) {
+    int64_t kept = offset_kept(checking, old, link);
+    int64_t behind = link->offset - kept;
+    int64_t alone = alone_since(checking, old, link, kept);
+    if (size.data == NULL || !parse_bytes(size, &backlog) || kept < 0 || behind > backlog ||
+        alone < 0 || !keeps_backlog(checking, link->primary, (struct range){alone, link->start}) ||
+        may_forget_history(checking, link->primary, during)) {
         return;
     }
     struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);

@@ -1,5 +1,6 @@
 /*
- * A primary takes writes again once it has its replicas and its disk, and its pause is over.
+ * A primary refuses a write only for a cause, and takes writes again once it has its replicas and
+ * its disk, and its pause is over.
  * Findings count as stuck.
  */
 #include "base/clock.h"
@@ -63,6 +64,39 @@ static bool has_saved_again(const struct checking *checking, const struct histor
     return false;
 }
 
+static bool ignores_failed_saves(const struct checking *checking,
+                                 const struct history_operation *write)
+{
+    const struct stalls *stalls = &checking->stalls;
+    struct range during = {write->start, write->end};
+    struct slice points = stalls_setting(stalls, write->node, "save", "unknown", during);
+    return (points.data != NULL && points.length == 0) ||
+           slice_is(
+               stalls_setting(stalls, write->node, "stop-writes-on-bgsave-error", "yes", during),
+               "no");
+}
+
+static bool is_in_transaction(const struct facts *facts, const struct history_operation *write)
+{
+    const struct history_operation *operations = facts->history->operations.items;
+    int session = facts->places[write - operations].session;
+    for (size_t i = (size_t)(write - operations); i-- > 0;) {
+        if (facts->places[i].session == session &&
+            slice_is_among(operations[i].args[0], "multi exec discard")) {
+            return slice_is(operations[i].args[0], "multi");
+        }
+    }
+    return facts->history->dropped > 0;
+}
+
+/* These are how an operator makes room, though it takes memory to queue one. */
+static bool needs_no_memory(const struct facts *facts, const struct history_operation *write)
+{
+    return slice_is_among(write->args[0],
+                          "del unlink expire pexpire expireat pexpireat flushdb flushall") &&
+           !is_in_transaction(facts, write);
+}
+
 /* NULL unless it was refused without cause. */
 static const char *complaint_about(const struct checking *checking,
                                    const struct history_operation *write)
@@ -76,6 +110,12 @@ static const char *complaint_about(const struct checking *checking,
     }
     if (slice_starts_with(write->reply->text, "MISCONF Errors writing to the AOF")) {
         return has_mended_disk(checking, write) ? "a disk, long after its disk was mended" : NULL;
+    }
+    if (slice_starts_with(write->reply->text, "OOM") && needs_no_memory(&checking->facts, write)) {
+        return "memory, though that command needs none";
+    }
+    if (slice_starts_with(write->reply->text, "MISCONF") && ignores_failed_saves(checking, write)) {
+        return "a snapshot, though its settings ask for none";
     }
     if (slice_starts_with(write->reply->text, "MISCONF") && has_saved_again(checking, write)) {
         return "a snapshot, though it could save again";

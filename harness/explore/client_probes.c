@@ -78,6 +78,7 @@ static void probe_watcher(struct planner *planner, size_t primary, size_t node)
     planner_write_marker(planner, primary);
     planner_sleep(planner, 20, 80);
     planner_send_each(planner, node, "guard", "GET marker; MULTI; GET marker; EXEC");
+    planner_send(planner, node, "%s", PUBLISH_AND_WRITE);
 }
 
 void probe_replica_clients(struct planner *planner)

@@ -113,6 +113,9 @@ void probe_hidden_keys(struct planner *planner)
     planner_sleep(planner, 50, 200);
     planner_send_each(planner, node, "watcher", "SELECT 10; WATCH hidden");
     planner_sleep(planner, 400, 700);
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_as(planner, node, "watcher", "WATCH hidden");
+    }
     planner_send_each(planner, node, "watcher", "MULTI; EXISTS hidden; EXEC");
     for (int looks = 0; looks < 3; looks++) {
         planner_send_each(planner, node, "watcher", PLANNER_ONE_OF(planner, looks_at_hidden_keys));
@@ -231,7 +234,9 @@ void probe_local_key(struct planner *planner)
     planner_add(planner,
                 (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
     planner_send(planner, primary, "PERSIST local");
+    planner_send(planner, node, "SET distant own PX 60000");
     planner_sleep(planner, 1000, 2000);
+    planner_send(planner, node, "EXISTS local");
     planner_heal_links(planner);
     planner_sleep(planner, 1000, 2000);
     planner_send(planner, node, "MGET local scratch");

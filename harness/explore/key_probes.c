@@ -200,6 +200,12 @@ void probe_eviction(struct planner *planner)
         planner_send_in(planner, primary, planner_any_database(planner), command);
         free(command);
     }
+    if (planner_maybe(planner, 0.3)) {
+        planner_send_each(planner, primary, "operator",
+                          "SET spare kept; CONFIG SET maxmemory 1; PEXPIRE spare 9000; DEL spare");
+        planner_send(planner, primary, "CONFIG SET maxmemory %s",
+                     plan_setting(planner->plan, "maxmemory"));
+    }
     /* Neither a replica nor a primary that is paused may evict, however low the limit. */
     size_t node = planner_pick_victim(planner);
     if (node == primary) {

@@ -6,6 +6,10 @@
 /* Lua that takes a few milliseconds. */
 #define DAWDLE "for i=1,5000 do redis.call('exists',KEYS[1]) end"
 
+/* What forbids a write must still do so after a command that only goes on the stream. */
+#define PUBLISH_AND_WRITE                                                                          \
+    "EVAL \"redis.call('publish','lapse','x') return redis.call('append',KEYS[1],'x')\" 1 marker"
+
 /* A setting, and Lua that lapse-server then ends and undoes. */
 #define LIMIT_MEMORY "CONFIG SET script-memory-limit 1mb"
 #define OUTGROW_MEMORY "local s='x' for i=1,21 do s=s..s end"

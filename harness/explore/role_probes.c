@@ -164,6 +164,7 @@ void probe_min_replicas(struct planner *planner)
     }
     planner_sleep(planner, 5000, 8000);
     run_queue(planner, node);
+    planner_send(planner, node, "%s", PUBLISH_AND_WRITE);
     planner_sleep(planner, 1200, 2400);
     planner_heal_links(planner);
     if (!is_required) {
@@ -296,6 +297,9 @@ void probe_brief_absence(struct planner *planner)
         for (uint32_t rest = planner_followers(planner, primary); rest != 0; rest &= rest - 1) {
             follow(planner, (size_t)__builtin_ctz(rest), heir);
         }
+    } else if (planner_maybe(planner, 0.4)) {
+        planner_send(planner, heir, "SAVE");
+        planner_restart(planner, heir);
     } else {
         planner_send(planner, primary, "CLIENT KILL TYPE replica");
         planner_sleep(planner, 1, 4);

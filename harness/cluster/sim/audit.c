@@ -104,8 +104,7 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
     const struct stream *stream = &node->stream;
     struct audited *last = &audit->nodes[index];
     audit->saw_writable_replica |= node_client_policy(node)->writes_local;
-    /* Half of a slow script is at no offset. */
-    if (audit->is_off || !stream->is_recording || audit->breach != NULL || node_is_busy(node)) {
+    if (audit->is_off || !stream->is_recording || audit->breach != NULL || node_is_loading(node)) {
         return;
     }
     bool same_history =
@@ -120,7 +119,9 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
     last->offset = stream_offset(stream);
     last->changes = node->changes;
     check_progress(audit, index, is_author);
-    if (audit->breach == NULL && !audit->saw_writable_replica && deserves_digest(node)) {
+    /* Half of a slow script is at no offset. */
+    if (audit->breach == NULL && !audit->saw_writable_replica && !node_is_busy(node) &&
+        deserves_digest(node)) {
         check_data(audit, index, node);
     }
 }

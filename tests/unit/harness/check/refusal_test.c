@@ -64,3 +64,29 @@ Test(refusal, a_write_goes_on_when_a_shutdown_has_failed)
     assert_check(check, VERDICT_VIOLATION, "long after its pause",
                  SIZED OP(3, a, "'SHUTDOWN'", 20, "{'error':'ERR'}") HELD(2000));
 }
+
+#define FULL(command, time) OP(1, a, command, time, "{'error':'OOM command not allowed'}")
+#define LIMITED CONFIG(a, "['maxmemory','1']")
+
+Test(refusal, making_room_takes_no_memory_outside_a_transaction)
+{
+    assert_check(CHECK_STUCK, VERDICT_VIOLATION, "needs none",
+                 LIMITED FULL("'EXPIRE','k','1'", 10));
+    assert_check(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL, LIMITED FULL("'SET','k','1'", 10));
+    assert_check(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL,
+                 LIMITED OP(1, a, "'MULTI'", 9, "'OK'") FULL("'EXPIRE','k','1'", 10));
+}
+
+#define CANNOT_SAVE(settings)                                                                      \
+    CONFIG(a, settings)                                                                            \
+    EVENT(disk_fault, a, 5, "")                                                                    \
+    OP(1, a, "'SET','k','v'", 10, "{'error':'MISCONF Redis is configured to save'}")
+
+Test(refusal, a_failed_save_stops_writes_only_under_the_settings_that_say_so)
+{
+    assert_check(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL, CANNOT_SAVE("['save','1 1']"));
+    assert_check(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL, CANNOT_SAVE(""));
+    assert_check(CHECK_STUCK, VERDICT_VIOLATION, "ask for none", CANNOT_SAVE("['save','']"));
+    assert_check(CHECK_STUCK, VERDICT_VIOLATION, NULL,
+                 CANNOT_SAVE("['save','1 1'],['stop-writes-on-bgsave-error','no']"));
+}
