@@ -96,8 +96,8 @@ static int64_t alone_since(const struct checking *checking, const struct history
     if (tenures_find(&facts->tenures, link->primary, old->start, link->start) != index) {
         return -1;
     }
-    /* A fault can hide the moment at which the primary closed the link, and so can a power loss. */
-    int64_t closed = MIN(MIN(old->closed, link->start), ARRAY_LAST(&old->acks)->time + SECOND);
+    /* A fault can hide the moment at which the primary closed the link. */
+    int64_t closed = MIN(old->closed, link->start);
     int64_t open = closed - stalls_patience_us(&checking->stalls);
     return stalls_touch_link(&checking->stalls, old, (struct range){open, closed})
                ? old->start

@@ -4,8 +4,7 @@
 #define SYNC(primary, replica, offset, start, rest)                                                \
     "{'event':'sync','primary':'" #primary "','replica':'" #replica "','full':true,'id':" ID       \
     ",'offset':" #offset ",'start':" #start "000" rest "}\n"
-#define AWAY(settings)                                                                             \
-    CONFIG(a, settings) PAIR SYNC(a, b, 0, 3, ",'closed':9000000") ACK(4, 0) ACK(8000, 0)
+#define AWAY(settings) CONFIG(a, settings) PAIR SYNC(a, b, 0, 3, ",'closed':9000000") ACK(4, 0)
 #define BACK(offset, time) SYNC(a, b, offset, time, "") ACK(20000, offset)
 
 static void assert_needless(const char *lines)
@@ -57,8 +56,10 @@ Test(needless_sync, it_resumes_from_a_promoted_sibling_that_was_as_far)
 
 #define RELOADED(points, saved)                                                                    \
     CONFIG(b, "['save','" points "']")                                                             \
-    AWAY(BACKLOG) INFO(a, 5, 0, "'memory':1000") OP(1, b, "'SAVE'", saved, "'OK'")                 \
-        EVENT(kill, b, 9000, "") EVENT(start, b, 9100, ",'peer':'a'") BACK(10, 10000)
+    AWAY(BACKLOG)                                                                                  \
+    INFO(a, 5, 0, "'memory':1000")                                                                 \
+    OP(1, b, "'SAVE'", saved, "'OK'") EVENT(kill, b, 9000, "")                                     \
+        EVENT(start, b, 9100, ",'peer':'a'") BACK(10, 10000)
 
 Test(needless_sync, or_from_an_rdb_that_it_saved_on_that_link)
 {
