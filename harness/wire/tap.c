@@ -104,7 +104,7 @@ static void read_request(struct tap *tap, const struct request *request)
         set_id(tap, args[1]);
         tap->link.offset = MAX(next_offset, 0) - 1;
     } else if (request->count == 1 && slice_is(args[0], "sync") && tap->state == TAP_HANDSHAKE &&
-               tap->records && tap->replica != NODE_NONE) {
+               !tap->is_for_snapshot && tap->records && tap->replica != NODE_NONE) {
         begin_unrecorded_link(tap);
     }
     for (size_t i = 1; i + 1 < request->count && slice_is(args[0], "replconf"); i += 2) {

@@ -104,6 +104,7 @@ static void send_snapshot_apart(const char *header)
 {
     struct tap snapshot = tap_make(&stage, A, B, true);
     replica_says(&snapshot, "REPLCONF capa eof rdb-only 1 rdb-channel 1");
+    replica_says(&snapshot, "SYNC");
     primary_says(&snapshot, header);
     cr_assert_eq(snapshot.state, TAP_HAS_POSITION);
     tap_take_position(&tap, &snapshot);
