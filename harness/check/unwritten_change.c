@@ -79,7 +79,7 @@ static void compare(struct checking *checking, const struct history_dump *first,
     };
     if (stretch.during.low >= before->from && mark_writes(&stretch, node)) {
         char *premise = text_format(
-            "Nobody wrote it between two readings of %s, at %s and%s at %s",
+            "Two readings of %s, at %s and%s at %s, must agree on keys that nobody wrote",
             phrase_node(checking, node), phrase_time(checking, first->start),
             has_restarted ? " after a restart" : "", phrase_time(checking, second->start));
         stretch.pair.premise = premise;

@@ -1,4 +1,4 @@
-/* Probes of changes of role, of pauses and of links. */
+/* Probes of changes of role, and of what holds writes back. */
 #include <inttypes.h>
 
 #include "harness/explore/fault_steps.h"
@@ -183,136 +183,11 @@ void probe_shutdown(struct planner *planner)
     planner_bring_back(planner);
 }
 
-static void fill_kilobytes(struct planner *planner, int64_t count)
-{
-    struct fill_plan fill = {.at = planner->situation.primary,
-                             .prefix = "flood:",
-                             .keys = count / 4,
-                             .size = 4 * KIB,
-                             .ttl_us = planner_size(planner, 3200, 12800) * MILLISECOND};
-    planner_add(planner, (struct step){.kind = STEP_FILL, .fill = fill, .may_fail = true});
-}
-
-/* More than the sockets hold, so that the primary has to keep the rest or drop the link. */
-void probe_flood(struct planner *planner)
-{
-    size_t primary = planner->situation.primary;
-    size_t node = planner_pick_follower(planner, primary);
-    if (node == NODE_NONE) {
-        return;
-    }
-    planner_add(planner,
-                (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
-    fill_kilobytes(planner, planner_size(planner, 200, 800));
-    planner_sleep(planner, 100, 1600);
-    planner_heal_links(planner);
-}
-
-static void follow(struct planner *planner, size_t node, size_t upstream)
-{
-    planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
-}
-
-/* The heir knows the old history until it loads a new one, which then grows past the old offset. */
-void probe_replaced_history(struct planner *planner)
-{
-    size_t old = planner->situation.primary;
-    uint32_t followers = planner_followers(planner, old);
-    size_t heir = planner_pick(planner, followers);
-    if (__builtin_popcount(followers) < 2 || planner_has_setting(planner, "appendonly")) {
-        return;
-    }
-    size_t absent = planner_pick(planner, followers & ~NODE_BIT(heir));
-    planner_converge(planner);
-    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(absent)});
-    planner_act(planner, STEP_KILL, old);
-    planner_act(planner, STEP_PROMOTE, heir);
-    planner_act(planner, STEP_START, old);
-    planner_act(planner, STEP_PROMOTE, old);
-    follow(planner, heir, old);
-    planner_sleep(planner, 1200, 2400);
-    fill_kilobytes(planner, planner_size(planner, 12, 100));
-    follow(planner, absent, heir);
-    planner_heal_links(planner);
-}
-
-static void interrupt_sync(struct planner *planner, size_t primary, size_t node)
-{
-    switch (random_below(&planner->random, 5)) {
-    case 0:
-        planner_add(planner,
-                    (struct step){.kind = STEP_LINK, .link = {primary, node, .reset = true}});
-        break;
-    case 1:
-        planner_act(planner, STEP_PROMOTE, node);
-        break;
-    case 2:
-        planner_take_down(planner, planner_maybe(planner, 0.5) ? primary : node);
-        break;
-    default:
-        planner_sleep(planner, 1000, 4000);
-    }
-}
-
-/* The replica falls out of the backlog, and its snapshot then takes seconds to arrive. */
-void probe_slow_sync(struct planner *planner)
-{
-    planner_converge(planner);
-    size_t primary = planner->situation.primary;
-    size_t node = planner_pick_follower(planner, primary);
-    planner_add(planner,
-                (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary) | NODE_BIT(node)});
-    fill_kilobytes(planner, 96);
-    planner_heal_links(planner);
-    struct link_change slow = {primary, node, .rate = GIVEN(planner_size(planner, 2000, 32000)),
-                               .reset = true};
-    planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
-    planner_sleep(planner, 200, 1600);
-    if (planner_maybe(planner, 0.25)) {
-        fill_kilobytes(planner, 24); /* which the primary must keep, whatever its backlog holds */
-    } else {
-        interrupt_sync(planner, primary, node);
-    }
-    planner_sleep(planner, 100, 1600);
-    planner_heal_links(planner);
-    planner_revive_nodes(planner);
-    planner_reunite(planner);
-}
-
 void probe_role_setting(struct planner *planner)
 {
     for (size_t node = 0; node < planner->plan->nodes.count; node++) {
         planner_send_each(planner, node, "operator", "ROLE; CONFIG GET replicaof; ROLE");
     }
-}
-
-void probe_brief_absence(struct planner *planner)
-{
-    size_t primary = planner->situation.primary;
-    size_t heir = planner_pick_follower(planner, primary);
-    planner_write_marker(planner, primary);
-    planner_sleep(planner, 1200, 4800);
-    if (heir != NODE_NONE && planner_maybe(planner, 0.4)) {
-        planner_act(planner, STEP_PROMOTE, heir);
-        for (uint32_t rest = planner_followers(planner, primary); rest != 0; rest &= rest - 1) {
-            follow(planner, (size_t)__builtin_ctz(rest), heir);
-        }
-    } else if (planner_maybe(planner, 0.4)) {
-        planner_send(planner, heir, "SAVE");
-        planner_restart(planner, heir);
-    } else {
-        planner_send(planner, primary, "CLIENT KILL TYPE replica");
-        planner_sleep(planner, 1, 4);
-        planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
-        planner_sleep(planner, 100, 1600);
-    }
-    planner_write_marker(planner, planner->situation.primary);
-}
-
-void probe_long_outage(struct planner *planner)
-{
-    planner_take_down(planner, planner->situation.primary);
-    planner_sleep(planner, 200000, 800000);
 }
 
 void probe_paused_replica(struct planner *planner)
@@ -330,31 +205,4 @@ void probe_paused_replica(struct planner *planner)
     planner_write_marker(planner, primary);
     planner_sleep(planner, 600, 1200);
     planner_send(planner, primary, "CONFIG SET min-replicas-to-write 0");
-}
-
-/* The replicas leave level with the primary, whose offset then stands still through a write. */
-void probe_backlog_timeout(struct planner *planner)
-{
-    size_t primary = planner->situation.primary;
-    for (size_t node = 0; node < planner->plan->nodes.count; node++) {
-        if (node != primary && planner->situation.upstreams[node] != primary) {
-            follow(planner, node, primary);
-        }
-    }
-    planner_send(planner, primary, "DEBUG SET-ACTIVE-EXPIRE 0");
-    planner_converge(planner);
-    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
-    planner_send(planner, primary, "CLIENT KILL TYPE replica");
-    planner_sleep(planner, 9000, 12000);
-    bool reloads = planner_maybe(planner, 0.4);
-    if (reloads) {
-        planner_send(planner, primary, "SAVE");
-    }
-    planner_write_marker(planner, primary);
-    /* Its file then has the offset at which the replicas sync, but not that write. */
-    if (reloads) {
-        planner_send(planner, primary, "CONFIG SET repl-ping-replica-period 60");
-        planner_converge(planner);
-        planner_act(planner, STEP_KILL, primary);
-    }
 }

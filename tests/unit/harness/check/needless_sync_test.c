@@ -58,8 +58,8 @@ Test(needless_sync, it_resumes_from_a_promoted_sibling_that_was_as_far)
     CONFIG(b, "['save','" points "']")                                                             \
     AWAY(BACKLOG)                                                                                  \
     INFO(a, 5, 0, "'memory':1000")                                                                 \
-    OP(1, b, "'SAVE'", saved, "'OK'") EVENT(kill, b, 9000, "")                                     \
-        EVENT(start, b, 9100, ",'peer':'a'") BACK(10, 10000)
+    OP(1, b, "'SAVE'", saved, "'OK'")                                                              \
+    EVENT(kill, b, 9000, "") EVENT(start, b, 9100, ",'peer':'a'") BACK(10, 10000)
 
 Test(needless_sync, or_from_an_rdb_that_it_saved_on_that_link)
 {
