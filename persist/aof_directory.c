@@ -181,7 +181,8 @@ static struct file *add_increment(struct aof_directory *directory, const struct 
     struct file *file = open_part(directory, part->name, FILE_CREATE, error);
     if (file != NULL) {
         manifest_add(manifest, part->name, part->sequence, PART_INCREMENT);
-        if (write_manifest(directory, manifest, error)) {
+        directory->may_list_next = !write_manifest(directory, manifest, error);
+        if (!directory->may_list_next) {
             return file;
         }
         file_close(file);
@@ -234,6 +235,13 @@ struct file *aof_rewrite_open_increment(struct aof_directory *directory,
                                         struct aof_rewrite *rewrite, bool continues,
                                         struct error *error)
 {
+    /* A file that does not count yet must not take a name under which it would. */
+    if (!continues && directory->may_list_next) {
+        struct manifest_part spare = name_part(directory, PART_INCREMENT, "incr.aof");
+        manifest_add(&directory->manifest, spare.name, spare.sequence, PART_HISTORY);
+        free(spare.name);
+        directory->may_list_next = false;
+    }
     rewrite->increment_part = name_part(directory, PART_INCREMENT, "incr.aof");
     rewrite->increment_is_listed = continues;
     return continues ? add_increment(directory, &rewrite->increment_part, error)

@@ -17,6 +17,7 @@ struct aof_directory {
     /* The last numbers that were handed out. A failed attempt may have left its files in use. */
     int64_t base_sequence;
     int64_t increment_sequence;
+    bool may_list_next; /* the manifest on the disk may list the next increment, which is empty */
 };
 
 /* The files of a rewrite that is under way. */

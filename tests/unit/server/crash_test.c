@@ -50,6 +50,26 @@ Test(crash, power_loss_between_any_two_disk_calls_of_a_save_or_a_rewrite_loses_n
     }
 }
 
+Test(crash, a_rewrite_that_is_given_up_spares_what_a_failed_one_may_have_listed)
+{
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        rig_begin_with_seed(seed);
+        struct sim_machine *machine = rig.nodes[A].machine;
+        rig_start(A, "--appendonly yes --appendfsync always");
+        expect(on(A), "SET k v", "OK");
+        sim_set_disk(machine, (struct sim_disk_faults){.some_syncs_fail = true});
+        ask(on(A), "BGREWRITEAOF");
+        await_info(A, "aof_rewrite_in_progress", "0");
+        sim_set_disk(machine, (struct sim_disk_faults){.sync_fails = true});
+        expect_start(on(A), "SET unsure v", "-MISCONF");
+        sim_set_disk(machine, (struct sim_disk_faults){.snapshots_fail = true});
+        rig_pass(3 * SECOND);
+        rig_restart(A, SIM_KILL);
+        expect(on(A), "GET k", "v");
+        rig_end();
+    }
+}
+
 RIG_SUITE(disk);
 
 Test(disk, one_that_is_full_or_cannot_sync_refuses_writes_until_it_recovers)
