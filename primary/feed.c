@@ -99,6 +99,7 @@ void feed_attach(struct feed *feed, struct socket *socket, const struct sync_req
     link->is_psync = request->is_psync;
     link->profile.knows_end_marker &= feed->settings->streams_snapshots;
     buffer_append(&link->preamble, unsent_replies);
+    feed->last_needed = host_now(feed->host); /* the link may be gone by the next heartbeat */
 
     enum resume_verdict verdict = stream_can_resume(feed->stream, &request->id, request->offset);
     host_mark(feed->host, outcomes[verdict]);

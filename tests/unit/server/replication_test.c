@@ -76,6 +76,19 @@ Test(replication, a_cut_link_resumes_from_the_backlog)
     cr_assert(rig_same_data(A, B));
 }
 
+Test(replication, the_shortest_link_keeps_the_backlog_for_another_while)
+{
+    start_pair("--repl-backlog-ttl 5");
+    cut_link();
+    rig_pass(4500 * MILLISECOND);
+    tap_stream();
+    expect(on(A), "CLIENT KILL TYPE replica", "1");
+    rig_pass(4 * SECOND);
+    expect_info(A, "repl_backlog_active", "1");
+    rig_pass(3 * SECOND);
+    expect_info(A, "repl_backlog_active", "0");
+}
+
 Test(replication, an_overflowed_backlog_costs_a_full_sync)
 {
     start_pair("--repl-backlog-size 16kb");
