@@ -161,6 +161,15 @@ static bool judge_timeout(struct waiter *waiter)
     return judge_waiting(waiter, (struct range){MAX(due, pop->start), pop->end});
 }
 
+/* A replica that takes writes holds them, and starts no timeout, until a FAILOVER is over. */
+static bool is_held_by_failover(const struct waiter *waiter, int64_t time)
+{
+    const tenure_array *tenures = &waiter->checking->facts.tenures;
+    int tenure = tenures_find(tenures, waiter->pop->node, time, time);
+    return tenure != NO_TENURE && !tenure_is_primary(&tenures->items[tenure]) &&
+           is_handing_over(waiter, &tenures->items[tenure], time);
+}
+
 /* This trusts the recorder to have been prompt, so it is only for nodes that the harness ran. */
 static void judge_silence(struct waiter *waiter, int64_t until)
 {
@@ -179,8 +188,9 @@ static void judge_silence(struct waiter *waiter, int64_t until)
     if (read > until - grace_us || judge_waiting(waiter, (struct range){until - grace_us, until})) {
         return;
     }
-    if (waiter->timeout_us > 0 && read + waiter->timeout_us < until - grace_us &&
-        has_steady_clock(waiter, until)) {
+    int64_t latest_start = until - grace_us - waiter->timeout_us;
+    if (waiter->timeout_us > 0 && read < latest_start &&
+        !is_held_by_failover(waiter, latest_start) && has_steady_clock(waiter, until)) {
         report(waiter, pop->keys[0], until, NULL, "long past its timeout");
     }
 }

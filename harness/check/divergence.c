@@ -52,9 +52,22 @@ static void compare_dumps(struct checking *checking, const struct history_dump *
     free(names[1]);
 }
 
-static bool stood_still(const struct history_dump *dump)
+/* A primary without a backlog takes writes and leaves its offset as it is. */
+static bool precedes_backlog(const struct history *history, const struct history_dump *dump)
 {
-    return dump->id[0] != '\0' && dump->offset == dump->offset_after;
+    ARRAY_EACH(link, &history->links) {
+        if (strcmp(link->id, dump->id) == 0) {
+            return link->full && link->primary == dump->node && link->offset == dump->offset &&
+                   link->start > dump->start;
+        }
+    }
+    return false;
+}
+
+static bool has_position(const struct history *history, const struct history_dump *dump)
+{
+    return dump->id[0] != '\0' && dump->offset == dump->offset_after &&
+           !precedes_backlog(history, dump);
 }
 
 /* Valkey passes CLUSTER SETSLOT on, and that fails where a replica sees other roles. */
@@ -93,12 +106,13 @@ static void report_alarms(struct checking *checking)
 /* Each dump is held against the first that was taken at its position. */
 static void judge(struct checking *checking)
 {
+    const struct history *history = checking->history;
     report_alarms(checking);
-    ARRAY_EACH(dump, &checking->history->dumps) {
-        for (const struct history_dump *first = checking->history->dumps.items; first < dump;
-             first++) {
-            if (stood_still(first) && stood_still(dump) && first->node != dump->node &&
-                first->offset == dump->offset && strcmp(first->id, dump->id) == 0) {
+    ARRAY_EACH(dump, &history->dumps) {
+        for (const struct history_dump *first = history->dumps.items; first < dump; first++) {
+            if (first->node != dump->node && first->offset == dump->offset &&
+                strcmp(first->id, dump->id) == 0 && has_position(history, first) &&
+                has_position(history, dump)) {
                 compare_dumps(checking, first, dump);
                 break;
             }

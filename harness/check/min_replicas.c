@@ -22,9 +22,10 @@ static bool covers(const struct history *history, const struct history_event *fa
  * A history leaves out acknowledgements that repeat an offset, so only a fault or a closed link
  * shows that there were none. A fault on the link may also hand over an old one late.
  */
-static bool may_count(const struct history *history, const struct history_link *link,
+static bool may_count(const struct checking *checking, const struct history_link *link,
                       struct range during)
 {
+    const struct history *history = checking->history;
     bool is_silent = link->closed < during.low;
     bool may_be_late = false;
     ARRAY_EACH(event, &history->events) {
@@ -37,7 +38,9 @@ static bool may_count(const struct history *history, const struct history_link *
         is_silent |= event->kind == EVENT_PAUSE && event->node == link->replica &&
                      covers(history, event, during);
     }
-    return link->start <= during.high && (!is_silent || may_be_late);
+    /* The primary counts a link from its own answer, which the proxy reads a little later. */
+    return link->start - stalls_patience_us(&checking->stalls) <= during.high &&
+           (!is_silent || may_be_late);
 }
 
 /* Returns whether it found nothing wrong. */
@@ -63,7 +66,7 @@ static bool judge_write(struct checking *checking, const struct unit *write)
         counted +=
             counted < wanted && link->primary == node &&
             tenures_process_end(&checking->facts.tenures, node, link->start) >= write->start &&
-            may_count(history, link, during);
+            may_count(checking, link, during);
     }
     checking_count(checking, CHECK_LOST_WRITE, 1);
     if (counted >= wanted) {

@@ -10,7 +10,8 @@
 enum {
     EVERY_DATABASE = -1,
     KEYS_IN_A_TICK = 20, /* the fewest that a sampling engine looks at */
-    PASSES = 3,          /* over all keys, as one may miss some while a table is resized */
+    DATABASES_IN_A_TICK = 16,
+    PASSES = 3, /* over all keys, as one may miss some while a table is resized */
     EXACT_US_FOR_A_KEY = 100,
     /* Redis 8 reaps a field at its old deadline if that was brought forward by less than this. */
     FIELD_SLACK_MS = 4200,
@@ -56,8 +57,11 @@ static int64_t allowance_us(const struct inspection *inspection, int64_t time)
     struct slice engine =
         stalls_setting(stalls, node, "expire-engine", is_ours ? "exact" : "", ever);
     bool is_exact = slice_is(engine, "exact") || (is_ours && inspection->is_replica);
-    int64_t ticks = inspection->is_replica ? LOCAL_TICKS_FOR_A_KEY * (keys + 1)
-                                           : PASSES * (keys / KEYS_IN_A_TICK + 1);
+    int64_t databases = MIN(stalls_number(stalls, node, "databases", "16", ever), UINT16_MAX);
+    int64_t ticks_for_databases = (MAX(databases, 1) - 1) / DATABASES_IN_A_TICK + 1;
+    int64_t ticks = inspection->is_replica
+                        ? LOCAL_TICKS_FOR_A_KEY * (keys + 1)
+                        : PASSES * (keys / KEYS_IN_A_TICK + 1) * ticks_for_databases;
     /* In a Cluster, Redis reaps the fields of only one slot in a tick. */
     ticks += inspection->is_for_fields ? PASSES * keys : 0;
     return stalls_patience_us(stalls) +

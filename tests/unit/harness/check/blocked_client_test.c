@@ -57,6 +57,18 @@ Test(blocked_client, it_may_time_out_until_a_failover_has_handed_over)
                                                      "start':39000,'end':41000}\n" TAKEN_OVER(120));
 }
 
+#define HELD                                                                                       \
+    EVENT(start, a, 1, "")                                                                         \
+    CONFIG(a, "['replica-read-only','no']")                                                        \
+    INFO(a, 2, 0, "'keys':0")                                                                      \
+    OP(1, a, "'FAILOVER'", 4, "'OK'") EVENT(follow, a, 6, ",'peer':'b'") BLPOP(0.1, 1000, "null")
+
+Test(blocked_client, its_timeout_on_a_writable_replica_starts_once_a_failover_is_over)
+{
+    assert_check(check, VERDICT_PASS, NULL, HELD TAKEN_OVER(900));
+    assert_check(check, VERDICT_VIOLATION, "long past its timeout", HELD TAKEN_OVER(200));
+}
+
 Test(blocked_client, it_times_out_neither_early_nor_late)
 {
     assert_check(check, VERDICT_VIOLATION, "before its timeout", BLPOP(0.1, 100, "null"));

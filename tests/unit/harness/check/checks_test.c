@@ -143,6 +143,19 @@ Test(checks, divergence)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, PAIR DUMP(a, 8, ENTRY(5000)) DUMP(b, 7, ""));
 }
 
+#define FIRST_SYNC(time)                                                                           \
+    "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID                             \
+    ",'offset':0,'start':" #time "}\n"
+
+Test(checks, an_offset_tells_nothing_before_the_first_replica)
+{
+    enum check_id check = CHECK_DIVERGENCE;
+    assert_check(check, VERDICT_VIOLATION, "is missing from b",
+                 PAIR FIRST_SYNC(8000) DUMP(a, 0, ENTRY(5000)) DUMP(b, 0, ""));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 PAIR DUMP(a, 0, ENTRY(5000)) FIRST_SYNC(9050) DUMP(b, 0, ""));
+}
+
 /* The deadline is some years after the run. */
 #define ESTIMATE(ms)                                                                               \
     "{'event':'entry','key':'k','deadline_ms':-2,'estimate_ms':400000000" #ms                      \

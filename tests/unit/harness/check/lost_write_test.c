@@ -46,6 +46,18 @@ Test(lost_write, no_write_is_taken_without_enough_replicas)
                  GUARDED EVENT(kill, a, 10, "") EVENT(start, a, 20, "") SET(a, 30, v));
 }
 
+#define SEEN(time)                                                                                 \
+    "{'event':'sync','primary':'a','replica':'b','full':false,'id':" ID                            \
+    ",'offset':0,'start':" #time "000}\n"
+
+Test(lost_write, a_replica_counts_just_before_its_link_is_seen)
+{
+    assert_check(check, VERDICT_PASS, NULL,
+                 GUARDED EVENT(kill, a, 10, "") EVENT(start, a, 20, "") SET(a, 30, v) SEEN(31));
+    assert_check(check, VERDICT_VIOLATION, "under min-replicas-to-write 1",
+                 GUARDED EVENT(kill, a, 10, "") EVENT(start, a, 20, "") SET(a, 30, v) SEEN(900));
+}
+
 #define FAILOVER(options)                                                                          \
     OP(1, a, "'FAILOVER'" options, 15, "'OK'")                                                     \
     EVENT(promote, b, 20, "") EVENT(follow, a, 18, ",'peer':'b'")

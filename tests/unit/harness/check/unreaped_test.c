@@ -35,6 +35,10 @@ Test(unreaped, the_time_allowed_follows_the_engine_and_the_number_of_keys)
                  CONFIG(a, "['hz','1']") SET_PX(10, 100) HOLDS(3600, 1));
     assert_check(check, VERDICT_VIOLATION, NULL,
                  CONFIG(a, "['hz','1']") SET_PX(10, 100) HOLDS(3620, 1));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 CONFIG(a, "['hz','1'],['databases','17']") SET_PX(10, 100) HOLDS(6600, 1));
+    assert_check(check, VERDICT_VIOLATION, NULL,
+                 CONFIG(a, "['hz','1'],['databases','17']") SET_PX(10, 100) HOLDS(6620, 1));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_PX(10, 100) HOLDS(20, 200) HOLDS(3000, 1));
     assert_check(check, VERDICT_VIOLATION, NULL,
                  CONFIG(a, "['expire-engine','exact']") SET_PX(10, 100) HOLDS(20, 200)
