@@ -145,8 +145,8 @@ static const char *const unread_keys[] = {
     "HSET unread f 1 g 2; PEXPIRE unread 300; HPEXPIRE unread 100 FIELDS 1 f",
     "SET unread own; GETEX unread PX 300",
     "HSET unread f 1 g 2; HPEXPIRE unread 100 FIELDS 1 f; HPEXPIRE unread 300 FIELDS 1 g",
-    "SELECT 5; SET distant own PX 60000; SELECT 7; SET distant own PX 60000; SELECT 6; "
-    "SET unread own PX 300",
+    ("SELECT 5; SET distant own PX 60000; SELECT 7; SET distant own PX 60000; SELECT 6; "
+     "SET unread own PX 300"),
 };
 
 void probe_unread_key(struct planner *planner)

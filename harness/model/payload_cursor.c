@@ -2,6 +2,7 @@
 
 #include <lzf.h>
 
+#include "base/contract.h"
 #include "base/macros.h"
 #include "base/number.h"
 
@@ -30,6 +31,7 @@ uint64_t cursor_unsigned(struct payload_cursor *cursor, size_t size)
 
 static struct slice spell_signed(struct pool *pool, uint64_t bits, size_t width)
 {
+    REQUIRE(width >= 1 && width <= 64);
     uint64_t sign = UINT64_C(1) << (width - 1);
     char digits[NUMBER_TEXT_SIZE];
     return pool_copy(pool, format_int64(digits, (int64_t)((bits ^ sign) - sign)));

@@ -210,7 +210,8 @@ static struct answer run_bit_field(const struct bit_field *field, struct slice b
     wide_integer number = field->operation == FIELD_ADD ? old + field->operand
                           : field->is_signed            ? (wide_integer)field->operand
                                                         : (wide_integer)(uint64_t)field->operand;
-    wide_integer most = ((wide_integer)1 << (field->width - field->is_signed)) - 1;
+    wide_integer span = (wide_integer)1 << field->width;
+    wide_integer most = (field->is_signed ? span / 2 : span) - 1;
     wide_integer least = field->is_signed ? -most - 1 : 0;
     if ((number < least || number > most) && field->overflow == OVERFLOW_FAILS) {
         return answer_nil();
