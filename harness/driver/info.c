@@ -1,5 +1,7 @@
 #include "harness/driver/info.h"
 
+#include <string.h>
+
 #include "base/number.h"
 #include "base/suggest.h"
 
@@ -189,4 +191,12 @@ struct database_list info_list_databases(struct slice text)
         }
     }
     return databases;
+}
+
+bool reply_says_loading(const struct resp_value *reply)
+{
+    static const char line[] = "\nloading:1";
+    struct slice text = reply->text;
+    return slice_starts_with(text, "LOADING") ||
+           (text.length > 0 && memmem(text.data, text.length, line, sizeof(line) - 1) != NULL);
 }

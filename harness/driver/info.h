@@ -31,3 +31,6 @@ struct database_list {
 
 /* The databases that hold keys. The caller frees the array. */
 struct database_list info_list_databases(struct slice text);
+
+/* Whether it is a refusal, or an INFO, that says the node is loading its files. */
+bool reply_says_loading(const struct resp_value *reply);

@@ -162,6 +162,18 @@ Test(steps, a_node_refuses_damaged_files_and_gets_them_back)
     }
 }
 
+Test(steps, a_replica_that_serves_no_stale_data_is_given_time_to_load)
+{
+    write_file("s.yaml",
+               "nodes: {a: {}, b: {replicaof: a}}\n"
+               "config: {replica-serve-stale-data: no, rdbcompression: no}\nsteps:\n"
+               "  - {at: a, send: SETRANGE one 800000 v}\n  - {at: a, send: COPY one two}\n"
+               "  - sync: all\n  - {at: b, send: SAVE}\n  - stop: b\n  - disk: {b: slow}\n"
+               "  - alter_files: {b: flip_snapshot}\n  - start: b\n"
+               "  - {at: b, info: loading, expect: 0}\n");
+    assert_contains(shell_expecting(0, "lapse run s.yaml --sim"), "b refused to start");
+}
+
 Test(steps, a_node_that_starts_on_damaged_files_fails_the_run)
 {
     /* It saves its checksum, and is then told not to test it. */

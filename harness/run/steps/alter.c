@@ -23,14 +23,14 @@ static void on_refused(struct task *task)
     task_succeed(task);
 }
 
-static void ping(struct task *task);
+static void ask(struct task *task);
 
-static void on_pong(struct task *task, const struct resp_value *reply)
+static void on_answer(struct task *task, const struct resp_value *reply)
 {
-    bool has_loaded = reply != NULL && !slice_starts_with(reply->text, "LOADING");
+    bool has_loaded = reply != NULL && !reply_says_loading(reply);
     if (task->run->stage.nodes[task->step.node].state == NODE_DOWN) {
         on_refused(task);
-    } else if (has_loaded || !task_retry(task, ping)) {
+    } else if (has_loaded || !task_retry(task, ask)) {
         /* It runs outside the history, so a run that goes on must not meet it. */
         struct cluster *cluster = task->run->stage.cluster;
         fail_to_refuse(task, has_loaded ? "started as if its files were whole"
@@ -39,9 +39,10 @@ static void on_pong(struct task *task, const struct resp_value *reply)
     }
 }
 
-static void ping(struct task *task)
+static void ask(struct task *task)
 {
-    task_try(task, task_connection(task, task->step.node), COMMAND(SLICE("PING")), on_pong);
+    task_try(task, task_connection(task, task->step.node),
+             COMMAND(SLICE("INFO"), SLICE("persistence")), on_answer);
 }
 
 void step_alter_files(struct task *task)
@@ -65,7 +66,7 @@ void step_alter_files(struct task *task)
                              task->step.alteration == ALTER_TEAR_INCREMENT ? &strict : NULL,
                              &error)) {
         task_allow(task, REFUSE_WITHIN_US);
-        ping(task);
+        ask(task);
     } else {
         task_fail(task, "%s", error.message);
     }

@@ -85,12 +85,12 @@ static void fail_to_start(struct task *task, const char *what, const char *cause
 
 static void ping(struct task *task);
 
-static void on_pong(struct task *task, const struct resp_value *reply)
+static void on_answer(struct task *task, const struct resp_value *reply)
 {
     size_t node = task->step.node;
     struct stage_node *state = &task->run->stage.nodes[node];
     bool waits = !task->step.waits.given || task->step.waits.value != 0;
-    bool is_loading = waits && reply != NULL && slice_starts_with(reply->text, "LOADING");
+    bool is_loading = waits && reply != NULL && reply_says_loading(reply);
     if (is_loading) {
         task_allow(task, START_WITHIN_US);
     }
@@ -108,6 +108,17 @@ static void on_pong(struct task *task, const struct resp_value *reply)
     } else if (!task_retry(task, ping)) {
         state->state = NODE_RUNNING;
         fail_to_start(task, "does not answer:", task->last_error.message);
+    }
+}
+
+/* A replica that serves no stale data gives the same answer while it loads as afterwards. */
+static void on_pong(struct task *task, const struct resp_value *reply)
+{
+    if (reply != NULL && slice_starts_with(reply->text, "MASTERDOWN")) {
+        task_try(task, task_connection(task, task->step.node),
+                 COMMAND(SLICE("INFO"), SLICE("persistence")), on_answer);
+    } else {
+        on_answer(task, reply);
     }
 }
 
