@@ -309,9 +309,13 @@ void probe_write_at_rewrite(struct planner *planner)
     if (planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.3)) {
         planner_break_disk(planner, node);
         planner_sleep(planner, 200, 1600);
+        /* First, as a node may refuse to stop until it has noticed that its disk is mended. */
+        planner_take_down(planner, node);
         planner_mend_disks(planner);
+        planner_bring_back(planner);
+    } else {
+        planner_restart(planner, node);
     }
-    planner_restart(planner, node);
     planner_send(planner, node, "GET hasty");
 }
 

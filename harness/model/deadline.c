@@ -1,7 +1,5 @@
 #include "harness/model/deadline.h"
 
-#define ERROR_BAD_TIME "ERR invalid expire time"
-
 /* Past this, some 35,000 years in milliseconds, amounts are all alike. */
 #define LARGEST_AMOUNT (INT64_C(1) << 50)
 

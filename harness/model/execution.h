@@ -37,6 +37,7 @@ _Noreturn void stop_opaque(struct execution *run);
 _Noreturn void stop_needing_key(struct execution *run);
 
 #define ERROR_WRONG_TYPE "WRONGTYPE Operation against a key holding the wrong kind of value"
+#define ERROR_BAD_TIME "ERR invalid expire time"
 #define ERROR_NOT_INTEGER "ERR value is not an integer or out of range"
 #define ERROR_NOT_FLOAT "ERR value is not a valid float"
 #define ERROR_NO_KEY "ERR no such key"

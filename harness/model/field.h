@@ -6,6 +6,9 @@
 
 #include "harness/model/key.h"
 
+/* Redis refuses a field's deadline from here on. */
+#define LATEST_FIELD_DEADLINE (INT64_C(1) << 46)
+
 /* Takes out those that are surely due, and the key if no field is alive. */
 void field_drop_due(struct execution *run, struct key *key);
 /* NULL if it is absent or due. The key is not opaque. */

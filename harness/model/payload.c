@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "harness/model/deadline.h"
+#include "harness/model/field.h"
 #include "harness/model/payload_cursor.h"
 
 enum {
@@ -11,8 +12,6 @@ enum {
     VALKEY_VERSION = 80,
     PLAIN_NODE = 1, /* of a list, with one element and no listpack */
 };
-
-#define LATEST_FIELD_DEADLINE (INT64_C(1) << 46)
 
 struct reading {
     struct execution *run;

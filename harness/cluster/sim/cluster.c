@@ -104,7 +104,8 @@ static void bury(void *context)
     resident->last_exit = describe_exit(resident);
     resident->has_crashed = exit_code_is_crash(sim_last_exit(resident->machine).status);
     destroy_node(resident);
-    timer_start(resident->obituary, 0);
+    /* What its last turn did bears times up to that turn's end, and must not follow its death. */
+    timer_start(resident->obituary, sim_rest_of_turn_us(resident->machine));
 }
 
 static void announce_exit(void *context)

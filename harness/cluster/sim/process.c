@@ -197,6 +197,11 @@ void sim_kill(struct sim_machine *machine, enum sim_ending ending)
     }
 }
 
+int64_t sim_rest_of_turn_us(const struct sim_machine *machine)
+{
+    return (process_now_ns(machine->process) - machine->sim->agenda.now_ns) / 1000;
+}
+
 void sim_terminate(struct sim_machine *machine)
 {
     task_ready(&machine->process->termination);

@@ -79,6 +79,8 @@ void sim_after_each_turn(struct sim_machine *machine, void (*observe)(void *cont
 
 /* Ends the program now. A power loss also works on a machine that runs none. */
 void sim_kill(struct sim_machine *machine, enum sim_ending ending);
+/* A turn is run at once, and takes its time afterwards, even if the program is killed meanwhile. */
+int64_t sim_rest_of_turn_us(const struct sim_machine *machine);
 /* As SIGTERM, SIGSTOP and SIGCONT. A paused machine still takes connections and bytes. */
 void sim_terminate(struct sim_machine *machine);
 void sim_pause(struct sim_machine *machine);

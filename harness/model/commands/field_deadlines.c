@@ -31,9 +31,21 @@ static struct args take_fields(struct execution *run, size_t group)
     return fields;
 }
 
+/* Only the reply tells whether this server takes so late a deadline. */
+static void allow_for_refusal(struct execution *run, const struct expiry *expiry)
+{
+    bool is_in_doubt = expiry->kind == EXPIRY_AT && run->shown == NULL &&
+                       !run->attempt->request->is_replicated &&
+                       expiry->deadline.ms.low >= LATEST_FIELD_DEADLINE;
+    if (choose_whether(run, is_in_doubt, true)) {
+        stop_rejected(run, ERROR_BAD_TIME);
+    }
+}
+
 static struct answer for_each_field(struct execution *run, struct field_job *job, field_action *act,
                                     struct answer if_absent)
 {
+    allow_for_refusal(run, &job->expiry);
     struct args names = take_fields(run, 1);
     struct answer list = answer_list(run->scratch, names.count, 0);
     job->key = key_known(run, run->call->args[1]);
@@ -173,6 +185,7 @@ static struct answer run_hsetex(struct execution *run)
     do {
         conditions |= take_flags(run, "nx xx fnx fxx");
     } while (take_expiry_option(run, &expiry, 0));
+    allow_for_refusal(run, &expiry);
     struct args pairs = take_fields(run, 2);
     struct key *key = key_known(run, name);
     if (conditions & (key_exists(key) ? IF_NO_KEY : IF_KEY)) {
