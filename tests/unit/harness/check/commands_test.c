@@ -83,3 +83,16 @@ Test(commands, sort_is_held_to_the_keys_that_its_patterns_name)
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, SORTED("[null]"));
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL, SORTED("['v']"));
 }
+
+Test(commands, an_unanswered_transaction_may_have_been_refused_a_late_field_deadline)
+{
+#define TIMED(time)                                                                                \
+    LOST(1, a, "'MULTI'", 10)                                                                      \
+    LOST(1, a, "'HSET','k','f','v'", 10)                                                           \
+    LOST(1, a, "'HPEXPIREAT','k','" #time "','FIELDS','1','f'", 10)                                \
+    LOST(1, a, "'EXEC'", 10) OP(2, a, "'HPTTL','k','FIELDS','1','f'", 30, "[-1]")
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, TIMED(70368744177664));
+    struct judgement kept = judge_lines(TIMED(70368744177663), NULL);
+    cr_assert_eq(kept.verdict, VERDICT_VIOLATION);
+    judgement_free(&kept);
+}
