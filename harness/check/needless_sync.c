@@ -108,8 +108,7 @@ static int64_t alone_since(const struct checking *checking, const struct history
 static bool saves_only_when_told(const struct checking *checking, int node, int64_t until)
 {
     struct range ever = {0, until};
-    struct slice points = stalls_setting(&checking->stalls, node, "save", "unknown", ever);
-    return points.data != NULL && points.length == 0 &&
+    return stalls_has_no_save_points(&checking->stalls, node, ever) &&
            slice_is(stalls_setting(&checking->stalls, node, "appendonly", "no", ever), "no");
 }
 

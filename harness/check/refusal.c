@@ -69,8 +69,7 @@ static bool ignores_failed_saves(const struct checking *checking,
 {
     const struct stalls *stalls = &checking->stalls;
     struct range during = {write->start, write->end};
-    struct slice points = stalls_setting(stalls, write->node, "save", "unknown", during);
-    return (points.data != NULL && points.length == 0) ||
+    return stalls_has_no_save_points(stalls, write->node, during) ||
            slice_is(
                stalls_setting(stalls, write->node, "stop-writes-on-bgsave-error", "yes", during),
                "no");

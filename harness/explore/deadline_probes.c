@@ -162,8 +162,7 @@ void probe_unread_key(struct planner *planner)
     } else if (is_local && planner_maybe(planner, 0.3)) {
         size_t upstream = planner_pick(planner, planner_running(planner) & ~NODE_BIT(node));
         if (upstream != NODE_NONE) {
-            planner_add(planner,
-                        (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
+            planner_follow(planner, node, upstream);
         }
     }
     planner_sleep(planner, 1500, 6000);

@@ -147,6 +147,11 @@ void planner_write_as(struct planner *planner, size_t node, const char *client)
     free(command);
 }
 
+void planner_follow(struct planner *planner, size_t node, size_t upstream)
+{
+    planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
+}
+
 void planner_detach(struct planner *planner, size_t node)
 {
     size_t primary = planner->situation.primary;
@@ -207,6 +212,14 @@ void planner_bring_back(struct planner *planner)
 void planner_restart(struct planner *planner, size_t node)
 {
     planner_take_down(planner, node);
+    planner_bring_back(planner);
+}
+
+/* It goes down first, as it may refuse to stop until it has noticed that its disk is mended. */
+void planner_restart_mended(struct planner *planner, size_t node)
+{
+    planner_take_down(planner, node);
+    planner_mend_disks(planner);
     planner_bring_back(planner);
 }
 

@@ -45,6 +45,7 @@ void planner_write_marker(struct planner *planner, size_t node);
 /* Likewise, to the key with that client's name. */
 void planner_write_as(struct planner *planner, size_t node, const char *client);
 
+void planner_follow(struct planner *planner, size_t node, size_t upstream);
 /* Gives the replica a history of its own, so that it can only come back by a full sync. */
 void planner_detach(struct planner *planner, size_t node);
 /* Of every node, so that the checks compare them. */
@@ -56,6 +57,8 @@ void planner_break_disk(struct planner *planner, size_t node);
 /* Every node, after a while. */
 void planner_bring_back(struct planner *planner);
 void planner_restart(struct planner *planner, size_t node);
+/* Every disk is sound by the time that it starts. */
+void planner_restart_mended(struct planner *planner, size_t node);
 /* A rewrite, or else a save that has ended. */
 void planner_write_fresh_file(struct planner *planner, size_t node);
 void planner_reload_from_fresh_file(struct planner *planner, size_t node);

@@ -208,9 +208,7 @@ void probe_failing_disk(struct planner *planner)
     if (planner_maybe(planner, 0.6)) {
         recover_from_failing_disk(planner, node);
     }
-    planner_take_down(planner, node);
-    planner_mend_disks(planner);
-    planner_bring_back(planner);
+    planner_restart_mended(planner, node);
     planner_send(planner, node, "GET marker");
     /* What the disk never took may have been read from the kernel's cache. */
     if (planner_maybe(planner, 0.4)) {
@@ -293,9 +291,7 @@ void probe_failing_snapshot(struct planner *planner)
                 (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_SOME_SYNCS_FAIL});
     planner_write_fresh_file(planner, node);
     planner_sleep(planner, 400, 1600);
-    planner_take_down(planner, node);
-    planner_mend_disks(planner);
-    planner_bring_back(planner);
+    planner_restart_mended(planner, node);
     planner_send(planner, node, "GET marker");
 }
 
@@ -309,10 +305,7 @@ void probe_write_at_rewrite(struct planner *planner)
     if (planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.3)) {
         planner_break_disk(planner, node);
         planner_sleep(planner, 200, 1600);
-        /* First, as a node may refuse to stop until it has noticed that its disk is mended. */
-        planner_take_down(planner, node);
-        planner_mend_disks(planner);
-        planner_bring_back(planner);
+        planner_restart_mended(planner, node);
     } else {
         planner_restart(planner, node);
     }

@@ -98,9 +98,7 @@ void probe_last_save(struct planner *planner)
     planner_send(planner, node, "%s", planner_maybe(planner, 0.7) ? "BGSAVE" : "SAVE");
     planner_sleep(planner, 500, 2000);
     planner_send(planner, node, "LASTSAVE");
-    planner_take_down(planner, node);
-    planner_mend_disks(planner);
-    planner_bring_back(planner);
+    planner_restart_mended(planner, node);
     planner_send(planner, node, "GET marker");
 }
 

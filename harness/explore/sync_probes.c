@@ -27,11 +27,6 @@ void probe_flood(struct planner *planner)
     planner_heal_links(planner);
 }
 
-static void follow(struct planner *planner, size_t node, size_t upstream)
-{
-    planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = upstream});
-}
-
 /* The heir knows the old history until it loads a new one, which then grows past the old offset. */
 void probe_replaced_history(struct planner *planner)
 {
@@ -48,10 +43,10 @@ void probe_replaced_history(struct planner *planner)
     planner_act(planner, STEP_PROMOTE, heir);
     planner_act(planner, STEP_START, old);
     planner_act(planner, STEP_PROMOTE, old);
-    follow(planner, heir, old);
+    planner_follow(planner, heir, old);
     planner_sleep(planner, 1200, 2400);
     fill_kilobytes(planner, planner_size(planner, 12, 100));
-    follow(planner, absent, heir);
+    planner_follow(planner, absent, heir);
     planner_heal_links(planner);
 }
 
@@ -107,7 +102,7 @@ void probe_brief_absence(struct planner *planner)
     if (heir != NODE_NONE && planner_maybe(planner, 0.4)) {
         planner_act(planner, STEP_PROMOTE, heir);
         for (uint32_t rest = planner_followers(planner, primary); rest != 0; rest &= rest - 1) {
-            follow(planner, (size_t)__builtin_ctz(rest), heir);
+            planner_follow(planner, (size_t)__builtin_ctz(rest), heir);
         }
     } else if (planner_maybe(planner, 0.4)) {
         planner_send(planner, heir, "SAVE");
@@ -133,7 +128,7 @@ void probe_backlog_timeout(struct planner *planner)
     size_t primary = planner->situation.primary;
     for (size_t node = 0; node < planner->plan->nodes.count; node++) {
         if (node != primary && planner->situation.upstreams[node] != primary) {
-            follow(planner, node, primary);
+            planner_follow(planner, node, primary);
         }
     }
     planner_send(planner, primary, "DEBUG SET-ACTIVE-EXPIRE 0");

@@ -97,7 +97,7 @@ void probe_huge_sync(struct planner *planner)
         struct link_change slow = {
             primary, node, .rate = GIVEN(planner_size(planner, AMPLE_RATE, 4 * AMPLE_RATE))};
         planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
-        planner_add(planner, (struct step){.kind = STEP_FOLLOW, .node = node, .upstream = primary});
+        planner_follow(planner, node, primary);
         planner_send_in(planner, primary, 6, "SET unread own PX 200");
         planner_sleep(planner, 400, 3200);
         planner_send_in(planner, primary, 6, "DBSIZE");

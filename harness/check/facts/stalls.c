@@ -245,6 +245,12 @@ bool link_is_sound(const struct stalls *stalls, size_t index, struct range durin
            !stalls_touch_link(stalls, link, during);
 }
 
+bool stalls_has_no_save_points(const struct stalls *stalls, int node, struct range during)
+{
+    struct slice points = stalls_setting(stalls, node, "save", "unknown", during);
+    return points.data != NULL && points.length == 0;
+}
+
 bool has_sound_link(const struct stalls *stalls, int primary, int replica, struct range during)
 {
     for (size_t i = 0; i < stalls->facts->links.count; i++) {

@@ -62,3 +62,6 @@ int64_t stalls_patience_us(const struct stalls *stalls);
 int64_t stalls_tick_us(const struct stalls *stalls, int node, struct range during);
 /* How long it may take to begin a snapshot and to finish it. FAR_AWAY if its size is not known. */
 int64_t stalls_snapshot_us(const struct stalls *stalls, int node);
+
+/* Whether `save` is known to have been empty throughout. */
+bool stalls_has_no_save_points(const struct stalls *stalls, int node, struct range during);
