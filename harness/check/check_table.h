@@ -44,6 +44,9 @@ CHECK(STUCK, stuck, "stuck", "Once faults stop, every replica catches up.", "wai
 PART(refusal)
 PART(slow_wait)
 PART(needless_sync)
+PART(dropped_link)
+PART(missed_ping)
+PART(replica_count)
 CHECK(UNREAPED, unreaped, "unreaped",
       "A primary reaps what is due, within a time that suits its engine.",
       "looks at what a primary stores")

@@ -31,7 +31,8 @@ static bool is_detail(const struct history_entry *row)
     struct slice name = row->field;
     return slice_is(row->type, "stream") &&
            slice_is_among(slice_take_until(&name, ' '),
-                          "entries-added max-deleted-entry-id consumers deliveries");
+                          "entries-added max-deleted-entry-id idmp-duration idmp-maxsize "
+                          "consumers deliveries");
 }
 
 static struct listing listing_of(const struct dump_pair *pair, size_t side)

@@ -8,7 +8,8 @@
 struct listener {
     struct checking *checking;
     struct sessions sessions;
-    size_t operation; /* a SUBSCRIBE to one channel */
+    size_t operation;    /* a SUBSCRIBE or SSUBSCRIBE to one channel */
+    const char *publish; /* the command whose messages it gets */
     int session;
 };
 
@@ -28,7 +29,7 @@ static int64_t listens_until(const struct listener *listener)
                         tenures_process_end(&facts->tenures, began->node, began->start));
     for (size_t i = listener->operation; i < facts->history->operations.count; i++) {
         if (facts->places[i].session == listener->session &&
-            slice_is_among(operations[i].args[0], "unsubscribe reset quit")) {
+            slice_is_among(operations[i].args[0], "unsubscribe sunsubscribe reset quit")) {
             return MIN(until, operations[i].start);
         }
     }
@@ -68,7 +69,7 @@ static void judge_listener(const struct listener *listener)
     int64_t until = listens_until(listener);
     for (size_t i = listener->operation; i < checking->history->operations.count; i++) {
         const struct history_operation *publish = &operations[i];
-        if (!is_answered(publish, "publish", 3) || publish->start <= began->end ||
+        if (!is_answered(publish, listener->publish, 3) || publish->start <= began->end ||
             !slice_equal(publish->args[1], began->args[1])) {
             continue;
         }
@@ -103,11 +104,15 @@ static void judge(struct checking *checking)
     }
     struct listener listener = {.checking = checking};
     for (size_t i = 0; i < history->operations.count; i++) {
-        if (is_answered(&history->operations.items[i], "subscribe", 2)) {
+        /* A Cluster ends a subscription to a shard when the slot moves. */
+        bool is_sharded = !checking->facts.is_cluster &&
+                          is_answered(&history->operations.items[i], "ssubscribe", 2);
+        if (is_sharded || is_answered(&history->operations.items[i], "subscribe", 2)) {
             if (listener.sessions.lives == NULL) {
                 listener.sessions = sessions_of(&checking->facts);
             }
             listener.operation = i;
+            listener.publish = is_sharded ? "spublish" : "publish";
             listener.session = checking->facts.places[i].session;
             judge_listener(&listener);
         }
@@ -115,4 +120,4 @@ static void judge(struct checking *checking)
     sessions_free(&listener.sessions);
 }
 
-const struct check missed_message_check = {.only_with = "subscribe", .judge = judge};
+const struct check missed_message_check = {.only_with = "subscribe ssubscribe", .judge = judge};

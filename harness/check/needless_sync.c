@@ -161,22 +161,9 @@ static void judge_link(struct checking *checking, const struct history_link *lin
                     phrase_node(checking, link->replica), MAX(behind, 0), backlog);
 }
 
-/* A Sentinel's or a Cluster's changes of role are seen only now and then, so some may be missing.
- */
-static bool knows_every_role(const struct facts *facts)
-{
-    ARRAY_EACH(node, &facts->history->nodes) {
-        if (node->is_sentinel) {
-            return false;
-        }
-    }
-    return !facts->is_cluster && facts->history->dropped == 0 &&
-           !facts_has_command(facts, "replicaof slaveof");
-}
-
 static void judge(struct checking *checking)
 {
-    if (!knows_every_role(&checking->facts)) {
+    if (!facts_knows_every_role(&checking->facts)) {
         return;
     }
     ARRAY_EACH(link, &checking->history->links) {

@@ -5,6 +5,7 @@
  */
 #include "base/clock.h"
 #include "harness/check/checks.h"
+#include "harness/check/facts/hearing.h"
 #include "harness/check/facts/sessions.h"
 
 /* A replica acknowledges once a second, and its primary counts them once a second. */
@@ -27,11 +28,7 @@ static bool has_enough_replicas(const struct checking *checking,
         !clock_is_steady(&checking->facts.nodes[write->node].clock, during.low, during.high)) {
         return false;
     }
-    for (size_t i = 0; i < checking->facts.links.count && wanted > 0; i++) {
-        wanted -= checking->history->links.items[i].primary == write->node &&
-                  link_is_sound(stalls, i, during);
-    }
-    return wanted == 0;
+    return links_surely_heard(stalls, write->node, during) >= wanted;
 }
 
 /* A disk can also fail without the harness, so only one that it broke and mended counts. */

@@ -74,7 +74,10 @@ static void read_replication(struct node_info *info, struct slice name, struct s
     } else if (slice_is(name, "unexpected_error_replies")) {
         info->stream_errors = number_or(value, 0);
     } else if (slice_starts_with(name, "slave") && find_part(value, "port", &part)) {
-        info->online_replicas += !find_part(value, "state", &part) || slice_is(part, "online");
+        bool is_online = !find_part(value, "state", &part) || slice_is(part, "online");
+        sample->replicas = MAX(sample->replicas, 0) + is_online;
+    } else if (slice_is(name, "connected_slaves") && slice_is(value, "0")) {
+        sample->replicas = 0;
     }
 }
 
@@ -112,6 +115,7 @@ struct node_info node_info_asked(const struct server *server, size_t node, int64
                                   .node = (int)node,
                                   .start = time_us,
                                   .offset = -1,
+                                  .replicas = -1,
                                   .expired_held = -1,
                                   .memory = -1,
                                   .memory_peak = -1,

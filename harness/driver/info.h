@@ -10,7 +10,6 @@ struct node_info {
     bool is_known; /* false until a proper reply is read */
     struct history_sample sample;
     struct address upstream; /* of a replica */
-    int64_t online_replicas;
     bool is_failing_over;
     /* How many commands from a primary have failed here, which they cannot on equal data. */
     int64_t stream_errors;

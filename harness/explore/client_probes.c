@@ -88,8 +88,11 @@ void probe_replica_clients(struct planner *planner)
     if (node == NODE_NONE) {
         return;
     }
-    planner_send_as(planner, node, "listener", "SUBSCRIBE news");
-    planner_send(planner, primary, "PUBLISH news m%zu", planner->plan->steps.count);
+    bool is_sharded = planner_maybe(planner, 0.3);
+    planner_send_as(planner, node, is_sharded ? "shard-listener" : "listener",
+                    is_sharded ? "SSUBSCRIBE news" : "SUBSCRIBE news");
+    planner_send(planner, primary, "%s news m%zu", is_sharded ? "SPUBLISH" : "PUBLISH",
+                 planner->plan->steps.count);
     planner_send_ahead(planner, planner_maybe(planner, 0.7) ? node : primary, "follower",
                        "XREAD BLOCK 2000 STREAMS feed $");
     planner_sleep(planner, 600, 1200);

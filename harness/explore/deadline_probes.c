@@ -90,6 +90,8 @@ static const char *const hidden_keys[] = {
     "SADD hidden one; PEXPIRE hidden 400",
     "HSET hidden f 1; HPEXPIRE hidden 400 FIELDS 1 f",
     "HSET hidden f 1 g 2; HPEXPIRE hidden 400 FIELDS 1 f",
+    ("HSET hidden g 2; EVAL \"for i=1,70 do redis.call('hset',KEYS[1],i,i) "
+     "redis.call('hpexpire',KEYS[1],400,'fields',1,i) end\" 1 hidden"),
 };
 
 static const char *const looks_at_hidden_keys[] = {

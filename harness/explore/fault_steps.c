@@ -127,6 +127,16 @@ void planner_send_each(struct planner *planner, size_t node, const char *client,
     }
 }
 
+void planner_send_until_taken(struct planner *planner, size_t node, const char *command)
+{
+    struct step step = step_that_sends(planner, node, command);
+    step.may_fail = planner_has_setting(planner, "min-replicas-to-write") ||
+                    planner_has_setting(planner, "maxmemory");
+    step.expect = (struct expectation){.kind = EXPECT_TEXT, .text = SLICE("OK")};
+    step.within_us = step.may_fail ? 0 : 20 * SECOND;
+    planner_add(planner, step);
+}
+
 void planner_send_to_be_refused(struct planner *planner, size_t node, const char *command)
 {
     struct step step = step_that_sends(planner, node, command);

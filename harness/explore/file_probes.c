@@ -200,10 +200,11 @@ void probe_failing_disk(struct planner *planner)
         planner_send_as(planner, node, "scribe", securing_command(planner));
     } else {
         planner_send(planner, node, "BGSAVE");
-        planner_sleep(planner, 500, 4000);
-        planner_send(planner, node, "INFO persistence");
         planner_write_marker(planner, node);
-        planner_send(planner, node, "INFO persistence");
+        planner_sleep(planner, 500, 4000);
+        planner_send_each(planner, node, "operator", "INFO persistence; GET marker");
+        planner_write_marker(planner, node);
+        planner_send_each(planner, node, "operator", "GET marker; INFO persistence");
     }
     if (planner_maybe(planner, 0.6)) {
         recover_from_failing_disk(planner, node);

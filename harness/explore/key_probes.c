@@ -248,6 +248,7 @@ static const char *const group_moves[] = {
     "XDEL jobs 2-1; XDELEX jobs DELREF IDS 1 2-1",
     "XTRIM jobs MINID 3-1 ACKED",
     "XSETID jobs 5-9 ENTRIESADDED 9 MAXDELETEDID 1-0",
+    "XCFGSET jobs IDMP-DURATION 50 IDMP-MAXSIZE 7",
     "XADD jobs 5-* n 7",
     "XADD jobs MAXLEN ~ 3 5-* n 8",
     "XTRIM jobs MAXLEN ~ 1 LIMIT 2",

@@ -48,6 +48,7 @@ const struct fault last_probes[] = {
     {2, .add = probe_reader_of_due_stream},
     {6, probe_waiting_for_disks, .only_with = "appendonly"},
     {1, .add = probe_huge_sync},
+    {3, probe_ping_period, .needs = VENUE_VIRTUAL_TIME},
 
     {20, probe_last_write, .needs = VENUE_VIRTUAL_TIME},
     {3, probe_emptiness, .needs = VENUE_VIRTUAL_TIME},
@@ -61,6 +62,8 @@ const struct fault last_probes[] = {
     {3, probe_reaping_on_failing_disk, .needs = VENUE_SIMULATOR},
     {3, probe_failing_sync, .needs = VENUE_VIRTUAL_TIME},
     {6, .add = probe_restart},
+    {5, .add = probe_idle_config},
+    {8, .add = probe_foreign_payload},
     {6, probe_other_aof, VENUE_VIRTUAL_TIME, "appendonly"},
     {6, probe_damage, .needs = VENUE_VIRTUAL_TIME},
     {2, probe_loading, .needs = VENUE_SIMULATOR},

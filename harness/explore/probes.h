@@ -114,6 +114,13 @@ void probe_consumer_group(struct planner *planner);
 /* So do the messages that a stream has had from each producer. */
 void probe_idempotent_add(struct planner *planner);
 
+/* A value that another server has saved is read as it was meant. */
+void probe_foreign_payload(struct planner *planner);
+
+/* A CONFIG SET that changes no setting changes nothing else. */
+void probe_idle_config(struct planner *planner);
+void probe_ping_period(struct planner *planner);
+
 /* A key that is due, but still stored, is no key. */
 void probe_corner_cases(struct planner *planner);
 void probe_hidden_keys(struct planner *planner);

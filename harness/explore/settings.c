@@ -17,7 +17,7 @@ static const struct choice {
     {"lazyfree-lazy-user-del", 0.15, .values = {"yes"}, .needs = VENUE_VIRTUAL_TIME},
     {"lazyfree-lazy-user-flush", 0.15, .values = {"yes"}, .needs = VENUE_VIRTUAL_TIME},
     {"replica-lazy-flush", 0.15, .values = {"yes"}, .needs = VENUE_VIRTUAL_TIME},
-    {"notify-keyspace-events", 0.35, .values = {"Exe", "KEA", "KEA", "Kxeh"}},
+    {"notify-keyspace-events", 0.35, .values = {"Exe", "KEA", "KEA", "Kxeh", "Kh", "Kg"}},
     {"databases", 0.1, .values = {"20", "70"}, .needs = VENUE_VIRTUAL_TIME},
 
     {"hash-max-ziplist-entries", 0.3, .values = {"0", "2"}},
@@ -50,7 +50,7 @@ static const struct choice {
 
     {"save", 0.45, .values = {"1 1", "5 10", "3600 1", "1 1 3600 900", "3600 900 1 1"}},
     {"dbfilename", 0.1, .values = {"other name.rdb"}, .needs = VENUE_VIRTUAL_TIME},
-    {"stop-writes-on-bgsave-error", 0.15, {"no"}, "save", VENUE_VIRTUAL_TIME},
+    {"stop-writes-on-bgsave-error", 0.15, .values = {"no"}, .needs = VENUE_VIRTUAL_TIME},
     {"rdbchecksum", 0.1, .values = {"no"}, .needs = VENUE_VIRTUAL_TIME},
     {"rdbcompression", 0.15, .values = {"no"}},
     {"appendonly", 0.45, .values = {"yes"}},

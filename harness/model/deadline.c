@@ -215,6 +215,8 @@ static struct range showable(const struct execution *run, const struct model_dea
     struct range carry = {0, unit - 1};
     if (form & TO_NEAREST) {
         carry = (struct range){unit / 2, unit / 2};
+    } else if (form & TO_NEXT) {
+        carry.low = carry.high;
     }
     return (struct range){(MAX(ms.low, 0) + carry.low) / unit,
                           (MAX(ms.high, 0) + carry.high) / unit};

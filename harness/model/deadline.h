@@ -8,6 +8,7 @@ enum time_form {
     IN_SECONDS = 1 << 0,
     SINCE_EPOCH = 1 << 1,
     TO_NEAREST = 1 << 2, /* of seconds that are shown */
+    TO_NEXT = 1 << 3,
 };
 
 /* What it may be, given what the attempt has chosen so far. */

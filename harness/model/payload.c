@@ -1,5 +1,6 @@
 #include "harness/model/payload.h"
 
+#include <isa-l/crc64.h>
 #include <math.h>
 
 #include "base/number.h"
@@ -18,6 +19,7 @@ struct reading {
     struct payload_cursor cursor;
     enum model_type type;
     bool is_from_valkey;
+    bool has_ziplists;
     struct model_elements elements;
 };
 
@@ -81,23 +83,23 @@ static void read_integers(struct reading *self)
 
 static void read_entries(struct reading *self, bool has_deadlines)
 {
-    struct payload_cursor listpack = cursor_listpack(&self->cursor);
+    struct payload_cursor packed = cursor_packed(&self->cursor, self->has_ziplists);
     bool has_pairs = self->type == MODEL_HASH || self->type == MODEL_SORTED_SET;
-    while (cursor_has_more(&listpack)) {
-        struct slice name = cursor_listpack_entry(&listpack);
-        struct slice value = has_pairs ? cursor_listpack_entry(&listpack) : SLICE("");
+    while (cursor_has_more(&packed)) {
+        struct slice name = cursor_packed_entry(&packed);
+        struct slice value = has_pairs ? cursor_packed_entry(&packed) : SLICE("");
         double score = 0;
         int64_t ms = 0;
         bool ok = (self->type != MODEL_SORTED_SET || parse_double(value, &score)) &&
-                  (!has_deadlines || parse_int64(cursor_listpack_entry(&listpack), &ms));
-        listpack.has_failed |= !ok;
+                  (!has_deadlines || parse_int64(cursor_packed_entry(&packed), &ms));
+        packed.has_failed |= !ok;
         add(self, name, value, score);
         set_deadline(self, name, ms);
     }
-    self->cursor.has_failed |= listpack.has_failed;
+    self->cursor.has_failed |= packed.has_failed;
 }
 
-static void read_listpack(struct reading *self)
+static void read_packed(struct reading *self)
 {
     read_entries(self, false);
 }
@@ -106,10 +108,10 @@ static void read_list_nodes(struct reading *self)
 {
     struct payload_cursor *cursor = &self->cursor;
     for (uint64_t left = cursor_length(cursor); left > 0 && !cursor->has_failed; left--) {
-        if (cursor_length(cursor) == PLAIN_NODE) {
+        if (!self->has_ziplists && cursor_length(cursor) == PLAIN_NODE) {
             add(self, cursor_string(cursor), SLICE(""), 0);
         } else {
-            read_listpack(self);
+            read_packed(self);
         }
     }
 }
@@ -149,42 +151,54 @@ static void read_timed_listpack(struct reading *self)
 static const struct encoding {
     enum model_type type;
     void (*read)(struct reading *self);
+    bool has_ziplists;
 } encodings[] = {
-    [0] = {MODEL_STRING, NULL},
-    [1] = {MODEL_LIST, read_plain},
-    [2] = {MODEL_SET, read_plain},
-    [3] = {MODEL_SORTED_SET, NULL},
-    [4] = {MODEL_HASH, read_plain},
-    [5] = {MODEL_SORTED_SET, read_plain},
-    [9] = {MODEL_HASH, NULL},
-    [10] = {MODEL_LIST, NULL},
-    [11] = {MODEL_SET, read_integers},
-    [12] = {MODEL_SORTED_SET, NULL},
-    [13] = {MODEL_HASH, NULL},
-    [14] = {MODEL_LIST, NULL},
-    [15] = {MODEL_STREAM, NULL},
-    [16] = {MODEL_HASH, read_listpack},
-    [17] = {MODEL_SORTED_SET, read_listpack},
-    [18] = {MODEL_LIST, read_list_nodes},
-    [19] = {MODEL_STREAM, NULL},
-    [20] = {MODEL_SET, read_listpack},
-    [21] = {MODEL_STREAM, NULL},
-    [22] = {MODEL_HASH, read_valkey_fields},
-    [23] = {MODEL_HASH, NULL},
-    [24] = {MODEL_HASH, read_timed_fields},
-    [25] = {MODEL_HASH, read_timed_listpack},
-    [26] = {MODEL_STREAM, NULL},
-    [27] = {MODEL_STREAM, NULL},
+    [0] = {MODEL_STRING, .read = NULL},
+    [1] = {MODEL_LIST, .read = read_plain},
+    [2] = {MODEL_SET, .read = read_plain},
+    [3] = {MODEL_SORTED_SET, .read = NULL},
+    [4] = {MODEL_HASH, .read = read_plain},
+    [5] = {MODEL_SORTED_SET, .read = read_plain},
+    [9] = {MODEL_HASH, .read = NULL},
+    [10] = {MODEL_LIST, read_packed, .has_ziplists = true},
+    [11] = {MODEL_SET, .read = read_integers},
+    [12] = {MODEL_SORTED_SET, read_packed, .has_ziplists = true},
+    [13] = {MODEL_HASH, read_packed, .has_ziplists = true},
+    [14] = {MODEL_LIST, read_list_nodes, .has_ziplists = true},
+    [15] = {MODEL_STREAM, .read = NULL},
+    [16] = {MODEL_HASH, .read = read_packed},
+    [17] = {MODEL_SORTED_SET, .read = read_packed},
+    [18] = {MODEL_LIST, .read = read_list_nodes},
+    [19] = {MODEL_STREAM, .read = NULL},
+    [20] = {MODEL_SET, .read = read_packed},
+    [21] = {MODEL_STREAM, .read = NULL},
+    [22] = {MODEL_HASH, .read = read_valkey_fields},
+    [23] = {MODEL_HASH, .read = NULL},
+    [24] = {MODEL_HASH, .read = read_timed_fields},
+    [25] = {MODEL_HASH, .read = read_timed_listpack},
+    [26] = {MODEL_STREAM, .read = NULL},
+    [27] = {MODEL_STREAM, .read = NULL},
 };
 
-const struct model_value *payload_value(struct execution *run, struct slice bytes,
-                                        struct model_deadline deadline)
+/* A server may have a format of its own, which would hardly end in Redis's checksum. */
+static bool has_checksum(struct slice bytes)
+{
+    struct payload_cursor end = {.rest = slice_skip(bytes, bytes.length - sizeof(uint64_t))};
+    return cursor_unsigned(&end, sizeof(uint64_t)) ==
+           ~crc64_jones_refl(~UINT64_C(0), (const unsigned char *)bytes.data,
+                             bytes.length - sizeof(uint64_t));
+}
+
+struct payload payload_decode(struct execution *run, struct slice bytes,
+                              struct model_deadline deadline)
 {
     struct reading self = {.run = run, .cursor = {.pool = run->kept, .rest = bytes}};
     uint64_t number = cursor_unsigned(&self.cursor, 1);
-    struct encoding encoding =
-        number < COUNT_OF(encodings) ? encodings[number] : (struct encoding){MODEL_ANY_TYPE, NULL};
+    struct encoding encoding = number < COUNT_OF(encodings)
+                                   ? encodings[number]
+                                   : (struct encoding){.type = MODEL_ANY_TYPE};
     self.type = encoding.type;
+    self.has_ziplists = encoding.has_ziplists;
     self.is_from_valkey =
         bytes.length > FOOTER_SIZE && bytes.data[bytes.length - FOOTER_SIZE] == VALKEY_VERSION;
     const struct model_value *value = NULL;
@@ -194,7 +208,11 @@ const struct model_value *payload_value(struct execution *run, struct slice byte
         encoding.read(&self);
         value = value_collection(run, encoding.type, &self.elements, deadline);
     }
-    bool is_read =
-        value != NULL && !self.cursor.has_failed && self.cursor.rest.length == FOOTER_SIZE;
-    return is_read ? value : value_opaque(run, encoding.type, false, deadline);
+    bool is_read = value != NULL && !self.cursor.has_failed;
+    if (is_read && self.cursor.rest.length == FOOTER_SIZE) {
+        return (struct payload){.value = value};
+    }
+    bool overruns = self.cursor.is_cut_short || (is_read && self.cursor.rest.length < FOOTER_SIZE);
+    return (struct payload){value_opaque(run, encoding.type, false, deadline),
+                            overruns && bytes.length > FOOTER_SIZE && has_checksum(bytes)};
 }

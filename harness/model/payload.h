@@ -3,6 +3,11 @@
 
 #include "harness/model/key.h"
 
-/* Opaque for a stream, an encoding from before Redis 7, or a hash with a field that may be due. */
-const struct model_value *payload_value(struct execution *run, struct slice bytes,
-                                        struct model_deadline deadline);
+struct payload {
+    /* Opaque for a stream, a rare old encoding, or a hash with a field that may be due. */
+    const struct model_value *value;
+    bool is_cut_short; /* it announces more than it holds, so no server could restore it */
+};
+
+struct payload payload_decode(struct execution *run, struct slice bytes,
+                              struct model_deadline deadline);

@@ -9,11 +9,13 @@
 enum {
     LONGEST_UNPACKED = 1 << 20,
     LISTPACK_HEADER_SIZE = 6,
+    ZIPLIST_HEADER_SIZE = 10,
 };
 
 static struct slice take_bytes(struct payload_cursor *cursor, uint64_t count)
 {
-    cursor->has_failed |= count > cursor->rest.length;
+    cursor->is_cut_short |= !cursor->has_failed && count > cursor->rest.length;
+    cursor->has_failed |= cursor->is_cut_short;
     struct slice bytes = slice_head(cursor->rest, cursor->has_failed ? 0 : count);
     cursor->rest = slice_skip(cursor->rest, bytes.length);
     return bytes;
@@ -85,13 +87,28 @@ struct slice cursor_string(struct payload_cursor *cursor)
                                          : take_bytes(cursor, finish_length(cursor, first));
 }
 
-struct payload_cursor cursor_listpack(struct payload_cursor *cursor)
+struct payload_cursor cursor_packed(struct payload_cursor *cursor, bool is_ziplist)
 {
-    struct payload_cursor listpack = {.pool = cursor->pool, .rest = cursor_string(cursor)};
-    take_bytes(&listpack, LISTPACK_HEADER_SIZE);
-    listpack.has_failed |= listpack.rest.length == 0;
-    listpack.rest.length -= listpack.rest.length > 0; /* its end mark */
-    return listpack;
+    struct payload_cursor packed = {
+        .pool = cursor->pool, .rest = cursor_string(cursor), .is_ziplist = is_ziplist};
+    take_bytes(&packed, is_ziplist ? ZIPLIST_HEADER_SIZE : LISTPACK_HEADER_SIZE);
+    packed.has_failed |= packed.rest.length == 0;
+    packed.rest.length -= packed.rest.length > 0; /* its end mark */
+    return packed;
+}
+
+/* Each starts with the size of the one before it. */
+static struct slice take_ziplist_entry(struct payload_cursor *ziplist)
+{
+    static const uint8_t integer_sizes[256] = {
+        [0xc0] = 2, [0xd0] = 4, [0xe0] = 8, [0xf0] = 3, [0xfe] = 1};
+    take_bytes(ziplist, cursor_unsigned(ziplist, 1) == 0xfe ? 4 : 0);
+    uint64_t first = cursor_unsigned(ziplist, 1);
+    if (first > 0xf0 && first < 0xfe) {
+        return spell_signed(ziplist->pool, first - 0xf1, 8);
+    }
+    return integer_sizes[first] > 0 ? cursor_signed_text(ziplist, integer_sizes[first])
+                                    : take_bytes(ziplist, finish_length(ziplist, first));
 }
 
 static struct slice take_entry_text(struct payload_cursor *listpack)
@@ -120,7 +137,7 @@ static struct slice take_entry_text(struct payload_cursor *listpack)
 
 /* Each is followed by its own size, at seven bits a byte. Servers differ on larger ones than two
  * bytes can hold. */
-struct slice cursor_listpack_entry(struct payload_cursor *listpack)
+static struct slice take_listpack_entry(struct payload_cursor *listpack)
 {
     size_t before = listpack->rest.length;
     struct slice text = take_entry_text(listpack);
@@ -128,4 +145,9 @@ struct slice cursor_listpack_entry(struct payload_cursor *listpack)
     listpack->has_failed |= size >= 16383;
     take_bytes(listpack, size < 128 ? 1 : 2);
     return text;
+}
+
+struct slice cursor_packed_entry(struct payload_cursor *packed)
+{
+    return packed->is_ziplist ? take_ziplist_entry(packed) : take_listpack_entry(packed);
 }

@@ -148,7 +148,7 @@ static void take_groups(struct key_reading *reading, const struct resp_value *re
 static void take_summary(struct key_reading *reading, const struct resp_value *reply)
 {
     static const char *const facts[] = {"last-generated-id", "entries-added",
-                                        "max-deleted-entry-id"};
+                                        "max-deleted-entry-id", "idmp-duration", "idmp-maxsize"};
     if (is_cut_short(reading, reply)) {
         return;
     }

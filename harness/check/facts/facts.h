@@ -99,6 +99,9 @@ int64_t facts_highest_primary_clock(const struct facts *facts, int node, int64_t
 /* In nodes.c */
 
 void facts_gather_nodes(struct facts *facts);
+/* A Sentinel's or a Cluster's changes of role are seen only now and then, so some may be missing.
+ */
+bool facts_knows_every_role(const struct facts *facts);
 /* The value that the node started with, or `usual`. */
 const char *facts_setting(const struct facts *facts, int node, const char *name, const char *usual);
 /* Only if its policy covers the value, and its samples do not show that it evicted nothing. */

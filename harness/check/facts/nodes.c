@@ -197,3 +197,14 @@ int64_t facts_time_before_offset(const struct facts *facts, int node, int64_t of
     }
     return INT64_MIN;
 }
+
+bool facts_knows_every_role(const struct facts *facts)
+{
+    ARRAY_EACH(node, &facts->history->nodes) {
+        if (node->is_sentinel) {
+            return false;
+        }
+    }
+    return !facts->is_cluster && facts->history->dropped == 0 &&
+           !facts_has_command(facts, "replicaof slaveof");
+}

@@ -295,6 +295,9 @@ struct slice stalls_setting(const struct stalls *stalls, int node, const char *n
             bool lasts = process_end >= during.high ||
                          (is_forgotten && slice_equal(config->args[i + 1], first));
             bool is_sure = config->start > settled && config->end < during.low && lasts;
+            /* One that changes nothing may run at any time. */
+            is_sure |= value.data != NULL && slice_equal(value, first) &&
+                       slice_equal(config->args[i + 1], first);
             value = is_sure ? config->args[i + 1] : (struct slice){0};
             settled = MAX(settled, config->end);
         }

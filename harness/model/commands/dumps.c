@@ -14,7 +14,11 @@ static struct answer run_dump(struct execution *run)
         return answer_of_kind(run->shown != NULL ? ANSWER_OTHER : ANSWER_UNKNOWN);
     }
     const struct model_value *value = key_value(key);
-    const struct model_value *dumped = payload_value(run, bytes, value->deadline);
+    struct payload payload = payload_decode(run, bytes, value->deadline);
+    const struct model_value *dumped = payload.value;
+    if (payload.is_cut_short) {
+        return answer_if(false);
+    }
     /* A payload may hold due fields, or leave them out. */
     if (value->type == MODEL_HASH && !value->is_opaque &&
         field_count(run, key).low != field_count(run, key).high) {
@@ -52,7 +56,7 @@ static struct answer run_restore(struct execution *run)
     if (choose_whether(run, run->shown == NULL && !run->attempt->request->is_replicated, true)) {
         stop_rejected(run, "ERR DUMP payload version or checksum are wrong");
     }
-    key_write(key, payload_value(run, payload, DEADLINE_NONE));
+    key_write(key, payload_decode(run, payload, DEADLINE_NONE).value);
     key_expire(run, key, &expiry);
     return answer_ok();
 }

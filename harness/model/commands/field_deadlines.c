@@ -113,7 +113,8 @@ static struct answer run_hexpire(struct execution *run)
 static struct answer show_ttl(struct execution *run, const struct field_job *job)
 {
     struct model_deadline deadline = deadline_of(job);
-    struct answer answer = deadline_show(run, &deadline, run->variant, job->shown);
+    unsigned form = run->variant | (run->attempt->request->is_strict ? TO_NEXT : 0);
+    struct answer answer = deadline_show(run, &deadline, form, job->shown);
     narrow_deadline(run, job, deadline);
     return answer;
 }

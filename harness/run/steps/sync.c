@@ -91,7 +91,7 @@ static bool has_caught_up(struct task *task, size_t node)
         wait->progress[node] = 0;
         wait->with_goal |= NODE_BIT(node);
     }
-    return source->is_known && task->infos[upstream].online_replicas > 0 && replica->link_up &&
+    return source->is_known && task->infos[upstream].sample.replicas > 0 && replica->link_up &&
            strcmp(replica->id, goal->id) == 0 && replica->offset >= goal->offset;
 }
 

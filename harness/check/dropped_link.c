@@ -1,0 +1,128 @@
+/*
+ * A primary and a replica that is in sync keep their link until something breaks it. Findings count
+ * as stuck.
+ */
+#include "base/clock.h"
+#include "harness/check/checks.h"
+#include "harness/check/facts/hearing.h"
+
+/* The default soft limit on a replica's unsent stream. */
+#define OUTPUT_LIMIT (64 * MIB)
+
+/* These close links on purpose, or can keep a node too busy to tend them. */
+static bool may_close_links(const struct history_operation *operation)
+{
+    struct slice name = operation->args[0];
+    struct slice verb = operation->count > 1 ? operation->args[1] : SLICE("");
+    return slice_is_among(name, "replicaof slaveof failover shutdown cluster acl") ||
+           (slice_is(name, "client") && slice_is(verb, "kill")) ||
+           (slice_is(name, "debug") && !slice_is(verb, "set-active-expire")) ||
+           (slice_is_among(name, "eval evalsha fcall exec") &&
+            operation->end - operation->start > SECOND);
+}
+
+static bool was_told(const struct checking *checking, const struct history_link *link,
+                     struct range during)
+{
+    ARRAY_EACH(operation, &checking->history->operations) {
+        if ((operation->node == link->primary || operation->node == link->replica) &&
+            operation->start <= during.high && operation->end >= during.low &&
+            may_close_links(operation)) {
+            return true;
+        }
+    }
+    ARRAY_EACH(event, &checking->history->events) {
+        bool concerns_link = event->node == link->primary || event->node == link->replica;
+        /* An outside program may send anything, and a bulk load only writes. */
+        bool may_close = event->kind == EVENT_UNRECORDED
+                             ? event->text.length == 0
+                             : concerns_link && event->kind != EVENT_CAUGHT_UP;
+        if (may_close && event->start <= during.high && event->end >= during.low) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool may_overflow(const struct checking *checking, int node, struct range ever)
+{
+    const struct node_facts *known = &checking->facts.nodes[node];
+    struct slice limits =
+        stalls_setting(&checking->stalls, node, "client-output-buffer-limit", "", ever);
+    bool may = limits.data == NULL || limits.length > 0 || known->samples.count == 0;
+    ARRAY_EACH(sample, &known->samples) {
+        may |= (*sample)->memory_peak < 0 || (*sample)->memory_peak >= (int64_t)OUTPUT_LIMIT;
+    }
+    return may;
+}
+
+/* Pings must come often enough for the replica, and acknowledgements for the primary. */
+static bool may_time_out(const struct checking *checking, const struct history_link *link,
+                         struct range ever)
+{
+    const struct stalls *stalls = &checking->stalls;
+    int64_t period = stalls_number(stalls, link->primary, "repl-ping-replica-period", "10", ever);
+    int64_t timeout = MIN(stalls_number(stalls, link->primary, "repl-timeout", "60", ever),
+                          stalls_number(stalls, link->replica, "repl-timeout", "60", ever));
+    return period < 0 || (period + 1) * SECOND + stalls_patience_us(stalls) >= timeout * SECOND;
+}
+
+/* That the replica came back shows that the run went on, and that it still wanted the link. */
+static bool comes_back(const struct history *history, const struct history_link *link)
+{
+    for (const struct history_link *later = link + 1;
+         later < history->links.items + history->links.count; later++) {
+        if (later->replica == link->replica) {
+            return later->primary == link->primary && later->start >= link->closed;
+        }
+    }
+    return false;
+}
+
+static bool is_calm(const struct checking *checking, int node, struct range during)
+{
+    return clock_is_steady(&checking->facts.nodes[node].clock, during.low, during.high) &&
+           !stalls_touch(&checking->stalls, node, STALL_WRITES, during) &&
+           tenures_find(&checking->facts.tenures, node, during.low, during.high) != NO_TENURE;
+}
+
+static void judge_link(struct checking *checking, size_t index)
+{
+    const struct facts *facts = &checking->facts;
+    const struct stalls *stalls = &checking->stalls;
+    const struct history_link *link = &checking->history->links.items[index];
+    struct range ever = {0, link->closed};
+    int64_t period = stalls_number(stalls, link->primary, "repl-ping-replica-period", "10", ever);
+    /* A silence that began in a fault lasts until the next ping. */
+    struct range before = {link->closed -
+                               silence_noticed_within(stalls, link->primary, MAX(period, 0), ever),
+                           link->closed - 1};
+    struct range around = {before.low, link->closed + stalls_patience_us(stalls)};
+    int tenure = tenures_find(&facts->tenures, link->primary, around.low, around.high);
+    if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) ||
+        !link_is_sound(stalls, index, before) || !is_calm(checking, link->primary, around) ||
+        !is_calm(checking, link->replica, around) || may_time_out(checking, link, ever) ||
+        may_overflow(checking, link->primary, ever) || was_told(checking, link, around)) {
+        return;
+    }
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);
+    finding.start = finding.end = link->closed;
+    finding.topic = "dropped link";
+    checking_report(checking, CHECK_STUCK, finding,
+                    "At %s, the link from %s to %s closed, though nothing was wrong with it",
+                    phrase_time(checking, link->closed), phrase_node(checking, link->primary),
+                    phrase_node(checking, link->replica));
+}
+
+static void judge(struct checking *checking)
+{
+    const struct history *history = checking->history;
+    for (size_t i = 0; i < history->links.count && facts_knows_every_role(&checking->facts); i++) {
+        if (history->links.items[i].closed != TIME_NEVER &&
+            comes_back(history, &history->links.items[i])) {
+            judge_link(checking, i);
+        }
+    }
+}
+
+const struct check dropped_link_check = {.judge = judge};

@@ -1,0 +1,37 @@
+/* Probes of settings that are changed while a node runs. */
+#include "harness/explore/fault_steps.h"
+#include "harness/explore/probes.h"
+
+/* A tool that keeps settings in line sends them again and again. A CONFIG SET that is refused sets
+ * none of its pairs. */
+void probe_idle_config(struct planner *planner)
+{
+    static const char *const refused[] = {"appendonly no", "save \"\"", "repl-backlog-size 16kb",
+                                          "maxmemory 1", "notify-keyspace-events \"\""};
+    size_t node = planner->situation.primary;
+    planner_write_marker(planner, node);
+    ARRAY_EACH(setting, &planner->plan->config) {
+        if (slice_is_among(slice_of(setting->name),
+                           "appendonly appendfsync repl-backlog-size requirepass masteruser") &&
+            planner_maybe(planner, 0.7)) {
+            planner_send(planner, node, "CONFIG SET %s \"%s\"", setting->name, setting->value);
+        }
+    }
+    if (planner_maybe(planner, 0.4)) {
+        planner_send(planner, node, "CONFIG SET %s hz nonsense", PLANNER_ONE_OF(planner, refused));
+    }
+    planner_write_marker(planner, node);
+    if (planner_maybe(planner, 0.3)) {
+        planner_sleep(planner, 3000, 6000);
+    }
+    planner_restart(planner, node);
+    planner_send(planner, node, "GET marker");
+}
+
+/* The new period may be shorter than the time since the last ping. */
+void probe_ping_period(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "CONFIG SET repl-ping-replica-period 1");
+    planner_sleep(planner, 6000, 12000);
+}
