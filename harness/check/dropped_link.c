@@ -1,6 +1,6 @@
 /*
- * A primary and a replica that is in sync keep their link until something breaks it. Findings count
- * as stuck.
+ * A primary and a replica keep their link, and finish a full sync, unless something breaks it.
+ * Findings count as stuck.
  */
 #include "base/clock.h"
 #include "harness/check/checks.h"
@@ -14,7 +14,7 @@ static bool may_close_links(const struct history_operation *operation)
 {
     struct slice name = operation->args[0];
     struct slice verb = operation->count > 1 ? operation->args[1] : SLICE("");
-    return slice_is_among(name, "replicaof slaveof failover shutdown cluster acl") ||
+    return slice_is_among(name, "replicaof slaveof failover shutdown cluster acl flushall") ||
            (slice_is(name, "client") && slice_is(verb, "kill")) ||
            (slice_is(name, "debug") && !slice_is(verb, "set-active-expire")) ||
            (slice_is_among(name, "eval evalsha fcall exec") &&
@@ -79,6 +79,19 @@ static bool comes_back(const struct history *history, const struct history_link 
     return false;
 }
 
+/* A replica need not speak while a snapshot is made or loaded, and either needs a disk. */
+static bool may_fail_to_sync(const struct checking *checking, size_t index)
+{
+    const struct stalls *stalls = &checking->stalls;
+    const struct history_link *link = &checking->history->links.items[index];
+    struct range life = {link->start, link->closed};
+    int64_t timeout = stalls_number(stalls, link->replica, "repl-timeout", "60", life);
+    return checking->facts.links.items[index].proven >= link->closed &&
+           (!link->full || life.high - life.low >= timeout * SECOND - SECOND ||
+            stalls_touch(stalls, link->primary, STALL_DISK, life) ||
+            stalls_touch(stalls, link->replica, STALL_DISK, life));
+}
+
 static bool is_calm(const struct checking *checking, int node, struct range during)
 {
     return clock_is_steady(&checking->facts.nodes[node].clock, during.low, during.high) &&
@@ -97,12 +110,13 @@ static void judge_link(struct checking *checking, size_t index)
     struct range before = {link->closed -
                                silence_noticed_within(stalls, link->primary, MAX(period, 0), ever),
                            link->closed - 1};
-    struct range around = {before.low, link->closed + stalls_patience_us(stalls)};
+    struct range around = {MAX(before.low, link->start), link->closed + stalls_patience_us(stalls)};
     int tenure = tenures_find(&facts->tenures, link->primary, around.low, around.high);
     if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) ||
-        !link_is_sound(stalls, index, before) || !is_calm(checking, link->primary, around) ||
-        !is_calm(checking, link->replica, around) || may_time_out(checking, link, ever) ||
-        may_overflow(checking, link->primary, ever) || was_told(checking, link, around)) {
+        stalls_touch_link(stalls, link, before) || may_fail_to_sync(checking, index) ||
+        !is_calm(checking, link->primary, around) || !is_calm(checking, link->replica, around) ||
+        may_time_out(checking, link, ever) || may_overflow(checking, link->primary, ever) ||
+        was_told(checking, link, around)) {
         return;
     }
     struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);

@@ -3,6 +3,7 @@
  * snapshot has failed. Findings count as lost-write.
  */
 #include "harness/check/checks.h"
+#include "harness/check/facts/reports.h"
 
 static bool stops_on_failed_save(const struct stalls *stalls, int node, struct range during)
 {
@@ -17,31 +18,23 @@ static bool keeps_aof(const struct stalls *stalls, int node, struct range during
 }
 
 static const struct failure {
-    const char *status;   /* the line of INFO that reports it */
-    const char *progress; /* how the line starts that would show a recovery in between */
+    const char *status;   /* the field of INFO that reports it */
+    const char *progress; /* the one that would show a recovery in between */
     bool (*must_refuse)(const struct stalls *stalls, int node, struct range during);
     const char *description;
 } failures[] = {
-    {"rdb_last_bgsave_status:err", "rdb_last_save_time:", stops_on_failed_save,
+    {"rdb_last_bgsave_status", "rdb_last_save_time", stops_on_failed_save,
      "it could not save, under stop-writes-on-bgsave-error yes"},
-    {"aof_last_write_status:err", "aof_current_size:", keeps_aof, "it could not write its AOF"},
+    {"aof_last_write_status", "aof_current_size", keeps_aof, "it could not write its AOF"},
 };
 
 /* Its `data` is NULL unless this is an INFO that reports that failure. */
 static struct slice progress_before(const struct failure *failure,
                                     const struct history_operation *operation)
 {
-    struct slice progress = {0};
-    bool has_failed = false;
-    if (operation->reply == NULL || !slice_is(operation->args[0], "info")) {
-        return progress;
-    }
-    for (struct slice rest = operation->reply->text; rest.length > 0;) {
-        struct slice line = slice_take_line(&rest);
-        has_failed |= slice_is(line, failure->status);
-        progress = slice_starts_with(line, failure->progress) ? line : progress;
-    }
-    return has_failed ? progress : (struct slice){0};
+    return slice_is(report_field(operation, failure->status), "err")
+               ? report_field(operation, failure->progress)
+               : (struct slice){0};
 }
 
 static bool is_answered_get(const struct unit *unit)

@@ -1,6 +1,7 @@
 /*
- * A subscriber hears of the deletions and the changes of deadline that its primary streams. No
- * counter tells of most of those, but the stream does. Findings count as missed-event.
+ * A subscriber, on a primary or a replica, hears of the deletions and the changes of deadline that
+ * are streamed. No counter tells of most of those, but the stream does. Findings count as
+ * missed-event.
  */
 #include "harness/check/checks.h"
 #include "harness/check/facts/subscriptions.h"
@@ -20,10 +21,19 @@ struct change {
     struct range during; /* in which it must be heard of */
 };
 
+static bool is_heard_on_replica(const struct change *change)
+{
+    const struct history *history = change->checking->history;
+    return history->operations.items[change->subscription->operation].node !=
+           history->links.items[change->link].primary;
+}
+
+/* To a replica it is a deletion like any other. */
 static bool no_client_caused(const struct change *change)
 {
     const struct checking *checking = change->checking;
-    return !facts_may_have_written(&checking->facts,
+    return !is_heard_on_replica(change) &&
+           !facts_may_have_written(&checking->facts,
                                    checking->history->links.items[change->link].primary,
                                    change->key, (struct range){change->during.low, change->seen});
 }
@@ -82,7 +92,19 @@ static bool went_unheard(const struct change *change, unsigned events)
     return true;
 }
 
-/* Whether the primary made it during that stretch, and was free to tell of it. */
+/* A key that was written there may be in any state. */
+static bool is_applied_promptly(const struct change *change)
+{
+    const struct checking *checking = change->checking;
+    int replica = checking->history->links.items[change->link].replica;
+    return link_is_sound(&checking->stalls, change->link, change->during) &&
+           !stalls_touch(&checking->stalls, replica, STALL_WRITES | STALL_CLIENTS,
+                         change->during) &&
+           !checking->facts.nodes[replica].has_local_keys;
+}
+
+/* Whether the primary made it during that stretch, and the subscriber's node was free to tell of
+ * it. */
 static bool is_prompt(const struct change *change)
 {
     const struct checking *checking = change->checking;
@@ -94,7 +116,8 @@ static bool is_prompt(const struct change *change)
            facts->links.items[change->link].proven < during.low &&
            !stalls_touch_link(&checking->stalls, link, during) &&
            !stalls_touch(&checking->stalls, link->primary, STALL_CLIENTS, during) &&
-           !facts_is_unrecorded(facts, change->key, during.low, during.high);
+           !facts_is_unrecorded(facts, change->key, during.low, during.high) &&
+           (!is_heard_on_replica(change) || is_applied_promptly(change));
 }
 
 /* Returns whether it found nothing wrong. */
@@ -112,7 +135,7 @@ static bool judge_call(struct change *change)
             !is_prompt(change) || (rule->only_if != NULL && !rule->only_if(change))) {
             continue;
         }
-        int node = checking->history->links.items[change->link].primary;
+        int node = checking->history->operations.items[change->subscription->operation].node;
         struct finding finding = finding_about(checking, change->key, VERDICT_VIOLATION, node);
         finding_cite_operation(&finding, change->subscription->operation);
         finding.start = finding.end = change->seen;
@@ -163,8 +186,9 @@ static void judge(struct checking *checking)
         }
         bool is_sound = true;
         for (size_t i = 0; i < history->links.count && is_sound; i++) {
-            is_sound =
-                history->links.items[i].primary != node || judge_link(checking, subscription, i);
+            const struct history_link *link = &history->links.items[i];
+            is_sound = (link->primary != node && link->replica != node) ||
+                       judge_link(checking, subscription, i);
         }
     }
     subscriptions_free(&subscriptions);

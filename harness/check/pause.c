@@ -14,7 +14,9 @@ struct pause {
     size_t operation;
     const char *name;
     int node;
+    const struct tenure *tenure;
     struct range during; /* it surely lasted */
+    bool steps_down_early;
 };
 
 static bool is_client_command(const struct history_operation *operation, const char *verb)
@@ -60,6 +62,21 @@ static int64_t end_of_failover(const struct pause *pause, const struct history_o
     return until;
 }
 
+static int64_t first_interruption(const struct pause *pause, bool is_by_client)
+{
+    const struct facts *facts = &pause->checking->facts;
+    const struct history_operation *began = &facts->history->operations.items[pause->operation];
+    int64_t first = TIME_NEVER;
+    ARRAY_EACH(other, &facts->history->operations) {
+        if (other != began && other->node == began->node && other->end >= began->start &&
+            ((is_by_client && is_client_command(other, "unpause")) ||
+             slice_is(other->args[0], "failover"))) {
+            first = MIN(first, other->start);
+        }
+    }
+    return first;
+}
+
 /* Returns false if it paused no primary for sure. */
 static bool measure(struct pause *pause)
 {
@@ -77,19 +94,16 @@ static bool measure(struct pause *pause)
     const struct tenure *tenure = &facts->tenures.items[index];
     int64_t until = is_by_client ? end_of_length(pause, began->start, began->args[2])
                                  : end_of_failover(pause, began, tenure);
+    until = MIN(until, first_interruption(pause, is_by_client));
+    pause->steps_down_early = !is_by_client && tenure->until < until &&
+                              facts->history->events.items[tenure->ending].kind == EVENT_FOLLOW;
+    pause->tenure = tenure;
     until = MIN(until, tenure->surely_until);
-    ARRAY_EACH(other, &facts->history->operations) {
-        if (other != began && other->node == began->node && other->end >= began->start &&
-            ((is_by_client && is_client_command(other, "unpause")) ||
-             slice_is(other->args[0], "failover"))) {
-            until = MIN(until, other->start);
-        }
-    }
     pause->name = is_by_client ? "CLIENT PAUSE" : "FAILOVER";
     pause->node = began->node;
     pause->during = (struct range){began->end, until};
-    return until > began->end &&
-           clock_is_steady(&facts->nodes[began->node].clock, began->start, until);
+    return (until > began->end || pause->steps_down_early) &&
+           clock_is_steady(&facts->nodes[began->node].clock, began->start, MAX(until, began->end));
 }
 
 static void report(const struct pause *pause, int key, const struct unit *write, int64_t time)
@@ -118,6 +132,42 @@ static bool judge_clients(const struct pause *pause)
             report(pause, unit->keys[0], unit, unit->end);
             return false;
         }
+    }
+    return true;
+}
+
+static void report_deed(const struct pause *pause, int64_t time, const char *deed)
+{
+    struct checking *checking = pause->checking;
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, pause->node);
+    finding_cite_operation(&finding, pause->operation);
+    finding.start = pause->during.low;
+    finding.end = time;
+    finding.topic = pause->name;
+    checking_report(checking, CHECK_LOST_WRITE, finding,
+                    "By %s, while %s held its writes, %s had %s", phrase_time(checking, time),
+                    pause->name, phrase_node(checking, pause->node), deed);
+}
+
+/* DBSIZE shows reaping where no stream does. Returns whether it found nothing wrong. */
+static bool judge_sizes(const struct pause *pause)
+{
+    const struct facts *facts = &pause->checking->facts;
+    const struct history_operation *operations = facts->history->operations.items;
+    size_t earlier = NO_OPERATION;
+    for (size_t i = pause->operation; i < facts->history->operations.count; i++) {
+        const struct history_operation *size = &operations[i];
+        if (size->node != pause->node || size->start <= pause->during.low ||
+            size->end >= pause->during.high || !slice_is(size->args[0], "dbsize") ||
+            size->reply == NULL || size->reply->type != RESP_INTEGER) {
+            continue;
+        }
+        if (earlier != NO_OPERATION && facts->places[earlier].db == facts->places[i].db &&
+            operations[earlier].reply->integer != size->reply->integer) {
+            report_deed(pause, size->end, "changed its number of keys");
+            return false;
+        }
+        earlier = i;
     }
     return true;
 }
@@ -151,7 +201,10 @@ static void judge(struct checking *checking)
         if (!measure(&pause)) {
             continue;
         }
-        bool is_sound = judge_clients(&pause);
+        if (pause.steps_down_early) {
+            report_deed(&pause, pause.tenure->until, "stepped down, with no replica caught up");
+        }
+        bool is_sound = judge_clients(&pause) && judge_sizes(&pause);
         for (size_t link = 0; is_sound && link < checking->facts.links.count; link++) {
             is_sound = judge_stream(&pause, link);
         }

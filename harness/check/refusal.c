@@ -93,6 +93,13 @@ static bool needs_no_memory(const struct facts *facts, const struct history_oper
            !is_in_transaction(facts, write);
 }
 
+static bool is_on_replica(const struct facts *facts, const struct history_operation *write)
+{
+    int tenure = tenures_find(&facts->tenures, write->node, write->start, write->end);
+    return tenure != NO_TENURE && !tenure_is_primary(&facts->tenures.items[tenure]) &&
+           facts_knows_every_role(facts);
+}
+
 /* NULL unless it was refused without cause. */
 static const char *complaint_about(const struct checking *checking,
                                    const struct history_operation *write)
@@ -103,6 +110,10 @@ static const char *complaint_about(const struct checking *checking,
     if (slice_starts_with(write->reply->text, "NOREPLICAS") &&
         has_enough_replicas(checking, write)) {
         return "replicas, though enough of them had sound links";
+    }
+    if (slice_starts_with(write->reply->text, "NOREPLICAS") &&
+        is_on_replica(&checking->facts, write)) {
+        return "replicas, though it was a replica itself";
     }
     if (slice_starts_with(write->reply->text, "MISCONF Errors writing to the AOF")) {
         return has_mended_disk(checking, write) ? "a disk, long after its disk was mended" : NULL;

@@ -24,6 +24,7 @@ struct inspection {
     int node;
     bool is_replica;
     bool is_for_fields; /* alone, as a Cluster takes longer over them */
+    bool is_after_save;
     int tenure;
     struct range during;
     int64_t due_before_ms; /* the lowest that its clock read meanwhile */
@@ -84,7 +85,8 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
            (tenure->cause == NO_EVENT ||
             facts->history->events.items[tenure->cause].end < during.low) &&
            !stalls_touch(&inspection->checking->stalls, inspection->node,
-                         STALL_FROZEN | STALL_WRITES | STALL_REAPING,
+                         STALL_WRITES |
+                             (inspection->is_after_save ? 0 : STALL_FROZEN | STALL_REAPING),
                          (struct range){during.low, start});
 }
 
@@ -328,6 +330,22 @@ static void judge_dump(struct inspection *inspection, const struct history_dump 
     }
 }
 
+/* lapse-server reaps all that is due before it saves, whatever its engine is doing. */
+static bool follows_reaping_save(const struct inspection *inspection,
+                                 const struct history_operation *size)
+{
+    const struct checking *checking = inspection->checking;
+    if (size == checking->history->operations.items || inspection->is_replica) {
+        return false;
+    }
+    const struct history_operation *save = size - 1;
+    struct slice policy = stalls_setting(&checking->stalls, size->node, "snapshot-expired-keys",
+                                         "skip", (struct range){save->start, size->end});
+    return save->node == size->node && slice_is(save->args[0], "save") && save->reply != NULL &&
+           slice_is(save->reply->text, "ok") && save->end <= size->start &&
+           checking->facts.nodes[size->node].is_lapse_server && slice_is(policy, "skip");
+}
+
 /* Returns whether it found nothing wrong with a DBSIZE. */
 static bool judge_size(struct inspection *inspection, size_t index)
 {
@@ -341,8 +359,12 @@ static bool judge_size(struct inspection *inspection, size_t index)
     }
     inspection->node = size->node;
     inspection->is_replica = !tenure_is_primary(&facts->tenures.items[tenure]);
-    if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) ||
-        !begin(inspection, size->start, size->end, allowance_us(inspection, size->end)) ||
+    inspection->is_after_save = follows_reaping_save(inspection, size);
+    int64_t allowed_us = inspection->is_after_save ? size->start - size[-1].start
+                                                   : allowance_us(inspection, size->end);
+    bool was_free = begin(inspection, size->start, size->end, allowed_us);
+    inspection->is_after_save = false;
+    if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) || !was_free ||
         !knows_every_key(facts, db, &may_have_fill)) {
         return true;
     }

@@ -24,6 +24,7 @@ static const char *const corner_cases[] = {
     "BITFIELD due SET u8 80 0",
     "SET due short; SETBIT due 99 0",
     "APPEND due \"\"",
+    "SET due \"\" PX 9000; APPEND due tail",
     "WATCH due; EXISTS due; MULTI; DEL other; EXEC",
     "WATCH due; MULTI; DEL other; DISCARD; SET due new; MULTI; DEL other; EXEC",
     "SET due kept PX 9000; MULTI; PERSIST due; EXPIRE due; EXEC",
@@ -96,6 +97,7 @@ static const char *const hidden_keys[] = {
 
 static const char *const looks_at_hidden_keys[] = {
     "RANDOMKEY; KEYS *; SCAN 0",
+    "KEYS hidden; SCAN 0 MATCH hidden; SCAN 0 TYPE hash; SCAN 0 TYPE string",
     "RANDOMKEY; EXISTS hidden; TYPE hidden; TOUCH hidden; PTTL hidden",
     "HLEN hidden; HGETALL hidden; HRANDFIELD hidden 2; HSCAN hidden 0; HSTRLEN hidden f",
     "MGET hidden; SUNION hidden; DUMP hidden; OBJECT ENCODING hidden",
@@ -145,6 +147,7 @@ static const char *const unread_keys[] = {
     "SET unread own PX 300; SET unread again KEEPTTL",
     "RPUSH unread a; PEXPIRE unread 300; RPUSH unread b",
     "HSET unread f 1 g 2; PEXPIRE unread 300; HPEXPIRE unread 100 FIELDS 1 f",
+    "HSET unread f 1; PEXPIRE unread 600000; HPEXPIRE unread 300 FIELDS 1 f",
     "SET unread own; GETEX unread PX 300",
     "HSET unread f 1 g 2; HPEXPIRE unread 100 FIELDS 1 f; HPEXPIRE unread 300 FIELDS 1 g",
     ("SELECT 5; SET distant own PX 60000; SELECT 7; SET distant own PX 60000; SELECT 6; "
@@ -243,6 +246,17 @@ void probe_local_key(struct planner *planner)
     planner_send(planner, node, "MGET local scratch");
     /* The faults that follow may give it another primary before this is due. */
     planner_send(planner, node, "SET lasting own PX %" PRId64, planner_size(planner, 1600, 12800));
+}
+
+void probe_local_key_in_aof(struct planner *planner)
+{
+    size_t node = planner_pick_follower(planner, planner->situation.primary);
+    if (planner_has_setting(planner, "appendonly")) {
+        planner_sleep(planner, 2000, 4000);
+        planner_send_in(planner, node, 6, "SET lasting own PX 9000");
+        planner_send(planner, node, "DEBUG LOADAOF");
+        planner_send_in(planner, node, 6, "GET lasting");
+    }
 }
 
 /* Its files must keep the two kinds of deadline apart. It comes back cut off from the PERSIST. */

@@ -127,13 +127,12 @@ void planner_send_each(struct planner *planner, size_t node, const char *client,
     }
 }
 
-void planner_send_until_taken(struct planner *planner, size_t node, const char *command)
+void planner_send_sound(struct planner *planner, size_t node, const char *command)
 {
+    static const struct expectation rejection = {.kind = EXPECT_ERROR, .text = {"ERR", 3}};
     struct step step = step_that_sends(planner, node, command);
-    step.may_fail = planner_has_setting(planner, "min-replicas-to-write") ||
-                    planner_has_setting(planner, "maxmemory");
-    step.expect = (struct expectation){.kind = EXPECT_TEXT, .text = SLICE("OK")};
-    step.within_us = step.may_fail ? 0 : 20 * SECOND;
+    step.may_fail = false;
+    step.expect = (struct expectation){.kind = EXPECT_NOT, .items = &rejection, .count = 1};
     planner_add(planner, step);
 }
 

@@ -38,8 +38,8 @@ void planner_send_about(struct planner *planner, size_t node, int db, const char
 /* Semicolons part the commands. */
 void planner_send_each(struct planner *planner, size_t node, const char *client,
                        const char *commands);
-/* This one must succeed in the end, unless the plan's settings can forbid writes for good. */
-void planner_send_until_taken(struct planner *planner, size_t node, const char *command);
+/* This one is sound, so it may be refused for the node's state, but not with ERR. */
+void planner_send_sound(struct planner *planner, size_t node, const char *command);
 /* This one must get an error. */
 void planner_send_to_be_refused(struct planner *planner, size_t node, const char *command);
 /* To a key that no workload touches. */

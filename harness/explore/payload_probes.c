@@ -142,7 +142,7 @@ void probe_foreign_payload(struct planner *planner)
     buffer_append_text(&command, "\" REPLACE");
     /* Another server may be older than the encoding. */
     if (planner->venue == VENUE_SIMULATOR) {
-        planner_send_until_taken(planner, node, buffer_text(&command));
+        planner_send_sound(planner, node, buffer_text(&command));
     } else {
         planner_send(planner, node, "%s", buffer_text(&command));
     }

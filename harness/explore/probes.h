@@ -77,6 +77,8 @@ void probe_staggered_syncs(struct planner *planner);
 void probe_failed_shutdown(struct planner *planner);
 /* A replica whose snapshot has failed gets another. */
 void probe_failing_sync(struct planner *planner);
+/* lapse-server saves no key that is due. */
+void probe_reaping_before_save(struct planner *planner);
 /* LASTSAVE moves at a save point, and only for a save that worked. */
 void probe_save_point(struct planner *planner);
 void probe_last_save(struct planner *planner);
@@ -119,7 +121,10 @@ void probe_foreign_payload(struct planner *planner);
 
 /* A CONFIG SET that changes no setting changes nothing else. */
 void probe_idle_config(struct planner *planner);
+/* One that does change it counts from then on. */
 void probe_ping_period(struct planner *planner);
+void probe_corrected_password(struct planner *planner);
+void probe_automatic_snapshots(struct planner *planner);
 
 /* A key that is due, but still stored, is no key. */
 void probe_corner_cases(struct planner *planner);
@@ -130,6 +135,7 @@ void probe_passing_look(struct planner *planner);
 /* A writable replica reaps only the keys whose deadlines it has set. */
 void probe_local_key(struct planner *planner);
 void probe_local_key_in_file(struct planner *planner);
+void probe_local_key_in_aof(struct planner *planner);
 
 /* A client is woken by a key that comes from another database, unless that has gone again. */
 void probe_waking(struct planner *planner);

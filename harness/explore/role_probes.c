@@ -81,6 +81,7 @@ void probe_abandoned_failover(struct planner *planner)
     size_t primary = planner->situation.primary;
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
     planner_send(planner, primary, "PUBLISH lapse behind");
+    planner_send_in(planner, primary, 6, "SET unread own PX 200");
     size_t heir = planner_pick_follower(planner, primary);
     if (heir != NODE_NONE && planner_maybe(planner, 0.2)) {
         planner_add(planner, (struct step){.kind = STEP_FAILOVER,
@@ -95,7 +96,9 @@ void probe_abandoned_failover(struct planner *planner)
         if (planner_maybe(planner, 0.5)) {
             planner_send(planner, primary, "CLIENT UNPAUSE");
         }
+        planner_send_in(planner, primary, 6, "DBSIZE");
         planner_sleep(planner, 100, 1600);
+        planner_send_in(planner, primary, 6, "DBSIZE");
         planner_send(planner, primary, "FAILOVER ABORT");
     }
     planner_write_marker(planner, primary);

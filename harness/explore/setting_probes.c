@@ -35,3 +35,35 @@ void probe_ping_period(struct planner *planner)
     planner_send(planner, node, "CONFIG SET repl-ping-replica-period 1");
     planner_sleep(planner, 6000, 12000);
 }
+
+void probe_corrected_password(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE) {
+        return;
+    }
+    planner_detach(planner, node);
+    planner_send(planner, node, "CONFIG SET masterauth wrong");
+    planner_follow(planner, node, primary);
+    planner_sleep(planner, 100, 3200);
+    planner_send(planner, node, "CONFIG SET masterauth \"%s\"",
+                 plan_setting(planner->plan, "requirepass"));
+}
+
+void probe_automatic_snapshots(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "CONFIG SET auto-aof-rewrite-min-size 16kb");
+    planner_send(planner, node, "CONFIG SET auto-aof-rewrite-percentage %d",
+                 planner_maybe(planner, 0.4) ? 0 : 100);
+    for (int reports = 0; reports < 3; reports++) {
+        planner_sleep(planner, 7000, 9000);
+        planner_send(planner, node, "INFO persistence");
+        if (reports == 0) {
+            planner_send(planner, node,
+                         "EVAL \"redis.call('set',KEYS[1],string.rep('x',60000)) "
+                         "redis.call('del',KEYS[1])\" 1 filler");
+        }
+    }
+}

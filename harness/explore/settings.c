@@ -22,7 +22,7 @@ static const struct choice {
 
     {"hash-max-ziplist-entries", 0.3, .values = {"0", "2"}},
     {"list-max-ziplist-size", 0.3, .values = {"1", "3"}},
-    {"stream-node-max-entries", 0.4, .values = {"1", "2"}},
+    {"stream-node-max-entries", 0.4, .values = {"0", "1", "1", "2", "2"}},
     {"stream-node-max-bytes", 0.1, .values = {"64"}, .needs = VENUE_VIRTUAL_TIME},
     {"hash-max-ziplist-value", 0.1, .values = {"6"}, .needs = VENUE_VIRTUAL_TIME},
     {"proto-max-bulk-len", 0.3, .values = {"1mb"}, .needs = VENUE_SIMULATOR},
@@ -31,7 +31,7 @@ static const struct choice {
     {"zset-max-ziplist-entries", 0.3, .values = {"0", "2"}},
 
     {"repl-backlog-size", 0.6, .values = {"16kb", "16kb", "64kb"}},
-    {"repl-backlog-ttl", 0.2, .values = {"1", "3", "6"}},
+    {"repl-backlog-ttl", 0.2, .values = {"0", "1", "3", "6"}},
     {"repl-ping-replica-period", 0.5, .values = {"1", "2"}},
     {"repl-timeout", 0.7, {"4", "8"}, .only_with = "repl-ping-replica-period"},
     {"repl-diskless-sync", 0.4, .values = {"no"}},
@@ -43,7 +43,7 @@ static const struct choice {
     {"replica-serve-stale-data", 0.1, .values = {"no"}},
     {"replica-read-only", 0.12, .values = {"no"}, .needs = VENUE_SIMULATOR},
     {"min-replicas-to-write", 0.15, .values = {"1", "1", "1", "2"}},
-    {"min-replicas-max-lag", 0.8, {"1", "2", "4"}, .only_with = "min-replicas-to-write"},
+    {"min-replicas-max-lag", 0.8, {"0", "1", "2", "2", "4"}, .only_with = "min-replicas-to-write"},
     {"shutdown-timeout", 0.5, .values = {"5"}, .needs = VENUE_SIMULATOR},
     {"shutdown-on-sigterm", 0.15, .values = {"save", "nosave", "now", "force"},
      .needs = VENUE_VIRTUAL_TIME},

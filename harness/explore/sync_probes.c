@@ -111,7 +111,7 @@ void probe_brief_absence(struct planner *planner)
         planner_send(planner, primary, "CLIENT KILL TYPE replica");
         planner_sleep(planner, 1, 4);
         planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
-        planner_sleep(planner, 100, 1600);
+        planner_sleep(planner, 100, 6400);
     }
     planner_write_marker(planner, planner->situation.primary);
 }

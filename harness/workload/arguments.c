@@ -95,6 +95,10 @@ static void put_key_count(const struct argument *at)
 
 static void put_key_pattern(const struct argument *at)
 {
+    if (maybe(at, 0.25)) {
+        turn_append_key(at->turn, at->turn->target.number, at->word);
+        return;
+    }
     buffer_printf(at->word, "%s:", at->turn->pool->prefix);
     put_one_of(at, "* * *[02468]");
 }
@@ -166,6 +170,9 @@ static void put_restored_time(const struct argument *at)
 /* Mostly one that nothing else writes. Numbers let the counting commands work. */
 static void put_value(const struct argument *at)
 {
+    if (maybe(at, 0.04)) {
+        return; /* an empty one, which is easily taken for none */
+    }
     if (maybe(at, 0.3)) {
         put_number(at, at->turn->serial * 100 + at->turn->client);
         return;

@@ -1,0 +1,145 @@
+/*
+ * A primary rewrites an AOF that has grown as much as its settings say, and starts no rewrite or
+ * save that they rule out. Only INFO shows that. Findings count as stuck.
+ */
+#include "base/clock.h"
+#include "base/number.h"
+#include "harness/check/checks.h"
+#include "harness/check/facts/reports.h"
+#include "harness/check/states/durability.h"
+
+/* Two reports of one primary, which was left to itself in between. */
+struct interval {
+    const struct checking *checking;
+    const struct history_operation *first;
+    const struct history_operation *last;
+    int node;
+    struct range during;
+};
+
+static bool has_risen(const struct interval *interval, const char *counter)
+{
+    int64_t before = report_number(interval->first, counter);
+    return before >= 0 && report_number(interval->last, counter) > before;
+}
+
+static bool is_at_rest(const struct history_operation *report)
+{
+    return report_number(report, "rdb_bgsave_in_progress") == 0 &&
+           report_number(report, "aof_rewrite_in_progress") == 0 &&
+           report_number(report, "aof_rewrite_scheduled") == 0;
+}
+
+static int64_t rewrite_percentage(const struct interval *interval)
+{
+    return stalls_number(&interval->checking->stalls, interval->node, "auto-aof-rewrite-percentage",
+                         "100", interval->during);
+}
+
+static bool rewrites_unasked(const struct interval *interval)
+{
+    return rewrite_percentage(interval) == 0 && has_risen(interval, "aof_rewrites");
+}
+
+/* A save may come first. */
+static bool misses_rewrite(const struct interval *interval)
+{
+    const struct stalls *stalls = &interval->checking->stalls;
+    int64_t percentage = rewrite_percentage(interval);
+    int64_t size = report_number(interval->first, "aof_current_size");
+    int64_t base = report_number(interval->first, "aof_base_size");
+    int64_t least;
+    struct slice setting = stalls_setting(stalls, interval->node, "auto-aof-rewrite-min-size",
+                                          "64mb", interval->during);
+    return percentage > 0 && base >= 0 && parse_bytes(setting, &least) && size > least &&
+           (double)size > (double)MAX(base, 1) * (1.01 + (double)percentage / 100) &&
+           (interval->last->start - interval->first->end) / 2 >
+               stalls_snapshot_us(stalls, interval->node) &&
+           report_number(interval->first, "aof_rewrites") >= 0 &&
+           !has_risen(interval, "aof_rewrites") && is_at_rest(interval->last);
+}
+
+/* A save point counts from the last save or the start, and the run is no younger than either. */
+static bool saves_unasked(const struct interval *interval)
+{
+    const struct checking *checking = interval->checking;
+    struct slice points =
+        stalls_setting(&checking->stalls, interval->node, "save", "0 0", interval->during);
+    bool may_be_due = points.data == NULL;
+    for (struct save_point point; save_point_take(&points, &point);) {
+        may_be_due |= point.within_us / 2 <= interval->during.high + 2 * checking->facts.skew_us;
+    }
+    return !may_be_due && has_risen(interval, "rdb_saves");
+}
+
+static const struct {
+    bool (*applies)(const struct interval *interval);
+    const char *deed;
+} mistakes[] = {
+    {rewrites_unasked, "rewrote its AOF unasked, under auto-aof-rewrite-percentage 0"},
+    {misses_rewrite, "did not rewrite an AOF that had grown past its limits"},
+    {saves_unasked, "saved unasked, though no save point was due"},
+};
+
+/* An order can wait for a snapshot to end, and a failed snapshot puts off the next. */
+static bool is_left_alone(const struct interval *interval)
+{
+    const struct checking *checking = interval->checking;
+    const struct facts *facts = &checking->facts;
+    int node = interval->node;
+    struct range lately = {interval->during.low - stalls_snapshot_us(&checking->stalls, node),
+                           interval->during.high + stalls_patience_us(&checking->stalls)};
+    ARRAY_EACH(operation, &facts->history->operations) {
+        if (operation->node == node && operation->start <= interval->during.high &&
+            operation->end >= lately.low &&
+            slice_is_among(operation->args[0],
+                           "config debug save bgsave bgrewriteaof flushall shutdown sync psync")) {
+            return false;
+        }
+    }
+    int tenure = tenures_find(&facts->tenures, node, lately.low, interval->during.high);
+    return tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[tenure]) &&
+           facts->tenures.items[tenure].surely_until > interval->during.high &&
+           is_at_rest(interval->first) &&
+           !stalls_touch(&checking->stalls, node, STALL_PROCESS | STALL_SNAPSHOTS, lately) &&
+           !stalls_touch(&checking->stalls, node, STALL_DISK, (struct range){0, lately.high});
+}
+
+static void judge_interval(struct checking *checking, const struct interval *interval)
+{
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        if (mistakes[i].applies(interval) && is_left_alone(interval)) {
+            const struct history_operation *operations = checking->history->operations.items;
+            struct finding finding =
+                finding_about(checking, NO_KEY, VERDICT_VIOLATION, interval->node);
+            finding_cite_operation(&finding, (size_t)(interval->first - operations));
+            finding_cite_operation(&finding, (size_t)(interval->last - operations));
+            finding.start = interval->during.low;
+            finding.end = interval->during.high;
+            finding.topic = "automatic snapshot";
+            checking_report(checking, CHECK_STUCK, finding, "Between %s and %s, %s %s",
+                            phrase_time(checking, finding.start),
+                            phrase_time(checking, finding.end),
+                            phrase_node(checking, interval->node), mistakes[i].deed);
+        }
+    }
+}
+
+static void judge(struct checking *checking)
+{
+    const struct history_operation *latest[HISTORY_MAX_NODES] = {0};
+    ARRAY_EACH(operation, &checking->history->operations) {
+        if (report_field(operation, "aof_enabled").data == NULL) {
+            continue;
+        }
+        const struct history_operation *first = latest[operation->node];
+        latest[operation->node] = operation;
+        if (first != NULL && checking->history->dropped == 0) {
+            struct interval interval = {
+                checking, first, operation, operation->node, {first->start, operation->end}};
+            judge_interval(checking, &interval);
+        }
+    }
+}
+
+const struct check automatic_snapshot_check = {.only_with = "info", .judge = judge};
