@@ -88,6 +88,13 @@ static bool measure(struct pause *pause)
         return false;
     }
     int index = tenures_find(&facts->tenures, began->node, began->start, began->end);
+    /* Only a primary accepts FAILOVER, though the change of role may be dated from before it. */
+    if (index == NO_TENURE && !is_by_client) {
+        index = tenures_latest(&facts->tenures, began->node, began->end);
+        index = index != NO_TENURE && !tenure_is_primary(&facts->tenures.items[index])
+                    ? facts->tenures.items[index].previous
+                    : index;
+    }
     if (index == NO_TENURE || !tenure_is_primary(&facts->tenures.items[index])) {
         return false;
     }

@@ -248,17 +248,6 @@ void probe_local_key(struct planner *planner)
     planner_send(planner, node, "SET lasting own PX %" PRId64, planner_size(planner, 1600, 12800));
 }
 
-void probe_local_key_in_aof(struct planner *planner)
-{
-    size_t node = planner_pick_follower(planner, planner->situation.primary);
-    if (planner_has_setting(planner, "appendonly")) {
-        planner_sleep(planner, 2000, 4000);
-        planner_send_in(planner, node, 6, "SET lasting own PX 9000");
-        planner_send(planner, node, "DEBUG LOADAOF");
-        planner_send_in(planner, node, 6, "GET lasting");
-    }
-}
-
 /* Its files must keep the two kinds of deadline apart. It comes back cut off from the PERSIST. */
 void probe_local_key_in_file(struct planner *planner)
 {

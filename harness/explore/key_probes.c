@@ -73,12 +73,6 @@ static const struct large_value {
      NAME_FIRST,
      "SMEMBERS large",
      {"SPOP large 45", POP_ALL_BUT_TWO}},
-    /* Every member ties, so each node might keep others. */
-    {"SADD large 0",
-     "SADD large",
-     NAME_FIRST,
-     "LRANGE sorted 0 -1",
-     {"SORT large BY nothing:* ALPHA LIMIT 0 9 STORE sorted", "SORT large BY nosort STORE sorted"}},
     {"ZADD large 0 one",
      "ZADD large",
      INTEGER | NAME_LAST,

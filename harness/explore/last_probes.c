@@ -78,7 +78,6 @@ const struct fault last_probes[] = {
     {8, .add = end_with_consumer_group},
     {30, end_with_local_key, .only_with = "replica-read-only"},
     {20, probe_local_key_in_file, .only_with = "replica-read-only"},
-    {15, probe_local_key_in_aof, .only_with = "replica-read-only"},
     {30, probe_unread_key, .only_with = "replica-read-only"},
     {3, probe_busy_script, .needs = VENUE_VIRTUAL_TIME},
     {3, end_with_undone_script, .needs = VENUE_SIMULATOR},

@@ -135,7 +135,6 @@ void probe_passing_look(struct planner *planner);
 /* A writable replica reaps only the keys whose deadlines it has set. */
 void probe_local_key(struct planner *planner);
 void probe_local_key_in_file(struct planner *planner);
-void probe_local_key_in_aof(struct planner *planner);
 
 /* A client is woken by a key that comes from another database, unless that has gone again. */
 void probe_waking(struct planner *planner);
