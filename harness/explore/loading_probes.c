@@ -45,8 +45,9 @@ void probe_other_aof(struct planner *planner)
 {
     size_t node = planner->situation.primary;
     bool pads = planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.3);
+    enum alteration form = planner_maybe(planner, 0.3) ? ALTER_ANNOTATE_AOF : ALTER_JOIN_AOF;
     stop_with_whole_files(planner, node);
-    alter_files(planner, node, pads ? ALTER_PAD_AOF : ALTER_JOIN_AOF);
+    alter_files(planner, node, pads ? ALTER_PAD_AOF : form);
     planner_bring_back(planner);
     planner_send(planner, node, "GET marker");
     stop_with_whole_files(planner, node);

@@ -18,6 +18,7 @@ static const struct choice {
     {"lazyfree-lazy-user-flush", 0.15, .values = {"yes"}, .needs = VENUE_VIRTUAL_TIME},
     {"replica-lazy-flush", 0.15, .values = {"yes"}, .needs = VENUE_VIRTUAL_TIME},
     {"notify-keyspace-events", 0.35, .values = {"Exe", "KEA", "KEA", "Kxeh", "Kh", "Kg"}},
+    {"timeout", 0.06, .values = {"3"}, .needs = VENUE_VIRTUAL_TIME},
     {"databases", 0.1, .values = {"20", "70"}, .needs = VENUE_VIRTUAL_TIME},
 
     {"hash-max-ziplist-entries", 0.3, .values = {"0", "2"}},

@@ -147,6 +147,7 @@ static inline bool disk_is_broken(enum disk_fault fault)
 enum alteration {
     ALTER_JOIN_AOF,
     ALTER_PAD_AOF,
+    ALTER_ANNOTATE_AOF,
     ALTER_EMPTY_RDB,
     ALTER_CUT_SNAPSHOT,
     ALTER_FLIP_SNAPSHOT,
@@ -160,7 +161,8 @@ enum alteration {
 
 static inline bool alteration_loses_data(enum alteration alteration)
 {
-    return alteration != ALTER_JOIN_AOF && alteration != ALTER_PAD_AOF;
+    return alteration != ALTER_JOIN_AOF && alteration != ALTER_PAD_AOF &&
+           alteration != ALTER_ANNOTATE_AOF;
 }
 
 struct fill_plan {

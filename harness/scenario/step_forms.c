@@ -42,6 +42,7 @@ const char *const disk_fault_names[] = {
 const char *const alteration_names[] = {
     [ALTER_JOIN_AOF] = "join_aof",
     [ALTER_PAD_AOF] = "pad_aof",
+    [ALTER_ANNOTATE_AOF] = "annotate_aof",
     [ALTER_EMPTY_RDB] = "empty_rdb",
     [ALTER_CUT_SNAPSHOT] = "cut_snapshot",
     [ALTER_FLIP_SNAPSHOT] = "flip_snapshot",

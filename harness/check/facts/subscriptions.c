@@ -77,12 +77,12 @@ bool subscription_is_served(const struct subscription *subscription, const struc
 {
     int node = stalls->facts->history->operations.items[subscription->operation].node;
     struct slice flags = stalls_setting(stalls, node, "notify-keyspace-events", "", during);
-    /* Valkey files `hexpired` with `expired`, and a server that is not known may do either. */
-    bool may_need_x = event == KEY_FIELDS_EXPIRED && !stalls->facts->nodes[node].is_lapse_server;
-    bool has_class =
-        has_flag(flags, key_events[event].flag) && (!may_need_x || has_flag(flags, 'x'));
+    /* Valkey files `hexpired` with `expired`. */
+    bool is_valkey =
+        slice_starts_with(slice_of(stalls->facts->history->nodes.items[node].server), "Valkey");
+    char flag = key_events[event == KEY_FIELDS_EXPIRED && is_valkey ? KEY_EXPIRED : event].flag;
     return has_flag(flags, has_key_channels(subscription) ? 'K' : 'E') &&
-           (has_flag(flags, 'A') || has_class);
+           (has_flag(flags, 'A') || has_flag(flags, flag));
 }
 
 static struct subscription *find(const subscription_array *all, const struct facts *facts,

@@ -115,6 +115,17 @@ static bool pad_aof(struct altering *self, const struct layout *layout)
     return true;
 }
 
+static bool annotate_aof(struct altering *self, const struct layout *layout)
+{
+    if (!take_last_increment(self, layout)) {
+        return false;
+    }
+    buffer_clear(&self->after);
+    buffer_append_text(&self->after, "#TS:1767225600\r\n");
+    buffer_append(&self->after, buffer_slice(&self->before));
+    return true;
+}
+
 static bool empty_rdb(struct altering *self, const struct layout *layout)
 {
     bool has_rdb = layout->manifest == NULL && take(self, layout->snapshot);
@@ -204,6 +215,7 @@ static const struct {
 } alterations[] = {
     [ALTER_JOIN_AOF] = {join_aof, "it has no AOF in parts"},
     [ALTER_PAD_AOF] = {pad_aof, "it has no AOF in parts"},
+    [ALTER_ANNOTATE_AOF] = {annotate_aof, "it has no AOF in parts"},
     [ALTER_EMPTY_RDB] = {empty_rdb, "it has no RDB to load"},
     [ALTER_CUT_SNAPSHOT] = {cut_snapshot, "it has no RDB or AOF base to load"},
     [ALTER_FLIP_SNAPSHOT] = {flip_snapshot, "it has no file with a checksum to load"},

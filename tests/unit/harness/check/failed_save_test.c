@@ -25,3 +25,21 @@ Test(failed_save, the_settings_must_ask_for_that)
                  CONFIG(a, "['save','60 1'],['stop-writes-on-bgsave-error','no']")
                      FAILING SET(a, 20, v));
 }
+
+#define APPENDS CONFIG(a, "['appendonly','yes']") SET(a, 5, v)
+#define AOF_REPORT(time, size)                                                                     \
+    OP(3, a, "'INFO'", time, "'aof_last_write_status:err\\r\\naof_current_size:" #size "\\r\\n'")
+#define REFUSED(shown)                                                                             \
+    GET(a, 15, "'v'")                                                                              \
+    OP(1, a, "'SET','k','w'", 20, "{'error':'MISCONF Errors writing to the AOF file'}")            \
+    GET(a, 25, shown)
+
+Test(failed_save, nor_is_one_applied_while_the_aof_is_failing_even_if_its_reply_is_an_error)
+{
+    assert_check(check, VERDICT_VIOLATION, "could not write its AOF",
+                 APPENDS AOF_REPORT(10, 50) REFUSED("'w'") AOF_REPORT(30, 50));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 APPENDS AOF_REPORT(10, 50) REFUSED("'v'") AOF_REPORT(30, 50));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 APPENDS AOF_REPORT(10, 50) REFUSED("'w'") AOF_REPORT(30, 60));
+}

@@ -22,3 +22,13 @@ Test(missed_message, none_is_owed_to_one_that_came_late_left_early_or_was_cut_of
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  PUBLISHED(20) EVENT(partition, a, 15, ",'peer':'b'") CLOSED(3, b, 2000));
 }
+
+#define SHARDED(publish)                                                                           \
+    LINKED OP(3, b, "'SSUBSCRIBE','news'", 10, "['ssubscribe','news',1]")                          \
+        OP(1, a, "'" #publish "','news','m'", 20, "0") CLOSED(3, b, 2000)
+
+Test(missed_message, a_shard_channel_is_apart_from_a_plain_one_of_its_name)
+{
+    assert_check(check, VERDICT_VIOLATION, "did not get a message", SHARDED(SPUBLISH));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SHARDED(PUBLISH));
+}

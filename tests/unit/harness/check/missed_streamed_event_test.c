@@ -1,9 +1,8 @@
 #include "tests/unit/harness/check/histories.h"
 
 #define CHANNEL "'__keyevent@0__:hexpired'"
-#define LISTENING(flags)                                                                           \
-    CONFIG(a, "['notify-keyspace-events','" flags "']")                                            \
-    OP(3, a, "'SUBSCRIBE'," CHANNEL, 5, "['subscribe'," CHANNEL ",1]")
+#define SUBSCRIBED OP(3, a, "'SUBSCRIBE'," CHANNEL, 5, "['subscribe'," CHANNEL ",1]")
+#define LISTENING(flags) CONFIG(a, "['notify-keyspace-events','" flags "']") SUBSCRIBED
 #define HASH "'HSET','k','f','1','g','2'"
 #define DEADLINE "'HPEXPIREAT','k','1000900','FIELDS','1','f'"
 #define REMOVED                                                                                    \
@@ -60,4 +59,28 @@ Test(missed_streamed_event, a_hash_that_loses_its_last_field_is_deleted)
     assert_check(check, VERDICT_VIOLATION, "the last field", ONE_FIELD_OF("'HSET','k','f','1'", 1));
     assert_check(check, VERDICT_PASS, NULL, ONE_FIELD_OF("'HSET','k','f','1'", 1) TOLD(del));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, ONE_FIELD_OF(HASH, 2));
+}
+
+Test(missed_streamed_event, valkey_has_the_event_of_a_reaped_field_in_another_class)
+{
+#define ON_VALKEY(flags)                                                                           \
+    "{'event':'node','node':'a','server':'Valkey "                                                 \
+    "9.1.0','config':[['notify-keyspace-events','" flags "']]}\n" SUBSCRIBED
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, ON_VALKEY("Eh") REMOVED CLOSED(3, a, 2000));
+    assert_check(check, VERDICT_VIOLATION, NULL, ON_VALKEY("Ex") REMOVED CLOSED(3, a, 2000));
+}
+
+#define DELETED_ON_REPLICA                                                                         \
+    CONFIG(b, "['notify-keyspace-events','KA']")                                                   \
+    LINKED OP(3, b, "'PSUBSCRIBE'," ALL, 5, "['psubscribe'," ALL ",1]") CLOSED(3, b, 2000)         \
+        SENT("'SET','k','v'", "'OK'", 50, 10) SENT("'DEL','k'", "1", 99, 900)
+
+Test(missed_streamed_event, a_replica_tells_of_what_it_applies)
+{
+    assert_check(check, VERDICT_VIOLATION, "b removed key k", DELETED_ON_REPLICA);
+    assert_check(check, VERDICT_PASS, NULL,
+                 DELETED_ON_REPLICA "{'event':'message','client':3,'node':'b','time':901000,"
+                                    "'value':['pmessage'," ALL ",'__keyspace@0__:k','del']}\n");
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 DELETED_ON_REPLICA OP(2, b, "'CLIENT','PAUSE','900','WRITE'", 800, "'OK'"));
 }

@@ -36,3 +36,16 @@ Test(not_linearizable, a_field_that_was_only_hidden_is_back_when_the_clock_steps
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, HIDDEN_FIELD_READ(-1000000));
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL, HIDDEN_FIELD_READ(1000000));
 }
+
+#define FIELD_SECONDS_LEFT(server, reply)                                                          \
+    "{'event':'node','node':'a','server':'" server "'}\n" OP(1, a, "'HSET','k','f','v'", 5, "1")   \
+        OP(1, a, "'HPEXPIRE','k','400','FIELDS','1','f'", 10, "[1]")                               \
+            OP(1, a, "'HTTL','k','FIELDS','1','f'", 20, "[" #reply "]")
+
+Test(not_linearizable, it_rounds_the_ttl_of_a_field_up_as_redis_does_and_valkey_does_not)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, FIELD_SECONDS_LEFT("lapse-server", 1));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
+                 FIELD_SECONDS_LEFT("lapse-server", 0));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, FIELD_SECONDS_LEFT("Valkey 9.1.0", 0));
+}

@@ -44,3 +44,24 @@ Test(pause, a_failover_holds_writes_until_a_replica_is_level)
     assert_check(check, VERDICT_VIOLATION, NULL, FAILOVER(",'TIMEOUT','100'") SET(a, 117, w));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, FAILOVER(",'TIMEOUT','100'") SET(a, 118, w));
 }
+
+#define STEPS_DOWN(time) EVENT(follow, a, time, ",'peer':'b'") EVENT(promote, b, 200, "")
+#define FORCED FAILOVER(",'TO','b','1','TIMEOUT','100','FORCE'") GET(b, 300, "'v'")
+
+Test(pause, a_forced_failover_waits_for_its_timeout)
+{
+    assert_check(check, VERDICT_VIOLATION, "stepped down", FORCED STEPS_DOWN(117));
+    assert_check(check, VERDICT_VIOLATION, "stepped down", FORCED STEPS_DOWN(20));
+    assert_check(check, VERDICT_PASS, NULL, FORCED STEPS_DOWN(118));
+    assert_check(check, VERDICT_PASS, NULL,
+                 FAILOVER("") ACK(30, 27) GET(b, 300, "'v'") STEPS_DOWN(31));
+}
+
+#define SHRINKS(time)                                                                              \
+    SET_PX(10, 100) PAUSE OP(2, a, "'DBSIZE'", 30, "1") OP(2, a, "'DBSIZE'", time, "0")
+
+Test(pause, dbsize_shows_reaping_where_no_stream_does)
+{
+    assert_check(check, VERDICT_VIOLATION, "changed its number of keys", SHRINKS(1017));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SHRINKS(1018));
+}

@@ -90,3 +90,10 @@ Test(refusal, a_failed_save_stops_writes_only_under_the_settings_that_say_so)
     assert_check(CHECK_STUCK, VERDICT_VIOLATION, NULL,
                  CANNOT_SAVE("['save','1 1'],['stop-writes-on-bgsave-error','no']"));
 }
+
+Test(refusal, a_replica_needs_no_replicas)
+{
+#define ON_REPLICA(error) PAIR OP(1, b, "'SET','k','v'", 20, "{'error':'" error "'}")
+    assert_check(check, VERDICT_VIOLATION, "a replica itself", ON_REPLICA("NOREPLICAS"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, ON_REPLICA("READONLY"));
+}

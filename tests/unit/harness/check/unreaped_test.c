@@ -146,3 +146,16 @@ Test(unreaped, the_keys_of_a_fill_count_if_their_number_and_ttl_are_known)
                  FILL(",'keys':5") SET_PX(10, 100) HOLDS(920, 6));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, FILL("") SET_PX(10, 100) HOLDS(920, 6));
 }
+
+#define SAVED(server, policy, size)                                                                \
+    "{'event':'node','node':'a','server':'" server                                                 \
+    "','config':[['snapshot-expired-keys','" #policy "']]}\n" ACTIVE_EXPIRE(5, 0) SET_PX(10, 100)  \
+        HOLDS(20, 1) OP(3, a, "'SAVE'", 200, "'OK'") OP(3, a, "'DBSIZE'", 201, #size)
+
+Test(unreaped, lapse_server_reaps_before_it_saves)
+{
+    assert_check(check, VERDICT_VIOLATION, "a counted 1", SAVED("lapse-server", skip, 1));
+    assert_check(check, VERDICT_PASS, NULL, SAVED("lapse-server", skip, 0));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SAVED("lapse-server", keep, 1));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SAVED("Redis 8.8.0", skip, 1));
+}

@@ -1,4 +1,5 @@
-/* The payloads are what Redis 8.8 and Valkey 9.1 answered to DUMP, with zeroes for a checksum. */
+/* The payloads are what Redis 6.2, 8.8 and Valkey 9.1 answered to DUMP, with zeroes for a checksum.
+ */
 #include "base/macros.h"
 #include "tests/unit/harness/model/plays.h"
 
@@ -61,4 +62,36 @@ Test(payload, one_with_a_due_field_or_that_is_cut_short_gives_only_its_type)
         cr_expect_eq(play(textf("%sHGET k g -> y", payloads[i])), RIG_GUESSED, "%zu", i);
         cr_expect_eq(play(textf("%sTYPE k -> list", payloads[i])), RIG_IMPOSSIBLE, "%zu", i);
     }
+}
+
+#define FROM_REDIS_6(bytes) FROM("\\x09", bytes)
+
+Test(payload, ziplists_give_their_contents)
+{
+    static const struct play plays[] = {
+        {FROM_REDIS_6(
+             "\\x0e\\x01&&\\x00\\x00\\x00\\x1b\\x00\\x00\\x00\\x06\\x00\\x00\\x01a\\x03\\xf8"
+             "\\x02\\xfe\\xfb\\x03\\xc0,\\x01\\x04\\xf0p\\x11\\x01\\x05\\xe0\\x00\\xe6\\x8e"
+             "\\xe7\\xfd\\xff\\xff\\xff\\xff") "LRANGE k 0 -1",
+         "[ a 7 -5 300 70000 -9000000000 ]", "[ a 7 251 300 70000 -9000000000 ]"},
+        {FROM_REDIS_6(
+             "\\x0d\\x16\\x16\\x00\\x00\\x00\\x12\\x00\\x00\\x00\\x04\\x00\\x00\\x01f\\x03\\xf2"
+             "\\x02\\x01g\\x03\\x01x\\xff") "HGET k f",
+         "1", "2"},
+        {FROM_REDIS_6(
+             "\\x0c\\x18\\x18\\x00\\x00\\x00\\x15\\x00\\x00\\x00\\x04\\x00\\x00\\x01a\\x03\\x031.5"
+             "\\x05\\x01b\\x03\\xf3\\xff") "ZCOUNT k 1.5 2",
+         "2", "1"},
+    };
+    expect_plays(plays, COUNT_OF(plays));
+}
+
+#define DUMPED(count, checksum)                                                                    \
+    "HSET k g x -> 1; DUMP k -> \"\\x04" count "\\x01g\\x01x\\x09\\x00" checksum "\""
+
+Test(payload, a_dump_in_the_format_of_redis_holds_all_that_it_announces)
+{
+    cr_expect_eq(play(DUMPED("\\x01", "\\xd0\\x55\\xfc\\xec\\xca\\x35\\xab\\x66")), RIG_CHECKED);
+    cr_expect_eq(play(DUMPED("\\x02", "\\xc6\\x65\\xfb\\xc9\\xe1\\xd3\\x50\\xc1")), RIG_IMPOSSIBLE);
+    cr_expect_neq(play(DUMPED("\\x02", CHECKSUM)), RIG_IMPOSSIBLE);
 }

@@ -227,3 +227,11 @@ Test(durability, under_always_a_write_that_was_streamed_was_synced)
     cr_assert_not(must_keep(UNANSWERED(AOF(always), "")));
     cr_assert_not(must_keep(UNANSWERED(AOF(everysec), STREAM("'SET','k','v'", 60, 21))));
 }
+
+#define SETS_AOF(value) OP(2, a, "'CONFIG','SET','appendonly','" #value "'", 8, "'OK'")
+
+Test(durability, a_config_set_that_changes_nothing_excuses_nothing)
+{
+    assert_kept(WRITTEN(AOF(always)) SETS_AOF(yes) GONE(kill, 11));
+    assert_excused(WRITTEN(AOF(always)) SETS_AOF(no) GONE(kill, 11));
+}

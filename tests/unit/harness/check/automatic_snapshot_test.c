@@ -1,0 +1,50 @@
+#include "tests/unit/harness/check/histories.h"
+
+#define REPORT(time, saves, rewrites, size)                                                        \
+    OP(3, a, "'INFO'", time,                                                                       \
+       "'aof_enabled:1\\nrdb_bgsave_in_progress:0\\naof_rewrite_in_progress:0\\n"                  \
+       "aof_rewrite_scheduled:0\\naof_base_size:1000\\nrdb_saves:" #saves                          \
+       "\\naof_rewrites:" #rewrites "\\naof_current_size:" #size "\\n'")
+#define WITH(settings) CONFIG(a, settings) INFO(a, 5, 0, "'memory':0")
+#define GROWTH(percentage)                                                                         \
+    WITH("['auto-aof-rewrite-min-size','1500'],['auto-aof-rewrite-percentage','" #percentage "']")
+
+static void assert_wrong(const char *phrase, const char *lines)
+{
+    assert_check(CHECK_STUCK, VERDICT_VIOLATION, phrase, lines);
+}
+
+static void assert_right(const char *lines)
+{
+    assert_check(CHECK_STUCK, VERDICT_NOT_EXERCISED, NULL, lines);
+}
+
+Test(automatic_snapshot, an_aof_that_has_outgrown_both_limits_is_rewritten)
+{
+    assert_wrong("did not rewrite", GROWTH(100) REPORT(5000, 0, 0, 2100) REPORT(7401, 0, 0, 2100));
+    assert_right(GROWTH(100) REPORT(5000, 0, 0, 2100) REPORT(7400, 0, 0, 2100));
+    assert_right(GROWTH(100) REPORT(5000, 0, 0, 2100) REPORT(9000, 0, 1, 1000));
+    assert_right(GROWTH(100) REPORT(5000, 0, 0, 2000) REPORT(9000, 0, 0, 2000));
+    assert_right(GROWTH(10) REPORT(5000, 0, 0, 1500) REPORT(9000, 0, 0, 1500));
+    assert_right(GROWTH(100) EVENT(disk_fault, a, 10, "") EVENT(disk_repair, a, 20, "")
+                     REPORT(50000, 0, 0, 2100) REPORT(90000, 0, 0, 2100));
+}
+
+Test(automatic_snapshot, a_percentage_of_zero_turns_that_off)
+{
+    assert_right(GROWTH(0) REPORT(5000, 0, 0, 9000) REPORT(9000, 0, 0, 9000));
+    assert_wrong("rewrote its AOF unasked",
+                 GROWTH(0) REPORT(5000, 0, 0, 9000) REPORT(9000, 0, 1, 1000));
+    assert_right(GROWTH(0) REPORT(5000, 0, 0, 9000) OP(1, a, "'BGREWRITEAOF'", 6000, "'OK'")
+                     REPORT(9000, 0, 1, 1000));
+}
+
+#define SAVED REPORT(5000, 0, 0, 0) REPORT(9000, 1, 0, 0)
+
+Test(automatic_snapshot, nothing_is_saved_long_before_the_first_save_point)
+{
+    assert_wrong("saved unasked", WITH("['save','']") SAVED);
+    assert_wrong("saved unasked", WITH("['save','3600 1']") SAVED);
+    assert_right(WITH("['save','3600 1 9 1']") SAVED);
+    assert_right(WITH("") SAVED);
+}
