@@ -38,7 +38,18 @@ static int64_t rewrite_percentage(const struct interval *interval)
 
 static bool rewrites_unasked(const struct interval *interval)
 {
-    return rewrite_percentage(interval) == 0 && has_risen(interval, "aof_rewrites");
+    return rewrite_percentage(interval) == 0 && is_at_rest(interval->first) &&
+           has_risen(interval, "aof_rewrites");
+}
+
+/* One may have been under way, and one more due for what was written meanwhile. */
+static bool rewrites_while_idle(const struct interval *interval)
+{
+    static const char changes[] = "rdb_changes_since_last_save";
+    int64_t before = report_number(interval->first, "aof_rewrites");
+    return before >= 0 && report_number(interval->last, "aof_rewrites") - before > 2 &&
+           report_number(interval->first, changes) == report_number(interval->last, changes) &&
+           !has_risen(interval, "rdb_saves");
 }
 
 /* A save may come first. */
@@ -56,7 +67,8 @@ static bool misses_rewrite(const struct interval *interval)
            (interval->last->start - interval->first->end) / 2 >
                stalls_snapshot_us(stalls, interval->node) &&
            report_number(interval->first, "aof_rewrites") >= 0 &&
-           !has_risen(interval, "aof_rewrites") && is_at_rest(interval->last);
+           !has_risen(interval, "aof_rewrites") && is_at_rest(interval->first) &&
+           is_at_rest(interval->last);
 }
 
 /* A save point counts from the last save or the start, and the run is no younger than either. */
@@ -69,7 +81,7 @@ static bool saves_unasked(const struct interval *interval)
     for (struct save_point point; save_point_take(&points, &point);) {
         may_be_due |= point.within_us / 2 <= interval->during.high + 2 * checking->facts.skew_us;
     }
-    return !may_be_due && has_risen(interval, "rdb_saves");
+    return !may_be_due && is_at_rest(interval->first) && has_risen(interval, "rdb_saves");
 }
 
 static const struct {
@@ -77,6 +89,7 @@ static const struct {
     const char *deed;
 } mistakes[] = {
     {rewrites_unasked, "rewrote its AOF unasked, under auto-aof-rewrite-percentage 0"},
+    {rewrites_while_idle, "rewrote its AOF again and again, though nothing was written"},
     {misses_rewrite, "did not rewrite an AOF that had grown past its limits"},
     {saves_unasked, "saved unasked, though no save point was due"},
 };
@@ -100,7 +113,6 @@ static bool is_left_alone(const struct interval *interval)
     int tenure = tenures_find(&facts->tenures, node, lately.low, interval->during.high);
     return tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[tenure]) &&
            facts->tenures.items[tenure].surely_until > interval->during.high &&
-           is_at_rest(interval->first) &&
            !stalls_touch(&checking->stalls, node, STALL_PROCESS | STALL_SNAPSHOTS, lately) &&
            !stalls_touch(&checking->stalls, node, STALL_DISK, (struct range){0, lately.high});
 }

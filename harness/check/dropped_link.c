@@ -8,6 +8,8 @@
 
 /* The default soft limit on a replica's unsent stream. */
 #define OUTPUT_LIMIT (64 * MIB)
+/* A close that was delayed can arrive after the delay is lifted. */
+#define LAST_DELAY_US (3 * SECOND)
 
 /* These close links on purpose, or can keep a node too busy to tend them. */
 static bool may_close_links(const struct history_operation *operation)
@@ -21,6 +23,23 @@ static bool may_close_links(const struct history_operation *operation)
             operation->end - operation->start > SECOND);
 }
 
+/* A change of role ends a tenure, and a fault that only delays must last for the timeout. */
+static bool may_break(const struct history_event *event, const struct history_link *link)
+{
+    switch (event->kind) {
+    case EVENT_UNRECORDED:
+        return event->text.length == 0; /* an outside program may send anything */
+    case EVENT_PROMOTE:
+    case EVENT_PARTITION:
+    case EVENT_LINK:
+    case EVENT_HEAL:
+    case EVENT_CAUGHT_UP:
+        return false;
+    default:
+        return event->node == link->primary || event->node == link->replica;
+    }
+}
+
 static bool was_told(const struct checking *checking, const struct history_link *link,
                      struct range during)
 {
@@ -32,12 +51,7 @@ static bool was_told(const struct checking *checking, const struct history_link 
         }
     }
     ARRAY_EACH(event, &checking->history->events) {
-        bool concerns_link = event->node == link->primary || event->node == link->replica;
-        /* An outside program may send anything, and a bulk load only writes. */
-        bool may_close = event->kind == EVENT_UNRECORDED
-                             ? event->text.length == 0
-                             : concerns_link && event->kind != EVENT_CAUGHT_UP;
-        if (may_close && event->start <= during.high && event->end >= during.low) {
+        if (event->start <= during.high && event->end >= during.low && may_break(event, link)) {
             return true;
         }
     }
@@ -49,6 +63,9 @@ static bool may_overflow(const struct checking *checking, int node, struct range
     const struct node_facts *known = &checking->facts.nodes[node];
     struct slice limits =
         stalls_setting(&checking->stalls, node, "client-output-buffer-limit", "", ever);
+    if (slice_is(limits, "replica 0 0 0")) {
+        return false;
+    }
     bool may = limits.data == NULL || limits.length > 0 || known->samples.count == 0;
     ARRAY_EACH(sample, &known->samples) {
         may |= (*sample)->memory_peak < 0 || (*sample)->memory_peak >= (int64_t)OUTPUT_LIMIT;
@@ -56,15 +73,50 @@ static bool may_overflow(const struct checking *checking, int node, struct range
     return may;
 }
 
-/* Pings must come often enough for the replica, and acknowledgements for the primary. */
-static bool may_time_out(const struct checking *checking, const struct history_link *link,
-                         struct range ever)
+/* Pings must come often enough for the replica, and acknowledgements for the primary. A silence
+ * that began in a fault lasts until the next ping. */
+static bool may_time_out(const struct checking *checking, const struct history_link *link)
 {
     const struct stalls *stalls = &checking->stalls;
+    struct range ever = {0, link->closed};
     int64_t period = stalls_number(stalls, link->primary, "repl-ping-replica-period", "10", ever);
     int64_t timeout = MIN(stalls_number(stalls, link->primary, "repl-timeout", "60", ever),
                           stalls_number(stalls, link->replica, "repl-timeout", "60", ever));
-    return period < 0 || (period + 1) * SECOND + stalls_patience_us(stalls) >= timeout * SECOND;
+    int64_t least_fault_us = (timeout - period - 1) * SECOND - stalls_patience_us(stalls);
+    if (period < 0 || least_fault_us <= 0) {
+        return true;
+    }
+    int64_t lately = link->closed - silence_noticed_within(stalls, link->primary, period, ever);
+    int64_t begun_by = link->closed - least_fault_us;
+    return stalls_touch_link(stalls, link, (struct range){lately, link->closed}) &&
+           stalls_touch_link(stalls, link, (struct range){MIN(link->start, begun_by), begun_by});
+}
+
+/* A fault on the link can hide the moment at which it closed. */
+static int64_t first_chance_to_close(const struct checking *checking,
+                                     const struct history_link *link)
+{
+    int64_t first = link->closed;
+    for (size_t i = checking->history->events.count; i-- > 0;) {
+        const struct history_event *fault = &checking->history->events.items[i];
+        if (fault_is_on_link(fault, link) && fault->start < first &&
+            fault_end(checking->history, fault) >= first - LAST_DELAY_US) {
+            first = fault->start;
+        }
+    }
+    return first;
+}
+
+static bool is_cut(const struct history *history, const struct history_link *link,
+                   struct range during)
+{
+    ARRAY_EACH(fault, &history->events) {
+        if (fault_is_on_link(fault, link) && fault->link.cut && fault->start <= during.high &&
+            fault_end(history, fault) >= during.low) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* That the replica came back shows that the run went on, and that it still wanted the link. */
@@ -95,7 +147,7 @@ static bool may_fail_to_sync(const struct checking *checking, size_t index)
 static bool is_calm(const struct checking *checking, int node, struct range during)
 {
     return clock_is_steady(&checking->facts.nodes[node].clock, during.low, during.high) &&
-           !stalls_touch(&checking->stalls, node, STALL_WRITES, during) &&
+           !stalls_touch(&checking->stalls, node, STALL_WRITES | STALL_DISK_FAULT, during) &&
            tenures_find(&checking->facts.tenures, node, during.low, during.high) != NO_TENURE;
 }
 
@@ -105,17 +157,14 @@ static void judge_link(struct checking *checking, size_t index)
     const struct stalls *stalls = &checking->stalls;
     const struct history_link *link = &checking->history->links.items[index];
     struct range ever = {0, link->closed};
-    int64_t period = stalls_number(stalls, link->primary, "repl-ping-replica-period", "10", ever);
-    /* A silence that began in a fault lasts until the next ping. */
-    struct range before = {link->closed -
-                               silence_noticed_within(stalls, link->primary, MAX(period, 0), ever),
-                           link->closed - 1};
-    struct range around = {MAX(before.low, link->start), link->closed + stalls_patience_us(stalls)};
+    int64_t patience_us = stalls_patience_us(stalls);
+    int64_t first = first_chance_to_close(checking, link) - LAST_DELAY_US - patience_us;
+    struct range around = {MAX(first, link->start), link->closed + patience_us};
     int tenure = tenures_find(&facts->tenures, link->primary, around.low, around.high);
     if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) ||
-        stalls_touch_link(stalls, link, before) || may_fail_to_sync(checking, index) ||
+        is_cut(checking->history, link, around) || may_fail_to_sync(checking, index) ||
         !is_calm(checking, link->primary, around) || !is_calm(checking, link->replica, around) ||
-        may_time_out(checking, link, ever) || may_overflow(checking, link->primary, ever) ||
+        may_time_out(checking, link) || may_overflow(checking, link->primary, ever) ||
         was_told(checking, link, around)) {
         return;
     }
@@ -123,7 +172,7 @@ static void judge_link(struct checking *checking, size_t index)
     finding.start = finding.end = link->closed;
     finding.topic = "dropped link";
     checking_report(checking, CHECK_STUCK, finding,
-                    "At %s, the link from %s to %s closed, though nothing was wrong with it",
+                    "At %s, the link from %s to %s closed, though nothing had broken it",
                     phrase_time(checking, link->closed), phrase_node(checking, link->primary),
                     phrase_node(checking, link->replica));
 }

@@ -23,8 +23,11 @@ static bool has_enough_replicas(const struct checking *checking,
     struct range during = {write->start - COUNTED_WITHIN_US - patience_us,
                            write->end + patience_us};
     int64_t wanted = stalls_number(stalls, write->node, "min-replicas-to-write", "-1", during);
-    if (wanted < 0 ||
-        stalls_number(stalls, write->node, "min-replicas-max-lag", "10", during) < LEAST_SURE_LAG ||
+    int64_t lag = stalls_number(stalls, write->node, "min-replicas-max-lag", "10", during);
+    if (lag == 0) {
+        return true; /* which turns the rule off */
+    }
+    if (wanted < 0 || lag < LEAST_SURE_LAG ||
         !clock_is_steady(&checking->facts.nodes[write->node].clock, during.low, during.high)) {
         return false;
     }
@@ -109,7 +112,7 @@ static const char *complaint_about(const struct checking *checking,
     }
     if (slice_starts_with(write->reply->text, "NOREPLICAS") &&
         has_enough_replicas(checking, write)) {
-        return "replicas, though enough of them had sound links";
+        return "replicas, though it had as many sound links as it needed";
     }
     if (slice_starts_with(write->reply->text, "NOREPLICAS") &&
         is_on_replica(&checking->facts, write)) {

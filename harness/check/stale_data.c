@@ -3,6 +3,8 @@
  * replica gives up a link that is silent for repl-timeout. None feeds another before it has been
  * fed itself. Findings count as stale-read.
  */
+#include <inttypes.h>
+
 #include "base/clock.h"
 #include "harness/check/checks.h"
 
@@ -105,6 +107,38 @@ static void judge_link_status(struct checking *checking, const struct history_sa
                     phrase_time(checking, sample->start), phrase_node(checking, node));
 }
 
+/* Sentinel promotes no replica whose link has been down for long, and goes by this figure. */
+static void judge_time_down(struct checking *checking, const struct history_sample *before,
+                            const struct history_sample *sample)
+{
+    const struct facts *facts = &checking->facts;
+    struct range during = {before->start, sample->end};
+    int64_t least = (sample->start - before->end) / SECOND - ROUNDING_SECONDS;
+    if (before->link_down_seconds < 0 || sample->link_down_seconds < 0 ||
+        sample->link_down_seconds >= least ||
+        tenures_find(&facts->tenures, sample->node, during.low, during.high) == NO_TENURE ||
+        !clock_is_steady(&facts->nodes[sample->node].clock, during.low, during.high)) {
+        return;
+    }
+    ARRAY_EACH(link, &checking->history->links) {
+        if (link->replica == sample->node && link->start <= during.high &&
+            (link->closed >= during.low ||
+             stalls_touch_link(&checking->stalls, link,
+                               (struct range){link->closed, during.high}))) {
+            return;
+        }
+    }
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, sample->node);
+    finding.start = during.low;
+    finding.end = during.high;
+    finding.topic = "no link";
+    checking_report(checking, CHECK_STALE_READ, finding,
+                    "At %s, %s said that its link had been down for %" PRId64
+                    " s, though it had had none since %s",
+                    phrase_time(checking, sample->start), phrase_node(checking, sample->node),
+                    sample->link_down_seconds, phrase_time(checking, before->end));
+}
+
 /* After a restart it may have nothing, which would replace all that its own replica has. One that
  * has only changed its primary may still be serving a request from before. */
 static void judge_source(struct checking *checking, const struct history_link *link)
@@ -144,6 +178,10 @@ static void judge(struct checking *checking)
     }
     for (int node = 0; node < (int)history->nodes.count; node++) {
         judge_node(checking, node);
+        for (size_t i = 1; i < checking->facts.nodes[node].samples.count; i++) {
+            const struct history_sample *const *samples = checking->facts.nodes[node].samples.items;
+            judge_time_down(checking, samples[i - 1], samples[i]);
+        }
     }
     for (size_t i = 0; i < history->links.count; i++) {
         if (checking->facts.links.items[i].proven != TIME_NEVER) {

@@ -24,7 +24,7 @@ struct inspection {
     int node;
     bool is_replica;
     bool is_for_fields; /* alone, as a Cluster takes longer over them */
-    bool is_after_save;
+    bool needs_no_engine;
     int tenure;
     struct range during;
     int64_t due_before_ms; /* the lowest that its clock read meanwhile */
@@ -86,7 +86,7 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
             facts->history->events.items[tenure->cause].end < during.low) &&
            !stalls_touch(&inspection->checking->stalls, inspection->node,
                          STALL_WRITES |
-                             (inspection->is_after_save ? 0 : STALL_FROZEN | STALL_REAPING),
+                             (inspection->needs_no_engine ? 0 : STALL_FROZEN | STALL_REAPING),
                          (struct range){during.low, start});
 }
 
@@ -330,20 +330,32 @@ static void judge_dump(struct inspection *inspection, const struct history_dump 
     }
 }
 
-/* lapse-server reaps all that is due before it saves, whatever its engine is doing. */
-static bool follows_reaping_save(const struct inspection *inspection,
-                                 const struct history_operation *size)
+static bool is_whole_scan(const struct history_operation *scan)
 {
-    const struct checking *checking = inspection->checking;
-    if (size == checking->history->operations.items || inspection->is_replica) {
+    return slice_is(scan->args[0], "scan") && scan->count == 4 && slice_is(scan->args[1], "0") &&
+           slice_is(scan->args[2], "count") && scan->reply->count == 2 &&
+           slice_is(scan->reply->items[0].text, "0");
+}
+
+static bool is_reaping_save(const struct stalls *stalls, const struct history_operation *save)
+{
+    struct range during = {save->start, save->end};
+    return slice_is(save->args[0], "save") && slice_is(save->reply->text, "ok") &&
+           slice_is(stalls_setting(stalls, save->node, "snapshot-expired-keys", "skip", during),
+                    "skip");
+}
+
+/* Whatever its engine is doing, lapse-server reaps all that is due when it saves or scans. */
+static bool follows_reaping(const struct inspection *inspection, size_t index)
+{
+    const struct facts *facts = &inspection->checking->facts;
+    if (index == 0 || inspection->is_replica || !facts->nodes[inspection->node].is_lapse_server ||
+        facts->places[index - 1].session != facts->places[index].session) {
         return false;
     }
-    const struct history_operation *save = size - 1;
-    struct slice policy = stalls_setting(&checking->stalls, size->node, "snapshot-expired-keys",
-                                         "skip", (struct range){save->start, size->end});
-    return save->node == size->node && slice_is(save->args[0], "save") && save->reply != NULL &&
-           slice_is(save->reply->text, "ok") && save->end <= size->start &&
-           checking->facts.nodes[size->node].is_lapse_server && slice_is(policy, "skip");
+    const struct history_operation *before = &facts->history->operations.items[index - 1];
+    return before->reply != NULL && before->end <= before[1].start &&
+           (is_whole_scan(before) || is_reaping_save(&inspection->checking->stalls, before));
 }
 
 /* Returns whether it found nothing wrong with a DBSIZE. */
@@ -359,11 +371,11 @@ static bool judge_size(struct inspection *inspection, size_t index)
     }
     inspection->node = size->node;
     inspection->is_replica = !tenure_is_primary(&facts->tenures.items[tenure]);
-    inspection->is_after_save = follows_reaping_save(inspection, size);
-    int64_t allowed_us = inspection->is_after_save ? size->start - size[-1].start
-                                                   : allowance_us(inspection, size->end);
+    inspection->needs_no_engine = follows_reaping(inspection, index);
+    int64_t allowed_us = inspection->needs_no_engine ? size->start - size[-1].start
+                                                     : allowance_us(inspection, size->end);
     bool was_free = begin(inspection, size->start, size->end, allowed_us);
-    inspection->is_after_save = false;
+    inspection->needs_no_engine = false;
     if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) || !was_free ||
         !knows_every_key(facts, db, &may_have_fill)) {
         return true;

@@ -13,6 +13,7 @@ static const struct {
     {                                                                                              \
         {name, sizeof(name) - 1}, offsetof(struct history_sample, member)                          \
     }
+    COUNTER("master_link_down_since_seconds", link_down_seconds),
     COUNTER("used_memory", memory),
     COUNTER("used_memory_peak", memory_peak),
     COUNTER("expired_keys", expired_keys),
@@ -115,6 +116,7 @@ struct node_info node_info_asked(const struct server *server, size_t node, int64
                                   .node = (int)node,
                                   .start = time_us,
                                   .offset = -1,
+                                  .link_down_seconds = -1,
                                   .replicas = -1,
                                   .expired_held = -1,
                                   .memory = -1,

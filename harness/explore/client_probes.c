@@ -165,6 +165,11 @@ void probe_waiting_for_disks(struct planner *planner)
         planner_send_ahead(planner, node, "rival", "WAITAOF 1 0 1500");
     }
     planner_write_as(planner, node, "patient");
+    /* This moves its offset, but goes into no AOF. */
+    if (planner_maybe(planner, 0.3)) {
+        planner_sleep(planner, 1, 3200);
+        planner_send_as(planner, node, "patient", "PUBLISH lapse written");
+    }
     planner_send_as(planner, node, "patient", wait);
     free(wait);
     planner_heal_links(planner);

@@ -38,9 +38,20 @@ static const char *const corner_cases[] = {
     ("MULTI; SET due brief PX 1; EVAL \"" DAWDLE "\" 1 due; GET due; EXEC"),
 };
 
+/* A server may look keys up in another way for a client in each of these modes. */
+static void change_mode(struct planner *planner, size_t node, const char *client)
+{
+    static const char *const modes[] = {"CLIENT NO-TOUCH ON", "CLIENT NO-TOUCH OFF",
+                                        "CLIENT NO-EVICT ON", "HELLO 3", "HELLO 2"};
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_as(planner, node, client, PLANNER_ONE_OF(planner, modes));
+    }
+}
+
 void probe_corner_cases(struct planner *planner)
 {
     size_t node = planner->situation.primary;
+    change_mode(planner, node, "roamer");
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
     for (int round = 0; round < 5; round++) {
         planner_send_in(planner, node, 12, "SET due old PX 5");
@@ -115,6 +126,7 @@ void probe_hidden_keys(struct planner *planner)
     planner_send_each(planner, primary, "roamer", PLANNER_ONE_OF(planner, hidden_keys));
     planner_send(planner, primary, "CLIENT PAUSE 1000 WRITE");
     planner_sleep(planner, 50, 200);
+    change_mode(planner, node, "watcher");
     planner_send_each(planner, node, "watcher", "SELECT 10; WATCH hidden");
     planner_sleep(planner, 400, 700);
     if (planner_maybe(planner, 0.5)) {

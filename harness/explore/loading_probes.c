@@ -10,7 +10,7 @@ static void stop_with_whole_files(struct planner *planner, size_t node)
         planner_write_fresh_file(planner, node);
         planner_sleep(planner, 1000, 2000);
     }
-    if (planner_maybe(planner, 0.8)) {
+    if (planner_maybe(planner, 0.6)) {
         planner_write_marker(planner, planner->situation.primary);
     }
     if (planner_has_setting(planner, "appendonly")) {

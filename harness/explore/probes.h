@@ -77,8 +77,8 @@ void probe_staggered_syncs(struct planner *planner);
 void probe_failed_shutdown(struct planner *planner);
 /* A replica whose snapshot has failed gets another. */
 void probe_failing_sync(struct planner *planner);
-/* lapse-server saves no key that is due. */
-void probe_reaping_before_save(struct planner *planner);
+/* lapse-server reaps what is due when it saves or scans. */
+void probe_reaping_without_engine(struct planner *planner);
 /* LASTSAVE moves at a save point, and only for a save that worked. */
 void probe_save_point(struct planner *planner);
 void probe_last_save(struct planner *planner);

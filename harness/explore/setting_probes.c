@@ -54,7 +54,7 @@ void probe_corrected_password(struct planner *planner)
 void probe_automatic_snapshots(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    planner_send(planner, node, "CONFIG SET auto-aof-rewrite-min-size 16kb");
+    planner_send(planner, node, "CONFIG SET auto-aof-rewrite-min-size 64");
     planner_send(planner, node, "CONFIG SET auto-aof-rewrite-percentage %d",
                  planner_maybe(planner, 0.4) ? 0 : 100);
     for (int reports = 0; reports < 3; reports++) {
@@ -66,4 +66,5 @@ void probe_automatic_snapshots(struct planner *planner)
                          "redis.call('del',KEYS[1])\" 1 filler");
         }
     }
+    planner_send(planner, node, "CONFIG SET auto-aof-rewrite-min-size 16kb");
 }

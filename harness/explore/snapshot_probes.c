@@ -85,13 +85,15 @@ void probe_save_point(struct planner *planner)
     planner_send(planner, node, "LASTSAVE");
 }
 
-void probe_reaping_before_save(struct planner *planner)
+void probe_reaping_without_engine(struct planner *planner)
 {
     size_t node = planner->situation.primary;
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
     planner_send_in(planner, node, 6, "SET unread own PX 5");
     planner_sleep(planner, 2000, 4000);
-    planner_send_each(planner, node, "roamer", "SAVE; DBSIZE; DEBUG SET-ACTIVE-EXPIRE 1");
+    planner_send_as(planner, node, "roamer",
+                    planner_maybe(planner, 0.5) ? "SAVE" : "SCAN 0 COUNT 1000");
+    planner_send_each(planner, node, "roamer", "DBSIZE; DEBUG SET-ACTIVE-EXPIRE 1");
 }
 
 void probe_last_save(struct planner *planner)

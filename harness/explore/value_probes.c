@@ -140,6 +140,7 @@ static char *text_near_power_of_two(struct planner *planner, int lowest, int hig
 
 void probe_odd_keys(struct planner *planner)
 {
+    static const char *const looks[] = {"PTTL %s", "PTTL %s", "TTL %s", "EXPIRETIME %s"};
     size_t node = planner->situation.primary;
     int db = planner_last_database(planner) - 1;
     char *long_key = text_near_power_of_two(planner, 8, 8);
@@ -164,7 +165,7 @@ void probe_odd_keys(struct planner *planner)
     planner_reload_from_fresh_file(planner, node);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         planner_send_about(planner, node, db, reads[i], keys[i], "");
-        planner_send_about(planner, node, db, "PTTL %s", keys[i], "");
+        planner_send_about(planner, node, db, PLANNER_ONE_OF(planner, looks), keys[i], "");
     }
     free(long_key);
 }

@@ -126,6 +126,7 @@ const struct record_member sample_members[] = {
     {OPTIONAL(history_sample, link_up, MEMBER_FLAG, false)},
     {OPTIONAL(history_sample, id, MEMBER_ID, 0)},
     {OPTIONAL(history_sample, offset, MEMBER_NUMBER, -1)},
+    {OPTIONAL(history_sample, link_down_seconds, MEMBER_NUMBER, -1)},
     {OPTIONAL(history_sample, replicas, MEMBER_NUMBER, -1)},
     {OPTIONAL(history_sample, keys, MEMBER_NUMBER, -1)},
     {OPTIONAL(history_sample, expired_held, MEMBER_NUMBER, -1)},

@@ -189,8 +189,9 @@ struct history_sample {
     bool link_up;
     char id[HISTORY_ID_SIZE]; /* master_replid */
     int64_t offset;           /* master_repl_offset; on a replica, slave_repl_offset */
-    int64_t replicas;         /* that it lists as online */
-    int64_t keys;             /* in all databases */
+    int64_t link_down_seconds;
+    int64_t replicas; /* that it lists as online */
+    int64_t keys;     /* in all databases */
     int64_t expired_held;
     int64_t memory;
     int64_t memory_peak; /* since the node started */

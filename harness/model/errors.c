@@ -102,10 +102,15 @@ static enum error_meaning meaning_for_script(const struct resp_value *error)
 }
 
 enum error_meaning error_meaning(const struct model_command *command,
-                                 const struct resp_value *error)
+                                 const struct resp_value *error, bool is_strict)
 {
     if (command->flags & MODEL_SCRIPT) {
         return meaning_for_script(error);
+    }
+    /* Other servers have limits of their own, and so have the deadlines of fields. */
+    if (is_strict && slice_starts_with(error->text, "ERR invalid expire time") &&
+        command->type != MODEL_HASH) {
+        return ERROR_TELLS_OF_DATA;
     }
     for (size_t i = 0; i < COUNT_OF(data_errors); i++) {
         const char *commands = data_errors[i].commands;

@@ -11,7 +11,7 @@ enum error_meaning {
 };
 
 enum error_meaning error_meaning(const struct model_command *command,
-                                 const struct resp_value *error);
+                                 const struct resp_value *error, bool is_strict);
 
 /* A part of a script's reply that may tell of a call which the node turned away, or NULL. */
 const struct resp_value *error_find_refusal(const struct resp_value *reply);

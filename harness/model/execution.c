@@ -166,7 +166,7 @@ struct answer execute(struct attempt *attempt, const struct model_call *call, bo
         attempt->has_succeeded = call->reply != NULL && call->reply->type != RESP_ERROR;
     }
     if (call->reply != NULL && call->reply->type == RESP_ERROR) {
-        switch (error_meaning(call->command, call->reply)) {
+        switch (error_meaning(call->command, call->reply, attempt->request->is_strict)) {
         case ERROR_TELLS_NOTHING:
             return answer_error(call->reply->text);
         case ERROR_HIDES_EFFECTS:

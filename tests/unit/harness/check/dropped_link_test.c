@@ -9,7 +9,7 @@
 
 static void assert_needless(const char *lines)
 {
-    assert_check(CHECK_STUCK, VERDICT_VIOLATION, "nothing was wrong with it", lines);
+    assert_check(CHECK_STUCK, VERDICT_VIOLATION, "nothing had broken it", lines);
 }
 
 static void assert_excused(const char *lines)
