@@ -22,7 +22,7 @@ static const struct workload_choice {
     {1, WORKLOAD_COUNTER, 10, 32, 0},  {1, WORKLOAD_LOCK, 20, 32, 0},
     {1, WORKLOAD_SESSION, 20, 32, 0},  {1, WORKLOAD_CACHE, 20, 32, 0},
     {1, WORKLOAD_FIELDS, 14, 32, 0},   {1, WORKLOAD_MIXED, 12, 32, 0},
-    {8, WORKLOAD_ANY, 10, 12, 0},
+    {8, WORKLOAD_ANY, 8, 12, 0},
 };
 
 enum {
