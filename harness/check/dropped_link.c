@@ -144,6 +144,13 @@ static bool may_fail_to_sync(const struct checking *checking, size_t index)
             stalls_touch(stalls, link->replica, STALL_DISK, life));
 }
 
+/* lapse-server starts again when a command of the stream fails, as on a key that was written there.
+ */
+static bool may_reject_stream(const struct node_facts *replica)
+{
+    return replica->is_lapse_server && replica->has_local_keys;
+}
+
 static bool is_calm(const struct checking *checking, int node, struct range during)
 {
     return clock_is_steady(&checking->facts.nodes[node].clock, during.low, during.high) &&
@@ -165,7 +172,7 @@ static void judge_link(struct checking *checking, size_t index)
         is_cut(checking->history, link, around) || may_fail_to_sync(checking, index) ||
         !is_calm(checking, link->primary, around) || !is_calm(checking, link->replica, around) ||
         may_time_out(checking, link) || may_overflow(checking, link->primary, ever) ||
-        was_told(checking, link, around)) {
+        may_reject_stream(&facts->nodes[link->replica]) || was_told(checking, link, around)) {
         return;
     }
     struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);
