@@ -48,6 +48,7 @@ static bool rewrites_while_idle(const struct interval *interval)
     static const char changes[] = "rdb_changes_since_last_save";
     int64_t before = report_number(interval->first, "aof_rewrites");
     return before >= 0 && report_number(interval->last, "aof_rewrites") - before > 2 &&
+           report_number(interval->first, changes) >= 0 &&
            report_number(interval->first, changes) == report_number(interval->last, changes) &&
            !has_risen(interval, "rdb_saves");
 }

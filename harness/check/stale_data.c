@@ -12,6 +12,32 @@ enum {
     ROUNDING_SECONDS = 2 /* silence is counted in whole seconds, and once a second */
 };
 
+/* A replica acknowledges within a second of loading its snapshot, and the proxy reads that at once
+ * unless the link is held. */
+static bool awaits_snapshot(const struct checking *checking, const struct history_link *link,
+                            const struct unit *read)
+{
+    const struct history *history = checking->history;
+    struct range during = {link->start, read->end + SECOND + stalls_patience_us(&checking->stalls)};
+    int64_t silent_until = link->acks.count > 0 ? link->acks.items[0].time
+                                                : MIN(link->closed, checking->facts.duration);
+    if (!link->full || link->start >= read->start || link->unrecorded_from != TIME_NEVER ||
+        silent_until <= during.high) {
+        return false;
+    }
+    ARRAY_EACH(fault, &history->events) {
+        bool holds_acks = fault->kind == EVENT_PARTITION || fault->node == link->replica;
+        if (fault_is_on_link(fault, link) && holds_acks && fault->start <= during.high &&
+            fault_end(history, fault) >= during.low) {
+            return false;
+        }
+    }
+    return tenures_find(&checking->facts.tenures, link->replica, during.low, during.high) !=
+               NO_TENURE &&
+           !stalls_touch(&checking->stalls, link->replica, STALL_PROCESS | STALL_PAUSE,
+                         (struct range){read->start, silent_until});
+}
+
 /* A fault can keep the end of a link from the replica, and a paused one need not read its link. */
 static bool may_think_itself_linked(const struct checking *checking, const struct unit *read)
 {
@@ -24,7 +50,7 @@ static bool may_think_itself_linked(const struct checking *checking, const struc
             continue;
         }
         if (link->closed >= since) {
-            return true;
+            return !awaits_snapshot(checking, link, read);
         }
         last = link;
     }

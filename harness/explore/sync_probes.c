@@ -82,6 +82,7 @@ void probe_slow_sync(struct planner *planner)
                                .reset = true};
     planner_add(planner, (struct step){.kind = STEP_LINK, .link = slow});
     planner_sleep(planner, 200, 1600);
+    planner_send(planner, node, "GET marker");
     if (planner_maybe(planner, 0.25)) {
         fill_kilobytes(planner, 24); /* which the primary must keep, whatever its backlog holds */
     } else {

@@ -3,8 +3,8 @@
 #define REPORT(time, saves, rewrites, size)                                                        \
     OP(3, a, "'INFO'", time,                                                                       \
        "'aof_enabled:1\\nrdb_bgsave_in_progress:0\\naof_rewrite_in_progress:0\\n"                  \
-       "aof_rewrite_scheduled:0\\naof_base_size:1000\\nrdb_saves:" #saves                          \
-       "\\naof_rewrites:" #rewrites "\\naof_current_size:" #size "\\n'")
+       "rdb_changes_since_last_save:9\\naof_rewrite_scheduled:0\\naof_base_size:1000\\nrdb_"       \
+       "saves:" #saves "\\naof_rewrites:" #rewrites "\\naof_current_size:" #size "\\n'")
 #define WITH(settings) CONFIG(a, settings) INFO(a, 5, 0, "'memory':0")
 #define GROWTH(percentage)                                                                         \
     WITH("['auto-aof-rewrite-min-size','1500'],['auto-aof-rewrite-percentage','" #percentage "']")
@@ -47,4 +47,10 @@ Test(automatic_snapshot, nothing_is_saved_long_before_the_first_save_point)
     assert_wrong("saved unasked", WITH("['save','3600 1']") SAVED);
     assert_right(WITH("['save','3600 1 9 1']") SAVED);
     assert_right(WITH("") SAVED);
+}
+
+Test(automatic_snapshot, an_idle_primary_stops_rewriting)
+{
+    assert_wrong("again and again", GROWTH(100) REPORT(5000, 0, 1, 1000) REPORT(9000, 0, 4, 1000));
+    assert_right(GROWTH(100) REPORT(5000, 0, 1, 1000) REPORT(9000, 0, 3, 1000));
 }

@@ -26,19 +26,34 @@ Test(dropped_link, a_link_that_is_still_wanted_closes_only_for_a_cause)
     assert_needless(DROPPED OP(1, b, "'CLIENT','KILL','TYPE','master'", 7000, "0"));
 }
 
-#define PARTED_UNTIL(time)                                                                         \
-    EVENT(partition, a, 10, ",'peer':'b'") EVENT(heal, a, time, ",'peer':'b'")
+#define PARTED(from, until)                                                                        \
+    CONFIG(b, "['repl-timeout','20']")                                                             \
+    EVENT(partition, a, from, ",'peer':'b'") EVENT(heal, a, until, ",'peer':'b'")
 
-Test(dropped_link, a_fault_excuses_it_until_the_next_ping_has_come)
+Test(dropped_link, a_fault_excuses_it_only_if_the_silence_can_have_lasted_for_the_timeout)
 {
-    assert_excused(DROPPED PARTED_UNTIL(7400));
-    assert_needless(DROPPED PARTED_UNTIL(7399));
+    assert_excused(PARTED(11500, 20000) DROPPED);
+    assert_needless(PARTED(11501, 20000) DROPPED);
+    assert_excused(PARTED(10, 7400) DROPPED);
+    assert_needless(PARTED(10, 7399) DROPPED);
 }
 
-Test(dropped_link, so_do_a_limit_that_may_have_been_reached_and_pings_that_are_too_rare)
+Test(dropped_link, a_primary_that_is_promoted_again_keeps_it)
+{
+    assert_needless(DROPPED EVENT(promote, a, 19999, ""));
+}
+
+Test(dropped_link, lapse_server_may_give_up_a_stream_that_clashes_with_its_own_keys)
+{
+    assert_excused("{'event':'node','node':'b','server':'lapse-server','config':[['replica-read-"
+                   "only','no']]}\n" DROPPED SET(b, 100, v));
+}
+
+Test(dropped_link, a_limit_that_may_have_been_reached_excuses_it_and_so_do_rare_pings)
 {
     assert_excused(USES(67108864) BREAKS SYNC(21000, ""));
     assert_excused(CONFIG(a, "['client-output-buffer-limit','replica 1kb 0 0']") DROPPED);
+    assert_needless(CONFIG(a, "['client-output-buffer-limit','replica 0 0 0']") DROPPED);
     assert_excused(CONFIG(b, "['repl-timeout','11']") DROPPED);
     assert_needless(CONFIG(b, "['repl-timeout','12']") DROPPED);
 }

@@ -49,3 +49,17 @@ Test(not_linearizable, it_rounds_the_ttl_of_a_field_up_as_redis_does_and_valkey_
                  FIELD_SECONDS_LEFT("lapse-server", 0));
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, FIELD_SECONDS_LEFT("Valkey 9.1.0", 0));
 }
+
+#define BAD_TIME(server, command)                                                                  \
+    "{'event':'node','node':'a','server':'" server "'}\n" SET(a, 5, v)                             \
+        OP(1, a, command, 10, "{'error':'ERR invalid expire time'}")
+
+Test(not_linearizable, lapse_server_refuses_only_a_time_that_is_invalid)
+{
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
+                 BAD_TIME("lapse-server", "'EXPIRE','k','-1'"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 BAD_TIME("lapse-server", "'SETEX','k','-1','v'"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 BAD_TIME("Other 1.0", "'EXPIRE','k','-1'"));
+}

@@ -97,3 +97,12 @@ Test(refusal, a_replica_needs_no_replicas)
     assert_check(check, VERDICT_VIOLATION, "a replica itself", ON_REPLICA("NOREPLICAS"));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, ON_REPLICA("READONLY"));
 }
+
+Test(refusal, a_lag_of_zero_turns_the_need_for_replicas_off)
+{
+#define LAG(seconds)                                                                               \
+    CONFIG(a, "['min-replicas-to-write','1'],['min-replicas-max-lag','" #seconds "']")
+    assert_check(check, VERDICT_VIOLATION, "for want of replicas",
+                 LAG(0) REFUSED(9000, "NOREPLICAS"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, LAG(1) REFUSED(9000, "NOREPLICAS"));
+}

@@ -50,3 +50,29 @@ Test(stale_data, a_replica_feeds_no_other_before_it_has_been_fed)
     assert_check(check, VERDICT_VIOLATION, "had not yet reached", PAIR FEEDS_C);
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, LINKED FEEDS_C);
 }
+
+#define LOADS_UNTIL(time)                                                                          \
+    CONFIG(b, "['replica-serve-stale-data','no']")                                                 \
+    PAIR "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID                        \
+         ",'offset':0,'start':3000}\n" ACK(time, 0) GET(b, 500, "null")
+
+Test(stale_data, nor_does_it_serve_while_its_snapshot_is_on_the_way)
+{
+    assert_check(check, VERDICT_VIOLATION, "with no link", LOADS_UNTIL(2001));
+    assert_check(check, VERDICT_PASS, NULL, LOADS_UNTIL(2000));
+    assert_check(check, VERDICT_PASS, NULL,
+                 LOADS_UNTIL(9000) EVENT(partition, a, 9, ",'peer':'b'"));
+}
+
+#define DOWN_FOR(time, seconds)                                                                    \
+    "{'event':'sample','node':'b','start':" #time "000,'end':" #time                               \
+    "100,'is_replica':true,'link_down_seconds':" #seconds "}\n"
+#define DOWN SERVES(yes, CLOSED_LINK) SET(a, 5, v) DOWN_FOR(1000, 1)
+
+Test(stale_data, the_time_that_a_link_has_been_down_goes_on_growing)
+{
+    assert_check(check, VERDICT_VIOLATION, "down for 7 s", DOWN DOWN_FOR(11001, 7));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, DOWN DOWN_FOR(11001, 8));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 DOWN EVENT(follow, b, 9000, ",'peer':'c'") DOWN_FOR(11001, 1));
+}

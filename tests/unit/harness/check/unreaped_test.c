@@ -159,3 +159,14 @@ Test(unreaped, lapse_server_reaps_before_it_saves)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SAVED("lapse-server", keep, 1));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SAVED("Redis 8.8.0", skip, 1));
 }
+
+#define SCANNED(cursor)                                                                            \
+    "{'event':'node','node':'a','server':'lapse-server'}\n" ACTIVE_EXPIRE(5, 0) SET_PX(10, 100)    \
+        HOLDS(20, 1) OP(3, a, "'SCAN','0','COUNT','9'", 200, "['" #cursor "',[]]")                 \
+            OP(3, a, "'DBSIZE'", 201, "1")
+
+Test(unreaped, a_whole_scan_leaves_it_nothing_that_is_due)
+{
+    assert_check(check, VERDICT_VIOLATION, "a counted 1", SCANNED(0));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SCANNED(4));
+}
