@@ -73,7 +73,7 @@ const struct fault last_probes[] = {
     {2, probe_aligned_commands, .only_with = "appendonly"},
 
     {1, probe_mass_expiry, .needs = VENUE_VIRTUAL_TIME},
-    {3, .add = probe_huge_value},
+    {2, .add = probe_huge_value},
     {4, .add = probe_large_value},
     {8, .add = end_with_consumer_group},
     {30, end_with_local_key, .only_with = "replica-read-only"},

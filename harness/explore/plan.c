@@ -9,7 +9,7 @@
 /* At the usual rate, sampling would cost more than all the rest. */
 #define SAMPLE_US (10 * SECOND)
 
-/* A turn of some kinds is several commands, and the rates make each come to 20 or 30 commands a
+/* A turn of some kinds is several commands, and the rates make each come to about 20 commands a
  * second. */
 static const struct workload_choice {
     unsigned weight;
@@ -18,10 +18,10 @@ static const struct workload_choice {
     int64_t most_keys;
     int64_t wait;
 } workloads[] = {
-    {1, WORKLOAD_REGISTER, 20, 32, 0}, {1, WORKLOAD_REGISTER, 14, 32, 1},
-    {1, WORKLOAD_COUNTER, 10, 32, 0},  {1, WORKLOAD_LOCK, 20, 32, 0},
-    {1, WORKLOAD_SESSION, 20, 32, 0},  {1, WORKLOAD_CACHE, 20, 32, 0},
-    {1, WORKLOAD_FIELDS, 14, 32, 0},   {1, WORKLOAD_MIXED, 12, 32, 0},
+    {1, WORKLOAD_REGISTER, 16, 32, 0}, {1, WORKLOAD_REGISTER, 12, 32, 1},
+    {1, WORKLOAD_COUNTER, 8, 32, 0},   {1, WORKLOAD_LOCK, 16, 32, 0},
+    {1, WORKLOAD_SESSION, 16, 32, 0},  {1, WORKLOAD_CACHE, 16, 32, 0},
+    {1, WORKLOAD_FIELDS, 12, 32, 0},   {1, WORKLOAD_MIXED, 10, 32, 0},
     {8, WORKLOAD_ANY, 8, 12, 0},
 };
 

@@ -77,6 +77,8 @@ void probe_slow_sync(struct planner *planner)
     planner_add(planner,
                 (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary) | NODE_BIT(node)});
     fill_kilobytes(planner, 96);
+    bool is_plain = planner_maybe(planner, 0.3); /* a fill compresses to almost nothing */
+    planner_send_each(planner, primary, "operator", is_plain ? "CONFIG SET rdbcompression no" : "");
     planner_heal_links(planner);
     struct link_change slow = {primary, node, .rate = GIVEN(planner_size(planner, 2000, 32000)),
                                .reset = true};
@@ -91,6 +93,8 @@ void probe_slow_sync(struct planner *planner)
     planner_sleep(planner, 100, 1600);
     planner_heal_links(planner);
     planner_revive_nodes(planner);
+    planner_send_each(planner, primary, "operator",
+                      is_plain ? "CONFIG SET rdbcompression yes" : "");
     planner_reunite(planner);
 }
 
