@@ -131,6 +131,22 @@ static bool comes_back(const struct history *history, const struct history_link 
     return false;
 }
 
+/* A request from before the replica's restart or change of role may still be answered, once. */
+static bool may_answer_old_request(const struct facts *facts, const struct history_link *link)
+{
+    int index = tenures_latest(&facts->tenures, link->replica, link->start);
+    if (index == NO_TENURE || facts->tenures.items[index].previous == NO_TENURE) {
+        return false;
+    }
+    for (const struct history_link *other = facts->history->links.items; other < link; other++) {
+        if (other->replica == link->replica && other->acks.count == 0 &&
+            other->closed <= link->start && other->start > facts->tenures.items[index].from) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* A replica need not speak while a snapshot is made or loaded, and either needs a disk. */
 static bool may_fail_to_sync(const struct checking *checking, size_t index)
 {
@@ -139,7 +155,8 @@ static bool may_fail_to_sync(const struct checking *checking, size_t index)
     struct range life = {link->start, link->closed};
     int64_t timeout = stalls_number(stalls, link->replica, "repl-timeout", "60", life);
     return checking->facts.links.items[index].proven >= link->closed &&
-           (!link->full || life.high - life.low >= timeout * SECOND - SECOND ||
+           (!link->full || may_answer_old_request(&checking->facts, link) ||
+            life.high - life.low >= timeout * SECOND - SECOND ||
             stalls_touch(stalls, link->primary, STALL_DISK, life) ||
             stalls_touch(stalls, link->replica, STALL_DISK, life));
 }
@@ -149,6 +166,13 @@ static bool may_fail_to_sync(const struct checking *checking, size_t index)
 static bool may_reject_stream(const struct node_facts *replica)
 {
     return replica->is_lapse_server && replica->has_local_keys;
+}
+
+/* After a power loss at one end, a link is not seen to close until the other end writes to it. */
+static bool outlives_process(const struct facts *facts, const struct history_link *link)
+{
+    return MIN(tenures_process_end(&facts->tenures, link->primary, link->start),
+               tenures_process_end(&facts->tenures, link->replica, link->start)) <= link->closed;
 }
 
 static bool is_calm(const struct checking *checking, int node, struct range during)
@@ -169,9 +193,10 @@ static void judge_link(struct checking *checking, size_t index)
     struct range around = {MAX(first, link->start), link->closed + patience_us};
     int tenure = tenures_find(&facts->tenures, link->primary, around.low, around.high);
     if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) ||
-        is_cut(checking->history, link, around) || may_fail_to_sync(checking, index) ||
-        !is_calm(checking, link->primary, around) || !is_calm(checking, link->replica, around) ||
-        may_time_out(checking, link) || may_overflow(checking, link->primary, ever) ||
+        outlives_process(facts, link) || is_cut(checking->history, link, around) ||
+        may_fail_to_sync(checking, index) || !is_calm(checking, link->primary, around) ||
+        !is_calm(checking, link->replica, around) || may_time_out(checking, link) ||
+        may_overflow(checking, link->primary, ever) ||
         may_reject_stream(&facts->nodes[link->replica]) || was_told(checking, link, around)) {
         return;
     }

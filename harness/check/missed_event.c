@@ -302,7 +302,9 @@ static void judge_notice(struct audience *audience, const struct notice *notice)
     const struct facts *facts = &checking->facts;
     int node = audience->began->node;
     struct range during = {audience->began->start, notice->time};
-    int64_t recently = notice->time - stalls_patience_us(&audience->checking->stalls);
+    /* A key that was found due during a pause is reaped only after it. */
+    int64_t recently = stalls_last_calm(&checking->stalls, node, STALL_WRITES, during,
+                                        stalls_patience_us(&checking->stalls));
     if (facts->nodes[node].samples.count > 0 &&
         !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS, during)) {
         during.low = MAX(during.low, recently);

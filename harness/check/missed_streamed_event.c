@@ -4,6 +4,7 @@
  * missed-event.
  */
 #include "harness/check/checks.h"
+#include "harness/check/facts/local_keys.h"
 #include "harness/check/facts/subscriptions.h"
 #include "harness/check/states/holdings.h"
 
@@ -44,7 +45,10 @@ static bool leaves_no_key(const struct change *change)
     holding_array left = {0};
     holdings_of_timeline(checking, &checking->links[change->link], change->key,
                          (struct range){change->unit->offset, change->unit->offset}, &left);
-    bool is_gone = change->unit->call_count == 1;
+    /* Fields that were written on the node, while it was a replica, are in no stream. */
+    int node = checking->history->operations.items[change->subscription->operation].node;
+    bool is_gone =
+        change->unit->call_count == 1 && !key_is_local(&checking->facts, change->key, node);
     ARRAY_EACH(holding, &left) {
         is_gone &= holding->value == NULL && holding_writer(holding) == change->unit;
     }

@@ -21,6 +21,7 @@ Test(dropped_link, a_link_that_is_still_wanted_closes_only_for_a_cause)
 {
     assert_needless(DROPPED);
     assert_excused(USES(1000) BREAKS);
+    assert_excused(DROPPED EVENT(power_loss, b, 100, "") EVENT(start, b, 200, ",'peer':'a'"));
     assert_excused(DROPPED EVENT(reset, a, 19999, ",'peer':'b'"));
     assert_excused(DROPPED OP(1, b, "'CLIENT','KILL','TYPE','master'", 19999, "1"));
     assert_needless(DROPPED OP(1, b, "'CLIENT','KILL','TYPE','master'", 7000, "0"));
@@ -65,4 +66,13 @@ Test(dropped_link, a_full_sync_is_finished_unless_it_outlasts_the_timeout_or_a_d
     assert_needless(UNFINISHED);
     assert_excused(CONFIG(b, "['repl-timeout','20']") UNFINISHED);
     assert_excused(UNFINISHED EVENT(disk_fault, b, 10, "") EVENT(disk_repair, b, 20, ""));
+}
+
+#define RESTARTED USES(1000) PAIR EVENT(kill, b, 100, "") EVENT(start, b, 200, ",'peer':'a'")
+#define CLOSED_AT_ONCE(time) SYNC(time, ",'closed':" #time "100")
+
+Test(dropped_link, one_sync_may_be_the_answer_to_a_process_that_has_ended)
+{
+    assert_excused(RESTARTED CLOSED_AT_ONCE(5000) SYNC(9000, ""));
+    assert_needless(RESTARTED CLOSED_AT_ONCE(5000) CLOSED_AT_ONCE(7000) SYNC(9000, ""));
 }

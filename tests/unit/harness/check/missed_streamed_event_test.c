@@ -84,3 +84,25 @@ Test(missed_streamed_event, a_replica_tells_of_what_it_applies)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  DELETED_ON_REPLICA OP(2, b, "'CLIENT','PAUSE','900','WRITE'", 800, "'OK'"));
 }
+
+#define PROMOTED_WITH(own)                                                                         \
+    "{'event':'node','node':'a','config':[['notify-keyspace-events','KA'],['replica-read-only','"  \
+    "no']]}\n" EVENT(start, c, 1, "") EVENT(start, a, 1, ",'peer':'c'") EVENT(                     \
+        start, b, 2,                                                                               \
+        ",'peer':'a'") "{'event':'sync','primary':'c','replica':'a','full':true,'id':" ID          \
+                       ",'offset':0,'start':2000}\n" ACK(                                          \
+                           3,                                                                      \
+                           0) "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID   \
+                              ",'offset':0,'start':3000}\n" ACK(4, 0)                              \
+                                  OP(3, a, "'PSUBSCRIBE'," ALL, 5, "['psubscribe'," ALL ",1]")     \
+                                      CLOSED(3, a, 2000) own                                       \
+                                      EVENT(promote, a, 8, "")                                     \
+                                          SENT("'HSET','k','f','1'", "1", 50, 10)                  \
+                                              SENT("'HDEL','k','f'", "1", 99, 900)
+
+Test(missed_streamed_event, a_hash_may_have_fields_that_were_written_before_a_promotion)
+{
+    assert_check(check, VERDICT_VIOLATION, "the last field", PROMOTED_WITH(""));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 PROMOTED_WITH(OP(1, a, "'HSET','k','g','1'", 6, "1")));
+}
