@@ -296,15 +296,33 @@ static bool may_have_been_swapped_in(const struct audience *audience, int key, i
     return false;
 }
 
+/* A read during a pause cannot tell a key that is due from none, and leaves it to be reaped later.
+ */
+static bool may_have_been_hidden(struct audience *audience, int tenure, int key, int64_t by)
+{
+    struct checking *checking = audience->checking;
+    int node = audience->began->node;
+    audience->holdings.count = 0;
+    holdings_of_tenure(checking, tenure, key, (struct range){0, by}, &audience->holdings);
+    ARRAY_EACH(holding, &audience->holdings) {
+        int64_t until = holding->version != NULL ? MIN(holding->version->until, by) : by;
+        if (holding->value != NULL &&
+            holding->value->deadline.ms.low <=
+                clock_range(&checking->facts.nodes[node].clock, 0, until).high &&
+            stalls_touch(&checking->stalls, node, STALL_WRITES, (struct range){until, until})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void judge_notice(struct audience *audience, const struct notice *notice)
 {
     struct checking *checking = audience->checking;
     const struct facts *facts = &checking->facts;
     int node = audience->began->node;
     struct range during = {audience->began->start, notice->time};
-    /* A key that was found due during a pause is reaped only after it. */
-    int64_t recently = stalls_last_calm(&checking->stalls, node, STALL_WRITES, during,
-                                        stalls_patience_us(&checking->stalls));
+    int64_t recently = notice->time - stalls_patience_us(&audience->checking->stalls);
     if (facts->nodes[node].samples.count > 0 &&
         !stalls_touch(&audience->checking->stalls, node, STALL_PROCESS | STALL_CLIENTS, during)) {
         during.low = MAX(during.low, recently);
@@ -317,8 +335,13 @@ static void judge_notice(struct audience *audience, const struct notice *notice)
         (may_have_been_absent(audience) && may_have_been_swapped_in(audience, key, during.high))) {
         return;
     }
+    const struct unit *last_write = holding_writer(ARRAY_LAST(&audience->holdings));
+    if (may_have_been_absent(audience) &&
+        may_have_been_hidden(audience, tenure, key, during.high)) {
+        return;
+    }
     struct finding finding = finding_for(audience, key, during);
-    finding_cite(&finding, holding_writer(ARRAY_LAST(&audience->holdings)));
+    finding_cite(&finding, last_write);
     checking_report(checking, CHECK_MISSED_EVENT, finding,
                     "At %s, %s told a subscriber that %s had expired, which it had not",
                     phrase_time(checking, notice->time), phrase_node(checking, node),

@@ -77,14 +77,19 @@ Test(missed_event, a_key_that_lives_has_no_event)
                  LISTENING("Ex") SET_PX(10, 100) SET(a, 50, w) HEARD(120));
 }
 
-#define FOUND_DUE LISTENING("Ex") SET_PX(10, 100) GET(a, 200, "null") HEARD(3000)
+#define FOUND_DUE                                                                                  \
+    CONFIG(a, "['notify-keyspace-events','Ex']")                                                   \
+    SET_PX(10, 100)                                                                                \
+    EVENT(kill, a, 20, "") EVENT(start, a, 30, "")                                                 \
+        OP(3, a, "'SUBSCRIBE'," CHANNEL, 40, "['subscribe'," CHANNEL ",1]") EXPIRED(45, 0)         \
+            GET(a, 200, "null") HEARD(3000)
 
 Test(missed_event, a_key_that_is_found_due_in_a_failover_is_reaped_after_it)
 {
     assert_check(check, VERDICT_VIOLATION, "which it had not", FOUND_DUE);
     assert_check(check, VERDICT_PASS, NULL,
                  FOUND_DUE OP(1, a, "'FAILOVER'", 50, "'OK'")
-                     OP(1, a, "'FAILOVER','ABORT'", 2999, "'OK'"));
+                     OP(1, a, "'FAILOVER','ABORT'", 1000, "'OK'"));
 }
 
 #define DUE_IN_1 OP(1, a, "'SELECT','1'", 9, "'OK'") SET_PX(10, 100)
