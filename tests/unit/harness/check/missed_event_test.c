@@ -80,9 +80,10 @@ Test(missed_event, a_key_that_lives_has_no_event)
 #define FOUND_DUE                                                                                  \
     CONFIG(a, "['notify-keyspace-events','Ex']")                                                   \
     SET_PX(10, 100)                                                                                \
-    EVENT(kill, a, 20, "") EVENT(start, a, 30, "")                                                 \
-        OP(3, a, "'SUBSCRIBE'," CHANNEL, 40, "['subscribe'," CHANNEL ",1]") EXPIRED(45, 0)         \
-            GET(a, 200, "null") HEARD(3000)
+    EVENT(kill, a, 20, "")                                                                         \
+    EVENT(start, a, 30, "")                                                                        \
+    OP(3, a, "'SUBSCRIBE'," CHANNEL, 40, "['subscribe'," CHANNEL ",1]") EXPIRED(45, 0)             \
+        GET(a, 200, "null") HEARD(3000)
 
 Test(missed_event, a_key_that_is_found_due_in_a_failover_is_reaped_after_it)
 {
