@@ -307,7 +307,7 @@ const struct fault faults[] = {
     {6, .add = probe_overlapping_snapshots},
     {3, .add = probe_staggered_syncs},
     {2, .add = probe_failed_shutdown, .needs = VENUE_VIRTUAL_TIME},
-    {1, .add = probe_crowd},
+    {2, .add = probe_crowd},
     {3, .add = probe_reaping},
     {3, .add = save_while_ahead},
     {3, .add = break_disk, .needs = VENUE_VIRTUAL_TIME},

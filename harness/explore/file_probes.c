@@ -107,7 +107,11 @@ void probe_replica_durability(struct planner *planner)
     planner_write_marker(planner, primary);
     planner_send(planner, primary, "WAIT %d 1000", __builtin_popcount(followers));
     if (!planner_has_setting(planner, "appendonly")) {
-        planner_send(planner, node, "SAVE");
+        if (planner_has_setting(planner, "save")) {
+            planner_sleep(planner, 4000, 8000);
+        } else {
+            planner_send(planner, node, "SAVE");
+        }
     } else if (planner_maybe(planner, 0.5)) {
         planner_write_marker(planner, primary);
         planner_send(planner, primary, "WAITAOF 0 %d 1500", __builtin_popcount(followers));

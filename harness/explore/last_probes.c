@@ -48,6 +48,7 @@ const struct fault last_probes[] = {
     {2, .add = probe_reader_of_due_stream},
     {6, probe_waiting_for_disks, .only_with = "appendonly"},
     {1, .add = probe_huge_sync},
+    {3, probe_flood, .only_with = "client-output-buffer-limit"},
     {3, probe_ping_period, .needs = VENUE_VIRTUAL_TIME},
 
     {20, probe_last_write, .needs = VENUE_VIRTUAL_TIME},

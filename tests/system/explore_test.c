@@ -29,7 +29,7 @@ Test(explore, each_check_is_the_first_to_catch_some_plant_in_a_black_box)
         [CHECK_NOT_LINEARIZABLE] = "watch-ignores-expiry --workload any",
         [CHECK_LATE_READ] = "replica-shows-expired --workload cache",
         [CHECK_EARLY_EXPIRY] = "expiry-by-the-second --workload cache",
-        [CHECK_RESURRECTION] = "del-not-in-aof --workload session",
+        [CHECK_RESURRECTION] = "del-not-in-aof --workload register",
         [CHECK_STALE_READ] = "replica-counts-twice --workload counter",
         [CHECK_LOST_WRITE] = "early-ack --workload register",
         [CHECK_DOUBLE_LOCK] = "lease-by-the-second --workload lock",

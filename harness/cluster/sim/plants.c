@@ -7,7 +7,6 @@
 static const struct expiry_policy reaps = {.on_expired = EXPIRED_REAP, .sweeps = true};
 static const struct expiry_policy hides = {.on_expired = EXPIRED_HIDE};
 static const struct expiry_policy shows = {.on_expired = EXPIRED_LIVE};
-static const struct expiry_policy shows_until_swept = {.on_expired = EXPIRED_LIVE, .sweeps = true};
 
 /* Returns whether the command changed anything. A deletion on expiry still goes out. */
 static bool run_without_effects(struct call *call, void (*sound)(struct call *))
@@ -43,12 +42,23 @@ static void reap_in_silence(struct call *call, void (*sound)(struct call *))
     sound(call);
 }
 
-static void overlook_deadlines_on_replicas(struct call *call, void (*sound)(struct call *))
+static void overlook_deadlines_if(bool overlooks, struct call *call, void (*sound)(struct call *))
 {
     const struct expiry_policy *policy = call->access->policy;
-    call->access->policy = node_is_replica(call->node) ? &shows : policy;
+    call->access->policy = overlooks ? &shows : policy;
     sound(call);
     call->access->policy = policy;
+}
+
+static void overlook_deadlines_on_replicas(struct call *call, void (*sound)(struct call *))
+{
+    overlook_deadlines_if(node_is_replica(call->node), call, sound);
+}
+
+/* For all commands, that policy would also let a script past the gates, as if it were replayed. */
+static void overlook_deadlines_on_primaries(struct call *call, void (*sound)(struct call *))
+{
+    overlook_deadlines_if(!node_is_replica(call->node), call, sound);
 }
 
 static void wait_for_nothing(struct call *call, void (*sound)(struct call *))
@@ -192,7 +202,8 @@ const struct plant plants[] = {
     {"stream-sees-expiry", "A replica applies the stream as if expired keys were gone",
      .rules.replication_stream = &reaps},
     {"primary-shows-expired", "A primary serves an expired key until the sweep reaches it",
-     .rules.primary_client = &shows_until_swept},
+     .commands = {"get", "mget", "hget", "exists", "pttl"},
+     .command = overlook_deadlines_on_primaries},
     {"write-without-del", "A primary writes over an expired key without sending its deletion",
      .commands = {"append", "incr", "incrby", "rpush", "sadd", "hset"}, .command = reap_in_silence},
     {"relative-ttl", "TTLs go to replicas as they were typed, not as deadlines",

@@ -77,13 +77,9 @@ Test(missed_event, a_key_that_lives_has_no_event)
                  LISTENING("Ex") SET_PX(10, 100) SET(a, 50, w) HEARD(120));
 }
 
-#define FOUND_DUE                                                                                  \
-    CONFIG(a, "['notify-keyspace-events','Ex']")                                                   \
-    SET_PX(10, 100)                                                                                \
-    EVENT(kill, a, 20, "")                                                                         \
-    EVENT(start, a, 30, "")                                                                        \
-    OP(3, a, "'SUBSCRIBE'," CHANNEL, 40, "['subscribe'," CHANNEL ",1]") EXPIRED(45, 0)             \
-        GET(a, 200, "null") HEARD(3000)
+#define RESTARTED SET_PX(10, 100) EVENT(kill, a, 20, "") EVENT(start, a, 30, "")
+#define RESUBSCRIBED OP(3, a, "'SUBSCRIBE'," CHANNEL, 40, "['subscribe'," CHANNEL ",1]")
+#define FOUND_DUE RESTARTED RESUBSCRIBED EXPIRED(45, 0) GET(a, 200, "null") HEARD(3000)
 
 Test(missed_event, a_key_that_is_found_due_in_a_failover_is_reaped_after_it)
 {
