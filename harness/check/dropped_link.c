@@ -212,7 +212,10 @@ static void judge_link(struct checking *checking, size_t index)
 static void judge(struct checking *checking)
 {
     const struct history *history = checking->history;
-    for (size_t i = 0; i < history->links.count && facts_knows_every_role(&checking->facts); i++) {
+    if (!facts_knows_every_role(&checking->facts)) {
+        return;
+    }
+    for (size_t i = 0; i < history->links.count; i++) {
         if (history->links.items[i].closed != TIME_NEVER &&
             comes_back(history, &history->links.items[i])) {
             judge_link(checking, i);

@@ -289,6 +289,13 @@ static bool may_have_been_swapped_in(const struct audience *audience, int key, i
         }
     }
     ARRAY_EACH(unit, &facts->units) {
+        /* RENAME and its kin bring a deadline from another key. */
+        for (size_t i = 0; i < (*unit)->key_count && (*unit)->key_count > 1 && (*unit)->writes;
+             i++) {
+            if (slice_equal(facts->keys.all.items[(*unit)->keys[i]].name, heard->name)) {
+                first_timed = MIN(first_timed, (*unit)->start);
+            }
+        }
         if ((*unit)->start <= by && (*unit)->end >= first_timed && unit_swaps(*unit, heard->db)) {
             return true;
         }

@@ -17,7 +17,14 @@ static bool lists_too_few(const struct stalls *stalls, const struct history_samp
     int64_t patience_us = stalls_patience_us(stalls);
     struct range during = {sample->start - LISTED_WITHIN_US - patience_us,
                            sample->end + patience_us};
-    return sample->replicas < links_surely_heard(stalls, sample->node, during);
+    /* Counting the open links spares most samples a search through the faults. */
+    int64_t open = 0;
+    ARRAY_EACH(link, &stalls->facts->history->links) {
+        open +=
+            link->primary == sample->node && link->start < during.low && link->closed > during.high;
+    }
+    return sample->replicas < open &&
+           sample->replicas < links_surely_heard(stalls, sample->node, during);
 }
 
 /* Redis never gives up a replica that has only SYNC, and so sends no acknowledgements. */

@@ -204,12 +204,25 @@ static bool may_be_reaped_as_change(const struct facts *facts, const struct hold
            (command->type != MODEL_STRING || node->is_before_redis_7 || node->clock.steps_back);
 }
 
+/* A node takes WATCH while it loads its files, and each key that it then loads is a change. */
+static bool may_be_loading(const struct facts *facts, int node, int64_t time)
+{
+    ARRAY_EACH(event, &facts->history->events) {
+        if (event->kind == EVENT_START && event->node == node && event->start <= time &&
+            event->end >= time) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool may_have_been_touched(struct watching *watching, const struct watch *watch)
 {
     const struct facts *facts = &watching->checking->facts;
     const struct history_operation *exec = operation_at(watching, watching->exec);
     struct range during = {operation_at(watching, watch->operation)->start, exec->end};
     if (watch->key == NO_KEY || facts_is_unrecorded(facts, watch->key, during.low, during.high) ||
+        may_be_loading(facts, exec->node, during.low) ||
         stalls_touch(&watching->checking->stalls, exec->node, STALL_PROCESS, during)) {
         return true;
     }

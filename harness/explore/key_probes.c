@@ -216,8 +216,9 @@ void probe_eviction(struct planner *planner)
     /* Neither a replica nor a primary that is paused may evict, however low the limit. */
     size_t node = planner_pick_victim(planner);
     if (node == primary) {
-        planner_send(planner, node, "CLIENT PAUSE 2000 WRITE");
-        planner_sleep(planner, 600, 1200);
+        /* Only just long enough, as each write that it holds back multiplies the orders to try. */
+        planner_send(planner, node, "CLIENT PAUSE 1100 WRITE");
+        planner_sleep(planner, 550, 600);
     }
     planner_send(planner, node, "CONFIG SET maxmemory 1");
     planner_sleep(planner, 100, 400);

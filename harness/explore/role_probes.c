@@ -45,6 +45,10 @@ static void await_end_of_dead_links(struct planner *planner, size_t primary)
 /* From a sound cluster, so that it must succeed. A slow link makes the primary wait. */
 void probe_failover(struct planner *planner)
 {
+    /* A writable replica may drop its link at any time, over a key of its own. */
+    if (planner_has_setting(planner, "replica-read-only")) {
+        return;
+    }
     planner_converge(planner);
     size_t old = planner->situation.primary;
     size_t heir = planner_pick_follower(planner, old);

@@ -120,6 +120,8 @@ void probe_failed_shutdown(struct planner *planner)
     if (planner_has_real_aof(planner)) {
         return;
     }
+    /* A long wait for a replica would leave more writes unanswered than the checks can order. */
+    planner_heal_links(planner);
     planner_write_marker(planner, node);
     planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_FULL});
     planner_send_to_be_refused(planner, node,

@@ -100,6 +100,18 @@ Test(missed_event, a_key_that_is_due_may_change_databases_before_it_is_reaped)
                  LISTENING("Ex") DUE_IN_1 SWAP(2, 1) GET(a, 116, "null") HEARD(120));
 }
 
+#define RENAMED_IN_1                                                                               \
+    OP(1, a, "'SELECT','1'", 9, "'OK'")                                                            \
+    OP(1, a, "'SET','j','v','PX','100'", 10, "'OK'") OP(1, a, "'RENAME','j','k'", 11, "'OK'")
+
+Test(missed_event, so_may_one_whose_deadline_came_with_a_rename)
+{
+    assert_check(check, VERDICT_PASS, NULL,
+                 LISTENING("Ex") RENAMED_IN_1 SWAP(0, 1) GET(a, 116, "null") HEARD(120));
+    assert_check(check, VERDICT_VIOLATION, "which it had not",
+                 LISTENING("Ex") RENAMED_IN_1 SWAP(2, 1) GET(a, 116, "null") HEARD(120));
+}
+
 #define PASSED_OVER(time)                                                                          \
     OP(2, a, "'RPUSH','j','e'", 12, "1") OP(2, a, "'BLPOP','j','k','1'", time, "['j','e']")
 #define LIST_PX(ms) OP(1, a, "'RPUSH','k','e'", 8, "1") OP(1, a, "'PEXPIRE','k','" #ms "'", 10, "1")

@@ -100,3 +100,13 @@ Test(watch, on_a_replica_the_watchers_own_reads_prove_a_change)
     assert_check(check, VERDICT_VIOLATION, "key k had changed", READ_ON_REPLICA(w));
     assert_check(check, VERDICT_PASS, NULL, READ_ON_REPLICA(v));
 }
+
+#define LOADS_UNTIL(time) "{'event':'start','node':'a','start':1000,'end':" #time "000}\n"
+
+Test(watch, a_key_may_be_loaded_after_its_watch)
+{
+    assert_check(check, VERDICT_VIOLATION, "nothing had touched",
+                 LOADS_UNTIL(19) WATCH(20) EXEC(90, "null") SET(a, 99, v));
+    assert_check(check, VERDICT_PASS, NULL,
+                 LOADS_UNTIL(20) WATCH(20) EXEC(90, "null") SET(a, 99, v));
+}
