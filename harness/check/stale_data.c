@@ -7,10 +7,7 @@
 
 #include "base/clock.h"
 #include "harness/check/checks.h"
-
-enum {
-    ROUNDING_SECONDS = 2 /* silence is counted in whole seconds, and once a second */
-};
+#include "harness/check/facts/hearing.h"
 
 /* A replica acknowledges within a second of loading its snapshot, and the proxy reads that at once
  * unless the link is held. */

@@ -18,13 +18,14 @@ enum {
     LOCAL_TICKS_FOR_A_KEY = 5, /* a replica may look at only four in a tick, drawn at random */
 };
 
+#define STALLS_OF_ENGINE (STALL_FROZEN | STALL_WRITES | STALL_REAPING)
+
 /* A look at what a node stores, after a stretch in which it was free to reap. */
 struct inspection {
     struct checking *checking;
     int node;
     bool is_replica;
     bool is_for_fields; /* alone, as a Cluster takes longer over them */
-    bool needs_no_engine;
     int tenure;
     struct range during;
     int64_t due_before_ms; /* the lowest that its clock read meanwhile */
@@ -70,7 +71,8 @@ static int64_t allowance_us(const struct inspection *inspection, int64_t time)
 }
 
 /* Returns false if the node was not in that role, and free to reap, for long enough before. */
-static bool begin(struct inspection *inspection, int64_t start, int64_t end, int64_t allowed_us)
+static bool begin(struct inspection *inspection, int64_t start, int64_t end, int64_t allowed_us,
+                  unsigned stalls)
 {
     const struct facts *facts = &inspection->checking->facts;
     struct range during = inspection->during = (struct range){start - allowed_us, end};
@@ -84,9 +86,7 @@ static bool begin(struct inspection *inspection, int64_t start, int64_t end, int
     return tenure_is_primary(tenure) != inspection->is_replica &&
            (tenure->cause == NO_EVENT ||
             facts->history->events.items[tenure->cause].end < during.low) &&
-           !stalls_touch(&inspection->checking->stalls, inspection->node,
-                         STALL_WRITES |
-                             (inspection->needs_no_engine ? 0 : STALL_FROZEN | STALL_REAPING),
+           !stalls_touch(&inspection->checking->stalls, inspection->node, stalls,
                          (struct range){during.low, start});
 }
 
@@ -293,7 +293,8 @@ static void judge_samples(struct inspection *inspection, bool can_count)
         const struct history_sample *sample = node->samples.items[i];
         bool is_wanted = sample->start >= next || i + 1 == node->samples.count;
         if (!is_wanted || sample->is_replica != inspection->is_replica || sample->keys < 0 ||
-            sample->offset < 0 || !begin(inspection, sample->start, sample->end, allowed_us)) {
+            sample->offset < 0 ||
+            !begin(inspection, sample->start, sample->end, allowed_us, STALLS_OF_ENGINE)) {
             continue;
         }
         next = sample->start + MAX(allowed_us, sample->start / 16);
@@ -316,7 +317,8 @@ static void judge_dump(struct inspection *inspection, const struct history_dump 
     inspection->node = dump->node;
     inspection->is_replica = !tenure_is_primary(&facts->tenures.items[tenure]);
     if ((inspection->is_replica && !facts->nodes[dump->node].has_local_keys) ||
-        !begin(inspection, free_until, dump->end, allowance_us(inspection, dump->end))) {
+        !begin(inspection, free_until, dump->end, allowance_us(inspection, dump->end),
+               STALLS_OF_ENGINE)) {
         return;
     }
     checking_count(inspection->checking, CHECK_UNREAPED, 1);
@@ -371,12 +373,12 @@ static bool judge_size(struct inspection *inspection, size_t index)
     }
     inspection->node = size->node;
     inspection->is_replica = !tenure_is_primary(&facts->tenures.items[tenure]);
-    inspection->needs_no_engine = follows_reaping(inspection, index);
-    int64_t allowed_us = inspection->needs_no_engine ? size->start - size[-1].start
-                                                     : allowance_us(inspection, size->end);
-    bool was_free = begin(inspection, size->start, size->end, allowed_us);
-    inspection->needs_no_engine = false;
-    if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) || !was_free ||
+    bool has_reaped = follows_reaping(inspection, index);
+    int64_t allowed_us =
+        has_reaped ? size->start - size[-1].start : allowance_us(inspection, size->end);
+    if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) ||
+        !begin(inspection, size->start, size->end, allowed_us,
+               has_reaped ? STALL_WRITES : STALLS_OF_ENGINE) ||
         !knows_every_key(facts, db, &may_have_fill)) {
         return true;
     }

@@ -1,5 +1,7 @@
 #include "harness/model/errors.h"
 
+#include "harness/model/execution.h"
+
 static const char *const refusals[] = {
     "READONLY", "LOADING",     "OOM ",      "MOVED ",   "ASK ",
     "TRYAGAIN", "CLUSTERDOWN", "CROSSSLOT", "REDIRECT", "MASTERDOWN",
@@ -108,7 +110,7 @@ enum error_meaning error_meaning(const struct model_command *command,
         return meaning_for_script(error);
     }
     /* Other servers have limits of their own, and so have the deadlines of fields. */
-    if (is_strict && slice_starts_with(error->text, "ERR invalid expire time") &&
+    if (is_strict && slice_starts_with(error->text, ERROR_BAD_TIME) &&
         command->type != MODEL_HASH) {
         return ERROR_TELLS_OF_DATA;
     }

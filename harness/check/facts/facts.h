@@ -18,7 +18,8 @@ struct node_facts {
     int shard;  /* the same as `family`, but that a Cluster's moves of slots do not join them */
     ARRAY(const struct history_sample *) samples; /* by time */
     enum eviction eviction;
-    bool is_lapse_server;   /* which promises more than Redis does */
+    bool is_lapse_server; /* which promises more than Redis does */
+    bool is_valkey;
     bool is_before_redis_7; /* or it may be, as the history does not name it */
     bool may_hide;          /* as a primary, while its writes were paused */
     int64_t paused_until;   /* by CLIENT PAUSE or DEBUG SLEEP */

@@ -2,10 +2,6 @@
 
 #include "base/clock.h"
 
-enum {
-    ROUNDING_SECONDS = 2 /* silence is counted in whole seconds, and once a second */
-};
-
 int64_t silence_noticed_within(const struct stalls *stalls, int node, int64_t seconds,
                                struct range during)
 {

@@ -3,6 +3,10 @@
 
 #include "harness/check/facts/stalls.h"
 
+enum {
+    ROUNDING_SECONDS = 2 /* silence is counted in whole seconds, and once a second */
+};
+
 /* How long a silence must last before a node has surely seen it pass a limit of so many seconds. */
 int64_t silence_noticed_within(const struct stalls *stalls, int node, int64_t seconds,
                                struct range during);

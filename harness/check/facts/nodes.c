@@ -35,6 +35,7 @@ static void read_settings(struct facts *facts, int index)
                         is_set_to(facts, index, "slave-read-only", "no");
     struct slice server = slice_of(facts->history->nodes.items[index].server);
     node->is_lapse_server = slice_starts_with(server, "lapse-server");
+    node->is_valkey = slice_starts_with(server, "Valkey");
     node->is_before_redis_7 = server.length == 0 || slice_starts_with(server, "Redis 6.") ||
                               slice_starts_with(server, "Redis 5.");
     node->paused_until = INT64_MIN;

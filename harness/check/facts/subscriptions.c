@@ -78,8 +78,7 @@ bool subscription_is_served(const struct subscription *subscription, const struc
     int node = stalls->facts->history->operations.items[subscription->operation].node;
     struct slice flags = stalls_setting(stalls, node, "notify-keyspace-events", "", during);
     /* Valkey files `hexpired` with `expired`. */
-    bool is_valkey =
-        slice_starts_with(slice_of(stalls->facts->history->nodes.items[node].server), "Valkey");
+    bool is_valkey = stalls->facts->nodes[node].is_valkey;
     char flag = key_events[event == KEY_FIELDS_EXPIRED && is_valkey ? KEY_EXPIRED : event].flag;
     return has_flag(flags, has_key_channels(subscription) ? 'K' : 'E') &&
            (has_flag(flags, 'A') || has_flag(flags, flag));
