@@ -4,6 +4,8 @@ nodes:
   a: {}
   b: {replicaof: a}
 sentinels: 3
+# A Sentinel that leaves TILT promotes no replica whose link has been down for ten times this.
+config: {sentinel-down-after-milliseconds: 5000}
 variants:
   quorum-2: {sentinel-quorum: 2}
   quorum-1: {sentinel-quorum: 1}

@@ -2,10 +2,11 @@ about: When writes overflow the replica's buffer during every full sync, it neve
 nodes:
   a: {config: {client-output-buffer-limit: replica 32kb 0 0, repl-backlog-size: 16kb}}
   b: {}
-config: {repl-diskless-sync-delay: 0}
+config: {repl-diskless-sync-delay: 0, rdbcompression: no}
 steps:
   - fill: {at: a, keys: 150000, size: 100, fixed: true}
-  - link: {from: a, to: b, rate: 100kb}
+  # The replica learns of a drop only after what the sockets hold, which can be 4 MB.
+  - link: {from: a, to: b, rate: 1mb}
   - workload: {kind: register, rate: 300, for: 3s}
   - follow: {b: a}
   - {at: a, info: sync_full, expect: 1, within: 5s}
