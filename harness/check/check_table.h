@@ -47,6 +47,7 @@ PART(needless_sync)
 PART(dropped_link)
 PART(missed_ping)
 PART(replica_count)
+PART(output_limit)
 PART(automatic_snapshot)
 CHECK(UNREAPED, unreaped, "unreaped",
       "A primary reaps what is due, within a time that suits its engine.",

@@ -21,13 +21,23 @@ static bool is_left_alone(const struct dump_pair *pair, int key)
                                 stretch->during.high);
 }
 
+/* The model forgets what it knew at a DEBUG RELOAD, but one with no options must change nothing. */
+static bool is_reload(const struct history *history, const struct unit *unit)
+{
+    const struct history_operation *operation =
+        unit->answer != NO_OPERATION ? &history->operations.items[unit->answer] : NULL;
+    return operation != NULL && operation->count == 2 && slice_is(operation->args[0], "debug") &&
+           slice_is(operation->args[1], "reload");
+}
+
 /* False if any key may have been written. */
 static bool mark_writes(struct stretch *stretch, int node)
 {
     ARRAY_EACH(each, &stretch->pair.checking->facts.units) {
         const struct unit *unit = *each;
         if (unit->node != node || !unit->writes || unit->end < stretch->during.low ||
-            unit->start > stretch->during.high) {
+            unit->start > stretch->during.high ||
+            is_reload(stretch->pair.checking->history, unit)) {
             continue;
         }
         if (unit->is_wide || unit_may_roam(unit)) {

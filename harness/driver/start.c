@@ -66,6 +66,17 @@ static const char *own_name(const struct directives *directives, const char *nam
     return settings_value(directives->server->driver->renamed, name, name);
 }
 
+static void append_line(struct buffer *text, const char *name, const struct slice *words,
+                        size_t count)
+{
+    buffer_append_text(text, name);
+    for (size_t i = 0; i < count; i++) {
+        buffer_append_byte(text, ' ');
+        append_word(text, words[i]);
+    }
+    buffer_append_byte(text, '\n');
+}
+
 /* Whatever a value holds, it stays the value of its one directive. */
 static struct buffer config_text(const struct directives *directives)
 {
@@ -78,12 +89,12 @@ static struct buffer config_text(const struct directives *directives)
             words.list.count = 0;
             ARRAY_PUSH(&words.list, value);
         }
-        buffer_append_text(&text, own_name(directives, setting->name));
-        ARRAY_EACH(word, &words.list) {
-            buffer_append_byte(&text, ' ');
-            append_word(&text, *word);
+        /* Redis 6.2 silently ignores a `save` line that has more than one point. */
+        size_t on_a_line = strcmp(setting->name, "save") == 0 ? 2 : words.list.count;
+        for (size_t first = 0; first < words.list.count; first += on_a_line) {
+            append_line(&text, own_name(directives, setting->name), words.list.items + first,
+                        MIN(on_a_line, words.list.count - first));
         }
-        buffer_append_byte(&text, '\n');
     }
     words_free(&words);
     return text;

@@ -76,22 +76,24 @@ static const char *const passing_looks[] = {
     "RENAME late other",
     "SCAN 0 MATCH late COUNT 1000; KEYS late; RANDOMKEY",
     "OBJECT ENCODING late",
-    /* Only lapse-server undoes a script, so this one is last. */
-    (LIMIT_MEMORY "; " UNDONE),
 };
+
+/* Only lapse-server undoes a script, and tells its replicas of the keys that a reload drops. */
+static const char *const own_passing_looks[] = {(LIMIT_MEMORY "; " UNDONE), "DEBUG RELOAD"};
 
 /* A copy that did not hear of the deletion cannot take the list. */
 void probe_passing_look(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    size_t looks = COUNT_OF(passing_looks) - (planner->venue != VENUE_SIMULATOR);
+    bool is_own = planner->venue == VENUE_SIMULATOR && planner_maybe(planner, 0.25);
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 0");
     planner_send_in(planner, node, 8, "SET late old PX 5");
     planner_sleep(planner, 10, 40);
     planner_send_each(planner, node, "roamer",
-                      passing_looks[random_below(&planner->random, looks)]);
+                      is_own ? PLANNER_ONE_OF(planner, own_passing_looks)
+                             : PLANNER_ONE_OF(planner, passing_looks));
     planner_send_in(planner, node, 8, "RPUSH late new");
-    if (planner->venue == VENUE_SIMULATOR) {
+    if (is_own) {
         planner_send(planner, node, "CONFIG SET script-memory-limit 1gb");
     }
     planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
@@ -195,6 +197,7 @@ static const char *const deadline_edits[] = {
     "PEXPIRE edited 900",
     "PEXPIRE edited 600000",
     "PERSIST edited",
+    "PEXPIREAT edited 4102444800000; PERSIST edited; PEXPIREAT edited 4102444800000",
     "HPEXPIRE edited 500 FIELDS 1 f",
     "HPEXPIRE edited 700 FIELDS 2 f g",
     "HPEXPIRE edited 600000 FIELDS 1 f",
@@ -224,6 +227,16 @@ static const char *const writes_to_a_due_field[] = {
     "HSETNX own f 3", "HINCRBY own f 1",
 };
 
+static const struct {
+    const char *write;
+    const char *edit; /* keeps the primary's deadline, and so leaves the key the primary's */
+} shared_keys[] = {
+    {"SET local shared PX 900", "SET local edited KEEPTTL"},
+    {"SET local shared PX 900", "APPEND local edited"},
+    {"DEL local; RPUSH local shared; PEXPIRE local 900", "RPUSH local edited"},
+    {"DEL local; HSET local f 1; PEXPIRE local 900", "HSET local g 2"},
+};
+
 /* The primary takes the key over, and lifts its deadline while the link is held. */
 void probe_local_key(struct planner *planner)
 {
@@ -237,15 +250,13 @@ void probe_local_key(struct planner *planner)
     planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, writes_to_a_due_field));
     planner_send(planner, node, "SET local own PX 700");
     planner_send(planner, node, "SET scratch own PX 700");
-    planner_send(planner, primary, "SET local shared PX 900");
+    size_t row = random_below(&planner->random, COUNT_OF(shared_keys));
+    planner_send_each(planner, primary, "lender", shared_keys[row].write);
     planner_send_each(planner, primary, "lender", "SET lent shared; HSET lent-hash f 1");
     planner_sleep(planner, 50, 200);
     planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, local_deadlines));
-    /* An edit that keeps the primary's deadline leaves the key the primary's. */
-    if (planner_maybe(planner, 0.3)) {
-        planner_send(planner, node, "%s",
-                     planner_maybe(planner, 0.5) ? "SET local edited KEEPTTL"
-                                                 : "APPEND local edited");
+    if (planner_maybe(planner, 0.5)) {
+        planner_send(planner, node, "%s", shared_keys[row].edit);
     }
     planner_add(planner,
                 (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});

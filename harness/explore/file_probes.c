@@ -330,6 +330,14 @@ void probe_power_loss_after_stop(struct planner *planner)
     planner_send(planner, node, "GET marker");
 }
 
+void probe_reload_between_readings(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_act(planner, STEP_READ_DATA, node);
+    planner_send(planner, node, "DEBUG RELOAD");
+    planner_act(planner, STEP_READ_DATA, node);
+}
+
 void probe_reload(struct planner *planner)
 {
     bool from_aof = planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5);

@@ -49,6 +49,8 @@ const struct fault last_probes[] = {
     {6, probe_waiting_for_disks, .only_with = "appendonly"},
     {1, .add = probe_huge_sync},
     {3, probe_flood, .only_with = "client-output-buffer-limit"},
+    {10, probe_output_limit, VENUE_VIRTUAL_TIME, "client-output-buffer-limit"},
+    {10, probe_read_during_sync, VENUE_VIRTUAL_TIME, "replica-serve-stale-data"},
     {3, probe_ping_period, .needs = VENUE_VIRTUAL_TIME},
 
     {20, probe_last_write, .needs = VENUE_VIRTUAL_TIME},
@@ -64,6 +66,7 @@ const struct fault last_probes[] = {
     {3, probe_reaping_on_failing_disk, .needs = VENUE_SIMULATOR},
     {3, probe_failing_sync, .needs = VENUE_VIRTUAL_TIME},
     {6, .add = probe_restart},
+    {2, probe_reload_between_readings, .needs = VENUE_SIMULATOR},
     {5, .add = probe_idle_config},
     {6, probe_automatic_snapshots, .needs = VENUE_VIRTUAL_TIME},
     {10, probe_corrected_password, .only_with = "requirepass"},

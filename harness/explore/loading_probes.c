@@ -37,6 +37,9 @@ void probe_restart(struct planner *planner)
         planner_maybe(planner, 0.7) ? planner->situation.primary : planner_pick_victim(planner);
     planner_act(planner, STEP_READ_DATA, node);
     stop_with_whole_files(planner, node);
+    if (planner->venue >= VENUE_VIRTUAL_TIME && planner_maybe(planner, 0.2)) {
+        alter_files(planner, node, ALTER_ANNOTATE_RDB);
+    }
     start_and_read(planner, node);
 }
 

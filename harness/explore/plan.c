@@ -166,6 +166,10 @@ static void draw_last_probes(struct planner *planner)
     for (int i = 0; i < (planner->venue >= VENUE_VIRTUAL_TIME ? LAST_PROBES : 1); i++) {
         draw_from(planner, last_probes, last_probe_count, 0)->add(planner);
         planner_converge(planner);
+        /* The next probe may bring a full sync, which would wipe out a difference. */
+        if (planner_maybe(planner, 0.15)) {
+            planner_read_data(planner);
+        }
     }
 }
 

@@ -28,6 +28,10 @@ void probe_min_replicas(struct planner *planner);
 void probe_shutdown(struct planner *planner);
 /* A replica that falls far behind gets every write in the end, or starts again. */
 void probe_flood(struct planner *planner);
+/* It is dropped at a given limit, also during a full sync. */
+void probe_output_limit(struct planner *planner);
+/* One that may serve no stale data serves none while its snapshot is on the way. */
+void probe_read_during_sync(struct planner *planner);
 /* A full sync that is cut short leaves nothing to resume from. It needs a small backlog. */
 void probe_slow_sync(struct planner *planner);
 /* Nobody resumes from a node that has since loaded another history. */
@@ -69,6 +73,7 @@ void probe_last_write(struct planner *planner);
 void probe_emptiness(struct planner *planner);
 /* A node that loads its own file in place changes nothing. */
 void probe_reload(struct planner *planner);
+void probe_reload_between_readings(struct planner *planner);
 /* Whichever snapshot ends last, the files are no older than was promised. */
 void probe_overlapping_snapshots(struct planner *planner);
 /* A replica that comes while the snapshot for another is being made misses no write. */

@@ -27,6 +27,53 @@ void probe_flood(struct planner *planner)
     planner_heal_links(planner);
 }
 
+/* It has been made a primary, and its snapshot then takes many seconds to arrive. */
+static void begin_long_sync(struct planner *planner, size_t primary, size_t node, int64_t kilobytes)
+{
+    planner_detach(planner, node);
+    planner_send(planner, primary, "CONFIG SET rdbcompression no");
+    fill_kilobytes(planner, kilobytes);
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK, .link = {primary, node, .rate = GIVEN(4000)}});
+    planner_follow(planner, node, primary);
+    planner_sleep(planner, 1200, 2400);
+}
+
+void probe_read_during_sync(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE) {
+        return;
+    }
+    planner_write_marker(planner, primary);
+    begin_long_sync(planner, primary, node, 40);
+    planner_send(planner, node, "GET marker");
+    planner_sleep(planner, 2000, 4000);
+}
+
+/* The first fill takes up the proxy's buffer, and the second the socket's and the limit. A sample
+ * falls in the sleep. */
+void probe_output_limit(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE || !planner_has_setting(planner, "repl-backlog-size")) {
+        return;
+    }
+    if (planner_maybe(planner, 0.5)) {
+        begin_long_sync(planner, primary, node, 340);
+    } else {
+        planner_add(planner,
+                    (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
+        fill_kilobytes(planner, 340);
+    }
+    planner_write_marker(planner, primary);
+    fill_kilobytes(planner, 440);
+    planner_sleep(planner, 11000, 12000);
+    planner_write_marker(planner, primary);
+}
+
 /* The heir knows the old history until it loads a new one, which then grows past the old offset. */
 void probe_replaced_history(struct planner *planner)
 {

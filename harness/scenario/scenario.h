@@ -148,7 +148,8 @@ enum alteration {
     ALTER_JOIN_AOF,
     ALTER_PAD_AOF,
     ALTER_ANNOTATE_AOF,
-    ALTER_EMPTY_RDB,
+    ALTER_ANNOTATE_RDB,
+    ALTER_EMPTY_RDB, /* this and the rest lose data */
     ALTER_CUT_SNAPSHOT,
     ALTER_FLIP_SNAPSHOT,
     ALTER_REMOVE_BASE,
@@ -161,8 +162,7 @@ enum alteration {
 
 static inline bool alteration_loses_data(enum alteration alteration)
 {
-    return alteration != ALTER_JOIN_AOF && alteration != ALTER_PAD_AOF &&
-           alteration != ALTER_ANNOTATE_AOF;
+    return alteration >= ALTER_EMPTY_RDB;
 }
 
 struct fill_plan {

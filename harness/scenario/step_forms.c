@@ -43,6 +43,7 @@ const char *const alteration_names[] = {
     [ALTER_JOIN_AOF] = "join_aof",
     [ALTER_PAD_AOF] = "pad_aof",
     [ALTER_ANNOTATE_AOF] = "annotate_aof",
+    [ALTER_ANNOTATE_RDB] = "annotate_rdb",
     [ALTER_EMPTY_RDB] = "empty_rdb",
     [ALTER_CUT_SNAPSHOT] = "cut_snapshot",
     [ALTER_FLIP_SNAPSHOT] = "flip_snapshot",

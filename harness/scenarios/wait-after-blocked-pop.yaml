@@ -3,6 +3,10 @@ nodes:
   a: {}
   b: {replicaof: a}
 steps:
+  - {at: a, send: SET before v, expect: OK}
+  - sync: [b]
+  # A replica acknowledges once a second. Until it has, no WAIT counts it, right or wrong.
+  - sleep: 1200ms
   - partition: [a, b]
   - {at: a, client: worker, send: BLPOP jobs 0, wait: false}
   - {at: a, info: blocked_clients, expect: 1, within: 2s}

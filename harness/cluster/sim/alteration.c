@@ -1,10 +1,10 @@
 #include "harness/cluster/sim/alteration.h"
 
 #include "persist/manifest.h"
+#include "persist/rdb_format.h"
 #include "persist/rdb_reader.h"
 
 enum {
-    CHECKSUM_SIZE = 8,
     CUT_SIZE = 3, /* less than any command, and than a checksum */
     BLOCK_SIZE = 4096,
 };
@@ -126,6 +126,22 @@ static bool annotate_aof(struct altering *self, const struct layout *layout)
     return true;
 }
 
+/* What other servers may write. A checksum of zeroes stands for none. */
+static bool annotate_rdb(struct altering *self, const struct layout *layout)
+{
+    if (!take(self, layout->snapshot) || !rdb_has_signature(buffer_slice(&self->before)) ||
+        self->before.length <= RDB_HEADER_SIZE + RDB_CHECKSUM_SIZE) {
+        return false;
+    }
+    buffer_truncate(&self->after, RDB_HEADER_SIZE);
+    buffer_append(&self->after, SLICE("\xfa\x06origin\xc1\x39\x30")); /* an unknown property */
+    buffer_append(&self->after, SLICE("\xf8\x80\x00\x01\x51\x80"));   /* idle for a day */
+    buffer_append(&self->after, SLICE("\xf9\xc8"));                   /* a frequency of 200 */
+    buffer_append(&self->after, slice_skip(buffer_slice(&self->before), RDB_HEADER_SIZE));
+    memset(self->after.data + self->after.length - RDB_CHECKSUM_SIZE, 0, RDB_CHECKSUM_SIZE);
+    return true;
+}
+
 static bool empty_rdb(struct altering *self, const struct layout *layout)
 {
     bool has_rdb = layout->manifest == NULL && take(self, layout->snapshot);
@@ -146,14 +162,15 @@ static bool cut_snapshot(struct altering *self, const struct layout *layout)
 /* Only the checksum can tell, as the byte before the end mark is most often a value's. */
 static bool flip_snapshot(struct altering *self, const struct layout *layout)
 {
-    static const char no_checksum[CHECKSUM_SIZE];
+    static const char no_checksum[RDB_CHECKSUM_SIZE];
     struct buffer *file = &self->after;
     if (!take(self, layout->snapshot) || !rdb_has_signature(buffer_slice(file)) ||
-        file->length < 2 * CHECKSUM_SIZE ||
-        memcmp(file->data + file->length - CHECKSUM_SIZE, no_checksum, CHECKSUM_SIZE) == 0) {
+        file->length < 2 * RDB_CHECKSUM_SIZE ||
+        memcmp(file->data + file->length - RDB_CHECKSUM_SIZE, no_checksum, RDB_CHECKSUM_SIZE) ==
+            0) {
         return false;
     }
-    file->data[file->length - CHECKSUM_SIZE - 2] ^= 1;
+    file->data[file->length - RDB_CHECKSUM_SIZE - 2] ^= 1;
     return true;
 }
 
@@ -216,6 +233,7 @@ static const struct {
     [ALTER_JOIN_AOF] = {join_aof, "it has no AOF in parts"},
     [ALTER_PAD_AOF] = {pad_aof, "it has no AOF in parts"},
     [ALTER_ANNOTATE_AOF] = {annotate_aof, "it has no AOF in parts"},
+    [ALTER_ANNOTATE_RDB] = {annotate_rdb, "it has no RDB to load"},
     [ALTER_EMPTY_RDB] = {empty_rdb, "it has no RDB to load"},
     [ALTER_CUT_SNAPSHOT] = {cut_snapshot, "it has no RDB or AOF base to load"},
     [ALTER_FLIP_SNAPSHOT] = {flip_snapshot, "it has no file with a checksum to load"},

@@ -50,6 +50,15 @@ Test(unwritten_change, only_lapse_server_keeps_consumers_in_its_aof)
     assert_sound(NODE("Redis 8.8.0", AOF) READ(a, 20, ann) RESTART(stop) READ(a, 60, bob));
 }
 
+Test(unwritten_change, a_reload_changes_nothing_unless_it_skips_the_save)
+{
+    assert_check(check, VERDICT_VIOLATION, "consumers of g",
+                 NODE("Redis 8.8.0", "") READ(a, 20, ann) OP(1, a, "'DEBUG','RELOAD'", 30, "'OK'")
+                     READ(a, 60, bob));
+    assert_sound(NODE("Redis 8.8.0", "") READ(a, 20, ann)
+                     OP(1, a, "'DEBUG','RELOAD','NOSAVE'", 30, "'OK'") READ(a, 60, bob));
+}
+
 #define BOTH(server)                                                                               \
     "{'event':'node','node':'a','server':'" server "'}\n"                                          \
     "{'event':'node','node':'b','server':'" server "'}\n" PAIR                                     \

@@ -36,7 +36,7 @@ Test(config_file, later_lines_replace_earlier_ones_except_where_they_add_up)
     cr_assert_str_eq(
         load("hz 1\nsave 1 1\nsave \"\"\nsave 2 2\nsave 3 3\nHZ 2\n"
              "rename-command KEYS \"\"\nrename-command MONITOR m\n"),
-        AROUND("save 2 2 3 3\nhz 2\nrename-command KEYS \"\"\nrename-command MONITOR m\n"));
+        AROUND("save 2 2\nsave 3 3\nhz 2\nrename-command KEYS \"\"\nrename-command MONITOR m\n"));
 }
 
 Test(config_file, a_file_as_people_save_it_reads_alike)
