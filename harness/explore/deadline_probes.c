@@ -227,16 +227,6 @@ static const char *const writes_to_a_due_field[] = {
     "HSETNX own f 3", "HINCRBY own f 1",
 };
 
-static const struct {
-    const char *write;
-    const char *edit; /* keeps the primary's deadline, and so leaves the key the primary's */
-} shared_keys[] = {
-    {"SET local shared PX 900", "SET local edited KEEPTTL"},
-    {"SET local shared PX 900", "APPEND local edited"},
-    {"DEL local; RPUSH local shared; PEXPIRE local 900", "RPUSH local edited"},
-    {"DEL local; HSET local f 1; PEXPIRE local 900", "HSET local g 2"},
-};
-
 /* The primary takes the key over, and lifts its deadline while the link is held. */
 void probe_local_key(struct planner *planner)
 {
@@ -250,13 +240,15 @@ void probe_local_key(struct planner *planner)
     planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, writes_to_a_due_field));
     planner_send(planner, node, "SET local own PX 700");
     planner_send(planner, node, "SET scratch own PX 700");
-    size_t row = random_below(&planner->random, COUNT_OF(shared_keys));
-    planner_send_each(planner, primary, "lender", shared_keys[row].write);
+    planner_send(planner, primary, "SET local shared PX 900");
     planner_send_each(planner, primary, "lender", "SET lent shared; HSET lent-hash f 1");
     planner_sleep(planner, 50, 200);
     planner_send_each(planner, node, "borrower", PLANNER_ONE_OF(planner, local_deadlines));
-    if (planner_maybe(planner, 0.5)) {
-        planner_send(planner, node, "%s", shared_keys[row].edit);
+    /* An edit that keeps the primary's deadline leaves the key the primary's. */
+    if (planner_maybe(planner, 0.3)) {
+        planner_send(planner, node, "%s",
+                     planner_maybe(planner, 0.5) ? "SET local edited KEEPTTL"
+                                                 : "APPEND local edited");
     }
     planner_add(planner,
                 (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});

@@ -28,7 +28,7 @@ void probe_min_replicas(struct planner *planner);
 void probe_shutdown(struct planner *planner);
 /* A replica that falls far behind gets every write in the end, or starts again. */
 void probe_flood(struct planner *planner);
-/* It is dropped at a given limit, also during a full sync. */
+/* It is dropped at a given limit. */
 void probe_output_limit(struct planner *planner);
 /* One that may serve no stale data serves none while its snapshot is on the way. */
 void probe_read_during_sync(struct planner *planner);

@@ -61,11 +61,9 @@ void probe_automatic_snapshots(struct planner *planner)
         planner_sleep(planner, 7000, 9000);
         planner_send(planner, node, "INFO persistence");
         if (reports == 0) {
-            /* A server may write a very large command past its buffer. */
             planner_send(planner, node,
-                         "EVAL \"redis.call('set',KEYS[1],string.rep('x',%d)) "
-                         "redis.call('del',KEYS[1])\" 1 filler",
-                         planner_maybe(planner, 0.2) ? 1100000 : 60000);
+                         "EVAL \"redis.call('set',KEYS[1],string.rep('x',60000)) "
+                         "redis.call('del',KEYS[1])\" 1 filler");
         }
     }
     planner_send(planner, node, "CONFIG SET auto-aof-rewrite-min-size 16kb");

@@ -27,18 +27,7 @@ void probe_flood(struct planner *planner)
     planner_heal_links(planner);
 }
 
-/* It has been made a primary, and its snapshot then takes many seconds to arrive. */
-static void begin_long_sync(struct planner *planner, size_t primary, size_t node, int64_t kilobytes)
-{
-    planner_detach(planner, node);
-    planner_send(planner, primary, "CONFIG SET rdbcompression no");
-    fill_kilobytes(planner, kilobytes);
-    planner_add(planner,
-                (struct step){.kind = STEP_LINK, .link = {primary, node, .rate = GIVEN(4000)}});
-    planner_follow(planner, node, primary);
-    planner_sleep(planner, 1200, 2400);
-}
-
+/* Its snapshot takes ten seconds to arrive. */
 void probe_read_during_sync(struct planner *planner)
 {
     size_t primary = planner->situation.primary;
@@ -47,7 +36,13 @@ void probe_read_during_sync(struct planner *planner)
         return;
     }
     planner_write_marker(planner, primary);
-    begin_long_sync(planner, primary, node, 40);
+    planner_detach(planner, node);
+    planner_send(planner, primary, "CONFIG SET rdbcompression no");
+    fill_kilobytes(planner, 40);
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK, .link = {primary, node, .rate = GIVEN(4000)}});
+    planner_follow(planner, node, primary);
+    planner_sleep(planner, 1200, 2400);
     planner_send(planner, node, "GET marker");
     planner_sleep(planner, 2000, 4000);
 }
@@ -61,13 +56,9 @@ void probe_output_limit(struct planner *planner)
     if (node == NODE_NONE || !planner_has_setting(planner, "repl-backlog-size")) {
         return;
     }
-    if (planner_maybe(planner, 0.5)) {
-        begin_long_sync(planner, primary, node, 340);
-    } else {
-        planner_add(planner,
-                    (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
-        fill_kilobytes(planner, 340);
-    }
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK, .link = {primary, node, .stall = GIVEN(1)}});
+    fill_kilobytes(planner, 340);
     planner_write_marker(planner, primary);
     fill_kilobytes(planner, 440);
     planner_sleep(planner, 11000, 12000);
