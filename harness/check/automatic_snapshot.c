@@ -1,6 +1,7 @@
 /*
- * A primary rewrites an AOF that has grown as much as its settings say, and starts no rewrite or
- * save that they rule out. Only INFO shows that. Findings count as stuck.
+ * A primary rewrites an AOF that has grown as much as its settings say or that it was asked to
+ * rewrite, and starts no rewrite or save that they rule out. Only INFO shows that. Findings count
+ * as stuck.
  */
 #include "base/clock.h"
 #include "base/number.h"
@@ -72,17 +73,10 @@ static bool misses_rewrite(const struct interval *interval)
            is_at_rest(interval->last);
 }
 
-/* A save point counts from the last save or the start, and the run is no younger than either. */
 static bool saves_unasked(const struct interval *interval)
 {
-    const struct checking *checking = interval->checking;
-    struct slice points =
-        stalls_setting(&checking->stalls, interval->node, "save", "0 0", interval->during);
-    bool may_be_due = points.data == NULL;
-    for (struct save_point point; save_point_take(&points, &point);) {
-        may_be_due |= point.within_us / 2 <= interval->during.high + 2 * checking->facts.skew_us;
-    }
-    return !may_be_due && is_at_rest(interval->first) && has_risen(interval, "rdb_saves");
+    return !save_point_may_be_due(&interval->checking->stalls, interval->node, interval->during) &&
+           is_at_rest(interval->first) && has_risen(interval, "rdb_saves");
 }
 
 static const struct {
@@ -95,7 +89,19 @@ static const struct {
     {saves_unasked, "saved unasked, though no save point was due"},
 };
 
-/* An order can wait for a snapshot to end, and a failed snapshot puts off the next. */
+/* A failed snapshot puts off the next. */
+static bool is_sound_primary(const struct interval *interval, struct range lately)
+{
+    const struct stalls *stalls = &interval->checking->stalls;
+    const tenure_array *tenures = &stalls->facts->tenures;
+    int tenure = tenures_find(tenures, interval->node, lately.low, interval->during.high);
+    return tenure != NO_TENURE && tenure_is_primary(&tenures->items[tenure]) &&
+           tenures->items[tenure].surely_until > interval->during.high &&
+           !stalls_touch(stalls, interval->node, STALL_PROCESS | STALL_SNAPSHOTS, lately) &&
+           !stalls_touch(stalls, interval->node, STALL_DISK, (struct range){0, lately.high});
+}
+
+/* An order can wait for a snapshot to end. */
 static bool is_left_alone(const struct interval *interval)
 {
     const struct checking *checking = interval->checking;
@@ -111,30 +117,59 @@ static bool is_left_alone(const struct interval *interval)
             return false;
         }
     }
-    int tenure = tenures_find(&facts->tenures, node, lately.low, interval->during.high);
-    return tenure != NO_TENURE && tenure_is_primary(&facts->tenures.items[tenure]) &&
-           facts->tenures.items[tenure].surely_until > interval->during.high &&
-           !stalls_touch(&checking->stalls, node, STALL_PROCESS | STALL_SNAPSHOTS, lately) &&
-           !stalls_touch(&checking->stalls, node, STALL_DISK, (struct range){0, lately.high});
+    return is_sound_primary(interval, lately);
+}
+
+static void report(struct checking *checking, const struct interval *interval, const char *deed)
+{
+    const struct history_operation *operations = checking->history->operations.items;
+    struct finding finding = finding_about(checking, NO_KEY, VERDICT_VIOLATION, interval->node);
+    finding_cite_operation(&finding, (size_t)(interval->first - operations));
+    finding_cite_operation(&finding, (size_t)(interval->last - operations));
+    finding.start = interval->during.low;
+    finding.end = interval->during.high;
+    finding.topic = "automatic snapshot";
+    checking_report(checking, CHECK_STUCK, finding, "Between %s and %s, %s %s",
+                    phrase_time(checking, finding.start), phrase_time(checking, finding.end),
+                    phrase_node(checking, interval->node), deed);
+}
+
+/* Whether it promised a rewrite, and had the time for it and for a save before it. Of the other
+ * orders, only a save leaves that promise standing. */
+static bool owes_rewrite(const struct interval *interval)
+{
+    const struct checking *checking = interval->checking;
+    int64_t by = interval->last->start - 2 * stalls_snapshot_us(&checking->stalls, interval->node);
+    bool owes = false;
+    for (const struct history_operation *order = interval->first; order < interval->last; order++) {
+        if (order->node != interval->node) {
+            continue;
+        }
+        if (slice_is_among(order->args[0], "config debug flushall shutdown sync psync")) {
+            return false;
+        }
+        owes |= slice_is(order->args[0], "bgrewriteaof") && order->start >= interval->first->end &&
+                order->end < by && order->reply != NULL && order->reply->type != RESP_ERROR;
+    }
+    return owes;
+}
+
+static bool forgets_rewrite(const struct interval *interval)
+{
+    return report_number(interval->first, "aof_rewrites") >= 0 &&
+           !has_risen(interval, "aof_rewrites") && is_at_rest(interval->last) &&
+           owes_rewrite(interval) && is_sound_primary(interval, interval->during);
 }
 
 static void judge_interval(struct checking *checking, const struct interval *interval)
 {
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         if (mistakes[i].applies(interval) && is_left_alone(interval)) {
-            const struct history_operation *operations = checking->history->operations.items;
-            struct finding finding =
-                finding_about(checking, NO_KEY, VERDICT_VIOLATION, interval->node);
-            finding_cite_operation(&finding, (size_t)(interval->first - operations));
-            finding_cite_operation(&finding, (size_t)(interval->last - operations));
-            finding.start = interval->during.low;
-            finding.end = interval->during.high;
-            finding.topic = "automatic snapshot";
-            checking_report(checking, CHECK_STUCK, finding, "Between %s and %s, %s %s",
-                            phrase_time(checking, finding.start),
-                            phrase_time(checking, finding.end),
-                            phrase_node(checking, interval->node), mistakes[i].deed);
+            report(checking, interval, mistakes[i].deed);
         }
+    }
+    if (forgets_rewrite(interval)) {
+        report(checking, interval, "accepted a BGREWRITEAOF, and never began it");
     }
 }
 

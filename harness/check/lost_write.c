@@ -156,16 +156,24 @@ static int predecessor_of(const tenure_array *tenures, const struct tenure *heir
     return has_given_way ? latest->previous : tenures_root(tenures, heir->node, heir->from - 1);
 }
 
+/* Then it is the heir's own data that goes. */
+static bool rejoins(const tenure_array *tenures, const struct tenure *heir, int old)
+{
+    return heir->until < tenures->items[old].surely_until &&
+           tenures_root(tenures, heir->node, heir->until + 1) == old;
+}
+
 /* A write is lost even if nobody asks for it again. */
 static void judge_promotion(struct checking *checking, int heir)
 {
     const tenure_array *tenures = &checking->facts.tenures;
     struct handover handover = {.checking = checking, .heir = &tenures->items[heir]};
     int old = predecessor_of(tenures, handover.heir);
-    size_t key_count = old == NO_TENURE ? 0 : checking->tenures[old].keys.count;
-    handover.failover = old == NO_TENURE
-                            ? NO_OPERATION
-                            : find_failover(checking->history, &tenures->items[old], handover.heir);
+    if (old == NO_TENURE || rejoins(tenures, handover.heir, old)) {
+        return;
+    }
+    size_t key_count = checking->tenures[old].keys.count;
+    handover.failover = find_failover(checking->history, &tenures->items[old], handover.heir);
     for (int key = 0; key < (int)key_count; key++) {
         const version_array *versions = timeline_versions(&checking->tenures[old], key);
         if (versions->count == 0 || (*ARRAY_LAST(versions))->from == INHERITED ||

@@ -58,6 +58,8 @@ const struct fault last_probes[] = {
     {3, probe_synced_data, .needs = VENUE_VIRTUAL_TIME},
     {6, probe_save_point, VENUE_VIRTUAL_TIME, "save"},
     {2, probe_reaping_without_engine, .needs = VENUE_SIMULATOR},
+    {2, probe_scheduled_rewrite, .needs = VENUE_VIRTUAL_TIME},
+    {10, probe_unsaved_stop, VENUE_VIRTUAL_TIME, "save"},
     {4, probe_last_save, .needs = VENUE_VIRTUAL_TIME},
     {12, probe_failing_disk, VENUE_SIMULATOR, "appendonly"},
     {6, probe_crash_before_sync, VENUE_VIRTUAL_TIME, "appendfsync"},

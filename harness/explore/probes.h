@@ -76,6 +76,10 @@ void probe_reload(struct planner *planner);
 void probe_reload_between_readings(struct planner *planner);
 /* Whichever snapshot ends last, the files are no older than was promised. */
 void probe_overlapping_snapshots(struct planner *planner);
+/* A rewrite that has to wait for a save is not forgotten. */
+void probe_scheduled_rewrite(struct planner *planner);
+/* SHUTDOWN NOSAVE leaves the RDB as it was, whatever the save points. */
+void probe_unsaved_stop(struct planner *planner);
 /* A replica that comes while the snapshot for another is being made misses no write. */
 void probe_staggered_syncs(struct planner *planner);
 /* A node that cannot save does not exit, and goes on taking writes. */

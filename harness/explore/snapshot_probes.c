@@ -42,6 +42,28 @@ void probe_overlapping_snapshots(struct planner *planner)
     planner_send(planner, node, "MGET marker unlogged");
 }
 
+void probe_scheduled_rewrite(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send_each(planner, node, "archivist", "INFO persistence; BGSAVE; BGREWRITEAOF");
+    planner_sleep(planner, 7000, 9000);
+    planner_send(planner, node, "INFO persistence");
+}
+
+void probe_unsaved_stop(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    if (planner_has_setting(planner, "appendonly")) {
+        return;
+    }
+    planner_send(planner, node, "SAVE");
+    planner_sleep(planner, 7000, 9000);
+    planner_write_marker(planner, node);
+    planner_send_as(planner, node, "operator", "SHUTDOWN NOSAVE");
+    planner_bring_back(planner);
+    planner_send(planner, node, "GET marker");
+}
+
 void probe_staggered_syncs(struct planner *planner)
 {
     size_t primary = planner->situation.primary;

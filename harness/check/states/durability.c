@@ -93,6 +93,7 @@ static struct saving work_out(struct checking *checking, const struct tenure *te
         }
         saving = saving_in(checking, index, ending == EVENT_STOP ? ending : EVENT_POWER_LOSS,
                            slice_is(appends, "yes"));
+        saving.until = 0; /* a later one may have saved */
     }
     return saving;
 }

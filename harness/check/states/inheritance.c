@@ -60,7 +60,8 @@ static void from_tenure(struct checking *checking, const struct tenure *tenure, 
         return;
     }
     const struct saving *saving = saving_before(checking, tenure);
-    holdings_of_node(checking, tenure->node, key, (struct range){saving->since, before->until},
+    int64_t latest = saving->until > 0 ? saving->until : before->until;
+    holdings_of_node(checking, tenure->node, key, (struct range){saving->since, latest},
                      &heritage->candidates);
     if (saving->write != NULL && saving->write->key_count == 1 && saving->write->keys[0] == key) {
         drop_replaced(&heritage->candidates, saving->write);

@@ -8,7 +8,7 @@ void inquiry_note_time(struct inquiry *inquiry, int64_t since)
 void inquiry_note_write(struct inquiry *inquiry, const struct unit *write)
 {
     if (write->start > inquiry->saving.since) {
-        inquiry->saving = (struct saving){write->start, write};
+        inquiry->saving = (struct saving){.since = write->start, .write = write};
     }
 }
 

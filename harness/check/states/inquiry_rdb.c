@@ -132,6 +132,49 @@ static void note_last_saves(struct inquiry *inquiry)
     }
 }
 
+bool save_point_may_be_due(const struct stalls *stalls, int node, struct range during)
+{
+    struct slice points = stalls_setting(stalls, node, "save", "0 0", during);
+    bool may_be_due = points.data == NULL;
+    /* One counts from the last save or the start, and the run is no younger than either. */
+    for (struct save_point point; save_point_take(&points, &point);) {
+        may_be_due |= point.within_us / 2 <= during.high + 2 * stalls->facts->skew_us;
+    }
+    return may_be_due;
+}
+
+/* SHUTDOWN NOSAVE is how an operator keeps a mistake out of the RDB. A snapshot that was asked
+ * for, also by a replica, may have had to wait for another. */
+static void follow_unsaved_stop(struct inquiry *inquiry)
+{
+    const struct history *history = inquiry->facts->history;
+    const struct history_operation *shutdown = find_shutdown(inquiry);
+    if (shutdown == NULL || shutdown->count != 2 || !slice_is(shutdown->args[1], "nosave") ||
+        !tenure_is_primary(&inquiry->facts->tenures.items[inquiry->tenure]) ||
+        save_point_may_be_due(inquiry->stalls, inquiry->node, inquiry->life)) {
+        return;
+    }
+    int64_t asked = inquiry->life.low;
+    ARRAY_EACH(operation, &history->operations) {
+        if (operation->node == inquiry->node && operation->start <= inquiry->life.high &&
+            operation != shutdown &&
+            slice_is_among(operation->args[0], "save bgsave flushall debug shutdown sync psync")) {
+            asked = MAX(asked, MIN(operation->end, inquiry->life.high));
+        }
+    }
+    ARRAY_EACH(link, &history->links) {
+        if (link->primary == inquiry->node && link->full && link->start <= inquiry->life.high) {
+            asked = MAX(asked, link->start);
+        }
+    }
+    int64_t begun = asked + 2 * inquiry->snapshot_us;
+    if (inquiry->saving.since != INT64_MIN && begun < shutdown->start &&
+        !stalls_touch(inquiry->stalls, inquiry->node, STALL_PROCESS | STALL_DISK | STALL_SNAPSHOTS,
+                      (struct range){asked + 1, inquiry->life.high})) {
+        inquiry->saving.until = MAX(begun, inquiry->saving.since);
+    }
+}
+
 void inquiry_follow_snapshots(struct inquiry *inquiry)
 {
     int64_t until = inquiry->facts->tenures.items[inquiry->tenure].until;
@@ -150,5 +193,8 @@ void inquiry_follow_snapshots(struct inquiry *inquiry)
         inquiry_note_time(inquiry, until);
     } else {
         follow_save_points(inquiry, points);
+    }
+    if (inquiry->ending == EVENT_STOP) {
+        follow_unsaved_stop(inquiry);
     }
 }

@@ -39,6 +39,16 @@ Test(automatic_snapshot, a_percentage_of_zero_turns_that_off)
                      REPORT(9000, 0, 1, 1000));
 }
 
+#define ASKED(reply) WITH("") REPORT(5000, 0, 0, 0) OP(1, a, "'BGREWRITEAOF'", 6000, reply)
+
+Test(automatic_snapshot, a_rewrite_that_was_accepted_begins)
+{
+    assert_wrong("never began it", ASKED("'scheduled'") REPORT(8401, 0, 0, 0));
+    assert_right(ASKED("'scheduled'") REPORT(8400, 0, 0, 0));
+    assert_right(ASKED("'scheduled'") REPORT(9000, 0, 1, 0));
+    assert_right(ASKED("{'error':'ERR busy'}") REPORT(9000, 0, 0, 0));
+}
+
 #define SAVED REPORT(5000, 0, 0, 0) REPORT(9000, 1, 0, 0)
 
 Test(automatic_snapshot, nothing_is_saved_long_before_the_first_save_point)

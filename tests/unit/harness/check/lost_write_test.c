@@ -71,6 +71,15 @@ Test(lost_write, a_planned_failover_loses_nothing)
                  LINKED SET(a, 10, v) FAILOVER(",'TO','b','1','FORCE','TIMEOUT','1'"));
 }
 
+#define STRAY LINKED EVENT(promote, b, 10, "") SET(a, 20, v)
+
+Test(lost_write, a_primary_loses_nothing_to_a_promotion_that_is_undone)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, STRAY EVENT(follow, b, 30, ",'peer':'a'"));
+    assert_check(check, VERDICT_ANOMALY, "b was promoted",
+                 STRAY EVENT(follow, a, 30, ",'peer':'b'"));
+}
+
 #define BOTH                                                                                       \
     AOF OP(1, a, "'MULTI'", 8, "'OK'") OP(1, a, "'SET','k','v'", 9, "'QUEUED'")                    \
         OP(1, a, "'SET','x','v'", 10, "'QUEUED'") OP(1, a, "'EXEC'", 11, "['OK','OK']") RESTART

@@ -164,6 +164,21 @@ Test(durability, a_stop_saves_as_its_flags_say)
                        GONE(stop, 30));
 }
 
+#define UNSAVED(points, time, reply)                                                               \
+    WRITTEN("['save','" points "']")                                                               \
+    ORDER("'SAVE'", "OK")                                                                          \
+    SET(a, time, w)                                                                                \
+    LOST(3, a, "'SHUTDOWN','NOSAVE'", 9000)                                                        \
+    EVENT(stop, a, 9000, "") EVENT(start, a, 20000, "") GET(a, 20010, reply)
+
+Test(durability, shutdown_nosave_keeps_a_late_write_out_of_the_file)
+{
+    assert_kept(UNSAVED("3600 1", 2821, "'w'"));
+    assert_check(CHECK_LOST_WRITE, VERDICT_PASS, NULL, UNSAVED("3600 1", 2820, "'w'"));
+    assert_check(CHECK_LOST_WRITE, VERDICT_PASS, NULL, UNSAVED("5 1", 2821, "'w'"));
+    assert_excused(UNSAVED("3600 1", 2821, "'v'"));
+}
+
 Test(durability, a_scheduled_save_has_the_time_of_two)
 {
     assert_excused(WRITTEN("") ORDER("'BGSAVE','SCHEDULE'", "Background saving scheduled")
