@@ -21,6 +21,7 @@ CHECK(RESURRECTION, resurrection, "resurrection",
 CHECK(STALE_READ, stale_read, "stale-read",
       "A replica's reads match a growing prefix of the stream.", "reads on replicas")
 PART(stale_data)
+PART(replica_offset)
 CHECK(LOST_WRITE, lost_write, "lost-write",
       "Acknowledged writes stay, and WAIT counts only replicas that have them.",
       "WAITs and keys read after a failover or restart")

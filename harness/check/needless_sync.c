@@ -1,7 +1,7 @@
 /*
- * A replica that comes back within its primary's backlog resumes, also from its RDB, or from a
- * sibling that was promoted. Not every server has a backlog, so this holds only where
- * repl-backlog-size is set. Findings count as stuck.
+ * A replica that comes back within its primary's backlog resumes, also from its RDB, from a
+ * sibling that was promoted, or from a replica whose primary has changed. Not every server has a
+ * backlog, so this holds only where repl-backlog-size is set. Findings count as stuck.
  */
 #include <inttypes.h>
 
@@ -13,13 +13,7 @@
 /* The node's last link as a replica before that time, if it surely used it; or NULL. */
 static const struct history_link *last_link_of(const struct facts *facts, int node, int64_t before)
 {
-    const struct history_link *last = NULL;
-    ARRAY_EACH(link, &facts->history->links) {
-        if (link->replica == node && link->start < before &&
-            (last == NULL || link->start >= last->start)) {
-            last = link;
-        }
-    }
+    const struct history_link *last = link_latest_of(facts->history, node, before);
     return last != NULL && last->id[0] != '\0' && link_acknowledged_by(last, before) >= last->offset
                ? last
                : NULL;
@@ -80,6 +74,25 @@ static bool keeps_backlog(const struct checking *checking, int node, struct rang
     return seconds == 0 || (seconds > 0 && alone_us < (seconds - 1) * SECOND);
 }
 
+/* A replica that feeds others keeps its backlog for good, and remembers one earlier ID. */
+static bool relays_same_history(const struct checking *checking, const struct history_link *old,
+                                const struct history_link *link)
+{
+    const struct history_link *source = last_link_of(&checking->facts, link->primary, old->start);
+    if (source == NULL || old->primary != link->primary || strcmp(source->id, old->id) != 0) {
+        return false;
+    }
+    struct range during = {source->start, link->start};
+    int changes = 0;
+    ARRAY_EACH(own, &checking->history->links) {
+        if (own->replica == link->primary && own->start > during.low && own->start <= during.high) {
+            changes += own->full ? 2 : strcmp(own->id, source->id) != 0;
+            source = own;
+        }
+    }
+    return changes <= 1 && stays_replica(checking, link->primary, during);
+}
+
 /* Since when the primary may have had no replica, if it had the old link's history; or -1. */
 static int64_t alone_since(const struct checking *checking, const struct history_link *old,
                            const struct history_link *link, int64_t kept)
@@ -87,7 +100,7 @@ static int64_t alone_since(const struct checking *checking, const struct history
     const struct facts *facts = &checking->facts;
     int index = tenures_find(&facts->tenures, link->primary, link->start, link->start);
     if (index == NO_TENURE || !tenure_is_primary(&facts->tenures.items[index])) {
-        return -1;
+        return relays_same_history(checking, old, link) ? link->start : -1;
     }
     const struct tenure *tenure = &facts->tenures.items[index];
     if (old->primary != link->primary) {

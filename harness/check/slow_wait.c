@@ -22,27 +22,32 @@ struct waiting {
     struct range during;
 };
 
-/* When the replica acknowledged all that came before the next request for its offset. */
-static int64_t time_answered(const struct history_link *link, int64_t asked)
+/* Whether the replica had by then acknowledged all that came before the request for its offset.
+ * If none was sent, that is the primary's fault, as an acknowledgement is otherwise a second away.
+ */
+static bool could_have_answered(const struct checking *checking, size_t index, struct range during,
+                                int64_t by)
 {
+    const struct history_link *link = &checking->history->links.items[index];
     size_t i;
-    BISECT(i, link->commands.count, link->commands.items[i].seen < asked);
-    for (; i < link->commands.count; i++) {
+    BISECT(i, link->commands.count, link->commands.items[i].seen < during.low);
+    for (; i < link->commands.count && link->commands.items[i].seen < by; i++) {
         if (slice_is(link->commands.items[i].args[0], "replconf")) {
             int64_t offset = i == 0 ? link->offset : link->commands.items[i - 1].offset;
-            return MAX(link_time_acknowledged(link, offset), link->commands.items[i].seen);
+            return link_time_acknowledged(link, offset) < by;
         }
     }
-    return TIME_NEVER;
+    return link->unrecorded_from == TIME_NEVER && link_is_sound(&checking->stalls, index, during);
 }
 
 static int64_t count_answers(const struct checking *checking, int node, struct range during,
                              int64_t by)
 {
     int64_t count = 0;
-    ARRAY_EACH(link, &checking->history->links) {
+    for (size_t i = 0; i < checking->history->links.count; i++) {
+        const struct history_link *link = &checking->history->links.items[i];
         count += link->primary == node && link->start < during.low && link->closed > during.high &&
-                 time_answered(link, during.low) < by &&
+                 could_have_answered(checking, i, during, by) &&
                  !stalls_touch_link(&checking->stalls, link, during);
     }
     return count;

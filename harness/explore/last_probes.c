@@ -41,6 +41,7 @@ static void end_with_undone_script(struct planner *planner)
 const struct fault last_probes[] = {
     {20, end_with_backlog_timeout, VENUE_VIRTUAL_TIME, "repl-backlog-ttl"},
     {8, probe_brief_absence, .only_with = "repl-backlog-size"},
+    {6, probe_absence_during_sync, .only_with = "repl-backlog-size"},
     {3, probe_clients_across_sync, VENUE_VIRTUAL_TIME, "repl-backlog-size"},
     {2, .add = probe_role_setting},
     {1, probe_long_outage, .needs = VENUE_SIMULATOR},

@@ -40,6 +40,8 @@ void probe_replaced_history(struct planner *planner);
 void probe_role_setting(struct planner *planner);
 /* A replica that was away for a moment resumes. */
 void probe_brief_absence(struct planner *planner);
+/* Also if another has had a full sync meanwhile. */
+void probe_absence_during_sync(struct planner *planner);
 /* One whose primary was away for long is as quick to come back. */
 void probe_long_outage(struct planner *planner);
 /* One that is paused still counts. */

@@ -159,6 +159,25 @@ void probe_brief_absence(struct planner *planner)
     planner_write_marker(planner, planner->situation.primary);
 }
 
+/* The other is for a moment the only replica, and needs a full sync. */
+void probe_absence_during_sync(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    uint32_t followers = planner_followers(planner, primary);
+    size_t other = planner_pick(planner, followers);
+    if (__builtin_popcount(followers) != 2) {
+        return;
+    }
+    size_t absent = planner_pick(planner, followers & ~NODE_BIT(other));
+    planner_detach(planner, other);
+    planner_send(planner, primary, "CLIENT KILL TYPE replica");
+    planner_sleep(planner, 1, 4);
+    planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(absent)});
+    planner_write_marker(planner, primary);
+    planner_follow(planner, other, primary);
+    planner_sleep(planner, 1200, 2400);
+}
+
 void probe_long_outage(struct planner *planner)
 {
     planner_take_down(planner, planner->situation.primary);

@@ -38,7 +38,8 @@ static const struct move moves[] = {
     {4, MOVE_WRITES, .commands = "@fill; PEXPIRE $key $long"},
     {3, MOVE_WRITES, .commands = "@fill"},
     {8, MOVE_WRITES, .commands = "@fill; @expire; @write; " LOOK},
-    {10, MOVE_WRITES, .commands = "@write"},
+    {5, MOVE_WRITES, .commands = "DEL $key; @fill; PEXPIRE $key $long; @write; " LOOK},
+    {7, MOVE_WRITES, .commands = "@write"},
     {12, AIMED_WRITE, .commands = "@write; " LOOK},
     {12, TIMED_WRITE, .commands = "@write; " LOOK},
 
@@ -72,6 +73,7 @@ static const struct move moves[] = {
     {1, MOVE_READS, .commands = "@script; WAIT 2 200"},
     {1, MOVE_READS, .commands = "MULTI; @fill; EXEC; WAIT 1 200"},
     {1, MOVE_READS, "@fill; EVAL $script 0", .script = wait_script},
+    {1, MOVE_BLOCKS, .commands = "@fill; WAIT 1 900"},
     {1, MOVE_BLOCKS, .commands = "@fill; WAITAOF 1 0 1200"},
     {1, MOVE_BLOCKS, .commands = "@fill; WAITAOF 0 1 1200"},
     {0},

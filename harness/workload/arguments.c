@@ -117,9 +117,10 @@ static int64_t draw_lifetime_ms(const struct argument *at)
 static void put_time(const struct argument *at, int64_t unit_us, bool is_absolute)
 {
     const struct turn *turn = at->turn;
-    /* Each is at the edge of some width, in seconds or in milliseconds. */
-    if (maybe(at, 0.015)) {
-        put_one_of(at, "2147483648 4294967296 4102444800000 70368744177663 281474976710656 "
+    /* Each is at the edge of some width, in seconds or in milliseconds, or may be taken for none.
+     */
+    if (maybe(at, 0.02)) {
+        put_one_of(at, "0 -1 2147483648 4294967296 4102444800000 70368744177663 281474976710656 "
                        "9223372036854775 9223372036854776 9223372036854775807 "
                        "-9223372036854775808");
         return;
@@ -370,8 +371,8 @@ static const struct meaning {
 
     {"score", .put = put_score},
     {"amount", "zincrby", .put = put_score},
-    {"amount", "incrbyfloat hincrbyfloat", .choices = "0.5 -1.25 0.1 3"},
-    {"amount integer", .choices = "1 2 7 -3"},
+    {"amount", "incrbyfloat hincrbyfloat", .choices = "0.5 -1.25 0.1 3 0"},
+    {"amount integer", .choices = "1 2 7 -3 0"},
     {"weight", .choices = "1 2 0.5 -1", .is_for_each_key = true},
     {"start end min max", .put = put_bound},
     {"index", .choices = "0 0 1 -1 -2 5"},
@@ -380,7 +381,7 @@ static const struct meaning {
     {"offset", "getbit setbit", .choices = "0 1 6 9 30 0 1 6 9 2100"},
     {"offset", .choices = "0 0 1 2 6 0 0 1 50 260"},
     {"count", "lrem srandmember hrandfield zrandmember", .choices = "1 2 9 0 -1 -3"},
-    {"count n", .choices = "1 1 2 3"},
+    {"count n", .choices = "1 1 1 2 2 3 3 0"},
 };
 
 static const struct meaning *meaning_of(const struct model_command *command, struct slice term)

@@ -45,9 +45,9 @@ static const struct {
 } basics[TYPE_COUNT] = {
     [MODEL_STRING] = {"SET key value", "GET $last"},
     [MODEL_HASH] = {"HSET key field value [field value ...]", "HGETALL $last"},
-    [MODEL_LIST] = {"RPUSH key element element [element ...]", "LRANGE $last 0 -1"},
-    [MODEL_SET] = {"SADD key member member [member ...]", "SMEMBERS $last"},
-    [MODEL_SORTED_SET] = {"ZADD key score member score member [score member ...]",
+    [MODEL_LIST] = {"RPUSH key element [element ...]", "LRANGE $last 0 -1"},
+    [MODEL_SET] = {"SADD key member [member ...]", "SMEMBERS $last"},
+    [MODEL_SORTED_SET] = {"ZADD key score member [score member ...]",
                           "ZRANGE $last 0 -1 WITHSCORES"},
     [MODEL_STREAM] =
         {"XADD key id field value|XADD key id field value|XGROUP CREATE key group 0 MKSTREAM|"

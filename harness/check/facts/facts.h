@@ -114,6 +114,8 @@ int64_t facts_time_before_offset(const struct facts *facts, int node, int64_t of
 /* In links.c */
 
 void facts_gather_links(struct facts *facts);
+/* The node's last link as a replica that began before that time, or NULL. */
+const struct history_link *link_latest_of(const struct history *history, int node, int64_t before);
 /* The highest offset that the replica had acknowledged by then, and when it first passed one. */
 int64_t link_acknowledged_by(const struct history_link *link, int64_t time);
 int64_t link_time_acknowledged(const struct history_link *link, int64_t offset);

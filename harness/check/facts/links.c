@@ -89,6 +89,18 @@ void facts_gather_links(struct facts *facts)
     }
 }
 
+const struct history_link *link_latest_of(const struct history *history, int node, int64_t before)
+{
+    const struct history_link *last = NULL;
+    ARRAY_EACH(link, &history->links) {
+        if (link->replica == node && link->start < before &&
+            (last == NULL || link->start >= last->start)) {
+            last = link;
+        }
+    }
+    return last;
+}
+
 int64_t link_acknowledged_by(const struct history_link *link, int64_t time)
 {
     size_t i;

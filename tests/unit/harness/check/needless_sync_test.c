@@ -54,6 +54,22 @@ Test(needless_sync, it_resumes_from_a_promoted_sibling_that_was_as_far)
     assert_needed(SIBLINGS(0));
 }
 
+#define RESUMED(id, start)                                                                         \
+    "{'event':'sync','primary':'a','replica':'b','full':false,'id':'" #id                          \
+    "123456789012345678901234567890123456789','offset':0,'start':" #start "000}\n"
+#define CHAINED(meanwhile)                                                                         \
+    CONFIG(b, BACKLOG)                                                                             \
+    LINKED EVENT(start, c, 2, ",'peer':'b'") SYNC(b, c, 0, 9, ",'closed':9000000") ACK(10, 0)      \
+        meanwhile                                                                                  \
+        SYNC(b, c, 14, 10000, "") ACK(20000, 14)
+
+Test(needless_sync, or_from_a_replica_whose_id_has_changed_once)
+{
+    assert_needless(CHAINED(RESUMED(b, 9000)));
+    assert_needed(CHAINED(RESUMED(b, 9000) RESUMED(c, 9500)));
+    assert_needed(CHAINED(SYNC(a, b, 0, 9000, "")));
+}
+
 #define RELOADED(points, saved)                                                                    \
     CONFIG(b, "['save','" points "']")                                                             \
     AWAY(BACKLOG)                                                                                  \

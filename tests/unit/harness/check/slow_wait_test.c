@@ -17,6 +17,12 @@ Test(slow_wait, it_returns_soon_after_the_last_acknowledgement_that_it_needs)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, ANSWERED(900) WAIT(1, 1020));
 }
 
+Test(slow_wait, the_primary_asks_for_that_acknowledgement)
+{
+    assert_check(check, VERDICT_VIOLATION, "could have had enough", LINKED WAIT(1, 521));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, LINKED WAIT(1, 520));
+}
+
 Test(slow_wait, a_fault_may_keep_the_acknowledgement_from_the_primary)
 {
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
