@@ -37,9 +37,31 @@ static int64_t rewrite_percentage(const struct interval *interval)
                          "100", interval->during);
 }
 
+/* Or -1. */
+static int64_t least_size(const struct interval *interval)
+{
+    int64_t least;
+    struct slice setting = stalls_setting(&interval->checking->stalls, interval->node,
+                                          "auto-aof-rewrite-min-size", "64mb", interval->during);
+    return parse_bytes(setting, &least) ? least : -1;
+}
+
 static bool rewrites_unasked(const struct interval *interval)
 {
     return rewrite_percentage(interval) == 0 && is_at_rest(interval->first) &&
+           has_risen(interval, "aof_rewrites");
+}
+
+/* An AOF takes what the stream does, and a few SELECTs more. */
+static bool rewrites_too_soon(const struct interval *interval)
+{
+    static const char offset[] = "master_repl_offset";
+    int64_t size = report_number(interval->first, "aof_current_size");
+    int64_t growth = report_number(interval->last, offset) - report_number(interval->first, offset);
+    int64_t least = least_size(interval);
+    return size >= 0 && report_number(interval->first, "repl_backlog_active") == 1 &&
+           report_number(interval->last, "repl_backlog_active") == 1 && growth >= 0 &&
+           size < least / 2 - growth && is_at_rest(interval->first) &&
            has_risen(interval, "aof_rewrites");
 }
 
@@ -61,10 +83,8 @@ static bool misses_rewrite(const struct interval *interval)
     int64_t percentage = rewrite_percentage(interval);
     int64_t size = report_number(interval->first, "aof_current_size");
     int64_t base = report_number(interval->first, "aof_base_size");
-    int64_t least;
-    struct slice setting = stalls_setting(stalls, interval->node, "auto-aof-rewrite-min-size",
-                                          "64mb", interval->during);
-    return percentage > 0 && base >= 0 && parse_bytes(setting, &least) && size > least &&
+    int64_t least = least_size(interval);
+    return percentage > 0 && base >= 0 && least >= 0 && size > least &&
            (double)size > (double)MAX(base, 1) * (1.01 + (double)percentage / 100) &&
            (interval->last->start - interval->first->end) / 2 >
                stalls_snapshot_us(stalls, interval->node) &&
@@ -85,6 +105,7 @@ static const struct {
 } mistakes[] = {
     {rewrites_unasked, "rewrote its AOF unasked, under auto-aof-rewrite-percentage 0"},
     {rewrites_while_idle, "rewrote its AOF again and again, though nothing was written"},
+    {rewrites_too_soon, "rewrote an AOF that was smaller than auto-aof-rewrite-min-size"},
     {misses_rewrite, "did not rewrite an AOF that had grown past its limits"},
     {saves_unasked, "saved unasked, though no save point was due"},
 };

@@ -64,6 +64,27 @@ static bool is_no_replacement(const struct change *change)
            !slice_equal(call[1].args[1], call->args[1]);
 }
 
+/* A server may stream KEEPTTL, too, as the deadline that it kept. */
+static bool gives_new_deadline(const struct change *change)
+{
+    const struct model_call *call = &change->unit->calls[change->call];
+    if (call->count != 5 || !slice_is(call->args[3], "pxat") || change->unit->call_count != 1) {
+        return false;
+    }
+    struct checking *checking = change->checking;
+    int64_t before = change->unit->offset - 1;
+    holding_array held = {0};
+    holdings_of_timeline(checking, &checking->links[change->link], change->key,
+                         (struct range){before, before}, &held);
+    bool was_absent = true;
+    ARRAY_EACH(holding, &held) {
+        was_absent &= holding->value == NULL;
+    }
+    ARRAY_FREE(&held);
+    return was_absent && !key_is_local(&checking->facts, change->key,
+                                       checking->history->links.items[change->link].primary);
+}
+
 static const struct rule {
     const char *commands;
     unsigned events; /* any one of them will do */
@@ -75,6 +96,7 @@ static const struct rule {
     {"del unlink", ONE(KEY_DELETED) | ONE(KEY_EXPIRED) | ONE(KEY_EVICTED), "removed",
      is_no_replacement},
     {"pexpireat", ONE(KEY_GOT_DEADLINE), "set the deadline of", NULL},
+    {"set", ONE(KEY_GOT_DEADLINE), "set the deadline of", gives_new_deadline},
     {"persist", ONE(KEY_LOST_DEADLINE), "lifted the deadline of", NULL},
     {"hpexpireat", ONE(KEY_FIELDS_GOT_DEADLINE), "set a field's deadline in", NULL},
     {"hpersist", ONE(KEY_FIELDS_LOST_DEADLINE), "lifted a field's deadline in", NULL},

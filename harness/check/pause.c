@@ -1,6 +1,7 @@
 /*
  * A primary changes nothing during a CLIENT PAUSE or while a FAILOVER waits, so that its replicas
- * can catch up before a handover. Findings count as lost-write.
+ * can catch up before a handover. A paused replica applies none of its stream. Findings count as
+ * lost-write.
  */
 #include "base/clock.h"
 #include "base/number.h"
@@ -77,7 +78,7 @@ static int64_t first_interruption(const struct pause *pause, bool is_by_client)
     return first;
 }
 
-/* Returns false if it paused no primary for sure. */
+/* Returns false if it paused no node for sure. */
 static bool measure(struct pause *pause)
 {
     const struct facts *facts = &pause->checking->facts;
@@ -95,7 +96,7 @@ static bool measure(struct pause *pause)
                     ? facts->tenures.items[index].previous
                     : index;
     }
-    if (index == NO_TENURE || !tenure_is_primary(&facts->tenures.items[index])) {
+    if (index == NO_TENURE || (!is_by_client && !tenure_is_primary(&facts->tenures.items[index]))) {
         return false;
     }
     const struct tenure *tenure = &facts->tenures.items[index];
@@ -201,6 +202,27 @@ static bool judge_stream(const struct pause *pause, size_t index)
     return true;
 }
 
+/* Its acknowledgements tell how much it has applied. Returns whether it found nothing wrong. */
+static bool judge_applying(const struct pause *pause, size_t index)
+{
+    const struct history_link *link = &pause->checking->history->links.items[index];
+    if (link->replica != pause->node) {
+        return true;
+    }
+    ARRAY_EACH(each, &pause->checking->facts.links.items[index].units) {
+        const struct unit *unit = *each;
+        if (link->commands.items[unit->first].delivered > pause->during.low &&
+            unit->key_count > 0) {
+            int64_t applied = link_time_acknowledged(link, unit->offset);
+            if (applied < pause->during.high) {
+                report(pause, unit->keys[0], NULL, applied);
+            }
+            return applied >= pause->during.high;
+        }
+    }
+    return true;
+}
+
 static void judge(struct checking *checking)
 {
     for (size_t i = 0; i < checking->history->operations.count; i++) {
@@ -211,9 +233,10 @@ static void judge(struct checking *checking)
         if (pause.steps_down_early) {
             report_deed(&pause, pause.tenure->until, "stepped down, with no replica caught up");
         }
-        bool is_sound = judge_clients(&pause) && judge_sizes(&pause);
+        bool is_primary = tenure_is_primary(pause.tenure);
+        bool is_sound = !is_primary || (judge_clients(&pause) && judge_sizes(&pause));
         for (size_t link = 0; is_sound && link < checking->facts.links.count; link++) {
-            is_sound = judge_stream(&pause, link);
+            is_sound = (is_primary ? judge_stream : judge_applying)(&pause, link);
         }
     }
 }

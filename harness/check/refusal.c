@@ -103,6 +103,13 @@ static bool is_on_replica(const struct facts *facts, const struct history_operat
            facts_knows_every_role(facts);
 }
 
+static bool writes_nothing(const struct history_operation *operation)
+{
+    const struct model_command *command = model_command_find(operation->args, operation->count);
+    return command != NULL && !(command->flags & MODEL_WRITES) &&
+           !slice_is(operation->args[0], "exec");
+}
+
 /* NULL unless it was refused without cause. */
 static const char *complaint_about(const struct checking *checking,
                                    const struct history_operation *write)
@@ -117,6 +124,9 @@ static const char *complaint_about(const struct checking *checking,
     if (slice_starts_with(write->reply->text, "NOREPLICAS") &&
         is_on_replica(&checking->facts, write)) {
         return "replicas, though it was a replica itself";
+    }
+    if (slice_starts_with(write->reply->text, "NOREPLICAS") && writes_nothing(write)) {
+        return "replicas, though that command changes no key";
     }
     if (slice_starts_with(write->reply->text, "MISCONF Errors writing to the AOF")) {
         return has_mended_disk(checking, write) ? "a disk, long after its disk was mended" : NULL;

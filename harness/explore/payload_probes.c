@@ -1,4 +1,4 @@
-/* A probe with values as some release of Redis would have saved them. */
+/* Probes with values as some release of Redis would have saved them. */
 #include <inttypes.h>
 
 #include "harness/explore/fault_steps.h"
@@ -8,6 +8,8 @@
 enum {
     MOST_ELEMENTS = 12,
     PACKED_NODE = 2, /* of a list */
+    STREAM_TYPE = 15,
+    STREAM_VERSION = 9,
 };
 
 #define YEAR_2100_MS INT64_C(4102444800000)
@@ -127,6 +129,13 @@ static void put_value(struct buffer *out, const struct encoding *encoding, const
     packing_put_footer(out, encoding->version);
 }
 
+static void append_escaped(struct buffer *command, const struct buffer *payload)
+{
+    for (size_t i = 0; i < payload->length; i++) {
+        buffer_printf(command, "\\x%02x", (unsigned char)payload->data[i]);
+    }
+}
+
 void probe_foreign_payload(struct planner *planner)
 {
     const struct encoding *encoding = &PLANNER_ONE_OF(planner, encodings);
@@ -136,9 +145,7 @@ void probe_foreign_payload(struct planner *planner)
     put_value(&payload, encoding, &items);
     struct buffer command = {0};
     buffer_append_text(&command, "RESTORE restored 600000 \"");
-    for (size_t i = 0; i < payload.length; i++) {
-        buffer_printf(&command, "\\x%02x", (unsigned char)payload.data[i]);
-    }
+    append_escaped(&command, &payload);
     buffer_append_text(&command, "\" REPLACE");
     /* Another server may be older than the encoding. */
     if (planner->venue == VENUE_SIMULATOR) {
@@ -153,4 +160,49 @@ void probe_foreign_payload(struct planner *planner)
     buffer_free(&command);
     buffer_free(&payload);
     ARRAY_FREE(&items);
+}
+
+/* Redis only marks a deleted entry, and writes an entry's fields only if they are not its node's.
+ */
+static void put_stream(struct buffer *out)
+{
+    /* The node has two live entries, one deleted, and the field f. An entry is its flags, its ID's
+     * distance from 5-5, its contents, and its count of items. */
+    struct slice rest = SLICE("2 1 1 f 0  3 0 0 gone 4  2 1 -4 a 4  0 2 0 1 g b 6");
+    item_array items = {0};
+    while (rest.length > 0) {
+        ARRAY_PUSH(&items, slice_take_until(&rest, ' '));
+        rest = slice_trim(rest);
+    }
+    packing_put_number(out, STREAM_TYPE, 1);
+    packing_put_length(out, 1);
+    packing_put_length(out, 2 * sizeof(uint64_t));
+    packing_put_number(out, __builtin_bswap64(5), sizeof(uint64_t));
+    packing_put_number(out, __builtin_bswap64(5), sizeof(uint64_t));
+    packing_put_items(out, PACKING_LISTPACK, items.items, items.count);
+    /* Its length, its last ID, and its number of groups. */
+    static const size_t totals[] = {2, 7, 5, 0};
+    for (size_t i = 0; i < COUNT_OF(totals); i++) {
+        packing_put_length(out, totals[i]);
+    }
+    packing_put_footer(out, STREAM_VERSION);
+    ARRAY_FREE(&items);
+}
+
+/* The model does not read a stream's payload, so the script judges what it has restored. */
+void probe_foreign_stream(struct planner *planner)
+{
+    struct buffer payload = {0};
+    put_stream(&payload);
+    struct buffer command = {0};
+    buffer_append_text(
+        &command, "EVAL \"if redis.pcall('restore',KEYS[1],600000,ARGV[1],'replace').err then "
+                  "return end local t='' for _,e in ipairs(redis.call('xrange',KEYS[1],'-','+')) "
+                  "do t=t..e[1]..table.concat(e[2]) end if t~='6-1fa7-5gb' then "
+                  "return {err='ERR the stream was restored as '..t} end\" 1 restored \"");
+    append_escaped(&command, &payload);
+    buffer_append_byte(&command, '"');
+    planner_send_sound(planner, planner->situation.primary, buffer_text(&command));
+    buffer_free(&command);
+    buffer_free(&payload);
 }

@@ -82,6 +82,8 @@ void probe_overlapping_snapshots(struct planner *planner);
 void probe_scheduled_rewrite(struct planner *planner);
 /* SHUTDOWN NOSAVE leaves the RDB as it was, whatever the save points. */
 void probe_unsaved_stop(struct planner *planner);
+/* SHUTDOWN FORCE ends a node that cannot save. */
+void probe_forced_stop(struct planner *planner);
 /* A replica that comes while the snapshot for another is being made misses no write. */
 void probe_staggered_syncs(struct planner *planner);
 /* A node that cannot save does not exit, and goes on taking writes. */
@@ -129,6 +131,7 @@ void probe_idempotent_add(struct planner *planner);
 
 /* A value that another server has saved is read as it was meant. */
 void probe_foreign_payload(struct planner *planner);
+void probe_foreign_stream(struct planner *planner);
 
 /* A CONFIG SET that changes no setting changes nothing else. */
 void probe_idle_config(struct planner *planner);

@@ -172,6 +172,7 @@ void probe_min_replicas(struct planner *planner)
     planner_sleep(planner, 5000, 8000);
     run_queue(planner, node);
     planner_send(planner, node, "%s", PUBLISH_AND_WRITE);
+    planner_send(planner, node, "PUBLISH lapse alone");
     planner_sleep(planner, 1200, 2400);
     planner_heal_links(planner);
     if (!is_required) {

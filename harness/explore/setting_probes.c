@@ -54,12 +54,13 @@ void probe_corrected_password(struct planner *planner)
 void probe_automatic_snapshots(struct planner *planner)
 {
     size_t node = planner->situation.primary;
-    planner_send(planner, node, "CONFIG SET auto-aof-rewrite-min-size 64");
+    planner_send(planner, node, "CONFIG SET auto-aof-rewrite-min-size %s",
+                 planner_maybe(planner, 0.25) ? "8mb" : "64");
     planner_send(planner, node, "CONFIG SET auto-aof-rewrite-percentage %d",
                  planner_maybe(planner, 0.4) ? 0 : 100);
     for (int reports = 0; reports < 3; reports++) {
         planner_sleep(planner, 7000, 9000);
-        planner_send(planner, node, "INFO persistence");
+        planner_send(planner, node, "INFO");
         if (reports == 0) {
             planner_send(planner, node,
                          "EVAL \"redis.call('set',KEYS[1],string.rep('x',60000)) "

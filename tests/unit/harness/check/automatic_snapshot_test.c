@@ -39,6 +39,18 @@ Test(automatic_snapshot, a_percentage_of_zero_turns_that_off)
                      REPORT(9000, 0, 1, 1000));
 }
 
+#define STREAMED(time, rewrites, offset)                                                           \
+    OP(3, a, "'INFO'", time,                                                                       \
+       "'aof_enabled:1\\nrdb_bgsave_in_progress:0\\naof_rewrite_in_progress:0\\n"                  \
+       "aof_rewrite_scheduled:0\\naof_current_size:100\\nrepl_backlog_active:1\\n"                 \
+       "aof_rewrites:" #rewrites "\\nmaster_repl_offset:" #offset "\\n'")
+
+Test(automatic_snapshot, an_aof_far_below_the_least_size_is_left_as_it_is)
+{
+    assert_wrong("smaller than", GROWTH(100) STREAMED(5000, 0, 0) STREAMED(9000, 1, 649));
+    assert_right(GROWTH(100) STREAMED(5000, 0, 0) STREAMED(9000, 1, 650));
+}
+
 #define ASKED(reply) WITH("") REPORT(5000, 0, 0, 0) OP(1, a, "'BGREWRITEAOF'", 6000, reply)
 
 Test(automatic_snapshot, a_rewrite_that_was_accepted_begins)

@@ -47,6 +47,12 @@ Test(missed_streamed_event, a_deadline_and_a_deletion_are_heard_of_by_their_name
 {
     assert_check(check, VERDICT_PASS, NULL, TIMED TOLD(expire));
     assert_check(check, VERDICT_VIOLATION, "set the deadline of key k", TIMED TOLD(persist));
+    assert_check(check, VERDICT_VIOLATION, "set the deadline of key k",
+                 WATCHING SENT("'SET','k','v','PXAT','9000000'", "'OK'", 50, 900) TOLD(set));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 WATCHING SENT("'SET','k','v','PXAT','9000000'", "'OK'", 50, 10)
+                     OP(1, a, "'SET','k','w','KEEPTTL'", 900, "'OK'")
+                         STREAM("'SET','k','w','PXAT','9000000'", 99, 900));
     assert_check(check, VERDICT_PASS, NULL, DELETED TOLD(del));
     assert_check(check, VERDICT_VIOLATION, "removed key k", DELETED);
 }

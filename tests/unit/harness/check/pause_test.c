@@ -65,3 +65,14 @@ Test(pause, dbsize_shows_reaping_where_no_stream_does)
     assert_check(check, VERDICT_VIOLATION, "changed its number of keys", SHRINKS(1017));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SHRINKS(1018));
 }
+
+#define APPLIED(delivered, acknowledged)                                                           \
+    LINKED OP(3, b, "'CLIENT','PAUSE','1000','WRITE'", 20, "'OK'") SET(a, 10, v)                   \
+        STREAM("'SET','k','v'", 27, delivered) ACK(acknowledged, 27)
+
+Test(pause, a_replica_holds_its_stream)
+{
+    assert_check(check, VERDICT_VIOLATION, "b changed key k", APPLIED(21, 1017));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, APPLIED(21, 1018));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, APPLIED(20, 30));
+}

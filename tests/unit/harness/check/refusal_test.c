@@ -98,6 +98,14 @@ Test(refusal, a_replica_needs_no_replicas)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, ON_REPLICA("READONLY"));
 }
 
+Test(refusal, nor_does_a_command_that_changes_no_key)
+{
+    assert_check(check, VERDICT_VIOLATION, "changes no key",
+                 NEEDS(2) OP(1, a, "'PUBLISH','news','x'", 20, "{'error':'NOREPLICAS'}"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 NEEDS(2) OP(1, a, "'EVAL','return 1','0'", 20, "{'error':'NOREPLICAS'}"));
+}
+
 Test(refusal, a_lag_of_zero_turns_the_need_for_replicas_off)
 {
 #define LAG(seconds)                                                                               \
