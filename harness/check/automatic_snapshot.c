@@ -99,6 +99,23 @@ static bool saves_unasked(const struct interval *interval)
            is_at_rest(interval->first) && has_risen(interval, "rdb_saves");
 }
 
+/* Each save starts the count of seconds again. One may have been under way, and one due. */
+static bool saves_too_often(const struct interval *interval)
+{
+    const struct checking *checking = interval->checking;
+    struct range during = interval->during;
+    struct slice points = stalls_setting(&checking->stalls, interval->node, "save", "", during);
+    int64_t before = report_number(interval->first, "rdb_saves");
+    int64_t extra = report_number(interval->last, "rdb_saves") - before - 2;
+    bool is_too_often =
+        points.length > 0 && before >= 0 && extra > 0 &&
+        clock_is_steady(&checking->facts.nodes[interval->node].clock, during.low, during.high);
+    for (struct save_point point; is_too_often && save_point_take(&points, &point);) {
+        is_too_often = (during.high - during.low) / extra < point.within_us / 2 - SECOND;
+    }
+    return is_too_often;
+}
+
 static const struct {
     bool (*applies)(const struct interval *interval);
     const char *deed;
@@ -108,6 +125,7 @@ static const struct {
     {rewrites_too_soon, "rewrote an AOF that was smaller than auto-aof-rewrite-min-size"},
     {misses_rewrite, "did not rewrite an AOF that had grown past its limits"},
     {saves_unasked, "saved unasked, though no save point was due"},
+    {saves_too_often, "saved more often than its save points allow"},
 };
 
 /* A failed snapshot puts off the next. */

@@ -72,7 +72,7 @@ static void judge_link(struct checking *checking, const struct history_link *lin
 static void judge(struct checking *checking)
 {
     ARRAY_EACH(link, &checking->history->links) {
-        if (link->commands.count > 0) {
+        if (link->commands.count > 0 && checking->history->dropped == 0) {
             judge_link(checking, link);
         }
     }

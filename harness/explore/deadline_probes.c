@@ -32,6 +32,7 @@ static const char *const corner_cases[] = {
     "DEL other; RPUSH other due; SORT other BY nosort GET * STORE sorted; LRANGE sorted 0 -1",
     "DEL due; HSET due f 1; PEXPIRE due 9000; HDEL due f; HSET due g 2",
     "SET due same PX 9000; SET due wrong EX 0; GETEX due PX -1; EXPIRE due 5 NX GT",
+    "SET due held PX 9000; SET due late NX PXAT 1; PEXPIREAT due 1 GT; PEXPIRE due 0 NX",
     /* Time stands still in a script or a transaction, however long it takes. */
     ("EVAL \"redis.call('set',KEYS[1],'brief','px',1) " DAWDLE
      " return redis.call('get',KEYS[1])\" 1 due"),

@@ -62,6 +62,7 @@ const struct fault last_probes[] = {
     {2, probe_scheduled_rewrite, .needs = VENUE_VIRTUAL_TIME},
     {10, probe_unsaved_stop, VENUE_VIRTUAL_TIME, "save"},
     {1, probe_forced_stop, .needs = VENUE_SIMULATOR},
+    {1, probe_save_interval, .needs = VENUE_VIRTUAL_TIME},
     {4, probe_last_save, .needs = VENUE_VIRTUAL_TIME},
     {12, probe_failing_disk, VENUE_SIMULATOR, "appendonly"},
     {6, probe_crash_before_sync, VENUE_VIRTUAL_TIME, "appendfsync"},

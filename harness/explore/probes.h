@@ -95,6 +95,8 @@ void probe_reaping_without_engine(struct planner *planner);
 /* LASTSAVE moves at a save point, and only for a save that worked. */
 void probe_save_point(struct planner *planner);
 void probe_last_save(struct planner *planner);
+/* A save point waits its seconds after every save. */
+void probe_save_interval(struct planner *planner);
 
 /* Every key comes back from the files as it was. */
 void probe_restart(struct planner *planner);

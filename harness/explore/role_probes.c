@@ -86,6 +86,7 @@ void probe_abandoned_failover(struct planner *planner)
     planner_add(planner, (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(primary)});
     planner_send(planner, primary, "PUBLISH lapse behind");
     planner_send_in(planner, primary, 6, "SET unread own PX 200");
+    planner_send(planner, primary, "INFO replication");
     size_t heir = planner_pick_follower(planner, primary);
     if (heir != NODE_NONE && planner_maybe(planner, 0.2)) {
         planner_add(planner, (struct step){.kind = STEP_FAILOVER,

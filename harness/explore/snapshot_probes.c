@@ -118,6 +118,20 @@ void probe_save_point(struct planner *planner)
     planner_send(planner, node, "LASTSAVE");
 }
 
+void probe_save_interval(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send_each(planner, node, "operator", "SAVE; CONFIG SET save \"7 1\"");
+    planner_sleep(planner, 7000, 9000);
+    planner_send(planner, node, "INFO persistence");
+    for (int writes = 0; writes < 5; writes++) {
+        planner_write_marker(planner, node);
+        planner_sleep(planner, 300, 600);
+    }
+    planner_send(planner, node, "INFO persistence");
+    planner_send(planner, node, "CONFIG SET save \"%s\"", plan_setting(planner->plan, "save"));
+}
+
 void probe_reaping_without_engine(struct planner *planner)
 {
     size_t node = planner->situation.primary;

@@ -53,6 +53,10 @@ void probe_huge_value(struct planner *planner)
         planner_send_ahead(planner, node, "roamer", "APPEND beside c");
         planner_send_ahead(planner, node, "roamer", "APPEND huge tail");
     }
+    /* Nothing else comes to push the rest of it down the link. */
+    if (planner_maybe(planner, 0.5)) {
+        planner_send_as(planner, node, "roamer", "WAIT 1 900");
+    }
     planner_sleep(planner, 2, 64);
     if (replica != NODE_NONE && planner_maybe(planner, 0.3)) {
         planner_add(planner,

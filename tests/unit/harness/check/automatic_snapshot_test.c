@@ -76,3 +76,11 @@ Test(automatic_snapshot, an_idle_primary_stops_rewriting)
     assert_wrong("again and again", GROWTH(100) REPORT(5000, 0, 1, 1000) REPORT(9000, 0, 4, 1000));
     assert_right(GROWTH(100) REPORT(5000, 0, 1, 1000) REPORT(9000, 0, 3, 1000));
 }
+
+Test(automatic_snapshot, a_save_point_counts_from_the_last_save)
+{
+    assert_wrong("more often", WITH("['save','7 1']") REPORT(9000, 0, 0, 0) REPORT(12999, 3, 0, 0));
+    assert_right(WITH("['save','7 1']") REPORT(9000, 0, 0, 0) REPORT(13000, 3, 0, 0));
+    assert_right(WITH("['save','7 1']") REPORT(9000, 0, 0, 0) REPORT(10000, 2, 0, 0));
+    assert_right(WITH("['save','7 1 1 9']") REPORT(9000, 0, 0, 0) REPORT(10000, 3, 0, 0));
+}

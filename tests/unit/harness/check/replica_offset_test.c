@@ -22,3 +22,12 @@ Test(replica_offset, until_a_restart_or_a_full_sync)
                  ACKED "{'event':'sync','primary':'a','replica':'b','full':true,'id':" ID
                        ",'offset':200,'start':40000}\n" SAYS(0));
 }
+
+#define LISTS(offset) OP(1, a, "'INFO'", 50, "'slave0:port=1,offset=" #offset ",lag=0\\n'")
+
+Test(replica_offset, its_primary_lists_none_higher)
+{
+    assert_check(check, VERDICT_VIOLATION, "at offset 91", ACKED ACK(51, 91) LISTS(91));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, ACKED ACK(50, 91) LISTS(91));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, PAIR LISTS(91));
+}
