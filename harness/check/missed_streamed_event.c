@@ -85,6 +85,12 @@ static bool gives_new_deadline(const struct change *change)
                                        checking->history->links.items[change->link].primary);
 }
 
+static bool gives_fields_deadline(const struct change *change)
+{
+    const struct model_call *call = &change->unit->calls[change->call];
+    return call->count > 2 && slice_is(call->args[2], "pxat");
+}
+
 static const struct rule {
     const char *commands;
     unsigned events; /* any one of them will do */
@@ -99,6 +105,7 @@ static const struct rule {
     {"set", ONE(KEY_GOT_DEADLINE), "set the deadline of", gives_new_deadline},
     {"persist", ONE(KEY_LOST_DEADLINE), "lifted the deadline of", NULL},
     {"hpexpireat", ONE(KEY_FIELDS_GOT_DEADLINE), "set a field's deadline in", NULL},
+    {"hsetex", ONE(KEY_FIELDS_GOT_DEADLINE), "set a field's deadline in", gives_fields_deadline},
     {"hpersist", ONE(KEY_FIELDS_LOST_DEADLINE), "lifted a field's deadline in", NULL},
 };
 

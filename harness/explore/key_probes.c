@@ -182,6 +182,20 @@ void probe_mass_expiry(struct planner *planner)
     planner_send(planner, node, "DBSIZE");
 }
 
+void probe_reaping_when_full(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    if (planner_has_setting(planner, "maxmemory")) {
+        return;
+    }
+    planner_send(planner, node, "DEBUG SET-ACTIVE-EXPIRE 1");
+    planner_send_in(planner, node, 6, "SET unread own PX 900");
+    planner_send(planner, node, "CONFIG SET maxmemory 1");
+    planner_sleep(planner, 6000, 12000);
+    planner_send_in(planner, node, 6, "DBSIZE");
+    planner_send(planner, node, "CONFIG SET maxmemory 0");
+}
+
 void probe_many_due_fields(struct planner *planner)
 {
     static const char *const looks[] = {"HDEL crowd", "HMGET crowd"};

@@ -83,6 +83,7 @@ const struct fault last_probes[] = {
     {2, probe_aligned_commands, .only_with = "appendonly"},
 
     {1, probe_mass_expiry, .needs = VENUE_VIRTUAL_TIME},
+    {1, probe_reaping_when_full, .needs = VENUE_VIRTUAL_TIME},
     {2, .add = probe_huge_value},
     {4, .add = probe_large_value},
     {8, .add = end_with_consumer_group},

@@ -89,7 +89,7 @@ void probe_loading(struct planner *planner)
     planner_write_marker(planner, primary);
     planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_SLOW});
     planner_add(planner, (struct step){.kind = STEP_START, .node = node, .waits = GIVEN(0)});
-    planner_send(planner, node, "GET marker");
+    planner_send(planner, node, "%s", planner_maybe(planner, 0.6) ? "GET marker" : "SAVE");
     if (node == primary || planner_maybe(planner, 0.3)) {
         planner_act(planner, planner_maybe(planner, 0.7) ? STEP_STOP : STEP_KILL, node);
         planner_bring_back(planner);

@@ -120,6 +120,8 @@ void probe_odd_keys(struct planner *planner);
 void probe_reaping(struct planner *planner);
 void probe_crowd(struct planner *planner);
 void probe_mass_expiry(struct planner *planner);
+/* Also on a node that is full and may not evict, which nothing else would free. */
+void probe_reaping_when_full(struct planner *planner);
 /* However it came by its deadline, and on a writable replica too. */
 void probe_unread_key(struct planner *planner);
 /* Whatever edits its deadlines have been through. */

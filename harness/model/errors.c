@@ -109,9 +109,8 @@ enum error_meaning error_meaning(const struct model_command *command,
     if (command->flags & MODEL_SCRIPT) {
         return meaning_for_script(error);
     }
-    /* Other servers have limits of their own, and so have the deadlines of fields. */
-    if (is_strict && slice_starts_with(error->text, ERROR_BAD_TIME) &&
-        command->type != MODEL_HASH) {
+    /* Other servers have limits of their own. */
+    if (is_strict && slice_starts_with(error->text, ERROR_BAD_TIME)) {
         return ERROR_TELLS_OF_DATA;
     }
     for (size_t i = 0; i < COUNT_OF(data_errors); i++) {

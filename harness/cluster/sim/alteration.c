@@ -115,11 +115,23 @@ static bool pad_aof(struct altering *self, const struct layout *layout)
     return true;
 }
 
+/* Redis 8 adds such labels, and a reader is meant to pass over those that it does not know. */
+static void label_manifest(struct altering *self, const struct layout *layout)
+{
+    if (take(self, layout->manifest) && self->after.length > 0) {
+        buffer_truncate(&self->after, self->after.length - strlen("\n"));
+        buffer_append_text(&self->after, " origin elsewhere\n");
+        sim_put_file(self->machine, self->path, buffer_slice(&self->after));
+    }
+}
+
 static bool annotate_aof(struct altering *self, const struct layout *layout)
 {
     if (!take_last_increment(self, layout)) {
         return false;
     }
+    label_manifest(self, layout);
+    take_last_increment(self, layout);
     buffer_clear(&self->after);
     buffer_append_text(&self->after, "#TS:1767225600\r\n");
     buffer_append(&self->after, buffer_slice(&self->before));

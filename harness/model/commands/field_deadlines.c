@@ -34,11 +34,11 @@ static struct args take_fields(struct execution *run, size_t group)
 /* Only the reply tells whether this server takes so late a deadline. */
 static void allow_for_refusal(struct execution *run, const struct expiry *expiry)
 {
-    bool is_in_doubt = expiry->kind == EXPIRY_AT && run->shown == NULL &&
-                       !run->attempt->request->is_replicated &&
-                       expiry->deadline.ms.low >= LATEST_FIELD_DEADLINE;
+    const struct model_request *request = run->attempt->request;
+    bool is_in_doubt = expiry->kind == EXPIRY_AT && (run->shown == NULL || request->is_strict) &&
+                       !request->is_replicated && expiry->deadline.ms.high >= LATEST_FIELD_DEADLINE;
     if (choose_whether(run, is_in_doubt, true)) {
-        stop_rejected(run, ERROR_BAD_TIME);
+        (request->is_strict ? stop_with_error : stop_rejected)(run, ERROR_BAD_TIME);
     }
 }
 

@@ -57,6 +57,16 @@ Test(missed_streamed_event, a_deadline_and_a_deletion_are_heard_of_by_their_name
     assert_check(check, VERDICT_VIOLATION, "removed key k", DELETED);
 }
 
+#define SET_FIELD(lifetime)                                                                        \
+    WATCHING SENT("'HSETEX','k'," lifetime ",'FIELDS','1','f','1'", "1", 50, 900)
+
+Test(missed_streamed_event, so_is_the_deadline_of_a_field_that_is_set_with_one)
+{
+    assert_check(check, VERDICT_VIOLATION, "a field's deadline", SET_FIELD("'PXAT','9000000'"));
+    assert_check(check, VERDICT_PASS, NULL, SET_FIELD("'PXAT','9000000'") TOLD(hexpire));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_FIELD("'KEEPTTL'"));
+}
+
 #define ONE_FIELD_OF(hash, count)                                                                  \
     WATCHING SENT(hash, #count, 50, 10) SENT("'HDEL','k','f'", "1", 99, 900)
 

@@ -60,6 +60,10 @@ Test(not_linearizable, lapse_server_refuses_only_a_time_that_is_invalid)
                  BAD_TIME("lapse-server", "'EXPIRE','k','-1'"));
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
                  BAD_TIME("lapse-server", "'SETEX','k','-1','v'"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
+                 BAD_TIME("lapse-server", "'HEXPIRE','h','0','FIELDS','1','f'"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 BAD_TIME("lapse-server", "'HPEXPIREAT','h','281474976710656','FIELDS','1','f'"));
     assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
                  BAD_TIME("Other 1.0", "'EXPIRE','k','-1'"));
 }
