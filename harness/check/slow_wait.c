@@ -37,7 +37,8 @@ static bool could_have_answered(const struct checking *checking, size_t index, s
             return link_time_acknowledged(link, offset) < by;
         }
     }
-    return link->unrecorded_from == TIME_NEVER && link_is_sound(&checking->stalls, index, during);
+    return link->unrecorded_from == TIME_NEVER && link_is_sound(&checking->stalls, index, during) &&
+           !stalls_touch(&checking->stalls, link->replica, STALL_PAUSE, during);
 }
 
 static int64_t count_answers(const struct checking *checking, int node, struct range during,

@@ -21,6 +21,8 @@ Test(slow_wait, the_primary_asks_for_that_acknowledgement)
 {
     assert_check(check, VERDICT_VIOLATION, "could have had enough", LINKED WAIT(1, 521));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, LINKED WAIT(1, 520));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 LINKED OP(3, b, "'CLIENT','PAUSE','900','WRITE'", 10, "'OK'") WAIT(1, 900));
 }
 
 Test(slow_wait, a_fault_may_keep_the_acknowledgement_from_the_primary)
