@@ -1,5 +1,7 @@
 #include "harness/model/elements.h"
 
+#include <math.h>
+
 const struct element *element_new(struct pool *pool, struct slice name, struct slice value,
                                   double score)
 {
@@ -85,24 +87,33 @@ size_t scores_rank(const struct model_elements *set, const struct element *membe
     return rope_rank(set->by_score, has_lower_score, member);
 }
 
+static uint64_t minus_zero_hash(const struct element *member)
+{
+    return member->score == 0 && signbit(member->score) ? text_hash(0, member->name) : 0;
+}
+
+static void unrank(struct pool *pool, struct model_elements *set, const struct element *member)
+{
+    if (member != NULL) {
+        set->by_score = rope_remove(pool, set->by_score, scores_rank(set, member));
+        set->minus_zeroes -= minus_zero_hash(member);
+    }
+}
+
 bool scores_put(struct pool *pool, struct model_elements *set, struct slice member, double score)
 {
     const struct element *old = names_find(set->items, member);
-    if (old != NULL) {
-        set->by_score = rope_remove(pool, set->by_score, scores_rank(set, old));
-    }
+    unrank(pool, set, old);
     const struct element *element = element_new(pool, member, SLICE(""), score);
     set->items = names_put(pool, set->items, element);
     set->by_score = rope_insert(pool, set->by_score, scores_rank(set, element), element);
+    set->minus_zeroes += minus_zero_hash(element);
     return old != NULL;
 }
 
 bool scores_remove(struct pool *pool, struct model_elements *set, struct slice member)
 {
-    const struct element *old = names_find(set->items, member);
-    if (old != NULL) {
-        set->by_score = rope_remove(pool, set->by_score, scores_rank(set, old));
-    }
+    unrank(pool, set, names_find(set->items, member));
     return members_remove(pool, set, member);
 }
 

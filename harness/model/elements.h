@@ -21,7 +21,10 @@ struct field_deadline {
 struct model_elements {
     const struct rope *items; /* a list's in its order, any other's by name */
     union {
-        const struct rope *by_score;
+        struct {
+            const struct rope *by_score;
+            uint64_t minus_zeroes; /* a hash of which members have that score */
+        };
         struct {
             const struct rope *deadlines; /* by the name of the field */
             const struct rope *by_deadline;

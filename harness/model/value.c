@@ -65,6 +65,14 @@ bool contents_cover(const struct model_value *wide, const struct model_value *na
            (is_same_rope(a->deadlines, b->deadlines) && a->unreaped >= b->unreaped);
 }
 
+/* A script can see the sign of a zero, so a set that may have one is not merged into another. */
+static bool signs_cover(const struct model_value *wide, const struct model_value *narrow)
+{
+    return wide->is_opaque || wide->type != MODEL_SORTED_SET ||
+           narrow->elements->minus_zeroes == 0 ||
+           narrow->elements->minus_zeroes == wide->elements->minus_zeroes;
+}
+
 bool model_value_covers(const struct model_value *wide, const struct model_value *narrow)
 {
     if (wide == narrow || narrow == NULL) {
@@ -78,7 +86,7 @@ bool model_value_covers(const struct model_value *wide, const struct model_value
     bool is_any_deadline = a->ms.low <= -FAR_AWAY && a->origin == NULL;
     return a->ms.low <= b->ms.low && a->ms.high >= b->ms.high &&
            (a->origin == b->origin || b->ms.low == NO_DEADLINE || is_any_deadline) &&
-           contents_cover(wide, narrow);
+           contents_cover(wide, narrow) && signs_cover(wide, narrow);
 }
 
 /* Origins are left out, so that it does not depend on addresses. */
