@@ -68,14 +68,18 @@ Test(not_linearizable, lapse_server_refuses_only_a_time_that_is_invalid)
                  BAD_TIME("Other 1.0", "'EXPIRE','k','-1'"));
 }
 
+#define SCORED(client, score)                                                                      \
+    "{'client':" #client ",'node':'a','command':['ZADD','z','" score "','m'],'start':10000,"       \
+    "'end':11000}\n"
+#define SIGN_SEEN                                                                                  \
+    OP(3, a, "'EVAL','return redis.call([[zscore]],KEYS[1],[[m]])..[[!]]','1','z'", 30, "'-0!'")
+
 Test(not_linearizable, a_score_of_minus_zero_is_not_merged_into_one_of_zero)
 {
-#define EITHER_ZERO(first, second)                                                                 \
-    LOST(1, a, "'ZADD','z','" first "','m'", 10)                                                   \
-    LOST(2, a, "'ZADD','z','" second "','m'", 11)                                                  \
-    OP(3, a, "'ZCARD','z'", 20, "1")                                                               \
-    OP(3, a, "'EVAL','return redis.call([[zscore]],KEYS[1],[[m]])..[[!]]','1','z'", 30, "'-0!'")
-    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, EITHER_ZERO("0", "-0"));
-    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL, EITHER_ZERO("-0", "0"));
-    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL, EITHER_ZERO("0", "0"));
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 SCORED(1, "0") SCORED(2, "-0") SIGN_SEEN);
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_PASS, NULL,
+                 SCORED(1, "-0") SCORED(2, "0") SIGN_SEEN);
+    assert_check(CHECK_NOT_LINEARIZABLE, VERDICT_VIOLATION, NULL,
+                 SCORED(1, "0") SCORED(2, "0") SIGN_SEEN);
 }
