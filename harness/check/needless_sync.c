@@ -43,12 +43,7 @@ static bool stays_replica(const struct checking *checking, int node, struct rang
             return false;
         }
     }
-    ARRAY_EACH(event, &facts->history->events) {
-        if (event->kind == EVENT_DIVERGED && event->node == node) {
-            return false;
-        }
-    }
-    return !facts->nodes[node].has_local_keys && !may_forget_history(checking, node, during);
+    return !facts_may_have_diverged(facts, node) && !may_forget_history(checking, node, during);
 }
 
 /* A stream's commands show how far it went only if no fill's were left out. */

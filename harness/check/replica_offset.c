@@ -12,12 +12,7 @@
 /* It may have given its history up after a command from the stream failed, or under DEBUG. */
 static bool keeps_its_place(const struct checking *checking, int node, struct range during)
 {
-    ARRAY_EACH(event, &checking->history->events) {
-        if (event->kind == EVENT_DIVERGED && event->node == node) {
-            return false;
-        }
-    }
-    return !checking->facts.nodes[node].has_local_keys &&
+    return !facts_may_have_diverged(&checking->facts, node) &&
            tenures_find(&checking->facts.tenures, node, during.low, during.high) != NO_TENURE &&
            !stalls_touch(&checking->stalls, node, STALL_PROCESS, during);
 }

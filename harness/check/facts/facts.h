@@ -114,6 +114,8 @@ int64_t facts_time_before_offset(const struct facts *facts, int node, int64_t of
 /* In links.c */
 
 void facts_gather_links(struct facts *facts);
+/* Whether a command of its stream failed on the replica, or may have for a key of its own. */
+bool facts_may_have_diverged(const struct facts *facts, int node);
 /* The node's last link as a replica that began before that time, or NULL. */
 const struct history_link *link_latest_of(const struct history *history, int node, int64_t before);
 /* The highest offset that the replica had acknowledged by then, and when it first passed one. */

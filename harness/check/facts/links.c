@@ -89,6 +89,16 @@ void facts_gather_links(struct facts *facts)
     }
 }
 
+bool facts_may_have_diverged(const struct facts *facts, int node)
+{
+    ARRAY_EACH(event, &facts->history->events) {
+        if (event->kind == EVENT_DIVERGED && event->node == node) {
+            return true;
+        }
+    }
+    return facts->nodes[node].has_local_keys;
+}
+
 const struct history_link *link_latest_of(const struct history *history, int node, int64_t before)
 {
     const struct history_link *last = NULL;
