@@ -11,12 +11,12 @@ struct restorer {
     struct entry *entry;
 };
 
-void payload_write(struct buffer *out, struct visible_entry visible, bool compresses)
+void payload_write_version(struct buffer *out, struct visible_entry visible, bool compresses,
+                           enum rdb_version version)
 {
     struct buffer_sink sink = buffer_sink(out);
     struct output output = {.sink = &sink.sink};
     struct rdb_encoder encoder = {.output = &output, .compresses = compresses};
-    enum rdb_version version = rdb_version_for(visible.entry);
     rdb_put_type(&encoder, visible.entry, version);
     rdb_put_value(&encoder, visible, version);
     rdb_put_fixed(&encoder, version, RDB_PAYLOAD_VERSION_SIZE);

@@ -3,7 +3,13 @@
 
 #include "persist/rdb_entry.h"
 
-void payload_write(struct buffer *out, struct visible_entry visible, bool compresses);
+void payload_write_version(struct buffer *out, struct visible_entry visible, bool compresses,
+                           enum rdb_version version);
+
+static inline void payload_write(struct buffer *out, struct visible_entry visible, bool compresses)
+{
+    payload_write_version(out, visible, compresses, rdb_version_for(visible.entry));
+}
 
 /* The payload must pass rdb_payload_is_intact. */
 struct entry *payload_read(struct slice payload, struct slice key,

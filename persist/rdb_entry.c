@@ -26,7 +26,7 @@ static enum rdb_type type_of(const struct entry *entry, enum rdb_version version
     if (entry_type(entry) == VALUE_STREAM) {
         return rdb_stream_type(version);
     }
-    if (!entry_has_field_deadlines(entry)) {
+    if (!entry_has_field_deadlines(entry) || version < RDB_VERSION_FIELD_TTLS) {
         return plain_types[entry_type(entry)];
     }
     return version == RDB_VERSION_VALKEY ? RDB_TYPE_VALKEY_HASH_TTLS : RDB_TYPE_HASH_TTLS;

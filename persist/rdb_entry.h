@@ -23,6 +23,7 @@ bool entry_has_field_deadlines(const struct entry *entry);
 /* The oldest of Redis's versions that can hold it. */
 enum rdb_version rdb_version_for(const struct entry *entry);
 
+/* An older version leaves out the deadlines of fields. */
 void rdb_put_type(struct rdb_encoder *encoder, const struct entry *entry, enum rdb_version version);
 void rdb_put_value(struct rdb_encoder *encoder, struct visible_entry visible,
                    enum rdb_version version);

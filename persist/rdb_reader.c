@@ -385,7 +385,7 @@ static struct slice payload_body(struct slice payload)
     return slice_head(payload, payload.length - RDB_PAYLOAD_VERSION_SIZE - RDB_CHECKSUM_SIZE);
 }
 
-static unsigned payload_version(struct slice payload)
+unsigned rdb_payload_version(struct slice payload)
 {
     uint16_t version;
     memcpy(&version, payload.data + payload_body(payload).length, sizeof version);
@@ -400,7 +400,7 @@ bool rdb_payload_is_intact(struct slice payload)
     }
     struct slice covered = slice_head(payload, payload.length - sizeof stored);
     memcpy(&stored, payload.data + covered.length, sizeof stored);
-    unsigned version = payload_version(payload);
+    unsigned version = rdb_payload_version(payload);
     return (version <= RDB_VERSION_NEWEST_REDIS || version == RDB_VERSION_VALKEY) &&
            le64toh(stored) == rdb_checksum(0, covered);
 }
@@ -423,7 +423,7 @@ static bool read_lone_value(struct rdb_reader *reader, struct rdb_cursor *cursor
 bool rdb_read_payload(struct slice payload, struct rdb_visitor *visitor, struct error *error)
 {
     struct rdb_reader *reader = rdb_reader_new(visitor, payload.length);
-    reader->version = payload_version(payload);
+    reader->version = rdb_payload_version(payload);
     reader->key.name = SLICE("");
     struct rdb_cursor cursor = {.rest = payload_body(payload), .error = error};
     bool ok = read_lone_value(reader, &cursor) && end_key(reader, payload.length, error);

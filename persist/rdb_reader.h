@@ -32,5 +32,6 @@ bool rdb_has_signature(struct slice start);
 
 /* Whether this is a DUMP payload of a version that we read, with the right checksum. */
 bool rdb_payload_is_intact(struct slice payload);
+unsigned rdb_payload_version(struct slice payload);
 /* Shows the visitor the value in an intact payload, as a key with no name or deadline. */
 bool rdb_read_payload(struct slice payload, struct rdb_visitor *visitor, struct error *error);

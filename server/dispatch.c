@@ -292,6 +292,10 @@ bool dispatch_replay(struct client *client, const struct request *request, struc
     struct call call;
     buffer_clear(&client->output);
     if (dispatch_prepare(&call, client, request)) {
+        /* Valkey 9.1 now and then passes a SAVE on, as if it were a write. */
+        if (strcmp(call.command->name, "save") == 0) {
+            return true;
+        }
         if (!is_replayable(call.command)) {
             return error_set(error, "'%s' is not a command that changes data", call.command->name);
         }

@@ -8,7 +8,7 @@
 
 #include "store/view.h"
 
-/* The latest deadline that Redis accepts for a field. */
+/* The latest deadline that Redis accepts for a field. A Valkey primary may send a later one. */
 #define FIELD_MAX_DEADLINE_MS ((INT64_C(1) << 46) - 1)
 
 struct value *hash_new(uint64_t seed);

@@ -91,6 +91,18 @@ static bool gives_fields_deadline(const struct change *change)
     return call->count > 2 && slice_is(call->args[2], "pxat");
 }
 
+/* A server may stream a RESTORE as a plain hash, and then its deadlines. */
+static bool follows_no_restore(const struct change *change)
+{
+    const struct model_call *calls = change->unit->calls;
+    size_t first = change->call;
+    while (first > 0 && slice_is(calls[first].args[0], "hpexpireat")) {
+        first--;
+    }
+    return calls[first].count < 2 || !slice_is(calls[first].args[0], "restore") ||
+           !slice_equal(calls[first].args[1], calls[change->call].args[1]);
+}
+
 static const struct rule {
     const char *commands;
     unsigned events; /* any one of them will do */
@@ -104,7 +116,7 @@ static const struct rule {
     {"pexpireat", ONE(KEY_GOT_DEADLINE), "set the deadline of", NULL},
     {"set", ONE(KEY_GOT_DEADLINE), "set the deadline of", gives_new_deadline},
     {"persist", ONE(KEY_LOST_DEADLINE), "lifted the deadline of", NULL},
-    {"hpexpireat", ONE(KEY_FIELDS_GOT_DEADLINE), "set a field's deadline in", NULL},
+    {"hpexpireat", ONE(KEY_FIELDS_GOT_DEADLINE), "set a field's deadline in", follows_no_restore},
     {"hsetex", ONE(KEY_FIELDS_GOT_DEADLINE), "set a field's deadline in", gives_fields_deadline},
     {"hpersist", ONE(KEY_FIELDS_LOST_DEADLINE), "lifted a field's deadline in", NULL},
 };

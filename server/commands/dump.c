@@ -96,17 +96,48 @@ static void restore_usage(const struct call *call, struct entry *entry,
     }
 }
 
-static void store(struct call *call, struct entry *entry, const struct restoration *how)
+static void stream_field_deadlines(struct call *call, struct view fields)
 {
     char text[NUMBER_TEXT_SIZE];
+    struct member_walk walk = view_walk(fields);
+    for (struct member field; member_walk_next(&walk, &field);) {
+        if (field.has_deadline) {
+            EFFECT(call, SLICE("HPEXPIREAT"), call->args[1], format_int64(text, field.deadline.ms),
+                   SLICE("FIELDS"), SLICE("1"), field.name);
+        }
+    }
+}
+
+/* A replica may not read the version that the client had, and Redis and Valkey have none in common
+ * that holds the deadlines of fields. */
+static void stream_restored(struct call *call, const struct entry *entry, int64_t deadline_ms)
+{
+    char text[NUMBER_TEXT_SIZE];
+    struct visible_entry whole = visible_entry(entry, (struct wall_time){INT64_MIN});
+    bool has_field_deadlines = entry_has_field_deadlines(entry);
+    enum rdb_version version = has_field_deadlines ? RDB_VERSION_PORTABLE : rdb_version_for(entry);
+    struct slice payload = call->args[3];
+    struct buffer older = {0};
+    if (has_field_deadlines || rdb_payload_version(payload) > version) {
+        payload_write_version(&older, whole, call->node->config->compresses, version);
+        payload = buffer_slice(&older);
+    }
+    EFFECT(call, SLICE("RESTORE"), call->args[1], format_int64(text, deadline_ms), payload,
+           SLICE("REPLACE"), SLICE("ABSTTL"));
+    if (has_field_deadlines) {
+        stream_field_deadlines(call, whole.members);
+    }
+    buffer_free(&older);
+}
+
+static void store(struct call *call, struct entry *entry, const struct restoration *how)
+{
     if (how->has_deadline) {
         entry_set_deadline(entry, how->deadline);
     }
     keyspace_put(call->access, entry);
     restore_usage(call, entry, how);
-    EFFECT(call, SLICE("RESTORE"), call->args[1],
-           format_int64(text, how->has_deadline ? how->deadline.ms : 0), call->args[3],
-           SLICE("REPLACE"), SLICE("ABSTTL"));
+    stream_restored(call, entry, how->has_deadline ? how->deadline.ms : 0);
     notify(call->access, EVENT_GENERIC, "restore", call->args[1]);
 }
 

@@ -57,7 +57,7 @@ bool fields_read_deadline(struct call *call, size_t at, enum deadline_form form,
     if (parse_int64(call->args[at], &amount) && amount < 0) {
         reply_error(call, "ERR invalid expire time, must be >= 0");
     } else if (argument_deadline(call, at, form, 0, deadline) &&
-               deadline->ms > FIELD_MAX_DEADLINE_MS) {
+               deadline->ms > FIELD_MAX_DEADLINE_MS && !call_is_replayed(call)) {
         reply_error(call, "ERR invalid expire time in '%s' command", call->command->name);
     }
     return !call->has_failed;

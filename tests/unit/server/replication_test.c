@@ -218,8 +218,11 @@ Test(replication, a_command_that_this_server_lacks_stops_the_replica_once_and_is
 
 Test(replication, what_only_a_real_primary_would_stream_is_applied)
 {
-    static const char *const commands[] = {"RPUSH l a b a", "LREM l -9223372036854775808 a",
-                                           "SET k a", "SET k b IFEQ a XX", "EXEC"};
+    static const char *const commands[] = {
+        "RPUSH l a b a", "LREM l -9223372036854775808 a",
+        "SET k a",       "SET k b IFEQ a XX",
+        "EXEC",          "SAVE",
+        "HSET h f 1",    "HPEXPIREAT h 281474976710657 FIELDS 1 f"};
     start_pair("");
     struct buffer bytes = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
@@ -231,6 +234,27 @@ Test(replication, what_only_a_real_primary_would_stream_is_applied)
     rig_sync(B, A);
     expect(on(B), "LRANGE l 0 -1", "[b]");
     expect(on(B), "GET k", "b");
+    expect(on(B), "HPEXPIRETIME h FIELDS 1 f", "[281474976710657]");
+    expect_info(B, "rdb_saves", "0");
+    expect_info(A, "sync_full", "1");
+}
+
+Test(replication, a_restored_hash_is_streamed_in_a_form_that_redis_and_valkey_both_read)
+{
+    start_pair("");
+    expect(on(A), "HSETEX h PXAT 4102444800000 FIELDS 1 f 1", "1");
+    expect(on(A), "HSET h g 2", "1");
+    rig_sync(B, A);
+    struct talker *monitor = rig_connect(B);
+    expect(monitor, "MONITOR", "OK");
+    expect(on(A), "EVAL \"return redis.call('restore','copy',0,redis.call('dump','h'))\" 0", "OK");
+    const char *line;
+    while (strstr(line = hear(monitor), "RESTORE") == NULL) {
+        cr_assert_str_neq(line, "(silence)");
+    }
+    assert_contains(line, "\"copy\" \"0\" \"\\x04"); /* a plain hash */
+    assert_contains(hear(monitor), "\"HPEXPIREAT\" \"copy\" \"4102444800000\"");
+    cr_assert(rig_same_data(A, B));
 }
 
 Test(replication, the_log_of_a_divergence_can_hide_user_data)

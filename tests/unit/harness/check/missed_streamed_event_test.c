@@ -67,6 +67,17 @@ Test(missed_streamed_event, so_is_the_deadline_of_a_field_that_is_set_with_one)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SET_FIELD("'KEEPTTL'"));
 }
 
+#define DEADLINE_AFTER(command)                                                                    \
+    WATCHING SENT("'HSET','k','f','1'", "1", 50, 10) STREAM("'MULTI'", 60, 900)                    \
+        STREAM(command, 70, 900) STREAM(DEADLINE, 80, 900) STREAM("'EXEC'", 90, 900)
+
+Test(missed_streamed_event, but_not_one_that_comes_with_a_restored_hash)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, DEADLINE_AFTER("'RESTORE','k','0','x'"));
+    assert_check(check, VERDICT_VIOLATION, "a field's deadline",
+                 DEADLINE_AFTER("'RESTORE','other','0','x'"));
+}
+
 #define ONE_FIELD_OF(hash, count)                                                                  \
     WATCHING SENT(hash, #count, 50, 10) SENT("'HDEL','k','f'", "1", 99, 900)
 
