@@ -103,7 +103,7 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
 {
     const struct stream *stream = &node->stream;
     struct audited *last = &audit->nodes[index];
-    audit->saw_writable_replica |= node_client_policy(node)->writes_local;
+    audit->data_may_differ |= node_client_policy(node)->writes_local;
     if (audit->is_off || !stream->is_recording || audit->breach != NULL || node_is_loading(node)) {
         return;
     }
@@ -120,7 +120,7 @@ void audit_node(struct audit *audit, size_t index, const struct node *node)
     last->changes = node->changes;
     check_progress(audit, index, is_author);
     /* Half of a slow script is at no offset. */
-    if (audit->breach == NULL && !audit->saw_writable_replica && !node_is_busy(node) &&
+    if (audit->breach == NULL && !audit->data_may_differ && !node_is_busy(node) &&
         deserves_digest(node)) {
         check_data(audit, index, node);
     }

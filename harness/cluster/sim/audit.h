@@ -3,7 +3,8 @@
  * even if a later write or resync wipes it out before any client looks.
  *
  * - Equal replication ID and offset mean equal keys, values and deadlines, on any node at any time,
- *   until a replica is writable.
+ *   until a replica is writable. Nor does that hold beside another server, as Redis and Valkey
+ *   stream less about consumers than their snapshots hold.
  * - No replica is further along a history than the primary that wrote it.
  */
 #pragma once
@@ -16,7 +17,7 @@ struct node;
 struct audit {
     const struct scenario *scenario;
     bool is_off;
-    bool saw_writable_replica;
+    bool data_may_differ;
     ARRAY(struct ledger *) ledgers;
     struct audited {
         struct ledger *ledger;

@@ -349,6 +349,7 @@ static bool find_program(struct resident *resident, const char *server, struct e
         *found = &simulated_server;
         return true;
     }
+    self->audit.data_may_differ |= plan != NULL;
     *found = plan != NULL
                  ? programs_find_server(server, error)
                  : programs_find_sentinel(scenario_member(self->scenario, resident->index)->server,
