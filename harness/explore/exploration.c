@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "harness/cli/terminal.h"
-#include "harness/cluster/process/programs.h"
 #include "harness/explore/case.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
@@ -35,10 +34,7 @@ static struct scenario plan_at(const struct exploration *search, uint64_t index)
         search->program.command != NULL
             ? program_plan_draw(seed, &search->program)
             : plan_draw(seed, subject_venue(&search->subject), search->topology, search->workload);
-    if (search->subject.server != NULL) {
-        server_fit_scenario(programs_find_server(search->subject.server, &(struct error){0}),
-                            &plan);
-    }
+    subject_fit_plan(&search->subject, &plan);
     rules_add(&plan.rules, &search->rules);
     return plan;
 }

@@ -6,6 +6,10 @@
 
 #include "base/buffer.h"
 
+enum {
+    PACKED_HASH_WITH_DEADLINES = 25 /* as a payload's first byte */
+};
+
 enum packing {
     PACKING_ZIPLIST, /* before Redis 7 */
     PACKING_LISTPACK,

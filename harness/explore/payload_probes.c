@@ -43,7 +43,7 @@ static const struct encoding {
     {17, 10, PACKING_LISTPACK, SORTED_SET, .parts = SCORE},
     {18, 10, PACKING_LISTPACK, LIST, .has_nodes = true},
     {20, 11, PACKING_LISTPACK, .read = SET},
-    {25, 12, PACKING_LISTPACK, HASH, .parts = VALUE | DEADLINE},
+    {PACKED_HASH_WITH_DEADLINES, 12, PACKING_LISTPACK, HASH, .parts = VALUE | DEADLINE},
 };
 
 typedef ARRAY(struct slice) item_array;

@@ -8,6 +8,10 @@
 #include "harness/history/file.h"
 #include "host/files.h"
 
+enum {
+    PEER_TRIES = 8 /* as two runs meet the same bug only by luck */
+};
+
 /* Joins the lines. Those of a server's log are indented further, and the last is enough here. */
 static void set_sentence(struct trial_failure *failure, const char *sentence)
 {
@@ -67,6 +71,40 @@ static void take_figures(struct trial *trial, const struct plan_run *run)
     for (; trial->path_count < MIN(run->paths.count, TRIAL_MAX_PATHS); trial->path_count++) {
         trial->paths[trial->path_count] = run->paths.items[trial->path_count];
     }
+}
+
+static bool fails_in_new_way(const struct plan_run *run, const known_kinds *known)
+{
+    ARRAY_EACH(failure, &run->failures) {
+        if (!failure->is_inconclusive && !known_kinds_cover(known, &failure->kind)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Those that the plan also shows with the peer on every node. An anomaly is nobody's bug, so one
+ * that the user forbids stays a failure. */
+static void add_peers_own_kinds(known_kinds *known, const struct plan_run *mixed)
+{
+    struct scenario plan = scenario_borrow(&mixed->plan);
+    plan.rules.forbidden = 0;
+    ARRAY_EACH(node, &plan.nodes) {
+        node->server = mixed->subject->peer.program;
+    }
+    int64_t tries = mixed->subject->is_real_time ? 1 : PEER_TRIES;
+    for (int64_t luck = 0; luck < tries && fails_in_new_way(mixed, known); luck++) {
+        struct plan_run alone;
+        plan.seed.value = mixed->plan.seed.value ^ luck;
+        plan_run_execute(&alone, mixed->subject, &plan, NULL);
+        ARRAY_EACH(failure, &alone.failures) {
+            if (!failure->is_inconclusive) {
+                ARRAY_PUSH(known, failure->kind);
+            }
+        }
+        plan_run_free(&alone);
+    }
+    scenario_free(&plan);
 }
 
 static void conclude(struct trial *trial, const struct plan_run *run, const known_kinds *known)
@@ -133,7 +171,15 @@ void trial_run(struct trial *trial, const struct subject *subject, const known_k
     struct plan_run run;
     plan_run_execute(&run, subject, plan, folder);
     take_figures(trial, &run);
-    conclude(trial, &run, known);
+    known_kinds set_aside = {0};
+    ARRAY_EACH(kind, known) {
+        ARRAY_PUSH(&set_aside, *kind);
+    }
+    if (subject->peer.program != NULL) {
+        add_peers_own_kinds(&set_aside, &run);
+    }
+    conclude(trial, &run, &set_aside);
+    ARRAY_FREE(&set_aside);
     if (folder != NULL && trial->failure_count == 0) {
         folder_remove(folder);
     } else if (folder != NULL && !save_evidence(&run, folder, &error)) {

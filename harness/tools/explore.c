@@ -108,20 +108,50 @@ static bool read_topology(const struct invocation *invocation, struct exploratio
     return plan->topology != PLAN_SENTINEL || programs_find_sentinel(NULL, server, error) != NULL;
 }
 
+static bool read_peer(const struct invocation *invocation, struct exploration *plan,
+                      struct error *error)
+{
+    const char *name = option_text(invocation, "peer");
+    if (name != NULL && (invocation->program != NULL || plan->topology != PLAN_REPLICATION)) {
+        return error_set(error, "with --peer, there is no COMMAND and no --topology");
+    }
+    return name == NULL || peer_find(&plan->subject.peer, name, error);
+}
+
 static void choose_time(struct subject *subject)
 {
-    struct error reason;
-    if (subject->server == NULL) {
+    const char *const programs[] = {subject->server, subject->peer.program};
+    if (programs[0] == NULL && programs[1] == NULL) {
         return;
     }
-    if (!subject->is_real_time && !launch_can_simulate(subject->server, &reason)) {
-        terminal_print(STYLE_WARNING, "%s\n", reason.message);
-        subject->is_real_time = true;
+    for (size_t i = 0; i < COUNT_OF(programs) && !subject->is_real_time; i++) {
+        struct error reason;
+        if (programs[i] != NULL && !launch_can_simulate(programs[i], &reason)) {
+            terminal_print(STYLE_WARNING, "%s\n", reason.message);
+            subject->is_real_time = true;
+        }
     }
     terminal_print(STYLE_PLAIN, subject->is_real_time
                                     ? "The search runs in real time: a seed takes a minute, and a "
                                       "failure may not repeat.\n\n"
                                     : "The search runs on virtual time.\n\n");
+}
+
+static bool meet_peer(struct subject *subject, struct error *error)
+{
+    if (subject->plant != NULL && subject->is_real_time) {
+        return error_set(error, "--plant needs a peer that runs on virtual time");
+    }
+    if (!peer_compare(&subject->peer, subject_launch(subject), error)) {
+        return false;
+    }
+    if (subject->peer.uneven_commands.length > 0) {
+        terminal_print(STYLE_PLAIN, "Not sent, as only one of the two servers has them: %.*s\n",
+                       (int)subject->peer.uneven_commands.length - 1,
+                       subject->peer.uneven_commands.data);
+    }
+    terminal_print(STYLE_PLAIN, "A failure that the peer also shows alone counts as known.\n\n");
+    return true;
 }
 
 static bool take_program(char *const *words, struct buffer *command, struct exploration *plan,
@@ -157,7 +187,7 @@ static int explore(const struct invocation *invocation)
     output_folder_will_write(&out, ".", TALLY_FILE_NAME " " PAGE_FILE_NAME " seed-*");
     bool ok = read_seeds(invocation, &plan, &error) &&
               read_subject(invocation, &plan.subject, &error) &&
-              read_topology(invocation, &plan, &error) &&
+              read_topology(invocation, &plan, &error) && read_peer(invocation, &plan, &error) &&
               (workload == NULL || read_workload(workload, &plan.workload, &error)) &&
               (known == NULL || known_kinds_load(&plan.known, known, &error)) &&
               rule_options_read(invocation, &plan.rules, &error) &&
@@ -168,6 +198,7 @@ static int explore(const struct invocation *invocation)
     if (ok && invocation->program == NULL) {
         choose_time(&plan.subject);
     }
+    ok = ok && (plan.subject.peer.program == NULL || meet_peer(&plan.subject, &error));
     workers_catch_interrupts();
     ok = ok && (invocation->program == NULL ||
                 take_program(invocation->program, &command, &plan, &error));
@@ -180,6 +211,7 @@ static int explore(const struct invocation *invocation)
     int status = ok ? tally_exit_status(&tally, false) : cli_refuse(&error);
     buffer_free(&command);
     rule_options_free(&plan.rules);
+    peer_free(&plan.subject.peer);
     ARRAY_FREE(&plan.known);
     tally_free(&tally);
     output_folder_close(&out);
@@ -257,6 +289,7 @@ const struct cli_command cli_explore = {
             {"shard", "I/N", "Try only the I-th of every N seeds", false},
             {"plant", "BUG", "Switch on a bug, to see that it is found", false},
             {"server", "PATH", "Search this server, on virtual time if it allows that", false},
+            {"peer", "PATH", "Run this other server on some of each plan's nodes", false},
             {"real-time", NULL, "Run that server in real time", false},
             {"black-box", NULL, "Judge only what clients and links saw, as on a real server",
              false},
@@ -276,6 +309,8 @@ const struct cli_command cli_explore = {
             {"lapse explore --plant replica-reaps", "Watch it find a bug and shrink the proof"},
             {"lapse explore --keep-going --known known.txt --out found",
              "Collect every failure but those of the kinds in known.txt"},
+            {"lapse explore --server ./mine --peer redis-server",
+             "See whether your server and Redis can follow each other"},
             {"lapse explore --seeds 1..100000 --shard 2/8 --out shard-2",
              "An eighth of a long search"},
             {"lapse explore --server redis-server --forbid all -- python3 worker.py",
