@@ -70,13 +70,17 @@ static void count_operation(struct checking *checking, size_t index, enum covera
     const struct history_operation *operation = &checking->history->operations.items[index];
     const struct resp_value *reply = operation->reply;
     struct judgement *judgement = checking->judgement;
-    if (coverage == COVERAGE_JUDGED) {
+    bool has_failed = reply != NULL && reply->type == RESP_ERROR;
+    if (coverage == COVERAGE_JUDGED && !has_failed) {
         judgement->judged++;
         return;
     }
     const struct model_command *command = model_command_find(operation->args, operation->count);
-    if (reply != NULL && reply->type == RESP_ERROR &&
-        slice_starts_with(reply->text, "ERR unknown command")) {
+    if (coverage == COVERAGE_JUDGED && command != NULL &&
+        model_judges_error(command, reply,
+                           checking->facts.nodes[operation->node].is_lapse_server)) {
+        judgement->judged++;
+    } else if (has_failed && slice_starts_with(reply->text, "ERR unknown command")) {
         add_name(&judgement->lacking, name_of(operation, command));
     } else if (operation->end != TIME_NEVER && (reply == NULL || !model_is_refusal(reply)) &&
                (command == NULL || !(command->flags & MODEL_NO_DATA))) {

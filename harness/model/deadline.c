@@ -131,6 +131,18 @@ struct expiry take_expiry(struct execution *run, unsigned form, int64_t least)
     return expiry_at(run, amount, form);
 }
 
+/* A server may then read only the last amount. */
+static bool is_given_again(const struct execution *run, const char *word)
+{
+    const struct model_call *call = run->call;
+    for (size_t i = run->next + 1; i < call->count && !slice_is(call->args[i], "fields"); i++) {
+        if (slice_is(call->args[i], word)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool take_expiry_option(struct execution *run, struct expiry *expiry, int64_t least)
 {
     static const char *const words[] = {[IN_MS] = "px",
@@ -139,7 +151,12 @@ bool take_expiry_option(struct execution *run, struct expiry *expiry, int64_t le
                                         [IN_SECONDS | SINCE_EPOCH] = "exat"};
     struct expiry taken = EXPIRY_NOT_STATED;
     for (unsigned form = 0; form < COUNT_OF(words) && taken.kind == EXPIRY_UNSTATED; form++) {
-        taken = take_word(run, words[form]) ? take_expiry(run, form, least) : taken;
+        if (take_word(run, words[form])) {
+            if (is_given_again(run, words[form])) {
+                stop_not_understood(run);
+            }
+            taken = take_expiry(run, form, least);
+        }
     }
     if (taken.kind == EXPIRY_UNSTATED) {
         if (take_word(run, "keepttl")) {
@@ -168,15 +185,21 @@ bool deadline_exists(struct execution *run, struct model_deadline *old)
     return exists;
 }
 
+unsigned take_expiry_conditions(struct execution *run)
+{
+    unsigned conditions = take_flags(run, "nx xx gt lt");
+    if (((conditions & IF_NONE) && conditions != IF_NONE) ||
+        ((conditions & IF_LATER) && (conditions & IF_SOONER))) {
+        stop_rejected(run, "ERR these options are not compatible");
+    }
+    return conditions;
+}
+
 bool deadline_allows(struct execution *run, unsigned conditions, struct model_deadline *old,
                      const struct expiry *expiry)
 {
     if (conditions == 0) {
         return true;
-    }
-    if (((conditions & IF_NONE) && conditions != IF_NONE) ||
-        ((conditions & IF_LATER) && (conditions & IF_SOONER))) {
-        stop_rejected(run, "ERR these options are not compatible");
     }
     if (!deadline_exists(run, old)) {
         return !(conditions & (IF_SOME | IF_LATER));

@@ -37,9 +37,10 @@ struct expiry take_expiry(struct execution *run, unsigned form, int64_t least);
 bool take_expiry_option(struct execution *run, struct expiry *expiry, int64_t least);
 
 #define EXPIRY_NOT_STATED ((struct expiry){.deadline = DEADLINE_NONE})
-#define EXPIRY_CONDITIONS "nx xx gt lt"
 
-/* Whether the conditions, bits of those words, allow a change. Each of these narrows `old`. */
+/* Takes any of NX, XX, GT and LT. */
+unsigned take_expiry_conditions(struct execution *run);
+/* Whether they allow a change. Each of these narrows `old`. */
 bool deadline_allows(struct execution *run, unsigned conditions, struct model_deadline *old,
                      const struct expiry *expiry);
 bool deadline_exists(struct execution *run, struct model_deadline *old);

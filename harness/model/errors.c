@@ -103,13 +103,37 @@ static enum error_meaning meaning_for_script(const struct resp_value *error)
                                                           : ERROR_TELLS_OF_DATA;
 }
 
+/* The model knows every way to misuse a command on deadlines, but not every bad payload. Other
+ * servers lack options and have limits of their own, though one that finds two options at odds has
+ * them both. */
+static bool alleges_known_misuse(const struct model_command *command, struct slice text,
+                                 bool is_strict)
+{
+    static const char *const complaints[] = {"syntax error", "not an integer", "wrong number",
+                                             "unknown argument", "Unsupported option"};
+    bool alleges = contains(text, "not compatible");
+    for (size_t i = 0; is_strict && i < COUNT_OF(complaints); i++) {
+        alleges |= contains(text, complaints[i]);
+    }
+    return alleges && (command->flags & MODEL_TIMED) && command->run != NULL &&
+           !slice_starts_with(slice_of(command->name), "restore");
+}
+
+bool model_judges_error(const struct model_command *command, const struct resp_value *error,
+                        bool is_strict)
+{
+    return error_meaning(command, error, is_strict) != ERROR_TELLS_NOTHING;
+}
+
 enum error_meaning error_meaning(const struct model_command *command,
                                  const struct resp_value *error, bool is_strict)
 {
     if (command->flags & MODEL_SCRIPT) {
         return meaning_for_script(error);
     }
-    /* Other servers have limits of their own. */
+    if (alleges_known_misuse(command, error->text, is_strict)) {
+        return ERROR_TELLS_OF_DATA;
+    }
     if (is_strict && slice_starts_with(error->text, ERROR_BAD_TIME)) {
         return ERROR_TELLS_OF_DATA;
     }

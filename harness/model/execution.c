@@ -28,6 +28,18 @@ void stop_not_understood(struct execution *run)
     longjmp(run->stop, STOP_NOT_UNDERSTOOD);
 }
 
+static bool shows_error(const struct execution *run)
+{
+    return run->shown != NULL && run->shown->type == RESP_ERROR;
+}
+
+void allow_error(struct execution *run, bool is_allowed)
+{
+    if (is_allowed && shows_error(run)) {
+        stop_rejected(run, ERROR_SYNTAX);
+    }
+}
+
 void stop_opaque(struct execution *run)
 {
     longjmp(run->stop, STOP_OPAQUE);
@@ -109,8 +121,7 @@ static struct answer run_opaquely(struct execution *run)
 {
     const struct model_call *call = run->call;
     bool may_have_failed = run->shown == NULL && (call->command->flags & MODEL_STORES);
-    bool has_failed = run->shown != NULL && run->shown->type == RESP_ERROR;
-    if (!has_failed && !choose_whether(run, may_have_failed, true)) {
+    if (!shows_error(run) && !choose_whether(run, may_have_failed, true)) {
         model_command_keys(call->command, call->db, call->args, call->count, blur_key, run);
     }
     return answer_of_kind(ANSWER_UNKNOWN);
@@ -156,6 +167,11 @@ static struct answer run_to_stop(struct execution *run)
     case STOP_WITH_ERROR:
         return answer_error(slice_of(run->error));
     default:
+        /* Whatever it meant, a command that fails changes nothing. A script may have. */
+        if (shows_error(run) && run->attempt->status == MODEL_DONE &&
+            !(run->call->command->flags & MODEL_SCRIPT)) {
+            return answer_error(run->shown->text);
+        }
         return end_attempt(run->attempt, MODEL_NOT_UNDERSTOOD);
     }
 }

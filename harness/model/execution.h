@@ -30,6 +30,8 @@ size_t attempt_choose(struct attempt *attempt, uint64_t count);
 _Noreturn void stop_with_error(struct execution *run, const char *error);
 /* The arguments make it an error on every server. */
 _Noreturn void stop_rejected(struct execution *run, const char *error);
+/* For arguments that only some servers refuse. It stops if this one did. */
+void allow_error(struct execution *run, bool is_allowed);
 /* It cannot be followed, as with an option that only some server may know. */
 _Noreturn void stop_not_understood(struct execution *run);
 /* It needs contents that are not known. What it may write becomes opaque, and any reply will do. */

@@ -118,3 +118,6 @@ const struct model_value *model_string(struct model *model, struct slice bytes);
  * LOADING, OOM, MOVED or an unknown command do. Such a call did nothing and tells nothing.
  */
 bool model_is_refusal(const struct resp_value *reply);
+/* False for an error that it accepts whatever the keys hold. */
+bool model_judges_error(const struct model_command *command, const struct resp_value *error,
+                        bool is_strict);

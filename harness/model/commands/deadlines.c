@@ -7,7 +7,7 @@ static struct answer run_expire(struct execution *run)
 {
     struct slice name = take_arg(run);
     struct expiry expiry = take_expiry(run, run->variant, INT64_MIN);
-    unsigned conditions = take_flags(run, EXPIRY_CONDITIONS);
+    unsigned conditions = take_expiry_conditions(run);
     take_end(run);
     struct key *key = key_named(run, name);
     if (!key_exists(key)) {

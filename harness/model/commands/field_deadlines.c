@@ -106,7 +106,9 @@ static struct answer run_hexpire(struct execution *run)
 {
     take_arg(run);
     struct field_job job = {.expiry = take_expiry(run, run->variant, 0)};
-    job.conditions = take_flags(run, EXPIRY_CONDITIONS);
+    size_t first = run->next;
+    job.conditions = take_expiry_conditions(run);
+    allow_error(run, run->next > first + 1);
     return for_each_field(run, &job, expire_field, answer_integer(NO_FIELD));
 }
 
@@ -156,6 +158,7 @@ static struct answer run_hgetex(struct execution *run)
     struct field_job job = {.expiry = EXPIRY_NOT_STATED};
     take_arg(run);
     take_expiry_option(run, &job.expiry, 0);
+    allow_error(run, job.expiry.kind == EXPIRY_KEEP);
     return for_each_field(run, &job, show_and_expire, answer_nil());
 }
 
@@ -184,8 +187,12 @@ static struct answer run_hsetex(struct execution *run)
     struct expiry expiry = EXPIRY_NOT_STATED;
     unsigned conditions = 0;
     do {
-        conditions |= take_flags(run, "nx xx fnx fxx");
+        for (unsigned condition; (condition = take_flag(run, "nx xx fnx fxx")) != 0;) {
+            allow_error(run, conditions != 0);
+            conditions |= condition;
+        }
     } while (take_expiry_option(run, &expiry, 0));
+    allow_error(run, expiry.kind == EXPIRY_PERSIST);
     allow_for_refusal(run, &expiry);
     struct args pairs = take_fields(run, 2);
     struct key *key = key_known(run, name);

@@ -113,9 +113,13 @@ static struct set_options take_set_options(struct execution *run)
         if (condition == 0 || (options.condition & ~condition) != 0) {
             stop_not_understood(run);
         }
+        allow_error(run, options.condition >= IF_EQUAL);
         options.condition = condition;
         options.operand = condition >= IF_EQUAL ? take_arg(run) : options.operand;
     }
+    allow_error(
+        run, options.expiry.kind == EXPIRY_PERSIST ||
+                 (options.condition >= IF_DIGEST_EQUAL && options.operand.length != DIGEST_LENGTH));
     return options;
 }
 
@@ -206,12 +210,17 @@ static struct answer run_mget(struct execution *run)
 static struct answer run_getex(struct execution *run)
 {
     struct key *key = key_typed(run, take_arg(run));
-    if (!key_exists(key)) {
+    /* Servers differ in how far they read before they look for the key. */
+    if (!key_exists(key) && (run->shown == NULL || run->shown->type != RESP_ERROR)) {
         return answer_nil();
     }
     struct expiry expiry = EXPIRY_NOT_STATED;
     take_expiry_option(run, &expiry, 1);
     take_end(run);
+    allow_error(run, expiry.kind == EXPIRY_KEEP);
+    if (!key_exists(key)) {
+        return answer_nil();
+    }
     struct answer old = string_show(run, key, run->shown);
     if (expiry.kind == EXPIRY_AT ||
         (expiry.kind == EXPIRY_PERSIST && key_deadline(key).ms.low != NO_DEADLINE)) {
