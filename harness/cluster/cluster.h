@@ -81,6 +81,6 @@ struct cluster {
 
     /* Set by the runner, and may be NULL. Called once for each start, however the node ends.
      * `how` completes "the node ...", as in "exited with status 1". */
-    void (*on_exit)(void *context, size_t node, const char *how, bool has_crashed);
+    void (*on_exit)(void *context, size_t node, const char *how, int code);
     void *context;
 };

@@ -36,6 +36,7 @@ struct run_node {
     char replication_id[HISTORY_ID_SIZE]; /* as last seen */
     size_t ending;                        /* the event that awaits its exit */
     char *last_exit;                      /* how it last ended */
+    int last_exit_code;
     /* In a Cluster: */
     char cluster_id[HISTORY_ID_SIZE];
     uint16_t public_bus_port;
@@ -110,7 +111,7 @@ bool run_add_cluster_addresses(struct run *run, size_t node, struct node_config 
 size_t run_node_with_id(const struct run *run, struct slice cluster_id);
 
 /* steps/node.c */
-void run_on_exit(void *context, size_t node, const char *how, bool has_crashed);
+void run_on_exit(void *context, size_t node, const char *how, int code);
 void run_append_log_tail(const struct run *run, size_t node, struct buffer *out);
 /* Notes that the node is about to end on purpose. */
 void run_expect_exit(struct run *run, size_t node, enum event_kind kind);

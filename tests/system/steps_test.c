@@ -152,6 +152,7 @@ Test(steps, a_node_refuses_damaged_files_and_gets_them_back)
         STOPPED("appendonly: yes") "  - alter_files: {a: remove_base}\n" STARTED,
         STOPPED("appendonly: yes") "  - alter_files: {a: remove_increment}\n" STARTED,
         STOPPED("appendonly: yes") "  - alter_files: {a: garble_increment}\n" STARTED,
+        STOPPED("appendonly: yes") "  - alter_files: {a: zero_increment}\n" STARTED,
         STOPPED("appendonly: yes") "  - alter_files: {a: misspell_command}\n" STARTED,
         STOPPED("appendonly: yes") "  - alter_files: {a: tear_increment}\n" STARTED,
         STOPPED("appendonly: yes") "  - alter_files: {a: cut_manifest}\n" STARTED,
@@ -184,6 +185,15 @@ Test(steps, a_node_that_starts_on_damaged_files_fails_the_run)
                     "after flip_snapshot, a started as if its files were whole");
 }
 
+Test(steps, so_does_one_that_refuses_them_with_status_0)
+{
+    write_file("s.yaml", STOPPED("") "  - alter_files: {a: flip_snapshot}\n");
+    write_file("calm", "#!/bin/sh\n[ -e \"${1%/*}/dump.rdb\" ] && set -- --version\n"
+                       "exec redis-server \"$@\"\n");
+    assert_contains(shell_expecting(1, "chmod +x calm && lapse run s.yaml --sim --server ./calm"),
+                    "exited with status 0, as if all were well");
+}
+
 Test(steps, files_that_lose_nothing_stay_as_they_were_altered)
 {
     write_file("s.yaml", STOPPED("appendonly: yes") "  - alter_files: {a: join_aof}\n"
@@ -193,6 +203,8 @@ Test(steps, files_that_lose_nothing_stay_as_they_were_altered)
     write_file("s.yaml", STOPPED("appendonly: yes") "  - alter_files: {a: annotate_aof}\n" STARTED);
     cr_assert_null(strstr(shell_expecting(0, "lapse run s.yaml --sim"), "nothing changed"));
     write_file("s.yaml", STOPPED("") "  - alter_files: {a: annotate_rdb}\n" STARTED);
+    cr_assert_null(strstr(shell_expecting(0, "lapse run s.yaml --sim"), "nothing changed"));
+    write_file("s.yaml", STOPPED("") "  - alter_files: {a: age_rdb}\n" STARTED);
     cr_assert_null(strstr(shell_expecting(0, "lapse run s.yaml --sim"), "nothing changed"));
     write_file("s.yaml", STOPPED("appendonly: yes") "  - alter_files: {a: pad_aof}\n" STARTED);
     shell_expecting(0, "lapse run s.yaml --sim --out out && grep 'the last 4096 bytes' out/a.log");

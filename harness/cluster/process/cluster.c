@@ -134,8 +134,7 @@ static void on_exit_of(void *context, int status)
     member->files = folder_fingerprint(member->folder);
     char *how = child_describe_exit(status);
     if (cluster->on_exit != NULL) {
-        cluster->on_exit(cluster->context, member->index, how,
-                         exit_code_is_crash(child_exit_code(status)));
+        cluster->on_exit(cluster->context, member->index, how, child_exit_code(status));
     }
     free(how);
 }

@@ -7,6 +7,7 @@
 enum {
     CUT_SIZE = 3, /* less than any command, and than a checksum */
     BLOCK_SIZE = 4096,
+    HOLE_SIZE = 1024 * 1024, /* more than a server reads at once */
 };
 
 typedef ARRAY(char *) path_list;
@@ -104,14 +105,19 @@ static bool join_aof(struct altering *self, const struct layout *layout)
     return true;
 }
 
+static void append_zeroes(struct buffer *out, size_t count)
+{
+    memset(buffer_reserve(out, count), 0, count);
+    buffer_commit(out, count);
+}
+
 /* A file system may have grown the file, and lost power before it wrote the block. */
 static bool pad_aof(struct altering *self, const struct layout *layout)
 {
     if (!take_last_increment(self, layout)) {
         return false;
     }
-    memset(buffer_reserve(&self->after, BLOCK_SIZE), 0, BLOCK_SIZE);
-    buffer_commit(&self->after, BLOCK_SIZE);
+    append_zeroes(&self->after, BLOCK_SIZE);
     return true;
 }
 
@@ -151,6 +157,22 @@ static bool annotate_rdb(struct altering *self, const struct layout *layout)
     buffer_append(&self->after, SLICE("\xf9\xc8"));                   /* a frequency of 200 */
     buffer_append(&self->after, slice_skip(buffer_slice(&self->before), RDB_HEADER_SIZE));
     memset(self->after.data + self->after.length - RDB_CHECKSUM_SIZE, 0, RDB_CHECKSUM_SIZE);
+    return true;
+}
+
+/* Version 4 was the last without a checksum. Readers go by each value's type, not by the version.
+ */
+static bool age_rdb(struct altering *self, const struct layout *layout)
+{
+    static const char header[] = "REDIS0004";
+    struct buffer *file = &self->after;
+    if (!take(self, layout->snapshot) || !slice_starts_with(buffer_slice(file), "REDIS") ||
+        file->length <= RDB_HEADER_SIZE + RDB_CHECKSUM_SIZE ||
+        memcmp(file->data, header, RDB_HEADER_SIZE) <= 0) {
+        return false;
+    }
+    memcpy(file->data, header, RDB_HEADER_SIZE);
+    buffer_truncate(file, file->length - RDB_CHECKSUM_SIZE);
     return true;
 }
 
@@ -205,6 +227,18 @@ static bool garble_increment(struct altering *self, const struct layout *layout)
     return true;
 }
 
+/* A disk may lose blocks in the middle of a file, and keep those after them. */
+static bool zero_increment(struct altering *self, const struct layout *layout)
+{
+    if (!take_last_increment(self, layout) || self->after.length == 0) {
+        return false;
+    }
+    buffer_clear(&self->after);
+    append_zeroes(&self->after, HOLE_SIZE);
+    buffer_append(&self->after, buffer_slice(&self->before));
+    return true;
+}
+
 static bool misspell_command(struct altering *self, const struct layout *layout)
 {
     static const char start[] = "*2\r\n$6\r\nSELECT";
@@ -246,12 +280,14 @@ static const struct {
     [ALTER_PAD_AOF] = {pad_aof, "it has no AOF in parts"},
     [ALTER_ANNOTATE_AOF] = {annotate_aof, "it has no AOF in parts"},
     [ALTER_ANNOTATE_RDB] = {annotate_rdb, "it has no RDB to load"},
+    [ALTER_AGE_RDB] = {age_rdb, "it has no RDB in Redis's format to load"},
     [ALTER_EMPTY_RDB] = {empty_rdb, "it has no RDB to load"},
     [ALTER_CUT_SNAPSHOT] = {cut_snapshot, "it has no RDB or AOF base to load"},
     [ALTER_FLIP_SNAPSHOT] = {flip_snapshot, "it has no file with a checksum to load"},
     [ALTER_REMOVE_BASE] = {remove_base, "it has no AOF base"},
     [ALTER_REMOVE_INCREMENT] = {remove_increment, "it has no AOF in parts"},
     [ALTER_GARBLE_INCREMENT] = {garble_increment, "its AOF has no command since its base"},
+    [ALTER_ZERO_INCREMENT] = {zero_increment, "its AOF has no command since its base"},
     [ALTER_MISSPELL_COMMAND] = {misspell_command, "its AOF has no command since its base"},
     [ALTER_TEAR_INCREMENT] = {tear_increment, "it has no AOF in parts"},
     [ALTER_CUT_MANIFEST] = {cut_manifest, "it has no AOF in parts"},

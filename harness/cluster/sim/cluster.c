@@ -2,7 +2,6 @@
 
 #include "base/contract.h"
 #include "harness/cluster/lockstep/lockstep.h"
-#include "harness/cluster/process/child.h"
 #include "harness/cluster/process/programs.h"
 #include "harness/cluster/sim/alteration.h"
 #include "harness/cluster/sim/audit.h"
@@ -28,7 +27,7 @@ struct resident {
     struct altering altering;
     struct timer *obituary;
     char *last_exit;
-    bool has_crashed;
+    int last_exit_code;
 };
 
 struct sim_cluster {
@@ -102,7 +101,7 @@ static void bury(void *context)
     struct resident *resident = context;
     free(resident->last_exit);
     resident->last_exit = describe_exit(resident);
-    resident->has_crashed = exit_code_is_crash(sim_last_exit(resident->machine).status);
+    resident->last_exit_code = sim_last_exit(resident->machine).status;
     destroy_node(resident);
     /* What its last turn did bears times up to that turn's end, and must not follow its death. */
     timer_start(resident->obituary, sim_rest_of_turn_us(resident->machine));
@@ -114,7 +113,7 @@ static void announce_exit(void *context)
     struct cluster *cluster = &resident->cluster->cluster;
     if (cluster->on_exit != NULL) {
         cluster->on_exit(cluster->context, resident->index, resident->last_exit,
-                         resident->has_crashed);
+                         resident->last_exit_code);
     }
 }
 

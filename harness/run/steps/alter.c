@@ -18,6 +18,10 @@ static void on_refused(struct task *task)
         fail_to_refuse(task, "refused to start, but changed the damaged file");
         return;
     }
+    if (task->run->nodes[task->step.node].last_exit_code == 0) {
+        fail_to_refuse(task, "refused to start, but exited with status 0, as if all were well");
+        return;
+    }
     buffer_printf(&task->result, "%s refused to start, and has its file back",
                   task_name_of(task, task->step.node));
     task_succeed(task);

@@ -1,4 +1,5 @@
 /* The steps that start, end and freeze nodes, and what follows when one exits. */
+#include "harness/cluster/process/child.h"
 #include "harness/run/steps/steps.h"
 #include "harness/scenario/format.h"
 
@@ -46,14 +47,16 @@ static int64_t last_alive_us(const struct run *run, size_t node)
     return alive_us;
 }
 
-void run_on_exit(void *context, size_t node, const char *how, bool has_crashed)
+void run_on_exit(void *context, size_t node, const char *how, int code)
 {
+    bool has_crashed = exit_code_is_crash(code);
     struct run *run = context;
     struct run_node *state = &run->nodes[node];
     enum node_state before = run->stage.nodes[node].state;
     run->stage.nodes[node].state = NODE_DOWN;
     free(state->last_exit);
     state->last_exit = text_copy(how);
+    state->last_exit_code = code;
     if (before == NODE_ENDING) {
         struct history_event *ending = &run->stage.history->events.items[state->ending];
         ending->kind = has_crashed ? EVENT_CRASH : ending->kind;
