@@ -116,6 +116,41 @@ static bool saves_too_often(const struct interval *interval)
     return is_too_often;
 }
 
+/* A SET or a reaping makes one change for each word or more of the stream. Others can make many. */
+static int64_t most_changes(const struct interval *interval)
+{
+    static const char offset[] = "master_repl_offset";
+    int64_t before = report_number(interval->first, "rdb_changes_since_last_save");
+    int64_t growth = report_number(interval->last, offset) - report_number(interval->first, offset);
+    bool is_known = before >= 0 && growth >= 0 &&
+                    report_number(interval->first, "repl_backlog_active") == 1 &&
+                    report_number(interval->last, "repl_backlog_active") == 1;
+    ARRAY_EACH(fill, &interval->checking->facts.unrecorded) {
+        is_known &= (*fill)->text.length > 0 &&
+                    ((*fill)->end < interval->during.low || (*fill)->start > interval->during.high);
+    }
+    ARRAY_EACH(each, &interval->checking->facts.units) {
+        const struct unit *unit = *each;
+        is_known &= unit->node != interval->node || !unit->writes ||
+                    unit->end < interval->during.low || unit->start > interval->during.high ||
+                    (unit->call_count == 1 && slice_is(unit->calls->args[0], "set"));
+    }
+    return is_known ? before + growth / (int64_t)strlen("$0\r\n\r\n") : INT64_MAX;
+}
+
+static bool saves_too_soon(const struct interval *interval)
+{
+    struct slice points =
+        stalls_setting(&interval->checking->stalls, interval->node, "save", "", interval->during);
+    bool is_early =
+        points.length > 0 && is_at_rest(interval->first) && has_risen(interval, "rdb_saves");
+    int64_t changes = is_early ? most_changes(interval) : 0;
+    for (struct save_point point; is_early && save_point_take(&points, &point);) {
+        is_early = changes < point.changes;
+    }
+    return is_early;
+}
+
 static const struct {
     bool (*applies)(const struct interval *interval);
     const char *deed;
@@ -126,6 +161,7 @@ static const struct {
     {misses_rewrite, "did not rewrite an AOF that had grown past its limits"},
     {saves_unasked, "saved unasked, though no save point was due"},
     {saves_too_often, "saved more often than its save points allow"},
+    {saves_too_soon, "saved after fewer changes than its save points ask for"},
 };
 
 /* A failed snapshot puts off the next. */

@@ -39,6 +39,8 @@ CHECK(DIVERGENCE, divergence, "divergence",
       "Nodes at one replication ID and offset store the same keys, values and deadlines.",
       "keys compared")
 PART(stream)
+PART(torn_stream)
+PART(key_count)
 CHECK(REPLICA_EXPIRY, replica_expiry, "replica-expiry",
       "A replica removes keys only because of the stream or a resync.", "samples of replicas")
 CHECK(STUCK, stuck, "stuck", "Once faults stop, every replica catches up.", "waits for replicas")
@@ -53,6 +55,7 @@ PART(automatic_snapshot)
 CHECK(UNREAPED, unreaped, "unreaped",
       "A primary reaps what is due, within a time that suits its engine.",
       "looks at what a primary stores")
+PART(deletion_word)
 CHECK(MISSED_EVENT, missed_event, "missed-event",
       "A subscriber hears once of each key that expires or is evicted.", "events")
 PART(missed_streamed_event)

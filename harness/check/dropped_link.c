@@ -175,10 +175,35 @@ static bool outlives_process(const struct facts *facts, const struct history_lin
                tenures_process_end(&facts->tenures, link->replica, link->start)) <= link->closed;
 }
 
-static bool is_calm(const struct checking *checking, int node, struct range during)
+/* A replica drops its own replicas when it gets a new history or a new ID, and has nothing to keep
+ * their links alive with while it has no link itself. */
+static bool may_have_let_go(const struct checking *checking, const struct history_link *link,
+                            struct range during)
+{
+    const struct history *history = checking->history;
+    bool is_fed = false;
+    for (size_t i = 0; i < history->links.count; i++) {
+        const struct history_link *own = &history->links.items[i];
+        if (own->replica != link->primary || own->start > during.high ||
+            own->closed < link->start) {
+            continue;
+        }
+        if (strcmp(own->id, link->id) != 0 ||
+            (own->full && checking->facts.links.items[i].proven >= link->start)) {
+            return true;
+        }
+        is_fed = true;
+    }
+    int64_t timeout = stalls_number(&checking->stalls, link->replica, "repl-timeout", "60", during);
+    return !is_fed || link->commands.count == 0 ||
+           link->closed - ARRAY_LAST(&link->commands)->seen >=
+               (timeout - 1) * SECOND - stalls_patience_us(&checking->stalls);
+}
+
+static bool is_calm(const struct checking *checking, int node, unsigned stalls, struct range during)
 {
     return clock_is_steady(&checking->facts.nodes[node].clock, during.low, during.high) &&
-           !stalls_touch(&checking->stalls, node, STALL_WRITES | STALL_DISK_FAULT, during) &&
+           !stalls_touch(&checking->stalls, node, stalls | STALL_DISK_FAULT, during) &&
            tenures_find(&checking->facts.tenures, node, during.low, during.high) != NO_TENURE;
 }
 
@@ -192,10 +217,13 @@ static void judge_link(struct checking *checking, size_t index)
     int64_t first = first_chance_to_close(checking, link) - LAST_DELAY_US - patience_us;
     struct range around = {MAX(first, link->start), link->closed + patience_us};
     int tenure = tenures_find(&facts->tenures, link->primary, around.low, around.high);
-    if (tenure == NO_TENURE || !tenure_is_primary(&facts->tenures.items[tenure]) ||
+    if (tenure == NO_TENURE ||
+        (!tenure_is_primary(&facts->tenures.items[tenure]) &&
+         may_have_let_go(checking, link, around)) ||
         outlives_process(facts, link) || is_cut(checking->history, link, around) ||
-        may_fail_to_sync(checking, index) || !is_calm(checking, link->primary, around) ||
-        !is_calm(checking, link->replica, around) || may_time_out(checking, link) ||
+        may_fail_to_sync(checking, index) ||
+        !is_calm(checking, link->primary, STALL_WRITES, around) ||
+        !is_calm(checking, link->replica, STALL_FAILOVER, around) || may_time_out(checking, link) ||
         may_overflow(checking, link->primary, ever) ||
         may_reject_stream(&facts->nodes[link->replica]) || was_told(checking, link, around)) {
         return;

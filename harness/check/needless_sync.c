@@ -1,13 +1,15 @@
 /*
  * A replica that comes back within its primary's backlog resumes, also from its RDB, from a
- * sibling that was promoted, or from a replica whose primary has changed. Not every server has a
- * backlog, so this holds only where repl-backlog-size is set. Findings count as stuck.
+ * sibling that was promoted, or from a replica whose primary has changed. So does a primary that
+ * swaps roles with its replica. Not every server has a backlog, so this holds only where
+ * repl-backlog-size is set. Findings count as stuck.
  */
 #include <inttypes.h>
 
 #include "base/clock.h"
 #include "base/number.h"
 #include "harness/check/checks.h"
+#include "harness/check/facts/reports.h"
 #include "harness/check/states/durability.h"
 
 /* The node's last link as a replica before that time, if it surely used it; or NULL. */
@@ -141,21 +143,78 @@ static int64_t offset_kept(struct checking *checking, const struct history_link 
     return link_acknowledged_by(old, saving_before(checking, tenure)->since);
 }
 
+/* What a node's INFO gave as its offset in that stretch, or -1. */
+static int64_t offset_reported(const struct history *history, int node, struct range during)
+{
+    ARRAY_EACH(operation, &history->operations) {
+        if (operation->node == node && operation->start > during.low &&
+            operation->end < during.high && report_number(operation, "master_repl_offset") >= 0) {
+            return report_number(operation, "master_repl_offset");
+        }
+    }
+    return -1;
+}
+
+/* Where a replica could have resumed. */
+struct chance {
+    const struct history_link *old; /* on which that history was last seen; NULL if there is none */
+    int64_t kept;                   /* the offset that it surely had, or -1 */
+    int64_t alone_since;            /* its primary may have had no replica, or -1 */
+};
+
+/* A primary that now follows its own replica, and wrote nothing that the replica lacked. */
+static struct chance chance_after_switch(const struct checking *checking,
+                                         const struct history_link *link)
+{
+    const struct facts *facts = &checking->facts;
+    const struct history_link *old = last_link_of(facts, link->primary, link->start);
+    int heir = tenures_find(&facts->tenures, link->primary, link->start, link->start);
+    int demoted = tenures_find(&facts->tenures, link->replica, link->start, link->start);
+    if (old == NULL || old->primary != link->replica || heir == NO_TENURE || demoted == NO_TENURE) {
+        return (struct chance){0};
+    }
+    const struct tenure *tenure = &facts->tenures.items[demoted];
+    const struct tenure *heirs = &facts->tenures.items[heir];
+    const struct history_link *since = link_latest_of(facts->history, link->replica, link->start);
+    int64_t kept = link_acknowledged_by(old, heirs->from);
+    bool is_switch =
+        tenure_is_primary(heirs) && !tenure->starts_process && tenure->previous != NO_TENURE &&
+        tenure_is_primary(&facts->tenures.items[tenure->previous]) &&
+        tenures_find(&facts->tenures, link->replica, old->start, old->start) == tenure->previous &&
+        (since == NULL || since->start < old->start) &&
+        offset_reported(facts->history, link->replica, (struct range){tenure->from, link->start}) ==
+            kept &&
+        !heirs->starts_process &&
+        stays_replica(checking, link->primary, (struct range){old->start, heirs->from - 1}) &&
+        !may_forget_history(checking, link->replica, (struct range){old->start, link->start}) &&
+        keeps_backlog(checking, link->replica, (struct range){old->start, link->start});
+    return (struct chance){is_switch ? old : NULL, kept, heirs->from};
+}
+
+static struct chance chance_of(struct checking *checking, const struct history_link *link)
+{
+    struct chance chance = chance_after_switch(checking, link);
+    if (chance.old == NULL &&
+        (chance.old = last_link_of(&checking->facts, link->replica, link->start)) != NULL) {
+        chance.kept = offset_kept(checking, chance.old, link);
+        chance.alone_since = alone_since(checking, chance.old, link, chance.kept);
+    }
+    return chance;
+}
+
 static void judge_link(struct checking *checking, const struct history_link *link)
 {
-    const struct history_link *old = last_link_of(&checking->facts, link->replica, link->start);
-    if (old == NULL) {
+    struct chance chance = chance_of(checking, link);
+    if (chance.old == NULL || chance.kept < 0 || chance.alone_since < 0) {
         return;
     }
-    struct range during = {old->start, link->start};
+    struct range during = {chance.old->start, link->start};
     struct slice size = stalls_setting(&checking->stalls, link->primary, "repl-backlog-size", "",
                                        (struct range){0, link->start});
     int64_t backlog;
-    int64_t kept = offset_kept(checking, old, link);
-    int64_t behind = link->offset - kept;
-    int64_t alone = alone_since(checking, old, link, kept);
-    if (size.data == NULL || !parse_bytes(size, &backlog) || kept < 0 || behind > backlog ||
-        alone < 0 || !keeps_backlog(checking, link->primary, (struct range){alone, link->start}) ||
+    int64_t behind = link->offset - chance.kept;
+    if (size.data == NULL || !parse_bytes(size, &backlog) || behind > backlog ||
+        !keeps_backlog(checking, link->primary, (struct range){chance.alone_since, link->start}) ||
         may_forget_history(checking, link->primary, during)) {
         return;
     }

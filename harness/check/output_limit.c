@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "harness/check/checks.h"
 
@@ -11,19 +12,70 @@
 #define SIMULATED_SOCKET_BYTES ((int64_t)(320 * KIB))
 #define REAL_SOCKET_BYTES ((int64_t)(64 * MIB))
 
-/* 0 unless it and the backlog are given. Servers do not count what the backlog holds anyway. */
-static int64_t hard_limit_of(const struct stalls *stalls, const struct history_link *link)
+/* Each is 0 if there is none. */
+struct limits {
+    int64_t hard;
+    int64_t soft;
+    int64_t soft_seconds;
+};
+
+/* None unless they and the backlog are given. Servers do not count what the backlog holds anyway.
+ */
+static struct limits limits_of(const struct stalls *stalls, const struct history_link *link)
 {
     struct range life = {link->start, link->closed};
     struct slice words =
         stalls_setting(stalls, link->primary, "client-output-buffer-limit", "", life);
     struct slice size = stalls_setting(stalls, link->primary, "repl-backlog-size", "", life);
-    int64_t limit;
+    struct limits given;
     int64_t backlog;
     bool is_given = slice_is_among(slice_take_until(&words, ' '), "replica slave") &&
-                    parse_bytes(slice_take_until(&words, ' '), &limit) && limit > 0 &&
+                    parse_bytes(slice_take_until(&words, ' '), &given.hard) &&
+                    parse_bytes(slice_take_until(&words, ' '), &given.soft) &&
+                    parse_int64(words, &given.soft_seconds) && given.soft_seconds < INT32_MAX &&
                     parse_bytes(size, &backlog);
-    return is_given ? MAX(limit, backlog) : 0;
+    if (!is_given) {
+        return (struct limits){0};
+    }
+    return (struct limits){given.hard > 0 ? MAX(given.hard, backlog) : 0,
+                           given.soft > 0 ? MAX(given.soft, backlog) : 0, given.soft_seconds};
+}
+
+/* The first that the proxy read after the sample. There must be one. */
+static const struct history_command *next_read(const struct history_link *link,
+                                               const struct history_sample *sample)
+{
+    const struct history_command *unread = link->commands.items;
+    while (unread->seen <= sample->end) {
+        unread++;
+    }
+    return unread;
+}
+
+/* Redis looks at the limits only when it has more to send. */
+static bool takes_write(const struct facts *facts, int node, struct range during)
+{
+    ARRAY_EACH(each, &facts->units) {
+        const struct unit *unit = *each;
+        if (unit->node == node && unit->start > during.low && unit->end < during.high &&
+            unit->call_count == 1 && unit->calls->count == 3 &&
+            slice_is(unit->calls->args[0], "set") && unit->calls->reply != NULL &&
+            unit->calls->reply->type != RESP_ERROR) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Servers count its time in whole seconds of their wall clocks. */
+static bool outlasts_soft_limit(const struct facts *facts, const struct history_link *link,
+                                const struct history_sample *sample, int64_t seconds)
+{
+    int64_t held_until = next_read(link, sample)->seen;
+    return !sample->is_replica &&
+           clock_is_steady(&facts->nodes[link->primary].clock, link->start, held_until) &&
+           takes_write(facts, link->primary,
+                       (struct range){sample->end + (seconds + 2) * SECOND, held_until});
 }
 
 /* How much it surely held for the link. That counts only if it all came on that link in the end. */
@@ -35,24 +87,22 @@ static int64_t unsent_at(const struct history *history, const struct history_lin
         sample->offset > last->offset) {
         return 0;
     }
-    const struct history_command *unread = link->commands.items;
-    while (unread->seen <= sample->end) {
-        unread++;
-    }
-    return sample->offset - unread->offset -
+    return sample->offset - next_read(link, sample)->offset -
            (history->clock_error_us > 0 ? REAL_SOCKET_BYTES : SIMULATED_SOCKET_BYTES);
 }
 
 static void judge_link(struct checking *checking, const struct history_link *link)
 {
-    int64_t limit = hard_limit_of(&checking->stalls, link);
-    if (limit == 0) {
+    struct limits limits = limits_of(&checking->stalls, link);
+    if (limits.hard == 0 && limits.soft == 0) {
         return;
     }
     ARRAY_EACH(each, &checking->facts.nodes[link->primary].samples) {
         const struct history_sample *sample = *each;
         int64_t unsent = unsent_at(checking->history, link, sample);
-        if (unsent > limit) {
+        if ((limits.hard > 0 && unsent > limits.hard) ||
+            (limits.soft > 0 && unsent > limits.soft &&
+             outlasts_soft_limit(&checking->facts, link, sample, limits.soft_seconds))) {
             struct finding finding =
                 finding_about(checking, NO_KEY, VERDICT_VIOLATION, link->primary);
             finding.start = sample->start;

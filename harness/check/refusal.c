@@ -103,11 +103,14 @@ static bool is_on_replica(const struct facts *facts, const struct history_operat
            facts_knows_every_role(facts);
 }
 
+/* Some commands that touch no key still count as writes, as FUNCTION LOAD does, and SCRIPT LOAD on Kvrocks. Redis refuses PING
+ * too, so that a monitor notices. */
 static bool writes_nothing(const struct history_operation *operation)
 {
     const struct model_command *command = model_command_find(operation->args, operation->count);
     return command != NULL && !(command->flags & MODEL_WRITES) &&
-           !slice_is(operation->args[0], "exec");
+           (!(command->flags & MODEL_NO_DATA) ||
+            slice_is_among(operation->args[0], "publish spublish"));
 }
 
 /* NULL unless it was refused without cause. */
@@ -127,6 +130,12 @@ static const char *complaint_about(const struct checking *checking,
     }
     if (slice_starts_with(write->reply->text, "NOREPLICAS") && writes_nothing(write)) {
         return "replicas, though that command changes no key";
+    }
+    if (slice_starts_with(write->reply->text, "READONLY") && writes_nothing(write)) {
+        return "the role of primary, though that command changes no key";
+    }
+    if (slice_starts_with(write->reply->text, "MISCONF") && writes_nothing(write)) {
+        return "a disk, though that command changes no key";
     }
     if (slice_starts_with(write->reply->text, "MISCONF Errors writing to the AOF")) {
         return has_mended_disk(checking, write) ? "a disk, long after its disk was mended" : NULL;

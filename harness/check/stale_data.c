@@ -57,12 +57,18 @@ static bool may_think_itself_linked(const struct checking *checking, const struc
                          (struct range){since, read->end}));
 }
 
+/* Another script may catch the refusal, or have a flag that allows it stale data. */
+static bool is_bare_call(const struct model_call *script)
+{
+    return script->count > 1 && slice_starts_with(script->args[1], "return redis.call(");
+}
+
 static bool is_answered_read(const struct facts *facts, const struct unit *unit)
 {
     return unit->tenure != NO_TENURE && !tenure_is_primary(&facts->tenures.items[unit->tenure]) &&
-           unit->answer != NO_OPERATION && unit->call_count == 1 && !unit->is_script &&
-           unit->key_count > 0 && unit->calls->reply != NULL &&
-           unit->calls->reply->type != RESP_ERROR;
+           unit->answer != NO_OPERATION && unit->call_count == 1 &&
+           (!unit->is_script || is_bare_call(unit->calls)) && unit->key_count > 0 &&
+           unit->calls->reply != NULL && unit->calls->reply->type != RESP_ERROR;
 }
 
 /* One finding for each node stands for the rest. */

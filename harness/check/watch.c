@@ -105,7 +105,7 @@ static bool has_surely_expired(const struct watching *watching,
     int64_t exec_ms = clock_range(clock, exec->start, exec->end).low;
     ARRAY_EACH(holding, &watching->watched) {
         const struct model_value *value = holding->value;
-        if (model_value_may_be_absent(value) || value->deadline.ms.high >= exec_ms ||
+        if (model_value_may_be_absent(value) || !model_value_is_surely_due(value, exec_ms) ||
             may_be_due(value, highest_clock_by(watching, watch->end))) {
             return false;
         }

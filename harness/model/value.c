@@ -248,6 +248,23 @@ const struct model_deadline *model_value_first_deadline(const struct model_value
     return first->ms.low != NO_DEADLINE ? first : NULL;
 }
 
+bool model_value_is_surely_due(const struct model_value *value, int64_t clock_ms)
+{
+    if (value->deadline.ms.high < clock_ms) {
+        return true;
+    }
+    if (value->type != MODEL_HASH || value->is_opaque || value->elements->by_deadline == NULL) {
+        return false;
+    }
+    size_t count = rope_size(value->elements->by_deadline);
+    bool is_due = count == rope_size(value->elements->items);
+    for (size_t i = count; is_due && i-- > 0;) {
+        const struct field_deadline *field = rope_at(value->elements->by_deadline, i);
+        is_due = field->deadline.ms.high < clock_ms;
+    }
+    return is_due;
+}
+
 bool model_value_holds(const struct model_value *value, struct slice bytes)
 {
     if (value == NULL || value->is_opaque || value->type == MODEL_STREAM) {

@@ -73,6 +73,8 @@ bool model_deliveries_match(const struct model_value *original, const struct mod
 
 /* The soonest deadline of the key or of any of its fields, or NULL if there is surely none. */
 const struct model_deadline *model_value_first_deadline(const struct model_value *value);
+/* By its own deadline, or by those of all its fields. */
+bool model_value_is_surely_due(const struct model_value *value, int64_t clock_ms);
 
 /* Appends a short printable phrase: `v1`, `the list [a, b, ... 7 more]`, `nothing`. */
 void model_value_describe(struct buffer *out, const struct model_value *value);

@@ -84,3 +84,17 @@ Test(automatic_snapshot, a_save_point_counts_from_the_last_save)
     assert_right(WITH("['save','7 1']") REPORT(9000, 0, 0, 0) REPORT(10000, 2, 0, 0));
     assert_right(WITH("['save','7 1 1 9']") REPORT(9000, 0, 0, 0) REPORT(10000, 3, 0, 0));
 }
+
+#define COUNTED(time, saves, offset)                                                               \
+    OP(3, a, "'INFO'", time,                                                                       \
+       "'aof_enabled:0\\nrdb_bgsave_in_progress:0\\naof_rewrite_in_progress:0\\n"                  \
+       "aof_rewrite_scheduled:0\\nrdb_changes_since_last_save:9\\nrepl_backlog_active:1\\n"        \
+       "rdb_saves:" #saves "\\nmaster_repl_offset:" #offset "\\n'")
+#define AFTER_100 WITH("['save','1 100']") COUNTED(5000, 0, 0) SET(a, 6000, v)
+
+Test(automatic_snapshot, a_save_point_waits_for_its_changes)
+{
+    assert_wrong("fewer changes", AFTER_100 COUNTED(9000, 1, 545));
+    assert_right(AFTER_100 COUNTED(9000, 1, 546));
+    assert_right(AFTER_100 OP(1, a, "'LTRIM','l','0','0'", 7000, "'OK'") COUNTED(9000, 1, 60));
+}

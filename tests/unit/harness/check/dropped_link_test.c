@@ -76,3 +76,29 @@ Test(dropped_link, one_sync_may_be_the_answer_to_a_process_that_has_ended)
     assert_excused(RESTARTED CLOSED_AT_ONCE(5000) SYNC(9000, ""));
     assert_needless(RESTARTED CLOSED_AT_ONCE(5000) CLOSED_AT_ONCE(7000) SYNC(9000, ""));
 }
+
+#define PAUSE(node) OP(1, node, "'CLIENT','PAUSE','9000','WRITE'", 15000, "'OK'")
+
+Test(dropped_link, a_pause_silences_a_primary_but_does_not_deafen_a_replica)
+{
+    assert_excused(DROPPED PAUSE(a));
+    assert_needless(DROPPED PAUSE(b));
+}
+
+#define FEEDS(is_full, start, rest)                                                                \
+    "{'event':'sync','primary':'c','replica':'a','full':" is_full ",'id':" ID                      \
+    ",'offset':0,'start':" #start "000" rest "}\n"
+#define CHAIN(is_full)                                                                             \
+    USES(1000)                                                                                     \
+    EVENT(start, c, 1, "")                                                                         \
+    EVENT(start, a, 1, ",'peer':'c'")                                                              \
+    EVENT(start, b, 2, ",'peer':'a'")                                                              \
+    FEEDS("true", 2, ",'closed':19000000") ACK(3, 0) SYNC(5, ",'closed':20000000") ACK(6, 0)       \
+        STREAM("'PING'", 14, 15000) FEEDS(is_full, 19999, "") ACK(20100, 0) SYNC(21000, "")        \
+            EVENT(reset, c, 19000, ",'peer':'a'")
+
+Test(dropped_link, a_replica_keeps_its_own_replicas_unless_it_gets_a_new_history)
+{
+    assert_needless(CHAIN("false"));
+    assert_excused(CHAIN("true"));
+}

@@ -83,3 +83,16 @@ Test(needless_sync, or_from_an_rdb_that_it_saved_on_that_link)
     assert_needed(RELOADED("", 3));
     assert_needed(RELOADED("1 1", 3));
 }
+
+#define SWITCHED(stopped_at)                                                                       \
+    CONFIG(b, BACKLOG)                                                                             \
+    PAIR SYNC(a, b, 0, 3, ",'closed':9000000") ACK(4, 0) STREAM("'PING'", 14, 100) ACK(200, 14)    \
+        EVENT(promote, b, 9000, "") EVENT(follow, a, 9100, ",'peer':'b'")                          \
+            OP(3, a, "'INFO'", 9200, "'master_repl_offset:" #stopped_at "\\n'")                    \
+                SYNC(b, a, 14, 10000, "") ACK(20000, 14)
+
+Test(needless_sync, a_demoted_primary_resumes_from_its_heir_unless_it_wrote_more)
+{
+    assert_needless(SWITCHED(14));
+    assert_needed(SWITCHED(28));
+}

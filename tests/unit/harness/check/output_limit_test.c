@@ -24,3 +24,15 @@ Test(output_limit, zero_is_no_limit_and_a_larger_backlog_raises_it)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, LIMITS(50000, 50001) HELD(378681, 400000));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, HELD(378681, 400000));
 }
+
+#define SOFTLY_HELD(offset, write)                                                                 \
+    CONFIG(a, "['client-output-buffer-limit','replica 0 50000 1'],['repl-backlog-size','16kb']")   \
+    LINKED STREAM("'PING'", 14, 10) STREAM("'PING'", 1000, 9000) STREAM("'PING'", 400000, 9001)    \
+        INFO(a, 500, offset, "'keys':0") SET(a, write, v) STREAM("'SET','k','v'", 400030, 9001)
+
+Test(output_limit, nor_a_write_that_comes_after_the_time_of_the_soft_limit)
+{
+    assert_check(check, VERDICT_VIOLATION, "at least 50001 bytes", SOFTLY_HELD(378681, 3501));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SOFTLY_HELD(378681, 3500));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, SOFTLY_HELD(378680, 3501));
+}

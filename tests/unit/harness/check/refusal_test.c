@@ -114,3 +114,15 @@ Test(refusal, a_lag_of_zero_turns_the_need_for_replicas_off)
                  LAG(0) REFUSED(9000, "NOREPLICAS"));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, LAG(1) REFUSED(9000, "NOREPLICAS"));
 }
+
+#define TURNED_AWAY(command, error) LINKED OP(1, b, command, 10, "{'error':'" error "'}")
+
+Test(refusal, what_changes_no_key_needs_no_primary_and_no_disk)
+{
+    assert_check(check, VERDICT_VIOLATION, "the role of primary",
+                 TURNED_AWAY("'PUBLISH','c','m'", "READONLY"));
+    assert_check(check, VERDICT_VIOLATION, "a disk", TURNED_AWAY("'GET','k'", "MISCONF"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, TURNED_AWAY("'PING'", "MISCONF"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, TURNED_AWAY("'FUNCTION','FLUSH'", "READONLY"));
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, TURNED_AWAY("'DEL','k'", "READONLY"));
+}

@@ -76,3 +76,12 @@ Test(stale_data, the_time_that_a_link_has_been_down_goes_on_growing)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  DOWN EVENT(follow, b, 9000, ",'peer':'c'") DOWN_FOR(11001, 1));
 }
+
+#define SCRIPT(text) SERVES(no, CLOSED_LINK) OP(2, b, "'EVAL','" text "','1','k'", 511, "null")
+
+Test(stale_data, nor_through_a_script_unless_that_may_have_caught_the_refusal)
+{
+    assert_check(check, VERDICT_VIOLATION, "with no link",
+                 SCRIPT("return redis.call(\\u0027get\\u0027,KEYS[1])"));
+    assert_check(check, VERDICT_PASS, NULL, SCRIPT("redis.pcall(\\u0027get\\u0027,KEYS[1])"));
+}

@@ -110,3 +110,15 @@ Test(watch, a_key_may_be_loaded_after_its_watch)
     assert_check(check, VERDICT_PASS, NULL,
                  LOADS_UNTIL(20) WATCH(20) EXEC(90, "null") SET(a, 99, v));
 }
+
+#define HASH_UNTIL_110(count, fields)                                                              \
+    OP(1, a, "'HSET','k','f','1','g','2'", 5, "2")                                                 \
+    OP(1, a, "'HPEXPIRE','k','100','FIELDS'," fields, 10, count) WATCH(20)
+
+Test(watch, a_hash_expires_with_its_last_field)
+{
+    assert_check(check, VERDICT_VIOLATION, "key k had expired",
+                 HASH_UNTIL_110("[1,1]", "'2','f','g'") EXEC(112, RAN));
+    assert_check(check, VERDICT_PASS, NULL, HASH_UNTIL_110("[1,1]", "'2','f','g'") EXEC(110, RAN));
+    assert_check(check, VERDICT_PASS, NULL, HASH_UNTIL_110("[1]", "'1','f'") EXEC(112, RAN));
+}
