@@ -93,6 +93,7 @@ void probe_replica_clients(struct planner *planner)
                     is_sharded ? "SSUBSCRIBE news" : "SUBSCRIBE news");
     planner_send(planner, primary, "%s news m%zu", is_sharded ? "SPUBLISH" : "PUBLISH",
                  planner->plan->steps.count);
+    planner_send(planner, node, "PUBLISH lapse local");
     planner_send_ahead(planner, planner_maybe(planner, 0.7) ? node : primary, "follower",
                        "XREAD BLOCK 2000 STREAMS feed $");
     planner_sleep(planner, 600, 1200);
@@ -138,6 +139,44 @@ void probe_reader_of_due_stream(struct planner *planner)
         "SELECT 9; DEL brief; XGROUP CREATE brief crew $ MKSTREAM; PEXPIRE brief 800");
     planner_send_as(planner, node, "worker",
                     "XREADGROUP GROUP crew ann BLOCK 4000 STREAMS brief >");
+}
+
+/* The delay keeps the replicas from having the write at once. */
+void probe_wait_without_timeout(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_follower(planner, primary);
+    if (node == NODE_NONE) {
+        return;
+    }
+    char *wait = text_format(
+        "%s %d 0",
+        planner_has_setting(planner, "appendonly") && planner_maybe(planner, 0.5) ? "WAITAOF 0"
+                                                                                  : "WAIT",
+        __builtin_popcount(planner_followers(planner, primary)));
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK,
+                              .link = {primary, node, .delay_us = GIVEN(100 * MILLISECOND)}});
+    planner_write_as(planner, primary, "steadfast");
+    planner_send_as(planner, primary, "steadfast", wait);
+    free(wait);
+}
+
+/* Nothing reaps the key between its deadline and the EXEC. */
+void probe_watch_of_due_key(struct planner *planner)
+{
+    static const char *const deadlines[] = {"PEXPIRE guarded 300",
+                                            "HPEXPIRE guarded 300 FIELDS 1 f"};
+    size_t primary = planner->situation.primary;
+    size_t node = planner_pick_victim(planner);
+    planner_send_each(planner, primary, "roamer",
+                      "DEBUG SET-ACTIVE-EXPIRE 0; SELECT 0; DEL guarded; HSET guarded f 1");
+    planner_send_as(planner, primary, "roamer", PLANNER_ONE_OF(planner, deadlines));
+    planner_sleep(planner, 10, 40);
+    planner_send_each(planner, node, "guard", "WATCH guarded; HGET guarded f");
+    planner_sleep(planner, 400, 800);
+    planner_send_each(planner, node, "guard", "MULTI; HGET guarded f; EXEC");
+    planner_send(planner, primary, "DEBUG SET-ACTIVE-EXPIRE 1");
 }
 
 /* The timeout is long enough that a node which needs all of it is stuck. */

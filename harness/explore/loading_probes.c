@@ -38,7 +38,8 @@ void probe_restart(struct planner *planner)
     planner_act(planner, STEP_READ_DATA, node);
     stop_with_whole_files(planner, node);
     if (planner->venue >= VENUE_VIRTUAL_TIME && planner_maybe(planner, 0.2)) {
-        alter_files(planner, node, ALTER_ANNOTATE_RDB);
+        alter_files(planner, node,
+                    planner_maybe(planner, 0.7) ? ALTER_ANNOTATE_RDB : ALTER_AGE_RDB);
     }
     start_and_read(planner, node);
 }
@@ -64,12 +65,25 @@ void probe_damage(struct planner *planner)
     bool appends = planner_has_setting(planner, "appendonly");
     enum alteration first = appends ? ALTER_CUT_SNAPSHOT : ALTER_EMPTY_RDB;
     enum alteration last = appends ? ALTER_CUT_MANIFEST : ALTER_FLIP_SNAPSHOT;
+    /* The damage is then met long after the start. */
+    bool is_large = planner_maybe(planner, 0.25);
+    if (is_large) {
+        planner_send(planner, node, "CONFIG SET rdbcompression no");
+        planner_send(planner, planner->situation.primary, "SETRANGE ballast 800000 tail");
+        planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_SLOW});
+        planner_converge(planner);
+    }
     stop_with_whole_files(planner, node);
     for (int tries = 0; tries < 2; tries++) {
         alter_files(planner, node, (enum alteration)random_between(&planner->random, first, last));
     }
     planner_bring_back(planner);
     planner_send(planner, node, "GET marker");
+    if (is_large) {
+        planner_add(planner,
+                    (struct step){.kind = STEP_DISK, .node = node, .disk = planner->sound_disk});
+        planner_send(planner, planner->situation.primary, "DEL ballast");
+    }
 }
 
 /* The ballast and the slow disk make the load last. The primary's data is by then small. */

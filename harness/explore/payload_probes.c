@@ -7,7 +7,8 @@
 
 enum {
     MOST_ELEMENTS = 12,
-    PACKED_NODE = 2, /* of a list */
+    PLAIN_NODE = 1, /* of a list, for one large element */
+    PACKED_NODE = 2,
     STREAM_TYPE = 15,
     STREAM_VERSION = 9,
 };
@@ -115,12 +116,18 @@ static void put_value(struct buffer *out, const struct encoding *encoding, const
     size_t nodes = encoding->has_nodes ? 2 : 1;
     packing_put_number(out, (uint64_t)encoding->type, 1);
     packing_put_number(out, YEAR_2100_MS, encoding->parts & DEADLINE ? 8 : 0);
+    bool has_tags = encoding->has_nodes && encoding->packing == PACKING_LISTPACK;
     if (encoding->has_nodes) {
-        packing_put_length(out, nodes);
+        packing_put_length(out, nodes + has_tags);
+    }
+    if (has_tags) {
+        packing_put_length(out, PLAIN_NODE);
+        packing_put_length(out, strlen("alone"));
+        buffer_append_text(out, "alone");
     }
     for (size_t node = 0; node < nodes; node++) {
         size_t first = items->count * node / nodes;
-        if (encoding->has_nodes && encoding->packing == PACKING_LISTPACK) {
+        if (has_tags) {
             packing_put_length(out, PACKED_NODE);
         }
         packing_put_items(out, encoding->packing, items->items + first,

@@ -36,6 +36,12 @@ void probe_read_during_sync(struct planner *planner);
 void probe_slow_sync(struct planner *planner);
 /* Nobody resumes from a node that has since loaded another history. */
 void probe_replaced_history(struct planner *planner);
+/* A replica takes over only from a node with its own history. */
+void probe_stranger_handover(struct planner *planner);
+/* A primary that swaps roles with its replica resumes from it. */
+void probe_switchover(struct planner *planner);
+/* A short break in one link of a chain leaves the others up. */
+void probe_broken_chain(struct planner *planner);
 /* The `replicaof` setting follows the role. */
 void probe_role_setting(struct planner *planner);
 /* A replica that was away for a moment resumes. */
@@ -97,6 +103,8 @@ void probe_save_point(struct planner *planner);
 void probe_last_save(struct planner *planner);
 /* A save point waits its seconds after every save. */
 void probe_save_interval(struct planner *planner);
+/* And for its number of changes. */
+void probe_save_threshold(struct planner *planner);
 
 /* Every key comes back from the files as it was. */
 void probe_restart(struct planner *planner);
@@ -163,6 +171,10 @@ void probe_replica_clients(struct planner *planner);
 void probe_clients_across_sync(struct planner *planner);
 /* A group's reader is told when its stream expires. */
 void probe_reader_of_due_stream(struct planner *planner);
+/* A key that expires ends a WATCH, whether or not it is reaped. */
+void probe_watch_of_due_key(struct planner *planner);
+/* A timeout of 0 is no limit. */
+void probe_wait_without_timeout(struct planner *planner);
 /* WAITAOF returns once the disks have had time to sync. */
 void probe_waiting_for_disks(struct planner *planner);
 

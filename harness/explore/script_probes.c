@@ -81,6 +81,7 @@ static const struct {
     {"HSET undone f 1 g 2", CALL("'hpexpire',KEYS[1],90000,'FIELDS',1,'g'")},
     {"RPUSH undone a; PEXPIRE undone 90000", CALL("'lpop',KEYS[1]")},
     {"XADD undone 1-1 n 1", CALL("'xadd',KEYS[1],'2-1','n',2")},
+    {"DEBUG SET-ACTIVE-EXPIRE 0; SET undone v PX 1", CALL("'set',KEYS[1],'w'")},
     {"SET undone v", CALL("'select',3") CALL("'set',KEYS[1],'w'")},
     {"SET undone v",
      CALL("'del',KEYS[1]") CALL("'select',3") CALL("'del',KEYS[2]") CALL("'set',KEYS[2],'w'")},
@@ -95,11 +96,13 @@ void probe_undone_script(struct planner *planner)
     planner_send(planner, node, LIMIT_MEMORY);
     planner_send_in(planner, node, 8, "DEL undone");
     planner_send_each(planner, node, "roamer", undone_edits[row].before);
+    planner_sleep(planner, 4, 8);
     bool is_queued = planner_maybe(planner, 0.6);
     planner_send_each(planner, node, "roamer", is_queued ? "MULTI; RPUSH kept one" : "");
     planner_send_as(planner, node, "roamer", script);
     planner_send_each(planner, node, "roamer", is_queued ? "SELECT 3; RPUSH kept two; EXEC" : "");
-    planner_send(planner, node, "CONFIG SET script-memory-limit 1gb");
+    planner_send_each(planner, node, "operator",
+                      "CONFIG SET script-memory-limit 1gb; DEBUG SET-ACTIVE-EXPIRE 1");
     free(script);
 }
 
@@ -110,6 +113,7 @@ void probe_undone_script(struct planner *planner)
 /* What each copy is spared comes to nothing, so all of them must still agree. */
 static const char *const withholding_scripts[] = {
     PUSH("a") TO(NONE) PUSH("b") POP TO(ALL) PUSH("c"),
+    PUSH("a") PUSH("b") TO(NONE) PUSH("c") POP,
     TO(AOF) PUSH("a") POP TO(ALL) PUSH("b") TO(REPLICA) PUSH("c") POP,
     TO(AOF) PUSH("a") TO(NONE) POP TO(REPLICA) PUSH("a") TO(ALL) PUSH("b"),
     TO(NONE) PUSH("a") POP TO(ALL) PUSH("b") "redis.call('select',3) " PUSH("c"),
@@ -125,7 +129,10 @@ void probe_withheld_writes(struct planner *planner)
         text_format("EVAL \"%s\" 1 withheld", PLANNER_ONE_OF(planner, withholding_scripts));
     planner_send_in(planner, node, 3, "DEL withheld");
     planner_send_in(planner, node, 4, "DEL withheld");
+    /* With no other write near it, the stream shows which commands were its own. */
+    planner_sleep(planner, 600, 1200);
     planner_send_as(planner, node, "roamer", command);
+    planner_sleep(planner, 600, 1200);
     free(command);
     planner_send_each(planner, node, "roamer",
                       "RPUSH withheld last; LRANGE withheld 0 -1; SELECT 3; LRANGE withheld 0 -1");

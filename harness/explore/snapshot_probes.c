@@ -132,6 +132,19 @@ void probe_save_interval(struct planner *planner)
     planner_send(planner, node, "CONFIG SET save \"%s\"", plan_setting(planner->plan, "save"));
 }
 
+void probe_save_threshold(struct planner *planner)
+{
+    size_t node = planner->situation.primary;
+    planner_send(planner, node, "EVAL \"for i=1,200 do redis.call('set',KEYS[1],i) end\" 1 busy");
+    planner_send_each(planner, node, "operator", "SAVE; CONFIG SET save \"1 200\"");
+    planner_sleep(planner, 7000, 9000);
+    planner_send(planner, node, "INFO");
+    planner_write_marker(planner, node);
+    planner_sleep(planner, 2000, 3000);
+    planner_send(planner, node, "INFO");
+    planner_send(planner, node, "CONFIG SET save \"%s\"", plan_setting(planner->plan, "save"));
+}
+
 void probe_reaping_without_engine(struct planner *planner)
 {
     size_t node = planner->situation.primary;

@@ -36,6 +36,7 @@ void probe_read_during_sync(struct planner *planner)
         return;
     }
     planner_write_marker(planner, primary);
+    planner_send_each(planner, node, "queuer", "MULTI; GET marker");
     planner_detach(planner, node);
     planner_send(planner, primary, "CONFIG SET rdbcompression no");
     fill_kilobytes(planner, 40);
@@ -44,6 +45,8 @@ void probe_read_during_sync(struct planner *planner)
     planner_follow(planner, node, primary);
     planner_sleep(planner, 1200, 2400);
     planner_send(planner, node, "GET marker");
+    planner_send(planner, node, "EVAL \"return redis.call('get',KEYS[1])\" 1 marker");
+    planner_send_as(planner, node, "queuer", "EXEC");
     planner_sleep(planner, 2000, 4000);
 }
 
@@ -176,6 +179,43 @@ void probe_absence_during_sync(struct planner *planner)
     planner_write_marker(planner, primary);
     planner_follow(planner, other, primary);
     planner_sleep(planner, 1200, 2400);
+}
+
+/* The partition gives the time to ask where the old primary stopped. */
+void probe_switchover(struct planner *planner)
+{
+    size_t old = planner->situation.primary;
+    size_t heir = planner_pick_follower(planner, old);
+    if (heir == NODE_NONE) {
+        return;
+    }
+    planner_write_marker(planner, old);
+    planner_sleep(planner, 1200, 2400);
+    planner_add(planner,
+                (struct step){.kind = STEP_PARTITION, .nodes = NODE_BIT(old) | NODE_BIT(heir)});
+    planner_act(planner, STEP_PROMOTE, heir);
+    planner_follow(planner, old, heir);
+    planner_send(planner, old, "INFO replication");
+    planner_write_marker(planner, heir);
+}
+
+void probe_broken_chain(struct planner *planner)
+{
+    size_t primary = planner->situation.primary;
+    size_t middle = planner_pick_follower(planner, primary);
+    size_t last = middle == NODE_NONE
+                      ? NODE_NONE
+                      : planner_pick(planner, planner_replicas(planner) & ~NODE_BIT(middle));
+    if (last == NODE_NONE) {
+        return;
+    }
+    planner_follow(planner, last, middle);
+    planner_converge(planner);
+    planner_sleep(planner, 4000, 8000);
+    planner_write_marker(planner, primary);
+    planner_add(planner,
+                (struct step){.kind = STEP_LINK, .link = {primary, middle, .reset = true}});
+    planner_sleep(planner, 2000, 4000);
 }
 
 void probe_long_outage(struct planner *planner)
