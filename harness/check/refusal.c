@@ -103,8 +103,8 @@ static bool is_on_replica(const struct facts *facts, const struct history_operat
            facts_knows_every_role(facts);
 }
 
-/* Some commands that touch no key still count as writes, as FUNCTION LOAD does, and SCRIPT LOAD on Kvrocks. Redis refuses PING
- * too, so that a monitor notices. */
+/* Some commands that touch no key still count as writes, as FUNCTION LOAD does, and SCRIPT LOAD on
+ * Kvrocks. Redis refuses PING too, so that a monitor notices. */
 static bool writes_nothing(const struct history_operation *operation)
 {
     const struct model_command *command = model_command_find(operation->args, operation->count);

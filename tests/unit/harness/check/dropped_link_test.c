@@ -88,14 +88,12 @@ Test(dropped_link, a_pause_silences_a_primary_but_does_not_deafen_a_replica)
 #define FEEDS(is_full, start, rest)                                                                \
     "{'event':'sync','primary':'c','replica':'a','full':" is_full ",'id':" ID                      \
     ",'offset':0,'start':" #start "000" rest "}\n"
-#define CHAIN(is_full)                                                                             \
-    USES(1000)                                                                                     \
-    EVENT(start, c, 1, "")                                                                         \
-    EVENT(start, a, 1, ",'peer':'c'")                                                              \
-    EVENT(start, b, 2, ",'peer':'a'")                                                              \
-    FEEDS("true", 2, ",'closed':19000000") ACK(3, 0) SYNC(5, ",'closed':20000000") ACK(6, 0)       \
-        STREAM("'PING'", 14, 15000) FEEDS(is_full, 19999, "") ACK(20100, 0) SYNC(21000, "")        \
-            EVENT(reset, c, 19000, ",'peer':'a'")
+#define TRIO                                                                                       \
+    EVENT(start, c, 1, "") EVENT(start, a, 1, ",'peer':'c'") EVENT(start, b, 2, ",'peer':'a'")
+#define UPPER FEEDS("true", 2, ",'closed':19000000") ACK(3, 0) EVENT(reset, c, 19000, ",'peer':'a'")
+#define LOWER SYNC(5, ",'closed':20000000") ACK(6, 0) STREAM("'PING'", 14, 15000)
+#define AGAIN(is_full) FEEDS(is_full, 19999, "") ACK(20100, 0) SYNC(21000, "")
+#define CHAIN(is_full) USES(1000) TRIO UPPER LOWER AGAIN(is_full)
 
 Test(dropped_link, a_replica_keeps_its_own_replicas_unless_it_gets_a_new_history)
 {
