@@ -140,12 +140,14 @@ static const char *find_obstacle(const struct node *node, const struct failover_
     if (request->is_forced && (request->timeout_ms == 0 || !has_target)) {
         return "with force option requires both a timeout and target HOST and IP.";
     }
+    /* After a power loss, a replica's dead link is still listed beside its new one. */
+    const char *obstacle = has_target ? "target HOST and PORT is not a replica." : NULL;
     LIST_EACH(link, &node->feed.links, struct replica_link, in_feed) {
-        if (address_equal(&request->target, &link->profile.announced)) {
-            return link->state == LINK_ONLINE ? NULL : "target replica is not online.";
+        if (obstacle != NULL && address_equal(&request->target, &link->profile.announced)) {
+            obstacle = link->state == LINK_ONLINE ? NULL : "target replica is not online.";
         }
     }
-    return has_target ? "target HOST and PORT is not a replica." : NULL;
+    return obstacle;
 }
 
 static void abort_failover(struct call *call)

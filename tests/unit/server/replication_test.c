@@ -312,6 +312,21 @@ Test(replication, failover_swaps_roles_and_loses_nothing)
     expect(on(B), "GET k", "v");
 }
 
+Test(replication, failover_passes_over_a_dead_link_of_its_target)
+{
+    rig_start(A, "");
+    struct talker *dead = rig_connect(A);
+    expect(dead, textf("REPLCONF listening-port %s capa eof", strchr(AT_B, ' ') + 1), "OK");
+    tell(dead, "PSYNC ? -1");
+    await_info(A, "connected_slaves", "1");
+    expect(on(A), "FAILOVER TO " AT_B, "-ERR FAILOVER target replica is not online.");
+    rig_start(B, "--replicaof " AT_A);
+    rig_sync(B, A);
+    rig_pass(SECOND);
+    expect(on(A), "FAILOVER TO " AT_B, "OK");
+    await_info(B, "role", "master");
+}
+
 Test(replication, failover_gives_up_at_its_timeout_and_lets_writes_go_on)
 {
     start_pair("");
