@@ -204,8 +204,10 @@ Test(steps, files_that_lose_nothing_stay_as_they_were_altered)
     cr_assert_null(strstr(shell_expecting(0, "lapse run s.yaml --sim"), "nothing changed"));
     write_file("s.yaml", STOPPED("") "  - alter_files: {a: annotate_rdb}\n" STARTED);
     cr_assert_null(strstr(shell_expecting(0, "lapse run s.yaml --sim"), "nothing changed"));
-    write_file("s.yaml", STOPPED("") "  - alter_files: {a: age_rdb}\n" STARTED);
-    cr_assert_null(strstr(shell_expecting(0, "lapse run s.yaml --sim"), "nothing changed"));
+    write_file(
+        "s.yaml",
+        STOPPED("") "  - alter_files: {a: age_rdb}\n  - alter_files: {a: flip_snapshot}\n" STARTED);
+    assert_contains(shell_expecting(0, "lapse run s.yaml --sim"), "it has no file with a checksum");
     write_file("s.yaml", STOPPED("appendonly: yes") "  - alter_files: {a: pad_aof}\n" STARTED);
     shell_expecting(0, "lapse run s.yaml --sim --out out && grep 'the last 4096 bytes' out/a.log");
     assert_contains(shell_expecting(2, "lapse run s.yaml"),

@@ -10,6 +10,9 @@ enum {
     HOLE_SIZE = 1024 * 1024, /* more than a server reads at once */
 };
 
+/* Version 4 was the last without a checksum. */
+#define OLD_RDB_HEADER "REDIS0004"
+
 typedef ARRAY(char *) path_list;
 
 /* The paths of the files that the node would load. */
@@ -160,18 +163,16 @@ static bool annotate_rdb(struct altering *self, const struct layout *layout)
     return true;
 }
 
-/* Version 4 was the last without a checksum. Readers go by each value's type, not by the version.
- */
+/* Readers go by each value's type, not by the version. */
 static bool age_rdb(struct altering *self, const struct layout *layout)
 {
-    static const char header[] = "REDIS0004";
     struct buffer *file = &self->after;
     if (!take(self, layout->snapshot) || !slice_starts_with(buffer_slice(file), "REDIS") ||
         file->length <= RDB_HEADER_SIZE + RDB_CHECKSUM_SIZE ||
-        memcmp(file->data, header, RDB_HEADER_SIZE) <= 0) {
+        memcmp(file->data, OLD_RDB_HEADER, RDB_HEADER_SIZE) <= 0) {
         return false;
     }
-    memcpy(file->data, header, RDB_HEADER_SIZE);
+    memcpy(file->data, OLD_RDB_HEADER, RDB_HEADER_SIZE);
     buffer_truncate(file, file->length - RDB_CHECKSUM_SIZE);
     return true;
 }
@@ -200,6 +201,7 @@ static bool flip_snapshot(struct altering *self, const struct layout *layout)
     struct buffer *file = &self->after;
     if (!take(self, layout->snapshot) || !rdb_has_signature(buffer_slice(file)) ||
         file->length < 2 * RDB_CHECKSUM_SIZE ||
+        slice_starts_with(buffer_slice(file), OLD_RDB_HEADER) ||
         memcmp(file->data + file->length - RDB_CHECKSUM_SIZE, no_checksum, RDB_CHECKSUM_SIZE) ==
             0) {
         return false;
