@@ -175,7 +175,7 @@ void dispatch_end_unit(struct client *client)
     if (client->unstored.count > 0) {
         client->unstored.count++;
     } else if (has_effects && aof_is_open(aof) &&
-               !(client->last_command->flags & COMMAND_READONLY)) {
+               !(client->last_command->flags & (COMMAND_READONLY | COMMAND_PUBSUB))) {
         client->unstored = (struct unstored_replies){node->clients.reply_start, 1};
     }
     if (client->held_pushes.length > 0) {
