@@ -2,6 +2,7 @@
  * A primary and a replica keep their link, and finish a full sync, unless something breaks it.
  * Findings count as stuck.
  */
+#include "base/bisect.h"
 #include "base/clock.h"
 #include "harness/check/checks.h"
 #include "harness/check/facts/hearing.h"
@@ -195,9 +196,14 @@ static bool may_have_let_go(const struct checking *checking, const struct histor
         is_fed = true;
     }
     int64_t timeout = stalls_number(&checking->stalls, link->replica, "repl-timeout", "60", during);
-    return !is_fed || link->commands.count == 0 ||
-           link->closed - ARRAY_LAST(&link->commands)->seen >=
-               (timeout - 1) * SECOND - stalls_patience_us(&checking->stalls);
+    /* What it sent at the last moment may be what showed it that the other end had given up. */
+    int64_t patience_us = stalls_patience_us(&checking->stalls);
+    size_t sent;
+    BISECT(sent, link->commands.count,
+           link->commands.items[sent].seen < link->closed - patience_us);
+    return !is_fed || sent == 0 ||
+           link->closed - link->commands.items[sent - 1].seen >=
+               (timeout - 1) * SECOND - patience_us;
 }
 
 static bool is_calm(const struct checking *checking, int node, unsigned stalls, struct range during)

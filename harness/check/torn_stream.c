@@ -17,6 +17,22 @@ static bool shares_key(const struct unit *write, const struct unit *whole)
 }
 
 /* A deletion may be that of a key or field that fell due, which is no part of it. */
+static bool is_piece(const struct facts *facts, const struct unit *streamed,
+                     const struct unit *whole)
+{
+    for (const struct model_call *call = streamed->calls;
+         call < streamed->calls + streamed->call_count; call++) {
+        for (size_t i = 0; i < whole->key_count; i++) {
+            const struct key *key = &facts->keys.all.items[whole->keys[i]];
+            if (call->count > 1 && call->db == key->db && slice_equal(call->args[1], key->name) &&
+                !slice_is_among(call->args[0], "del unlink hdel")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static size_t count_pieces(const struct checking *checking, size_t index, const struct unit *whole,
                            struct range during)
 {
@@ -26,9 +42,8 @@ static size_t count_pieces(const struct checking *checking, size_t index, const 
     size_t i;
     BISECT(i, units->count, commands[units->items[i]->first].seen < during.low);
     for (; i < units->count && commands[units->items[i]->first].seen <= during.high; i++) {
-        const struct unit *piece = units->items[i];
-        count += piece->call_count > 0 && shares_key(piece, whole) &&
-                 !slice_is_among(piece->calls[piece->call_count - 1].args[0], "del unlink hdel");
+        count +=
+            units->items[i]->call_count > 0 && is_piece(&checking->facts, units->items[i], whole);
     }
     return count;
 }

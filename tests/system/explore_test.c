@@ -142,3 +142,14 @@ Test(explore, replicas_that_never_sync_fail_the_seed)
             1, "chmod +x server && lapse explore --server ./server --seeds 1..1 --no-shrink"),
         "seed 1 failed: stuck");
 }
+
+Test(explore, a_forced_shutdown_on_a_full_disk_may_lose_an_aof_that_has_no_base_yet)
+{
+    write_file("s.yaml", "nodes: {a: {}}\nconfig: {appendonly: yes}\nsteps:\n  - disk: {a: slow}\n"
+                         "  - {at: a, send: CONFIG SET appendonly no}\n"
+                         "  - {at: a, send: CONFIG SET appendonly yes}\n"
+                         "  - {at: a, send: SET k v}\n  - disk: {a: full}\n"
+                         "  - {at: a, send: SHUTDOWN SAVE FORCE}\n  - disk: {a: ok}\n  - start: a\n"
+                         "  - {at: a, send: GET k, expect: null}\nanomalies: [lost-write]\n");
+    shell_expecting(0, "lapse run s.yaml --sim");
+}

@@ -114,12 +114,31 @@ static void note_streamed_write(struct inquiry *inquiry)
     }
 }
 
+/* SHUTDOWN FORCE ends a node whose disk will not take the first base of its AOF. */
+static bool gave_up_on_disk(const struct inquiry *inquiry)
+{
+    struct range end = {inquiry->life.high, inquiry->life.high};
+    if (!stalls_touch(inquiry->stalls, inquiry->node, STALL_DISK_FAULT, end)) {
+        return false;
+    }
+    ARRAY_EACH(order, &inquiry->facts->history->operations) {
+        if (order->node == inquiry->node && order->start > inquiry->life.low &&
+            order->end >= end.low &&
+            order->start - stalls_patience_us(inquiry->stalls) <= end.high &&
+            slice_is(order->args[0], "shutdown") &&
+            slice_is(order->args[order->count - 1], "force")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void inquiry_follow_aof(struct inquiry *inquiry)
 {
     note_waitaofs(inquiry);
     note_switches_off(inquiry);
     bool is_stopped =
-        inquiry->ending == EVENT_STOP &&
+        inquiry->ending == EVENT_STOP && !gave_up_on_disk(inquiry) &&
         slice_is(inquiry_setting_since(inquiry, "appendonly", "", inquiry->life.high), "yes");
     if (!is_stopped && !has_whole_aof(inquiry)) {
         return;

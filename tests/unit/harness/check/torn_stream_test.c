@@ -22,5 +22,6 @@ Test(torn_stream, a_piece_may_be_another_clients_or_a_reaping)
 {
     assert_whole(SCRIPT WRAPPED OP(2, a, "'RPUSH','l','c'", 2100, "3")
                      STREAM("'RPUSH','l','c'", 120, 2101));
-    assert_whole(SCRIPT WRAPPED STREAM("'DEL','l'", 120, 2101));
+    assert_whole(SCRIPT WRAPPED STREAM("'MULTI'", 100, 2101) STREAM("'DEL','l'", 120, 2101) STREAM(
+        "'SET','k','v'", 140, 2101) STREAM("'EXEC'", 160, 2101) SET(a, 2100, v));
 }
