@@ -20,8 +20,8 @@ static bool shares_key(const struct unit *write, const struct unit *whole)
 static bool is_piece(const struct facts *facts, const struct unit *streamed,
                      const struct unit *whole)
 {
-    for (const struct model_call *call = streamed->calls;
-         call < streamed->calls + streamed->call_count; call++) {
+    for (size_t place = 0; place < streamed->call_count; place++) {
+        const struct model_call *call = &streamed->calls[place];
         for (size_t i = 0; i < whole->key_count; i++) {
             const struct key *key = &facts->keys.all.items[whole->keys[i]];
             if (call->count > 1 && call->db == key->db && slice_equal(call->args[1], key->name) &&
@@ -42,19 +42,18 @@ static size_t count_pieces(const struct checking *checking, size_t index, const 
     size_t i;
     BISECT(i, units->count, commands[units->items[i]->first].seen < during.low);
     for (; i < units->count && commands[units->items[i]->first].seen <= during.high; i++) {
-        count +=
-            units->items[i]->call_count > 0 && is_piece(&checking->facts, units->items[i], whole);
+        count += is_piece(&checking->facts, units->items[i], whole);
     }
     return count;
 }
 
+/* The latest come first, so that a busy key does not cost a pass over the whole history. */
 static bool is_only_writer(const struct facts *facts, const struct unit *whole, struct range during)
 {
-    ARRAY_EACH(each, &facts->units) {
-        const struct unit *other = *each;
-        if (other->start > during.high) {
-            break;
-        }
+    size_t begun;
+    BISECT(begun, facts->units.count, facts->units.items[begun]->start <= during.high);
+    while (begun-- > 0) {
+        const struct unit *other = facts->units.items[begun];
         if (other != whole && other->node == whole->node && other->end >= during.low &&
             shares_key(other, whole)) {
             return false;
