@@ -97,6 +97,20 @@ bool folder_remove(const char *path)
     return access(path, F_OK) != 0;
 }
 
+void folder_list(const char *path, void (*visit)(void *context, const char *name), void *context)
+{
+    FTS *walk = fts_open((char *const[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (walk == NULL) {
+        return;
+    }
+    for (const FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
+        if (entry->fts_info == FTS_F) {
+            visit(context, entry->fts_path + strlen(path) + strlen("/"));
+        }
+    }
+    fts_close(walk);
+}
+
 uint64_t folder_fingerprint(const char *path)
 {
     uint64_t sum = 0;

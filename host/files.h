@@ -19,6 +19,9 @@ char *folder_make_temporary(const char *prefix, struct error *error);
 /* With all that it holds, as far as that is possible. True if it is gone. */
 bool folder_remove(const char *path);
 
+/* Visits each file in it or below it, with its path from there. */
+void folder_list(const char *path, void (*visit)(void *context, const char *name), void *context);
+
 /* A number that changes when any file in the folder is written, added or removed. */
 uint64_t folder_fingerprint(const char *path);
 

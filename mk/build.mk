@@ -42,7 +42,8 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 LAYERS := base proto store persist host primary replica server harness
 SOURCES := $(call sources_in,$(LAYERS))
-SCENARIOS := $(sort $(wildcard harness/scenarios/*.yaml))
+SCENARIO_FOLDERS := harness/scenarios harness/scenarios/conformance
+SCENARIOS := $(foreach folder,$(SCENARIO_FOLDERS),$(sort $(wildcard $(folder)/*.yaml)))
 LOCKSTEP_SOURCES := $(call sources_in,harness/cluster/lockstep/preload)
 LIBRARY_SOURCES := $(filter-out %/main.c harness/cluster/process/preload/% $(LOCKSTEP_SOURCES),$(SOURCES))
 PRELOADS := $(BUILD)/liblapse-clock.so $(BUILD)/liblapse-lockstep.so
@@ -57,7 +58,7 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(Q)$(COMPILE) -c $< -o $@
 
-$(BUILD)/obj/scenarios.o: $(SCENARIOS) harness/scenarios scripts/embed-scenarios
+$(BUILD)/obj/scenarios.o: $(SCENARIOS) $(SCENARIO_FOLDERS) scripts/embed-scenarios
 	$(call say,EMBED,harness/scenarios)
 	@mkdir -p $(@D)
 	$(Q)scripts/embed-scenarios $(SCENARIOS) >$(@:.o=.c) && $(COMPILE) -c $(@:.o=.c) -o $@

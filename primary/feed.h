@@ -28,6 +28,7 @@ struct feed_hooks {
 
 struct feed_stats {
     uint64_t full_syncs;
+    uint64_t snapshots; /* which several of those may share */
     uint64_t partial_syncs;
     uint64_t refused_partial_syncs;
     uint64_t overflows;

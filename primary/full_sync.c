@@ -160,6 +160,7 @@ static void start(struct feed *feed, const struct replica_profile *reader)
     struct snapshot_request request = {
         .write = write_snapshot, .done = on_snapshot_done, .context = sync};
     sync->snapshot = host_start_snapshot(feed->host, &request, &error);
+    feed->stats.snapshots++;
     if (sync->snapshot == NULL) {
         fail(feed, &error);
         return;

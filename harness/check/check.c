@@ -71,21 +71,20 @@ static bool applies(const struct check *check, const struct facts *facts)
     return check->only_with == NULL || facts_has_command(facts, check->only_with);
 }
 
-void check_history(const struct history *history, const struct check_options *options,
-                   struct judgement *judgement)
+static bool has_stand_in(const struct history *history)
 {
-    *judgement = (struct judgement){0};
-    struct checking *checking = NEW(struct checking);
-    struct check_options given = options != NULL ? *options : (struct check_options){0};
-    given.max_steps = given.max_steps > 0 ? given.max_steps : DEFAULT_MAX_STEPS;
-    given.max_memory = given.max_memory > 0 ? given.max_memory : DEFAULT_MAX_MEMORY;
-    checking->history = history;
-    checking->judgement = judgement;
-    checking->options = given;
-    facts_gather(&checking->facts, history);
-    checking->stalls = stalls_of(&checking->facts);
-    checking->needs_versions = checking->facts.tenures.count > 1 || history->links.count > 0 ||
-                               checking->facts.skew_us > 0;
+    ARRAY_EACH(event, &history->events) {
+        if (event->kind == EVENT_STAND_IN) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge(struct checking *checking)
+{
+    checking->needs_versions = checking->facts.tenures.count > 1 ||
+                               checking->history->links.count > 0 || checking->facts.skew_us > 0;
     for (size_t i = 0; i < COUNT_OF(checks) && !checking->needs_versions; i++) {
         checking->needs_versions = applies(checks[i], &checking->facts) &&
                                    checks[i]->needs_versions != NULL &&
@@ -99,11 +98,29 @@ void check_history(const struct history *history, const struct check_options *op
             checks[i]->judge(checking);
         }
     }
+    checking->judgement->writes = toll_count(checking);
+    timelines_free(checking);
+}
+
+void check_history(const struct history *history, const struct check_options *options,
+                   struct judgement *judgement)
+{
+    *judgement = (struct judgement){0};
+    struct checking *checking = NEW(struct checking);
+    struct check_options given = options != NULL ? *options : (struct check_options){0};
+    given.max_steps = given.max_steps > 0 ? given.max_steps : DEFAULT_MAX_STEPS;
+    given.max_memory = given.max_memory > 0 ? given.max_memory : DEFAULT_MAX_MEMORY;
+    checking->history = history;
+    checking->judgement = judgement;
+    checking->options = given;
+    facts_gather(&checking->facts, history);
+    checking->stalls = stalls_of(&checking->facts);
+    if (!has_stand_in(history)) {
+        judge(checking);
+    }
     coverage_count(checking);
-    judgement->writes = toll_count(checking);
     conclude(&checking->facts, judgement);
 
-    timelines_free(checking);
     stalls_free(&checking->stalls);
     facts_free(&checking->facts);
     arena_free(&checking->phrases);

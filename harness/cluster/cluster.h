@@ -12,6 +12,8 @@
 #include "harness/driver/server.h"
 #include "harness/scenario/scenario.h"
 
+#define FILE_READ_LIMIT (64 * MIB)
+
 enum {
     LOG_TAIL_LINES = 8
 };
@@ -33,6 +35,8 @@ struct clock_skew {
 
 /* Appends "5 s fast, gaining 2%". */
 void clock_skew_describe(struct buffer *out, struct clock_skew skew);
+
+typedef ARRAY(char *) file_names;
 
 struct cluster;
 
@@ -56,6 +60,16 @@ struct cluster_ops {
                                enum alteration alteration);
     /* Undoes the last of those, if it lost data. False if the node had changed that file. */
     bool (*restore_file)(struct cluster *cluster, size_t node);
+    /* Files go by their paths within the node's folder. The caller frees those that are listed. */
+    void (*list_files)(struct cluster *cluster, size_t node, file_names *names);
+    /* Appends the contents. A file past FILE_READ_LIMIT is refused. */
+    bool (*read_file)(struct cluster *cluster, size_t node, const char *name, struct buffer *out,
+                      struct error *error);
+    /* For a node that is down. With NULL, it removes the file. */
+    bool (*write_file)(struct cluster *cluster, size_t node, const char *name,
+                       const struct slice *contents, struct error *error);
+    /* For a node that is down: whether anyone has changed its files since it ended. */
+    bool (*has_changed_files)(struct cluster *cluster, size_t node);
     /* The same from before its first start to the end of the run. */
     struct address (*address)(struct cluster *cluster, size_t node);
     /* Likewise, where the other nodes of a Redis Cluster talk to it. */
@@ -64,12 +78,10 @@ struct cluster_ops {
     size_t (*caller_of)(struct cluster *cluster, struct socket *socket);
     /* Appends the last few lines of the node's log, each ending in a line feed. */
     void (*log_tail)(struct cluster *cluster, size_t node, struct buffer *out);
-    /* These three may be NULL. The first appends the command line of the node's last start. */
+    /* These two may be NULL. The first appends the command line of the node's last start. */
     void (*command_line)(struct cluster *cluster, size_t node, struct buffer *out);
     /* For a node that has begun to answer: false if it started without its `rdb` file. */
     bool (*has_read_dump)(struct cluster *cluster, size_t node);
-    /* For a node that is down: whether anyone has changed its files since it ended. */
-    bool (*has_changed_files)(struct cluster *cluster, size_t node);
 };
 
 struct cluster {

@@ -99,6 +99,10 @@ static bool lacks_step(const struct server *server, const struct step *step, str
     case STEP_INFO:
         return server_lacks(server, LACK_INFO_FIELD, step->text) &&
                note(need, step->line, "the INFO field ", slice_of(step->text));
+    case STEP_TELL:
+    case STEP_HEAR:
+        return server->driver->has_own_replication &&
+               note(need, step->line, "", SLICE("Redis's replication protocol"));
     case STEP_PROMOTE:
     case STEP_FOLLOW:
         return lacks_bare_command(server, "REPLICAOF", step->line, need);

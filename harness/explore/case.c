@@ -144,7 +144,8 @@ bool case_report(const struct exploration *search, struct tally *tally, const st
     if (ok && !found.is_inconclusive) {
         found.has_repeated = fails_again(search, &example, NULL);
     }
-    if (found.has_repeated.value && search->shrinks &&
+    /* An expectation would also fail without the steps that lead up to it. */
+    if (found.has_repeated.value && search->shrinks && plan->conformance == NULL &&
         tally_count_cases(tally, example.kind.name) < MOST_SHRUNK_OF_A_KIND) {
         ok = replace_by_shrunk(search, &example, &folder, error);
     }

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "harness/cli/terminal.h"
 #include "harness/explore/case.h"
+#include "harness/explore/conformance.h"
 #include "harness/explore/summary.h"
 #include "harness/explore/tally_file.h"
 #include "harness/explore/workers.h"
@@ -27,13 +28,24 @@ static int64_t seed_at(const struct exploration *search, uint64_t index)
     return search->first_seed + (search->shard - 1) + (int64_t)index * search->shard_count;
 }
 
+/* Whoever narrows a search, or plants a bug, asks about something else. */
+static bool includes_conformance(const struct exploration *search)
+{
+    return search->program.command == NULL && search->topology == PLAN_REPLICATION &&
+           !search->workload.given && search->subject.peer.program == NULL &&
+           search->subject.plant == NULL;
+}
+
 static struct scenario plan_at(const struct exploration *search, uint64_t index)
 {
     int64_t seed = seed_at(search, index);
-    struct scenario plan =
-        search->program.command != NULL
-            ? program_plan_draw(seed, &search->program)
-            : plan_draw(seed, subject_venue(&search->subject), search->topology, search->workload);
+    struct scenario plan;
+    if (includes_conformance(search) && conformance_plan(&plan, seed, &search->subject)) {
+        return plan;
+    }
+    plan = search->program.command != NULL ? program_plan_draw(seed, &search->program)
+                                           : plan_draw(seed, subject_venue(&search->subject),
+                                                       search->topology, search->workload);
     subject_fit_plan(&search->subject, &plan);
     rules_add(&plan.rules, &search->rules);
     return plan;

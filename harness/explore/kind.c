@@ -29,8 +29,9 @@ struct slice kind_symptom(const char *name)
 /* NULL after the last. */
 static const char *symptom_at(size_t index)
 {
-    static const char *const others[] = {SYMPTOM_STEP,  SYMPTOM_EXIT, SYMPTOM_INVARIANT,
-                                         SYMPTOM_CRASH, SYMPTOM_HANG, NULL};
+    static const char *const others[] = {
+        SYMPTOM_STEP, SYMPTOM_EXIT, SYMPTOM_INVARIANT, SYMPTOM_CONFORMANCE, SYMPTOM_CRASH,
+        SYMPTOM_HANG, NULL};
     return index < CHECK_COUNT ? check_info((enum check_id)index)->name
                                : others[index - CHECK_COUNT];
 }

@@ -12,6 +12,7 @@
 #define SYMPTOM_STEP "a failed step"
 #define SYMPTOM_EXIT "a node exited"
 #define SYMPTOM_INVARIANT "a broken invariant"
+#define SYMPTOM_CONFORMANCE "conformance"
 #define SYMPTOM_CRASH "crash"
 #define SYMPTOM_HANG "hang"
 

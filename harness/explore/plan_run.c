@@ -146,6 +146,19 @@ static void find_failures(struct plan_run *run)
     }
 }
 
+/* However it fails, a conformance scenario is one kind, so that it can be set aside alone. */
+static void name_after_scenario(struct plan_run *run, const struct scenario *plan)
+{
+    for (; run->failures.count > 1; run->failures.count--) {
+        free(ARRAY_LAST(&run->failures)->sentence);
+    }
+    struct failure *failure = run->failures.items;
+    char *sentence = text_format("%s But: %s", plan->about, failure->sentence);
+    free(failure->sentence);
+    failure->sentence = sentence;
+    failure->kind = kind_of(SYMPTOM_CONFORMANCE, slice_of(plan->conformance));
+}
+
 /* Servers that start, but do not replicate under a plan's settings, have failed that plan. */
 static bool is_stuck_in_setup(const struct run_result *result)
 {
@@ -189,6 +202,9 @@ void plan_run_execute(struct plan_run *run, const struct subject *subject,
     run_judge(result, &run->plan, NULL);
     if (result->outcome == RUN_COMPLETED || result->outcome == RUN_FAILED) {
         find_failures(run);
+    }
+    if (plan->conformance != NULL && run->failures.count > 0) {
+        name_after_scenario(run, plan);
     }
 }
 

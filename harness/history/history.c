@@ -27,6 +27,7 @@ static const struct {
     [EVENT_NOT_CAUGHT_UP] = {"not_caught_up", false},
     [EVENT_DIVERGED] = {"diverged", false},
     [EVENT_MOVE_SLOT] = {"move_slot", true},
+    [EVENT_STAND_IN] = {"stand_in", false},
 };
 
 const char *history_event_name(enum event_kind kind)

@@ -117,6 +117,9 @@ enum event_kind {
     EVENT_NOT_CAUGHT_UP,
     EVENT_DIVERGED,  /* the node's own alarm that it differs from its primary; `text` quotes it */
     EVENT_MOVE_SLOT, /* a Cluster moves the slot in `text` from `node` to `peer` */
+    /* The scenario plays a replica or the primary of `node`. It may have said anything, so no check
+     * applies to such a history. */
+    EVENT_STAND_IN,
     EVENT_KIND_COUNT,
 };
 

@@ -77,11 +77,19 @@ void run_note(struct run *run, enum cue cue, const char *format, ...)
     buffer_free(&text);
 }
 
+static bool has_expectation(const struct step *step)
+{
+    return step->kind == STEP_EXEC
+               ? !step->is_background
+               : step->expect.kind != EXPECT_NOTHING || step->kind == STEP_REFUSED_START;
+}
+
 static const char *log_step(struct task *task)
 {
     struct run *run = task->run;
     const struct step *step = &task->step;
-    bool was_repeated = (step->within_us > 0 && step_asks(step)) || step->kind == STEP_RECEIVE;
+    bool was_repeated = (step->within_us > 0 && step_asks(step)) || step->kind == STEP_RECEIVE ||
+                        step->kind == STEP_HEAR;
     struct buffer action = {0};
     step_describe(&action, run->stage.scenario, step);
     struct report_step entry = {
@@ -92,9 +100,7 @@ static const char *log_step(struct task *task)
         .failed = task->has_failed && !step->may_fail,
         .may_fail = step->may_fail,
         .was_excused = task->has_failed && step->may_fail,
-        .met_expectation =
-            !task->has_failed &&
-            (step->kind == STEP_EXEC ? !step->is_background : step->expect.kind != EXPECT_NOTHING),
+        .met_expectation = !task->has_failed && has_expectation(step),
         /* A repeated question is shown at the time of the answer that counted. */
         .start = was_repeated ? stage_time_us(&run->stage) : task->started_us,
     };
@@ -113,6 +119,9 @@ static void release(struct run *run)
     }
     run_stop_workloads(run);
     run_free_clients(run);
+    for (size_t node = 0; node < SCENARIO_MAX_NODES; node++) {
+        run_drop_played_primary(run, node);
+    }
     sampler_free(run->sampler);
     run->sampler = NULL;
     run_close_gateways(run);

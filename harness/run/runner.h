@@ -9,6 +9,7 @@
 #include "harness/wire/connection.h"
 #include "harness/wire/gateway.h"
 #include "harness/wire/proxy.h"
+#include "harness/wire/stand_in.h"
 
 struct task;
 typedef void task_action(struct task *task);
@@ -37,6 +38,7 @@ struct run_node {
     size_t ending;                        /* the event that awaits its exit */
     char *last_exit;                      /* how it last ended */
     int last_exit_code;
+    struct stand_in *played_primary; /* which it follows, or NULL */
     /* In a Cluster: */
     char cluster_id[HISTORY_ID_SIZE];
     uint16_t public_bus_port;
@@ -134,6 +136,9 @@ size_t run_set_clock(struct run *run, size_t node, struct clock_change change);
 /* steps/client.c */
 void run_drop_clients(struct run *run, size_t node);
 void run_free_clients(struct run *run);
+
+/* steps/stand_in.c */
+void run_drop_played_primary(struct run *run, size_t node);
 
 /* steps/load.c */
 void run_stop_workloads(struct run *run);

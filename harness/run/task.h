@@ -23,7 +23,7 @@ struct task {
 
     /* For the steps to use. */
     size_t event;
-    task_action *launched;
+    task_action *launched;   /* what follows a wait of several actions */
     struct error last_error; /* why task_try gave no reply */
     struct node_info infos[SCENARIO_MAX_NODES];
     struct activity *activity; /* freed with the task */

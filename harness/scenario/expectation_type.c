@@ -2,17 +2,11 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/words.h"
 #include "harness/scenario/field.h"
 
 static const struct field expectation_keys[] = {
-    {.name = "error"},
-    {.name = "contains"},
-    {.name = "escaped"},
-    {.name = "not"},
-    {.name = "min"},
-    {.name = "max"},
-    {0},
+    {.name = "error"}, {.name = "contains"}, {.name = "escaped"}, {.name = "not"},
+    {.name = "any"},   {.name = "min"},      {.name = "max"},     {0},
 };
 
 static bool read_expectation(struct reader *reader, const struct field *field,
@@ -21,27 +15,15 @@ static bool read_expectation(struct reader *reader, const struct field *field,
 static bool read_text(struct reader *reader, const struct field *field, const struct item *item,
                       enum expectation_kind kind, struct expectation *expectation)
 {
+    expectation->kind = kind;
+    if (item->kind == ITEM_MAP && item->count == 2 && item_find(item, "escaped") != NULL) {
+        return reader_unescape(reader, field, &item->items[1], &expectation->text);
+    }
     if (item->kind != ITEM_SCALAR) {
         return reader_mismatch(reader, field, item, "text");
     }
-    expectation->kind = kind;
     expectation->text =
         (struct slice){scenario_keep(reader->scenario, item->text), item->text.length};
-    return true;
-}
-
-static bool read_escaped(struct reader *reader, const struct field *field, const struct item *item,
-                         struct expectation *expectation)
-{
-    char *quoted = text_format("\"%s\"", item->kind == ITEM_SCALAR ? item->text.data : "\"");
-    struct command_line words;
-    bool ok =
-        scenario_split_command(reader->scenario, slice_of(quoted), &words) && words.count == 1;
-    free(quoted);
-    if (!ok) {
-        return reader_mismatch(reader, field, item, "text with redis-cli's escapes, such as \\xff");
-    }
-    *expectation = (struct expectation){.kind = EXPECT_TEXT, .text = words.args[0]};
     return true;
 }
 
@@ -104,8 +86,14 @@ static bool read_condition(struct reader *reader, const struct field *field, con
         expectation->kind = EXPECT_NOT;
         return read_items(reader, field, value, 1, expectation);
     }
+    if (slice_is(key, "any")) {
+        expectation->kind = EXPECT_ANY;
+        return value->kind == ITEM_LIST && value->count > 0
+                   ? read_items(reader, field, value->items, value->count, expectation)
+                   : reader_mismatch(reader, &(struct field){.name = "any"}, value, "a list");
+    }
     if (slice_is(key, "escaped")) {
-        return read_escaped(reader, field, value, expectation);
+        return read_text(reader, field, map, EXPECT_TEXT, expectation);
     }
     return read_text(reader, field, value, slice_is(key, "error") ? EXPECT_ERROR : EXPECT_CONTAINS,
                      expectation);
@@ -127,23 +115,20 @@ static bool read_expectation(struct reader *reader, const struct field *field,
                                   : read_text(reader, field, item, EXPECT_TEXT, expectation);
 }
 
-static void append_keyed(struct buffer *out, const char *key, struct slice text)
-{
-    buffer_printf(out, "{%s: ", key);
-    yaml_append_scalar(out, text);
-    buffer_append_byte(out, '}');
-}
-
 static void append_bytes(struct buffer *out, struct slice bytes)
 {
     if (is_printable(bytes)) {
         yaml_append_scalar(out, bytes);
-        return;
+    } else {
+        yaml_append_escaped(out, "escaped", bytes);
     }
-    struct buffer quoted = {0};
-    append_quoted(&quoted, bytes);
-    append_keyed(out, "escaped", (struct slice){quoted.data + 1, quoted.length - 2});
-    buffer_free(&quoted);
+}
+
+static void append_keyed(struct buffer *out, const char *key, struct slice text)
+{
+    buffer_printf(out, "{%s: ", key);
+    append_bytes(out, text);
+    buffer_append_byte(out, '}');
 }
 
 static void append_range(struct buffer *out, const struct expectation *range)
@@ -198,6 +183,9 @@ void expectation_append(struct buffer *out, const struct expectation *expectatio
     case EXPECT_NOT:
         append_items(out, "{not: ", expectation, "}");
         break;
+    case EXPECT_ANY:
+        append_items(out, "{any: [", expectation, "]}");
+        break;
     }
 }
 
@@ -212,6 +200,6 @@ static bool write_expectation(struct writer *writer, const struct field *field, 
 const struct field_type type_expectation = {
     read_expectation,
     write_expectation,
-    "{\"propertyNames\": {\"enum\": [\"error\", \"contains\", \"escaped\", \"not\", \"min\","
-    " \"max\"]}}",
+    "{\"propertyNames\": {\"enum\": [\"error\", \"contains\", \"escaped\", \"not\", \"any\","
+    " \"min\", \"max\"]}}",
 };

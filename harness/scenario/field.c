@@ -195,3 +195,28 @@ void writer_start_line(struct writer *writer)
     buffer_truncate(out, out->length - (out->data[out->length - 1] == ' '));
     buffer_append_text(out, "\n  ");
 }
+
+bool reader_unescape(struct reader *reader, const struct field *field, const struct item *item,
+                     struct slice *bytes)
+{
+    char *quoted = text_format("\"%s\"", item->kind == ITEM_SCALAR ? item->text.data : "\"");
+    struct command_line words;
+    bool ok =
+        scenario_split_command(reader->scenario, slice_of(quoted), &words) && words.count == 1;
+    free(quoted);
+    if (!ok) {
+        return reader_mismatch(reader, field, item, "text with redis-cli's escapes, such as \\xff");
+    }
+    *bytes = words.args[0];
+    return true;
+}
+
+void yaml_append_escaped(struct buffer *out, const char *key, struct slice bytes)
+{
+    struct buffer quoted = {0};
+    append_quoted(&quoted, bytes);
+    buffer_printf(out, "{%s: ", key);
+    yaml_append_scalar(out, (struct slice){quoted.data + 1, quoted.length - 2});
+    buffer_append_byte(out, '}');
+    buffer_free(&quoted);
+}

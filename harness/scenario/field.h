@@ -63,6 +63,7 @@ extern const struct field_type type_sides;         /* struct step: parties, or g
 extern const struct field_type type_clock_owner;   /* size_t: a node, the application or all */
 extern const struct field_type type_variant_set;   /* uint32_t */
 extern const struct field_type type_command;       /* struct command_line */
+extern const struct field_type type_pieces;        /* struct pieces */
 extern const struct field_type type_expectation;   /* struct expectation */
 extern const struct field_type type_settings;      /* struct settings */
 extern const struct field_type type_nodes;         /* the scenario itself */
@@ -79,6 +80,10 @@ bool reader_locate(struct reader *reader, const struct item *item);
 /* Refuses with "'name' expects `wanted`, not ...". */
 bool reader_mismatch(struct reader *reader, const struct field *field, const struct item *item,
                      const char *wanted);
+
+/* Reads text with redis-cli's escapes. The scenario owns the bytes. */
+bool reader_unescape(struct reader *reader, const struct field *field, const struct item *item,
+                     struct slice *bytes);
 
 /* A list's items, or a lone value as a list of one. */
 const struct item *item_elements(const struct item *item, size_t *count);
@@ -109,5 +114,7 @@ void writer_start_line(struct writer *writer);
 
 /* Appends UTF-8 text as a YAML scalar that can stand anywhere, in quotes if it needs them. */
 void yaml_append_scalar(struct buffer *out, struct slice text);
+/* Appends "{key: text}", with the bytes as reader_unescape reads them. */
+void yaml_append_escaped(struct buffer *out, const char *key, struct slice bytes);
 /* Whether it is UTF-8 with no control characters. */
 bool is_printable(struct slice text);

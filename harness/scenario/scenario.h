@@ -82,6 +82,30 @@ struct command_line {
     size_t count;
 };
 
+enum piece_kind {
+    PIECE_COMMAND,
+    PIECE_RAW,
+    PIECE_RDB, /* `bytes` are its records, without a header or an end */
+};
+
+struct piece {
+    enum piece_kind kind;
+    struct command_line command;
+    struct slice bytes;
+};
+
+/* What a step writes to a link or a file. */
+struct pieces {
+    const struct piece *items;
+    size_t count;
+};
+
+/* The end of a replication link that a step plays. */
+enum link_side {
+    SIDE_REPLICA,
+    SIDE_PRIMARY,
+};
+
 enum expectation_kind {
     EXPECT_NOTHING, /* none was given */
     EXPECT_TEXT,
@@ -91,6 +115,7 @@ enum expectation_kind {
     EXPECT_RANGE,
     EXPECT_CONTAINS,
     EXPECT_NOT, /* anything but `items[0]` */
+    EXPECT_ANY, /* of `items` */
 };
 
 struct expectation {
@@ -233,6 +258,12 @@ struct step {
             bool is_planned;
             bool is_forced;
         };
+        struct {
+            struct pieces pieces;
+            enum link_side side;
+            bool skips;
+            bool appends;
+        };
         bool is_background;
         struct fill_plan fill;
         struct workload_plan workload;
@@ -277,7 +308,8 @@ struct scenario {
     const char *name;
     const char *path; /* for messages; NULL for one that was made in memory */
     const char *about;
-    struct settings config; /* of every node */
+    const char *conformance; /* of a plan: the name of the built-in scenario that it is, or NULL */
+    struct settings config;  /* of every node */
     struct config_file config_file;
     enum feature needs;
     enum topology topology;
@@ -359,6 +391,9 @@ void scenario_write(const struct scenario *scenario, struct buffer *out);
 /* These append the forms that a scenario's author would type. */
 void command_line_append(struct buffer *out, struct command_line command);
 void expectation_append(struct buffer *out, const struct expectation *expectation);
+
+/* Appends the bytes. On a link, an RDB comes after its length. */
+void pieces_encode(struct buffer *out, struct pieces pieces, bool is_for_link);
 
 bool step_is_in_variant(const struct step *step, size_t variant);
 /* Whether it gets an answer from one node. */

@@ -27,6 +27,15 @@
                               {"after_disk_calls", &type_optional, IN_STEP(disk_calls),            \
                                "Let it change its disk this many times first, within a second",    \
                                RANGE(unit_count, 0, MILLION)})
+#define LOOKING(keyword, help)                                                                     \
+    keyword, .fields = FIELDS({AT}, {keyword, &type_text, IN_STEP(text), help, REQUIRED},          \
+                              {EXPECT("What must be found")},                                      \
+                              {WITHIN("Repeat until the expectation holds, for this long")})
+#define SIDE                                                                                       \
+    "as", &type_choice, IN_STEP(side), "Which end of the link Lapse plays", .choices = side_names
+
+static const char *const side_names[] = {
+    [SIDE_REPLICA] = "replica", [SIDE_PRIMARY] = "primary", NULL};
 
 const char *const disk_fault_names[] = {
     [DISK_OK] = "ok",
@@ -141,6 +150,34 @@ static const struct field receive_fields[] = {
      "Take the client's next reply, message or push, which must match as for `expect`", REQUIRED},
     {CLIENT},
     {WITHIN("How long to wait for it; 10 s by default")},
+    {0},
+};
+
+static const struct field tell_fields[] = {
+    {AT},
+    {SIDE},
+    {CLIENT},
+    {"tell", &type_pieces, IN_STEP(pieces),
+     "Send commands, raw bytes or an RDB, as the node's replica or primary", REQUIRED},
+    {0},
+};
+
+static const struct field hear_fields[] = {
+    {AT},
+    {SIDE},
+    {CLIENT},
+    {"hear", &type_expectation, IN_STEP(expect),
+     "Take what the node next sends on that link, which must match as for `expect`", REQUIRED},
+    {"skip", &type_flag, IN_STEP(skips), .help = "Pass over what does not match"},
+    {WITHIN("How long to wait for it; 10 s by default")},
+    {0},
+};
+
+static const struct field write_file_fields[] = {
+    {AT},
+    {"write_file", &type_text, IN_STEP(text), "Write this file, while the node is down", REQUIRED},
+    {"contents", &type_pieces, IN_STEP(pieces), "Commands, raw bytes or an RDB", REQUIRED},
+    {"append", &type_flag, IN_STEP(appends), .help = "Add them to what the file holds"},
     {0},
 };
 

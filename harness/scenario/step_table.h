@@ -117,4 +117,37 @@ STEP(MOVE_SLOT, step_move_slot, CUE_FAULT, "move_slot",
                        "In a Cluster, migrate a slot to another shard", REQUIRED,
                        .members = move_fields}))
 
+/* node, pieces, side, client */
+STEP(TELL, step_tell, CUE_QUESTION, "tell", .fields = tell_fields)
+
+/* node, expect, side, client, skips, within_us */
+STEP(HEAR, step_hear, CUE_QUESTION, "hear", .fields = hear_fields)
+
+/* node, side, client */
+STEP(HANG_UP, step_hang_up, CUE_FAULT, "hang_up",
+     .fields = FIELDS({"hang_up", &type_node, IN_STEP(node),
+                       "Close the link to this node that `tell` and `hear` use", REQUIRED},
+                      {SIDE}, {CLIENT}))
+
+/* node, text (a pattern), expect, within_us */
+STEP(LIST_FILES, step_list_files, CUE_QUESTION,
+     LOOKING("list_files", "List the node's files that match this pattern"))
+
+/* node, text (a pattern), expect, within_us */
+STEP(READ_FILES, step_read_files, CUE_QUESTION,
+     LOOKING("read_files", "Read and join the node's files that match this pattern"))
+
+/* node, text (a name), pieces, appends */
+STEP(WRITE_FILE, step_write_file, CUE_FAULT, "write_file", .fields = write_file_fields)
+
+/* node, text (a pattern) */
+STEP(REMOVE_FILES, step_remove_files, CUE_FAULT, "remove_files",
+     .fields = FIELDS({AT}, {"remove_files", &type_text, IN_STEP(text),
+                             "Remove the files that match this pattern, while the node is down",
+                             REQUIRED}))
+
+/* node */
+STEP(REFUSED_START, step_refused_start, CUE_CHECKED,
+     ON_NODE("refused_start", "Start a node, which must exit with an error"))
+
 #undef STEP

@@ -129,6 +129,10 @@ static uint64_t data_nodes_of(const struct step *step)
     case STEP_PROMOTE:
     case STEP_ALTER_FILES:
     case STEP_READ_DATA:
+    case STEP_TELL:
+    case STEP_HEAR:
+    case STEP_HANG_UP:
+    case STEP_REFUSED_START:
         return NODE_BIT(step->node);
     case STEP_FOLLOW:
         return NODE_BIT(step->node) | NODE_BIT(step->upstream);

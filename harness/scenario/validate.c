@@ -22,6 +22,9 @@ static const struct {
     [STEP_STOP] = {FROM(CONDITION_RUNNING), CONDITION_DOWN},
     [STEP_START] = {FROM(CONDITION_DOWN), CONDITION_RUNNING},
     [STEP_ALTER_FILES] = {FROM(CONDITION_DOWN), CONDITION_DOWN},
+    [STEP_WRITE_FILE] = {FROM(CONDITION_DOWN), CONDITION_DOWN},
+    [STEP_REMOVE_FILES] = {FROM(CONDITION_DOWN), CONDITION_DOWN},
+    [STEP_REFUSED_START] = {FROM(CONDITION_DOWN), CONDITION_DOWN},
     [STEP_READ_DATA] = {FROM(CONDITION_RUNNING), CONDITION_RUNNING},
     [STEP_PAUSE] = {FROM(CONDITION_RUNNING), CONDITION_PAUSED},
     [STEP_RESUME] = {FROM(CONDITION_PAUSED), CONDITION_RUNNING},
@@ -112,13 +115,41 @@ static const char *question_flaw(const struct step *step)
                : NULL;
 }
 
+static const char *stand_in_flaw(const struct step *step)
+{
+    if (step->side == SIDE_PRIMARY && step->client != NULL) {
+        return "a node has one primary, so 'as: primary' takes no 'client'";
+    }
+    return step->skips && step->expect.kind == EXPECT_NULL
+               ? "'hear: null' is for silence, which cannot fail with 'skip'"
+               : NULL;
+}
+
+static const char *file_name_flaw(const char *name)
+{
+    bool is_inside = *name != '\0' && name[strlen(name) - 1] != '/';
+    for (struct slice rest = slice_of(name); rest.length > 0;) {
+        struct slice part = slice_take_until(&rest, '/');
+        is_inside &= part.length > 0 && !slice_is_among(part, ". ..");
+    }
+    return is_inside ? NULL : "'write_file' takes a name within the node's folder, as in dump.rdb";
+}
+
 static const char *step_flaw(const struct step *step)
 {
     int named = __builtin_popcount(step->nodes) + step->has_clients;
     switch (step->kind) {
     case STEP_SEND:
     case STEP_INFO:
+    case STEP_LIST_FILES:
+    case STEP_READ_FILES:
         return question_flaw(step);
+    case STEP_TELL:
+    case STEP_HEAR:
+    case STEP_HANG_UP:
+        return stand_in_flaw(step);
+    case STEP_WRITE_FILE:
+        return file_name_flaw(step->text);
     case STEP_PARTITION:
         return (step->groups.count > 0 ? step->groups.count > 1 : named == 1 || named == 2)
                    ? NULL

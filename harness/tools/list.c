@@ -8,7 +8,7 @@ static int run_list(const struct invocation *invocation)
     (void)invocation;
     catalog entries = {0};
     struct error error;
-    bool ok = catalog_add_library(&entries, &error);
+    bool ok = catalog_add_library(&entries, false, &error);
     size_t width = 0;
     for (size_t i = 0; i < builtin_scenario_count; i++) {
         width = MAX(width, strlen(builtin_scenarios[i].name));
@@ -37,7 +37,7 @@ static int run_show(const struct invocation *invocation)
     if (builtin == NULL) {
         return cli_refuse(&error);
     }
-    terminal_print(STYLE_PLAIN, "%.*s", (int)builtin->length, (const char *)builtin->yaml);
+    terminal_print(STYLE_PLAIN, "%.*s", SLICE_ARGS(builtin->yaml));
     return EXIT_AS_EXPECTED;
 }
 

@@ -71,7 +71,7 @@ static enum parse_status skim_value(struct frames *frames)
     return PARSE_DONE;
 }
 
-static bool is_skimming(const struct frames *frames)
+bool frames_is_skimming(const struct frames *frames)
 {
     return frames->values_left > 0 || frames->bytes_left > 0;
 }
@@ -79,7 +79,7 @@ static bool is_skimming(const struct frames *frames)
 static enum parse_status skim(struct frames *frames)
 {
     enum parse_status status = PARSE_DONE;
-    while (status == PARSE_DONE && is_skimming(frames)) {
+    while (status == PARSE_DONE && frames_is_skimming(frames)) {
         if (frames->bytes_left == 0) {
             status = skim_value(frames);
             continue;
@@ -125,7 +125,7 @@ static bool settle(struct frames *frames, enum parse_status status, size_t lengt
 
 static enum parse_status parse_command(struct frames *frames, struct request *request)
 {
-    if (!is_skimming(frames)) {
+    if (!frames_is_skimming(frames)) {
         struct error error;
         frames->parser.max_bulk = UINT32_MAX;
         frames->parser.max_arguments = INT32_MAX;
@@ -149,7 +149,7 @@ static enum parse_status parse_command(struct frames *frames, struct request *re
 
 static enum parse_status parse_reply(struct frames *frames, struct resp_value *reply)
 {
-    if (!is_skimming(frames)) {
+    if (!frames_is_skimming(frames)) {
         struct error error;
         size_t length = 0;
         enum parse_status status = resp_parse(begin_frame(frames), reply, &length, &error);

@@ -35,6 +35,9 @@ void frames_feed(struct frames *frames, struct slice bytes);
 /* Passes over some of `unread` that is no frame, such as a snapshot. */
 void frames_skip(struct frames *frames, size_t count);
 
+/* Whether `unread` starts inside a frame that is being abridged. */
+bool frames_is_skimming(const struct frames *frames);
+
 /* The command is valid until the next call, and has no `raw` bytes if it was abridged. */
 bool frames_take_command(struct frames *frames, struct request *request);
 /* Free the reply before the next call. Of an abridged one, only the type is known. */

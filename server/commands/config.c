@@ -179,6 +179,7 @@ static void command_resetstat(struct call *call)
     node->stats = (struct node_stats){0};
     node->feed.stats = (struct feed_stats){0};
     node->expiry.sampling.timeouts = 0;
+    node->persistence.saver.task.count = node->persistence.rewriter.task.count = 0;
     struct command_walk walk = {0};
     for (const struct command *command; (command = command_walk_next(&walk)) != NULL;) {
         command_find(&node->commands, slice_of(command->name))->stats = (struct command_stats){0};

@@ -34,7 +34,7 @@ void info_write_stats(struct node *node, struct buffer *out)
     info_count(out, "tracking_total_keys", node->tracking.keys.names.count);
     info_count(out, "tracking_total_prefixes", node->tracking.prefixes.names.count);
     info_count(out, "slave_expires_tracked_keys", dataset_local_count(node->dataset));
-    info_count(out, "total_forks", stats->forks);
+    info_count(out, "total_forks", stats->forks + feed->snapshots);
     info_count(out, "unexpected_error_replies", stats->upstream.divergences);
     info_count(out, "total_error_replies", stats->error_replies);
     info_count(out, "client_query_buffer_limit_disconnections", stats->query_overflows);

@@ -225,6 +225,38 @@ static void command_line(struct cluster *cluster, size_t node, struct buffer *ou
     server_command_append(out, cluster->servers[node], &member_of(cluster, node)->command);
 }
 
+static void note_file(void *context, const char *name)
+{
+    ARRAY_PUSH((file_names *)context, text_copy(name));
+}
+
+static void list_files(struct cluster *cluster, size_t node, file_names *names)
+{
+    folder_list(member_of(cluster, node)->folder, note_file, names);
+}
+
+static bool read_file(struct cluster *cluster, size_t node, const char *name, struct buffer *out,
+                      struct error *error)
+{
+    char *path = text_format("%s/%s", member_of(cluster, node)->folder, name);
+    bool ok = file_load(path, FILE_READ_LIMIT, out, error);
+    free(path);
+    return ok;
+}
+
+static bool write_file(struct cluster *cluster, size_t node, const char *name,
+                       const struct slice *contents, struct error *error)
+{
+    char *path = text_format("%s/%s", member_of(cluster, node)->folder, name);
+    char *parent = slice_to_text((struct slice){path, (size_t)(strrchr(path, '/') - path)});
+    bool ok = contents != NULL
+                  ? folder_make(parent, error) && file_save(path, *contents, error)
+                  : unlink(path) == 0 || error_set_system(error, errno, "cannot remove %s", path);
+    free(parent);
+    free(path);
+    return ok;
+}
+
 static bool has_changed_files(struct cluster *cluster, size_t node)
 {
     const struct process_member *member = member_of(cluster, node);
@@ -241,6 +273,9 @@ static const struct cluster_ops process_cluster_ops = {
     .log_tail = log_tail,
     .command_line = command_line,
     .has_read_dump = has_read_dump,
+    .list_files = list_files,
+    .read_file = read_file,
+    .write_file = write_file,
     .has_changed_files = has_changed_files,
 };
 

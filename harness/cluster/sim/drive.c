@@ -115,6 +115,21 @@ void sim_put_file(struct sim_machine *machine, const char *path, struct slice co
     inode_sync(inode);
 }
 
+bool sim_can_put_file(struct sim_machine *machine, const char *path)
+{
+    size_t length = strlen(path);
+    for (size_t end = 1; end <= length; end++) {
+        const struct inode *inode =
+            end == length || path[end] == '/'
+                ? volume_find(&machine->drive->volume, (struct slice){path, end})
+                : NULL;
+        if (inode != NULL && inode->is_directory == (end == length)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void sim_remove_file(struct sim_machine *machine, const char *path)
 {
     char *plain = volume_path(path);

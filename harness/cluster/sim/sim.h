@@ -139,6 +139,8 @@ void sim_crash_after_disk_calls(struct sim_machine *machine, uint64_t calls,
 void sim_put_directory(struct sim_machine *machine, const char *path);
 void sim_put_file(struct sim_machine *machine, const char *path, struct slice contents);
 void sim_remove_file(struct sim_machine *machine, const char *path);
+/* False if the path is a folder, or leads through a file. */
+bool sim_can_put_file(struct sim_machine *machine, const char *path);
 /* Valid until the disk changes. False if there is no such file. */
 bool sim_get_file(struct sim_machine *machine, const char *path, struct slice *contents);
 

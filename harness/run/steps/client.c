@@ -25,10 +25,14 @@ static struct script_client *find_or_add(struct run *run, const char *name, size
     return client;
 }
 
+struct script_client *script_client_named(struct run *run, const struct step *step)
+{
+    return find_or_add(run, step->client != NULL ? step->client : DEFAULT_CLIENT, step->node);
+}
+
 struct script_client *script_client_of(struct run *run, const struct step *step)
 {
-    struct script_client *client =
-        find_or_add(run, step->client != NULL ? step->client : DEFAULT_CLIENT, step->node);
+    struct script_client *client = script_client_named(run, step);
     if (client->connection == NULL) {
         client->connection =
             connection_new(&run->stage, step->node, client->client, REPLY_TIMEOUT_US);
@@ -52,6 +56,8 @@ void run_drop_clients(struct run *run, size_t node)
         if ((*client)->node == node) {
             connection_free((*client)->connection);
             (*client)->connection = NULL;
+            stand_in_free((*client)->replica);
+            (*client)->replica = NULL;
         }
     }
 }
@@ -60,6 +66,7 @@ void run_free_clients(struct run *run)
 {
     ARRAY_EACH(client, &run->clients) {
         connection_free((*client)->connection);
+        stand_in_free((*client)->replica);
         inbox_free(&(*client)->inbox);
         free(*client);
     }

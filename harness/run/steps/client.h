@@ -10,10 +10,13 @@ struct script_client {
     size_t node;
     int client;
     struct connection *connection;
-    struct inbox inbox; /* what no step has taken yet */
+    struct inbox inbox;       /* what no step has taken yet */
+    struct stand_in *replica; /* the one that it plays, or NULL */
 };
 
-/* The one that the step names. It lasts as long as the run, and its connection is made. */
+/* The one that the step names. It lasts as long as the run. */
+struct script_client *script_client_named(struct run *run, const struct step *step);
+/* The same, with its connection made. */
 struct script_client *script_client_of(struct run *run, const struct step *step);
 /* The reply goes to the inbox, however long it takes. */
 void script_client_send_ahead(struct script_client *client, struct command_line command);

@@ -21,6 +21,16 @@ static bool items_hold(const struct expectation *list, const struct resp_value *
     return true;
 }
 
+static bool any_holds(const struct expectation *choice, const struct resp_value *reply)
+{
+    for (size_t i = 0; i < choice->count; i++) {
+        if (expectation_holds(&choice->items[i], reply)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool contains(const struct resp_value *reply, struct slice text)
 {
     for (size_t i = 0; i < reply->count; i++) {
@@ -57,6 +67,8 @@ bool expectation_holds(const struct expectation *expectation, const struct resp_
         return is_in_range(expectation, reply);
     case EXPECT_CONTAINS:
         return contains(reply, expectation->text);
+    case EXPECT_ANY:
+        return any_holds(expectation, reply);
     case EXPECT_NOT:
         /* A mistyped command must not pass for "anything else". */
         return !expectation_holds(expectation->items, reply) &&

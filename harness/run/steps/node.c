@@ -174,9 +174,12 @@ static bool add_addresses(struct run *run, size_t node, struct node_config *conf
 {
     size_t upstream = run->stage.nodes[node].upstream;
     struct address address;
+    const struct stand_in *played = run->nodes[node].played_primary;
     /* A node of a Cluster keeps its role in a file of its own. */
-    if (upstream != NODE_NONE && !scenario_is_cluster(run->stage.scenario)) {
-        if (!proxy_address(run->proxy, node, upstream, &address, error)) {
+    if (played != NULL || (upstream != NODE_NONE && !scenario_is_cluster(run->stage.scenario))) {
+        if (played != NULL) {
+            address = stand_in_address(played);
+        } else if (!proxy_address(run->proxy, node, upstream, &address, error)) {
             return false;
         }
         buffer_printf(&values[0], "%s %u", address.host, address.port);
@@ -223,8 +226,7 @@ void step_start(struct task *task)
     run->nodes[node].stream_errors = 0;
     task->event = run_begin_event(run, EVENT_START, node, stage->nodes[node].upstream, SLICE(""));
     /* After the start has begun, so that the writes fall in the new process's life. */
-    const struct cluster_ops *ops = stage->cluster->ops;
-    if (ops->has_changed_files != NULL && ops->has_changed_files(stage->cluster, node)) {
+    if (stage->cluster->ops->has_changed_files(stage->cluster, node)) {
         run_record(run, EVENT_UNRECORDED, node, NODE_NONE, task->started_us);
     }
     if (scenario_is_sentinel(stage->scenario, node)) {

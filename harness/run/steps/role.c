@@ -11,6 +11,8 @@ void run_describe_role(struct buffer *out, const struct run *run, size_t node)
     buffer_append_text(out, stage_node_name(&run->stage, node));
     if (scenario_is_sentinel(run->stage.scenario, node)) {
         buffer_append_text(out, " is a Sentinel");
+    } else if (run->nodes[node].played_primary != NULL) {
+        buffer_append_text(out, " follows the scenario");
     } else if (upstream == NODE_NONE) {
         buffer_append_text(out, " is a primary");
     } else {
@@ -159,6 +161,7 @@ static void on_role_changed(struct task *task, const struct resp_value *reply)
         return;
     }
     size_t upstream = task->step.kind == STEP_FOLLOW ? task->step.upstream : NODE_NONE;
+    run_drop_played_primary(run, node);
     set_role(run, node, upstream, task->started_us);
     run_describe_role(&task->result, run, node);
     task_succeed(task);

@@ -82,6 +82,11 @@ void step_describe(struct buffer *out, const struct scenario *scenario, const st
         buffer_printf(out, "INFO %s", step->text);
     } else if (step->kind == STEP_RECEIVE) {
         buffer_append_text(out, "(receives)");
+    } else if (step->kind == STEP_HEAR) {
+        buffer_printf(out, "(sends its %s)", step->side == SIDE_PRIMARY ? "primary" : "replica");
+    } else if (step->kind == STEP_LIST_FILES || step->kind == STEP_READ_FILES) {
+        buffer_printf(out, "(%s %s)", step->kind == STEP_LIST_FILES ? "files" : "contents of",
+                      step->text);
     } else {
         struct step bare = *step;
         bare.say = NULL;

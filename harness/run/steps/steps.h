@@ -40,6 +40,11 @@ bool run_boot_node(struct run *run, size_t node, const struct setting *extra, st
 void task_await_launch(struct task *task, task_action *then);
 /* receive.c */
 task_action send_ahead;
+/* refusal.c */
+/* Starts the step's node, and fails unless it exits with an error. `extra` may be NULL. */
+void task_await_refusal(struct task *task, const struct setting *extra, task_action *then);
+/* `what` follows the node's name. */
+void task_fail_to_refuse(struct task *task, const char *what);
 /* role.c */
 /* Where roles change by themselves, takes note of the role that the step's node has now. */
 void task_observe_role(struct task *task, task_action *then);

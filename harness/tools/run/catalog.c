@@ -8,21 +8,16 @@
 #include "harness/driver/description.h"
 #include "host/files.h"
 
-static bool add_text(catalog *entries, const char *operand, const char *path, struct slice yaml,
-                     struct error *error)
+static struct scenario *add_entry(catalog *entries, const char *operand)
 {
     ARRAY_PUSH(entries, (struct catalog_entry){.operand = text_copy(operand)});
-    return scenario_parse(&ARRAY_LAST(entries)->scenario, path, yaml, error);
+    return &ARRAY_LAST(entries)->scenario;
 }
 
 static bool add_builtin(catalog *entries, const struct builtin_scenario *builtin,
                         struct error *error)
 {
-    char *path = text_format("%s.yaml", builtin->name);
-    bool ok = add_text(entries, builtin->name, path,
-                       (struct slice){(const char *)builtin->yaml, builtin->length}, error);
-    free(path);
-    return ok;
+    return builtin_parse(add_entry(entries, builtin->name), builtin, error);
 }
 
 /* A file that a scenario names lies beside it, wherever the command is run from. */
@@ -37,7 +32,7 @@ static bool add_file(catalog *entries, const char *path, struct error *error)
 {
     struct buffer yaml = {0};
     bool ok = file_load(path, SCENARIO_MAX_BYTES, &yaml, error) &&
-              add_text(entries, path, path, buffer_slice(&yaml), error);
+              scenario_parse(add_entry(entries, path), path, buffer_slice(&yaml), error);
     buffer_free(&yaml);
     if (!ok) {
         return false;
@@ -77,9 +72,12 @@ static bool add_folder(catalog *entries, const char *folder, struct error *error
     return ok;
 }
 
-bool catalog_add_library(catalog *entries, struct error *error)
+bool catalog_add_library(catalog *entries, bool only_conformance, struct error *error)
 {
     for (size_t i = 0; i < builtin_scenario_count; i++) {
+        if (only_conformance && !builtin_scenarios[i].is_conformance) {
+            continue;
+        }
         if (!add_builtin(entries, &builtin_scenarios[i], error)) {
             return false;
         }
@@ -115,7 +113,9 @@ bool catalog_add(catalog *entries, const char *operand, struct error *error)
     if (exists) {
         return add_folder(entries, operand, error);
     }
-    return slice_is(slice_of(operand), WHOLE_LIBRARY) && catalog_add_library(entries, error);
+    bool only_conformance = slice_is(slice_of(operand), CONFORMANCE);
+    return (only_conformance || slice_is(slice_of(operand), WHOLE_LIBRARY)) &&
+           catalog_add_library(entries, only_conformance, error);
 }
 
 void catalog_free(catalog *entries)

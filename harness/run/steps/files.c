@@ -1,0 +1,117 @@
+/* The steps that list, read, write and remove a node's files. */
+#include "base/glob.h"
+#include "harness/driver/start.h"
+#include "harness/run/steps/steps.h"
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* In byte order. The config file may hold a password, and is the harness's own. */
+static file_names matching_files(struct task *task)
+{
+    struct cluster *cluster = task->run->stage.cluster;
+    file_names all = {0};
+    file_names matches = {0};
+    cluster->ops->list_files(cluster, task->step.node, &all);
+    ARRAY_EACH(name, &all) {
+        if (strcmp(*name, NODE_CONFIG_FILE) != 0 &&
+            glob_match(slice_of(task->step.text), slice_of(*name))) {
+            ARRAY_PUSH(&matches, *name);
+        } else {
+            free(*name);
+        }
+    }
+    ARRAY_FREE(&all);
+    if (matches.count > 1) {
+        qsort(matches.items, matches.count, sizeof *matches.items, compare_names);
+    }
+    return matches;
+}
+
+static void free_names(file_names *names)
+{
+    ARRAY_EACH(name, names) {
+        free(*name);
+    }
+    ARRAY_FREE(names);
+}
+
+static void list_files(struct task *task)
+{
+    file_names names = matching_files(task);
+    ARRAY(struct resp_value) items = {0};
+    ARRAY_EACH(name, &names) {
+        ARRAY_PUSH(&items, (struct resp_value){.type = RESP_BULK, .text = slice_of(*name)});
+    }
+    task_conclude(
+        task, &(struct resp_value){.type = RESP_ARRAY, .items = items.items, .count = items.count},
+        list_files);
+    ARRAY_FREE(&items);
+    free_names(&names);
+}
+
+void step_list_files(struct task *task)
+{
+    task_allow(task, task->step.within_us);
+    list_files(task);
+}
+
+static void read_files(struct task *task)
+{
+    struct cluster *cluster = task->run->stage.cluster;
+    file_names names = matching_files(task);
+    struct buffer contents = {0};
+    bool ok = true;
+    ARRAY_EACH(name, &names) {
+        ok = ok &&
+             cluster->ops->read_file(cluster, task->step.node, *name, &contents, &task->last_error);
+    }
+    struct resp_value value = {.type = names.count > 0 ? RESP_BULK : RESP_NULL,
+                               .text = buffer_slice(&contents)};
+    task_conclude(task, ok ? &value : NULL, read_files);
+    buffer_free(&contents);
+    free_names(&names);
+}
+
+void step_read_files(struct task *task)
+{
+    task_allow(task, task->step.within_us);
+    read_files(task);
+}
+
+void step_write_file(struct task *task)
+{
+    struct cluster *cluster = task->run->stage.cluster;
+    const struct step *step = &task->step;
+    struct buffer contents = {0};
+    struct error error;
+    bool ok = !step->appends ||
+              cluster->ops->read_file(cluster, step->node, step->text, &contents, &error);
+    pieces_encode(&contents, step->pieces, false);
+    struct slice bytes = buffer_slice(&contents);
+    if (ok && cluster->ops->write_file(cluster, step->node, step->text, &bytes, &error)) {
+        task_succeed(task);
+    } else {
+        task_fail(task, "%s", error.message);
+    }
+    buffer_free(&contents);
+}
+
+void step_remove_files(struct task *task)
+{
+    struct cluster *cluster = task->run->stage.cluster;
+    file_names names = matching_files(task);
+    struct error error;
+    bool ok = names.count > 0 || error_set(&error, "no file matches");
+    ARRAY_EACH(name, &names) {
+        ok = ok && cluster->ops->write_file(cluster, task->step.node, *name, NULL, &error);
+    }
+    if (ok) {
+        task_succeed(task);
+    } else {
+        task_fail(task, "%s", error.message);
+    }
+    free_names(&names);
+}
