@@ -6,7 +6,8 @@ static const struct lack lacks[] = {
     {LACK_FEATURE, "field-ttls, hsetex, ifeq, client-tracking, rdb, simulator", 0},
     {LACK_COMMAND,
      "auth default, bgrewriteaof, client pause, client unpause, debug, failover, info everything, "
-     "latency, save, swapdb, touch, waitaof, *expire* nx, *expire* xx, *expire* gt, *expire* lt, "
+     "latency, object encoding, save, swapdb, touch, waitaof, *expire* nx, *expire* xx, *expire* "
+     "gt, *expire* lt, "
      "xtrim delref, xdelex",
      0},
     /* These answer, but there is only one database, and its size is that of the last scan. */

@@ -144,13 +144,6 @@ void planner_send_to_be_refused(struct planner *planner, size_t node, const char
     planner_add(planner, step);
 }
 
-void planner_send_to_end(struct planner *planner, size_t node, const char *shutdown)
-{
-    struct step step = step_that_sends(planner, node, shutdown);
-    step.may_fail = false;
-    planner_add(planner, step);
-}
-
 void planner_write_marker(struct planner *planner, size_t node)
 {
     planner_send(planner, node, "SET marker m%zu", planner->plan->steps.count);

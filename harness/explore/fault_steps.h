@@ -42,8 +42,6 @@ void planner_send_each(struct planner *planner, size_t node, const char *client,
 void planner_send_sound(struct planner *planner, size_t node, const char *command);
 /* This one must get an error. */
 void planner_send_to_be_refused(struct planner *planner, size_t node, const char *command);
-/* And this one must end the node. */
-void planner_send_to_end(struct planner *planner, size_t node, const char *shutdown);
 /* To a key that no workload touches. */
 void planner_write_marker(struct planner *planner, size_t node);
 /* Likewise, to the key with that client's name. */

@@ -36,8 +36,6 @@ void probe_read_during_sync(struct planner *planner);
 void probe_slow_sync(struct planner *planner);
 /* Nobody resumes from a node that has since loaded another history. */
 void probe_replaced_history(struct planner *planner);
-/* A replica takes over only from a node with its own history. */
-void probe_stranger_handover(struct planner *planner);
 /* A primary that swaps roles with its replica resumes from it. */
 void probe_switchover(struct planner *planner);
 /* A short break in one link of a chain leaves the others up. */
@@ -88,8 +86,6 @@ void probe_overlapping_snapshots(struct planner *planner);
 void probe_scheduled_rewrite(struct planner *planner);
 /* SHUTDOWN NOSAVE leaves the RDB as it was, whatever the save points. */
 void probe_unsaved_stop(struct planner *planner);
-/* SHUTDOWN FORCE ends a node that cannot save. */
-void probe_forced_stop(struct planner *planner);
 /* A replica that comes while the snapshot for another is being made misses no write. */
 void probe_staggered_syncs(struct planner *planner);
 /* A node that cannot save does not exit, and goes on taking writes. */

@@ -192,18 +192,6 @@ void probe_shutdown(struct planner *planner)
     planner_bring_back(planner);
 }
 
-void probe_stranger_handover(struct planner *planner)
-{
-    size_t node = planner_pick(planner, planner_replicas(planner));
-    /* Such a replica may answer MASTERDOWN instead. */
-    if (planner_has_setting(planner, "replica-serve-stale-data")) {
-        return;
-    }
-    char *request = text_format("PSYNC %040d 1 FAILOVER", 1);
-    planner_send_to_be_refused(planner, node, request);
-    free(request);
-}
-
 void probe_role_setting(struct planner *planner)
 {
     for (size_t node = 0; node < planner->plan->nodes.count; node++) {

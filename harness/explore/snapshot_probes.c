@@ -64,17 +64,6 @@ void probe_unsaved_stop(struct planner *planner)
     planner_send(planner, node, "GET marker");
 }
 
-void probe_forced_stop(struct planner *planner)
-{
-    size_t node = planner->situation.primary;
-    planner_add(planner, (struct step){.kind = STEP_DISK, .node = node, .disk = DISK_FULL});
-    planner_write_marker(planner, node);
-    planner_send_to_end(planner, node, "SHUTDOWN SAVE FORCE");
-    planner_mend_disks(planner);
-    planner_bring_back(planner);
-    planner_send(planner, node, "GET marker");
-}
-
 void probe_staggered_syncs(struct planner *planner)
 {
     size_t primary = planner->situation.primary;

@@ -124,6 +124,8 @@ const struct cli_command cli_run = {
         (const struct cli_example[]){
             {"lapse run demo", "Watch a key expire across a cluster, and a failover"},
             {"lapse run my.yaml --sim --seed 7", "The same seed gives the same history"},
+            {"lapse run conformance --sim --server redis-server",
+             "Hold a server to the rules that Redis and Valkey share"},
             {"lapse run all --scale 0.01 --server redis-server --server valkey-server",
              "Compare two servers on the whole library"},
             {0},

@@ -100,7 +100,7 @@ void rig_restart(int node, enum sim_ending ending)
 
 void rig_set_clock(int node, int64_t offset_us)
 {
-    sim_set_clock(rig.nodes[node].machine, offset_us, 0);
+    sim_set_clock(rig.nodes[node].machine, rig.clients, offset_us, 0);
 }
 
 void rig_pass(int64_t duration_us)

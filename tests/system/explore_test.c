@@ -143,13 +143,18 @@ Test(explore, replicas_that_never_sync_fail_the_seed)
         "seed 1 failed: stuck");
 }
 
-Test(explore, a_forced_shutdown_on_a_full_disk_may_lose_an_aof_that_has_no_base_yet)
+Test(explore, a_fifth_seed_runs_a_conformance_scenario_that_can_be_set_aside)
 {
-    write_file("s.yaml", "nodes: {a: {}}\nconfig: {appendonly: yes}\nsteps:\n  - disk: {a: slow}\n"
-                         "  - {at: a, send: CONFIG SET appendonly no}\n"
-                         "  - {at: a, send: CONFIG SET appendonly yes}\n"
-                         "  - {at: a, send: SET k v}\n  - disk: {a: full}\n"
-                         "  - {at: a, send: SHUTDOWN SAVE FORCE}\n  - disk: {a: ok}\n  - start: a\n"
-                         "  - {at: a, send: GET k, expect: null}\nanomalies: [lost-write]\n");
-    shell_expecting(0, "lapse run s.yaml --sim");
+    write_file("forgetful",
+               textf("#!/bin/sh\n[ \"$1\" = --version ] || set -- \"$@\" --appendonly no\n"
+                     "exec %s \"$@\"\n",
+                     real_redis()));
+    const char *search = "chmod +x forgetful && lapse explore --server ./forgetful --seeds 5..5";
+    assert_contains(shell_expecting(1, textf("%s --out out", search)),
+                    "seed 5 failed: conformance (aof-base-keeps-expired)");
+    shell_expecting(0, "! ls out/*-shrunk");
+    shell_expecting(1, "lapse run out/seed-5.yaml --sim --server ./forgetful");
+    shell_expecting(0, textf("lapse run out/seed-5.yaml --sim --server %s", real_redis()));
+    shell_expecting(
+        0, textf("jq -r '.kinds | keys[]' out/explore.json > known && %s --known known", search));
 }

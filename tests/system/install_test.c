@@ -18,7 +18,7 @@ Test(manual, the_schema_accepts_the_library_and_refuses_a_typo)
         "for path in sys.argv[1:]: jsonschema.validate(yaml.safe_load(open(path)), schema)\n");
     write_file("typo.yaml", "nodes: {a: {}}\nsteps: [{at: a, sned: PING}]\n");
     shell_expecting(0, "lapse reference schema >schema.json; /usr/bin/python3 check.py "
-                       "\"$PROJECT\"/harness/scenarios/*");
+                       "$(find \"$PROJECT\"/harness/scenarios -type f)");
     shell_expecting(1, "/usr/bin/python3 check.py typo.yaml");
 }
 

@@ -152,8 +152,9 @@ Test(lockstep, the_library_fails_only_where_the_manual_says_that_it_does_in_real
            "$2 == \"Scenario\" { for (i = 3; i < NF; i++) if ($i ~ /^Redis 7.0/) at = i }' "
            "\"$PROJECT\"/docs/servers.md");
     /* The two that are left out take as long as all the rest. */
-    struct slice files = slice_of(shell_expecting(
-        0, "ls \"$PROJECT\"/harness/scenarios | grep -ve ^day-long-ttl -e ^sync-loop"));
+    struct slice files =
+        slice_of(shell_expecting(0, "ls \"$PROJECT\"/harness/scenarios | grep -ve ^day-long-ttl -e "
+                                    "^sync-loop -e ^conformance"));
     const char *server = real_redis();
     int compared = 0;
     while (files.length > 0) {
@@ -168,6 +169,15 @@ Test(lockstep, the_library_fails_only_where_the_manual_says_that_it_does_in_real
         }
     }
     cr_assert_geq(compared, 45);
+}
+
+Test(lockstep, real_servers_keep_every_rule_of_conformance)
+{
+    for (size_t i = 0; real_server(i) != NULL; i++) {
+        assert_contains(
+            shell_expecting(0, textf("lapse run conformance --sim --server %s", real_server(i))),
+            "  pass");
+    }
 }
 
 Test(lockstep, a_cluster_may_mix_servers)

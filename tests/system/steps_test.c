@@ -225,3 +225,20 @@ Test(steps, snapshots_fail_until_the_disk_is_mended)
     shell_expecting(0, "lapse run s.yaml --sim");
     shell_expecting(0, "lapse run s.yaml --sim --server redis-server");
 }
+
+Test(steps, a_forced_shutdown_on_a_full_disk_may_lose_an_aof_that_has_no_base_yet)
+{
+    write_file("s.yaml", "nodes: {a: {}}\nconfig: {appendonly: yes}\nsteps:\n  - disk: {a: slow}\n"
+                         "  - {at: a, send: CONFIG SET appendonly no}\n"
+                         "  - {at: a, send: CONFIG SET appendonly yes}\n"
+                         "  - {at: a, send: SET k v}\n  - disk: {a: full}\n"
+                         "  - {at: a, send: SHUTDOWN FORCE SAVE}\n  - disk: {a: ok}\n  - start: a\n"
+                         "  - {at: a, send: GET k, expect: null}\nanomalies: [lost-write]\n");
+    shell_expecting(0, "lapse run s.yaml --sim");
+}
+
+Test(steps, a_drift_counts_from_the_moment_that_the_history_gives)
+{
+    shell_expecting(0, "for seed in $(seq 20); do "
+                       "lapse run last-millisecond --sim --seed $seed --out out || exit; done");
+}

@@ -114,6 +114,15 @@ static void note_streamed_write(struct inquiry *inquiry)
     }
 }
 
+static bool is_forced_shutdown(const struct history_operation *order)
+{
+    bool is_forced = false;
+    for (size_t i = 1; slice_is(order->args[0], "shutdown") && i < order->count; i++) {
+        is_forced |= slice_is(order->args[i], "force");
+    }
+    return is_forced;
+}
+
 /* SHUTDOWN FORCE ends a node whose disk will not take the first base of its AOF. */
 static bool gave_up_on_disk(const struct inquiry *inquiry)
 {
@@ -125,8 +134,7 @@ static bool gave_up_on_disk(const struct inquiry *inquiry)
         if (order->node == inquiry->node && order->start > inquiry->life.low &&
             order->end >= end.low &&
             order->start - stalls_patience_us(inquiry->stalls) <= end.high &&
-            slice_is(order->args[0], "shutdown") &&
-            slice_is(order->args[order->count - 1], "force")) {
+            is_forced_shutdown(order)) {
             return true;
         }
     }

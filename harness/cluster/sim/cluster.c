@@ -268,7 +268,8 @@ static void signal_after_disk_calls(struct cluster *cluster, size_t node, enum n
 
 static void set_clock(struct cluster *cluster, size_t node, struct clock_skew skew)
 {
-    sim_set_clock(resident_of(cluster, node)->machine, skew.offset_us, skew.drift_ppm);
+    sim_set_clock(resident_of(cluster, node)->machine, cluster->host, skew.offset_us,
+                  skew.drift_ppm);
 }
 
 static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault)

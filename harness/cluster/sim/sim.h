@@ -86,8 +86,10 @@ void sim_terminate(struct sim_machine *machine);
 void sim_pause(struct sim_machine *machine);
 void sim_resume(struct sim_machine *machine);
 
-/* From now on, its wall clock reads true time + offset + drift × the time since this call. */
-void sim_set_clock(struct sim_machine *machine, int64_t offset_us, int64_t drift_ppm);
+/* From now on, its wall clock reads true time + offset + drift × the time since this call. The
+ * caller's clock says when that is, as it runs on during a turn. */
+void sim_set_clock(struct sim_machine *machine, struct host *caller, int64_t offset_us,
+                   int64_t drift_ppm);
 
 /* All that its programs have logged. Valid until the next line. */
 const char *sim_log(struct sim_machine *machine);

@@ -87,9 +87,10 @@ struct sim_machine *sim_add_machine(struct sim *sim, const char *name)
     return machine;
 }
 
-void sim_set_clock(struct sim_machine *machine, int64_t offset_us, int64_t drift_ppm)
+void sim_set_clock(struct sim_machine *machine, struct host *caller, int64_t offset_us,
+                   int64_t drift_ppm)
 {
-    machine->clock_set_at_us = sim_elapsed_us(machine->sim);
+    machine->clock_set_at_us = process_now_ns(process_of(caller)) / 1000;
     machine->clock_offset_us = offset_us;
     machine->clock_drift_ppm = drift_ppm;
 }

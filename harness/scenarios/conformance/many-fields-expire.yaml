@@ -4,6 +4,6 @@ nodes:
   a: {}
 config: {expire-engine: sampling}
 steps:
-  - fill: {at: a, keys: 2, fields: 4000, prefix: "h:", size: 1, ttl: 1s, fixed: true}
+  - {at: a, send: 'EVAL "for i=1,6000 do redis.call(''hset'',KEYS[1],i,1) redis.call(''hpexpire'',KEYS[1],1000,''fields'',1,i) end" 1 h'}
   - {at: a, send: DBSIZE, expect: 0, within: 8s}
 forbid: all

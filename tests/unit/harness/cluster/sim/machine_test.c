@@ -15,7 +15,7 @@ SIM_HOST_TEST(a_wall_clock_steps_and_drifts_while_the_monotonic_one_does_not)
     struct host *other = sim_boot(sim_add_machine(rig->sim, "b"));
     sim_run_for(rig->sim, SECOND);
     struct mono_time start = host_now(rig->host);
-    sim_set_clock(rig->machine, -5 * SECOND, 20000);
+    sim_set_clock(rig->machine, rig->host, -5 * SECOND, 20000);
     sim_run_for(rig->sim, 10 * SECOND);
     cr_assert_eq(host_wall_micros(other), SIM_EPOCH_US + 11 * SECOND);
     cr_assert_eq(host_wall_micros(rig->host), SIM_EPOCH_US + 6200 * MILLISECOND);
