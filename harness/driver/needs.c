@@ -58,12 +58,29 @@ static bool lacks_settings(const struct server *server, struct settings settings
     return false;
 }
 
+/* A step is sent as it is written, so the server must have each directive under that very name. */
+static bool lacks_for_config(const struct server *server, struct command_line command, int line,
+                             struct need *need)
+{
+    for (size_t i = 2; i < command.count; i += slice_is(command.args[1], "set") ? 2 : 1) {
+        if (lacks_directive(server, command.args[i], line, need)) {
+            return true;
+        }
+        ARRAY_EACH(renamed, &server->driver->renamed) {
+            if (slice_is(command.args[i], renamed->name)) {
+                return note(need, line, "Redis's name for the directive ", command.args[i]);
+            }
+        }
+    }
+    return false;
+}
+
 /* Names the command by as many of its words as it takes to be lacking. */
 static bool lacks_command(const struct server *server, struct command_line command, int line,
                           struct need *need)
 {
     if (command.count > 2 && slice_is(command.args[0], "config") &&
-        lacks_directive(server, command.args[2], line, need)) {
+        lacks_for_config(server, command, line, need)) {
         return true;
     }
     if (!server_lacks_command(server, command)) {

@@ -26,6 +26,10 @@ Test(kvrocks, passes_or_is_skipped_for_a_named_lack)
                     "pass, showing");
     assert_contains(shell_expecting(2, "lapse run aof-on-replica" ON_KVROCKS),
                     "it needs the directive appendonly");
+    assert_contains(shell_expecting(2, "lapse run sentinel-fast-replica" ON_KVROCKS),
+                    "it needs Redis's name for the directive replica-priority");
+    write_file("s.yaml", "nodes: {a: {}}\nsteps:\n  - {at: a, send: CONFIG SET timeout 0 hz 20}\n");
+    assert_contains(shell_expecting(2, "lapse run s.yaml" ON_KVROCKS), "it needs the directive hz");
 }
 
 Test(kvrocks, has_its_replicas_compared_after_a_failover)
