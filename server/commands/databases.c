@@ -99,6 +99,9 @@ static void command_flushdb(struct call *call)
 static void command_flushall(struct call *call)
 {
     flush(call, 0, call->node->dataset->count);
+    if (!call->has_failed) {
+        saver_note_flushed(call->node);
+    }
 }
 
 static void command_swapdb(struct call *call)
@@ -127,7 +130,8 @@ static const struct command rows[] = {
      "Lists keys a few at a time. On a primary, it reaps the expired ones that it matches"},
     {"randomkey", command_randomkey, 1, READS, NO_KEYS, "", "Names a key at random"},
     {"flushdb", command_flushdb, -1, WRITES, NO_KEYS, "[SYNC|ASYNC]", "Empties this database"},
-    {"flushall", command_flushall, -1, WRITES, NO_KEYS, "[SYNC|ASYNC]", "Empties every database"},
+    {"flushall", command_flushall, -1, WRITES, NO_KEYS, "[SYNC|ASYNC]",
+     "Empties every database and, with save points, the RDB"},
     {"swapdb", command_swapdb, 3, WRITES_FAST, NO_KEYS, "db db", "Exchanges two databases"},
 };
 

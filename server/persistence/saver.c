@@ -17,6 +17,12 @@ void saver_note_saved(struct node *node, uint64_t changes)
     saver->saved_at_wall = host_wall_time(node->host);
 }
 
+void saver_note_flushed(struct node *node)
+{
+    node->persistence.saver.is_flushed |=
+        node->config->save_points.count > 0 && !node_is_loading(node);
+}
+
 static bool open_file(struct node *node, struct error *error)
 {
     struct saver *saver = &node->persistence.saver;
@@ -61,6 +67,11 @@ void saver_end_turn(struct node *node)
 {
     struct saver *saver = &node->persistence.saver;
     struct error error;
+    /* Not sooner: only between units does the data stand at an offset of the stream. */
+    if (saver->is_flushed && !node_is_busy(node)) {
+        saver_cancel(node);
+        saver_save_now(node, &error);
+    }
     if (!snapshot_task_may_start(node, &saver->task)) {
         return;
     }
@@ -74,6 +85,7 @@ void saver_end_turn(struct node *node)
 
 void saver_cancel(struct node *node)
 {
+    node->persistence.saver.is_flushed = false;
     snapshot_task_cancel(node, &node->persistence.saver.task);
     atomic_file_discard(&node->persistence.saver.file);
 }
