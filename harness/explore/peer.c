@@ -9,11 +9,7 @@
 #include "harness/driver/description.h"
 #include "harness/explore/packing.h"
 #include "harness/scenario/format.h"
-#include "harness/workload/generator.h"
-
-enum {
-    FIRST_NAME = 2 /* after COMMAND INFO */
-};
+#include "harness/workload/availability.h"
 
 bool peer_find(struct peer *peer, const char *name, struct error *error)
 {
@@ -34,55 +30,46 @@ bool peer_find(struct peer *peer, const char *name, struct error *error)
     return true;
 }
 
-static struct scenario questionnaire(const struct peer *peer)
+static struct scenario questionnaire(const struct peer *peer, const question_words *question)
 {
-    struct buffer names = {0};
-    for (size_t i = 0; i < model_command_count(); i++) {
-        const struct model_command *command = model_command_at(i);
-        if (generator_draws(command)) {
-            buffer_printf(&names, " %.*s", (int)strcspn(command->name, "|"), command->name);
-        }
+    struct buffer line = {0};
+    ARRAY_EACH(word, question) {
+        buffer_printf(&line, " %.*s", SLICE_ARGS(*word));
     }
-    char *yaml = text_format("{nodes: {a: {}, b: {}}, steps: [{at: a, send: COMMAND INFO%s, "
-                             "may_fail: true}, {at: b, send: COMMAND INFO%s, may_fail: true}]}",
-                             buffer_text(&names), buffer_text(&names));
+    char *yaml = text_format("{nodes: {a: {}, b: {}}, steps: [{at: a, send:%s, may_fail: true}, "
+                             "{at: b, send:%s, may_fail: true}]}",
+                             buffer_text(&line), buffer_text(&line));
     struct scenario scenario;
     bool is_well_formed = scenario_parse(&scenario, "", slice_of(yaml), &(struct error){0});
     REQUIRE(is_well_formed);
     scenario.path = NULL; /* so that no message names it */
     ARRAY_LAST(&scenario.nodes)->server = peer->program;
     free(yaml);
-    buffer_free(&names);
+    buffer_free(&line);
     return scenario;
-}
-
-/* A server that does not say is taken to have every command. */
-static bool has_command(const struct history_operation *question, size_t word)
-{
-    const struct resp_value *reply = question->reply;
-    return reply == NULL || reply->type != RESP_ARRAY ||
-           reply->count != question->count - FIRST_NAME ||
-           reply->items[word - FIRST_NAME].type != RESP_NULL;
 }
 
 bool peer_compare(struct peer *peer, struct launch launch, struct error *error)
 {
-    struct scenario scenario = questionnaire(peer);
+    question_words question = availability_question();
+    struct scenario scenario = questionnaire(peer, &question);
     struct run_result result;
     launch.request.scenario = &scenario;
     launch_run(&launch, &result);
-    const struct history_operation *questions = result.history.operations.items;
+    const struct history_operation *asked = result.history.operations.items;
     bool ok = (result.outcome == RUN_COMPLETED && result.history.operations.count == 2) ||
               error_set(error, "cannot run %s as a peer: %s", peer->program,
                         result.failure != NULL ? result.failure : "it did not answer");
-    for (size_t word = FIRST_NAME; ok && word < questions->count; word++) {
-        if (has_command(&questions[0], word) != has_command(&questions[1], word)) {
-            buffer_printf(&peer->uneven_commands, "%.*s ", SLICE_ARGS(questions->args[word]));
+    for (size_t word = 0; ok && word < question.count; word++) {
+        if (availability_is_denied(&question, word, asked[0].reply) !=
+            availability_is_denied(&question, word, asked[1].reply)) {
+            buffer_printf(&peer->uneven_commands, "%.*s ", SLICE_ARGS(question.items[word]));
         }
     }
     buffer_text(&peer->uneven_commands);
     run_result_free(&result);
     scenario_free(&scenario);
+    ARRAY_FREE(&question);
     return ok;
 }
 

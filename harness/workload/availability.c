@@ -7,8 +7,8 @@
 
 struct availability {
     struct stage *stage;
-    ARRAY(struct slice) question; /* COMMAND INFO and the names */
-    bool *is_lacking;             /* for each of its words */
+    question_words question;
+    bool *is_lacking; /* for each of its words */
     size_t next_node;
     struct connection *connection;
     struct timer *timer;
@@ -27,15 +27,33 @@ static struct slice name_of(const struct model_command *command)
     return slice_take_until(&rest, '|');
 }
 
+question_words availability_question(void)
+{
+    question_words question = {0};
+    ARRAY_PUSH(&question, SLICE("COMMAND"));
+    ARRAY_PUSH(&question, SLICE("INFO"));
+    for (size_t i = 0; i < model_command_count(); i++) {
+        if (generator_draws(model_command_at(i))) {
+            ARRAY_PUSH(&question, name_of(model_command_at(i)));
+        }
+    }
+    return question;
+}
+
+bool availability_is_denied(const question_words *question, size_t word,
+                            const struct resp_value *reply)
+{
+    return word >= FIRST_NAME && reply != NULL && reply->type == RESP_ARRAY &&
+           reply->count == question->count - FIRST_NAME &&
+           reply->items[word - FIRST_NAME].type == RESP_NULL;
+}
+
 static void on_reply(void *context, const struct resp_value *reply, const struct error *error)
 {
     (void)error;
     struct availability *self = context;
-    if (reply != NULL && reply->type == RESP_ARRAY &&
-        reply->count == self->question.count - FIRST_NAME) {
-        for (size_t i = 0; i < reply->count; i++) {
-            self->is_lacking[FIRST_NAME + i] |= reply->items[i].type == RESP_NULL;
-        }
+    for (size_t word = 0; word < self->question.count; word++) {
+        self->is_lacking[word] |= availability_is_denied(&self->question, word, reply);
     }
     timer_start(self->timer, 0);
 }
@@ -75,13 +93,7 @@ struct availability *availability_ask(struct stage *stage, void (*on_done)(void 
 {
     struct availability *self = NEW(struct availability);
     *self = (struct availability){.stage = stage, .on_done = on_done, .context = context};
-    ARRAY_PUSH(&self->question, SLICE("COMMAND"));
-    ARRAY_PUSH(&self->question, SLICE("INFO"));
-    for (size_t i = 0; i < model_command_count(); i++) {
-        if (generator_draws(model_command_at(i))) {
-            ARRAY_PUSH(&self->question, name_of(model_command_at(i)));
-        }
-    }
+    self->question = availability_question();
     self->is_lacking = allocate_zeroed(self->question.count, sizeof *self->is_lacking);
     self->timer = timer_new(stage->host, ask_next, self);
     timer_start(self->timer, 0);

@@ -4,7 +4,16 @@
 #include "harness/cluster/stage.h"
 #include "harness/model/commands.h"
 
-/* `on_done` is called from a later turn. A node that does not say is taken to have them all. */
+typedef ARRAY(struct slice) question_words;
+
+/* COMMAND INFO, and the name of each command that the generator draws. */
+question_words availability_question(void);
+/* Whether `reply`, which may be NULL, says that the server lacks what a word of the question names.
+ * A server that does not say is taken to have them all. */
+bool availability_is_denied(const question_words *question, size_t word,
+                            const struct resp_value *reply);
+
+/* `on_done` is called from a later turn. */
 struct availability *availability_ask(struct stage *stage, void (*on_done)(void *context),
                                       void *context);
 /* Accepts NULL. */

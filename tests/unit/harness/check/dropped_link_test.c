@@ -100,3 +100,14 @@ Test(dropped_link, a_replica_keeps_its_own_replicas_unless_it_gets_a_new_history
     assert_needless(CHAIN("false"));
     assert_excused(CHAIN("true"));
 }
+
+#define TIMEOUT(seconds)                                                                           \
+    CONFIG(a, "['repl-ping-replica-period','1']") CONFIG(b, "['repl-timeout','" #seconds "']")
+#define LATE_PING STREAM("'PING'", 28, 19900)
+
+Test(dropped_link, a_replica_with_nothing_to_pass_on_lets_its_own_replica_time_out)
+{
+    assert_excused(TIMEOUT(6) CHAIN("false"));
+    assert_needless(TIMEOUT(7) CHAIN("false"));
+    assert_excused(TIMEOUT(6) USES(1000) TRIO UPPER LOWER LATE_PING AGAIN("false"));
+}
