@@ -89,22 +89,6 @@ static void report(const struct waiter *waiter, int key, int64_t end, const stru
         phrase_bytes(checking, pop->calls->args[0]), phrase_key(checking, key), complaint);
 }
 
-static bool is_handing_over(const struct waiter *waiter, const struct tenure *tenure, int64_t time)
-{
-    const struct checking *checking = waiter->checking;
-    if (!stalls_touch(&checking->stalls, tenure->node, STALL_FAILOVER,
-                      (struct range){tenure->from, time})) {
-        return false;
-    }
-    ARRAY_EACH(link, &checking->history->links) {
-        if (link->replica == tenure->node && link->start >= tenure->from &&
-            link_time_acknowledged(link, 0) < time) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* It was still waiting at some moment of the stretch. Returns whether that is wrong. */
 static bool judge_waiting(struct waiter *waiter, struct range during)
 {
@@ -117,7 +101,7 @@ static bool judge_waiting(struct waiter *waiter, struct range during)
     if (!tenure_is_primary(&facts->tenures.items[tenure])) {
         /* A FAILOVER tells it only once the replica has taken over. */
         bool is_wrong = !facts->nodes[pop->node].is_writable &&
-                        !is_handing_over(waiter, &facts->tenures.items[tenure], during.low);
+                        !stalls_is_handing_over(&waiter->checking->stalls, pop->node, during.low);
         if (is_wrong) {
             report(waiter, pop->keys[0], during.high, NULL,
                    "and did not tell it that it had become a replica");
@@ -161,15 +145,6 @@ static bool judge_timeout(struct waiter *waiter)
     return judge_waiting(waiter, (struct range){MAX(due, pop->start), pop->end});
 }
 
-/* A replica that takes writes holds them, and starts no timeout, until a FAILOVER is over. */
-static bool is_held_by_failover(const struct waiter *waiter, int64_t time)
-{
-    const tenure_array *tenures = &waiter->checking->facts.tenures;
-    int tenure = tenures_find(tenures, waiter->pop->node, time, time);
-    return tenure != NO_TENURE && !tenure_is_primary(&tenures->items[tenure]) &&
-           is_handing_over(waiter, &tenures->items[tenure], time);
-}
-
 /* This trusts the recorder to have been prompt, so it is only for nodes that the harness ran. */
 static void judge_silence(struct waiter *waiter, int64_t until)
 {
@@ -180,8 +155,7 @@ static void judge_silence(struct waiter *waiter, int64_t until)
                        stalls_tick_us(&waiter->checking->stalls, pop->node, whole);
     if (until < pop->start + grace_us || facts->nodes[pop->node].samples.count == 0 ||
         until >= tenures_process_end(&facts->tenures, pop->node, pop->start) ||
-        stalls_touch(&waiter->checking->stalls, pop->node,
-                     STALL_PROCESS | STALL_WRITES | STALL_CLIENTS, whole)) {
+        stalls_touch(&waiter->checking->stalls, pop->node, STALL_REPLIES, whole)) {
         return;
     }
     int64_t read = sessions_time_read(facts, pop->answer);
@@ -190,7 +164,8 @@ static void judge_silence(struct waiter *waiter, int64_t until)
     }
     int64_t latest_start = until - grace_us - waiter->timeout_us;
     if (waiter->timeout_us > 0 && read < latest_start &&
-        !is_held_by_failover(waiter, latest_start) && has_steady_clock(waiter, until)) {
+        !stalls_is_handing_over(&waiter->checking->stalls, pop->node, latest_start) &&
+        has_steady_clock(waiter, until)) {
         report(waiter, pop->keys[0], until, NULL, "long past its timeout");
     }
 }

@@ -112,7 +112,7 @@ static void judge_read(struct checking *checking, const struct unit *read)
                            read->end - patience_us};
     const struct unit *add = during.low < during.high ? find_lone_add(facts, read, during) : NULL;
     if (add == NULL || facts->may_evict || facts->nodes[read->node].is_writable ||
-        stalls_touch(&checking->stalls, read->node, STALL_PROCESS | STALL_WRITES | STALL_CLIENTS,
+        stalls_touch(&checking->stalls, read->node, STALL_REPLIES,
                      (struct range){read->start, read->end}) ||
         !has_reached(checking, add, read)) {
         return;
@@ -158,8 +158,7 @@ static void judge_group_read(struct checking *checking, const struct unit *read)
     struct range during = {sessions_time_read(facts, read->answer) + patience_us,
                            read->end - patience_us};
     if (during.low >= during.high || facts->nodes[read->node].is_before_redis_7 ||
-        stalls_touch(&checking->stalls, read->node, STALL_PROCESS | STALL_WRITES | STALL_CLIENTS,
-                     whole)) {
+        stalls_touch(&checking->stalls, read->node, STALL_REPLIES, whole)) {
         return;
     }
     for (size_t i = 0; i < facts->links.count; i++) {

@@ -45,6 +45,7 @@ CHECK(REPLICA_EXPIRY, replica_expiry, "replica-expiry",
       "A replica removes keys only because of the stream or a resync.", "samples of replicas")
 CHECK(STUCK, stuck, "stuck", "Once faults stop, every replica catches up.", "waits for replicas")
 PART(refusal)
+PART(ignored_command)
 PART(slow_wait)
 PART(needless_sync)
 PART(dropped_link)

@@ -181,7 +181,7 @@ static bool is_held_after_pause(const struct checking *checking, const struct un
     return last.low > write->start && write->call_count == 1 && !write->is_script &&
            !(write->calls->command->flags & MODEL_BLOCKS) &&
            stalls_touch(stalls, write->node, STALL_WRITES, (struct range){0, last.low}) &&
-           !stalls_touch(stalls, write->node, STALL_PROCESS | STALL_WRITES | STALL_CLIENTS, last) &&
+           !stalls_touch(stalls, write->node, STALL_REPLIES, last) &&
            last.high < tenures_process_end(&checking->facts.tenures, write->node, write->start) &&
            last.low > sessions_time_read(&checking->facts, write->answer);
 }

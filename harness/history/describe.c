@@ -180,6 +180,7 @@ static const char *event_phrase(const struct history *history, const struct hist
         [EVENT_DIVERGED] = "N reported that it had diverged",
         [EVENT_MOVE_SLOT] = "a slot was moved from N to P",
         [EVENT_STAND_IN] = "the scenario took one end of a link to N",
+        [EVENT_BAD_REPLY] = "N broke the protocol",
     };
     if (event->kind == EVENT_START && event->peer == NO_NODE) {
         return history->nodes.items[event->node].is_sentinel ? "N started"

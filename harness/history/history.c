@@ -28,6 +28,7 @@ static const struct {
     [EVENT_DIVERGED] = {"diverged", false},
     [EVENT_MOVE_SLOT] = {"move_slot", true},
     [EVENT_STAND_IN] = {"stand_in", false},
+    [EVENT_BAD_REPLY] = {"bad_reply", false},
 };
 
 const char *history_event_name(enum event_kind kind)

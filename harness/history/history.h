@@ -120,6 +120,7 @@ enum event_kind {
     /* The scenario plays a replica or the primary of `node`. It may have said anything, so no check
      * applies to such a history. */
     EVENT_STAND_IN,
+    EVENT_BAD_REPLY, /* the node sent a client what RESP does not allow; `text` says what */
     EVENT_KIND_COUNT,
 };
 

@@ -143,6 +143,7 @@ static void on_timer(void *context)
         describe_duration(&limit, first_waiter(connection)->timeout_us);
         error_format(&connection->failure, 0, "no reply within %s", buffer_text(&limit));
         buffer_free(&limit);
+        dialogue_end(&connection->dialogue, true);
     }
     fail(connection, connection->failure);
 }
@@ -211,6 +212,9 @@ static bool deliver(struct connection *connection, const struct resp_value *valu
     if (kind == RESPONSE_REPLY) {
         return answer_first(connection, &connection->waiters, value, NULL);
     }
+    if (kind == RESPONSE_UNASKED) {
+        dialogue_complain(&connection->dialogue, "a reply to no command");
+    }
     connection->is_in_handler = true;
     if (kind == RESPONSE_MESSAGE && connection->on_message != NULL) {
         connection->on_message(connection->context, value);
@@ -234,6 +238,7 @@ static void deliver_replies(struct connection *connection)
         }
     }
     if (status == PARSE_INVALID) {
+        dialogue_complain(&connection->dialogue, error.message);
         error_prepend(&error, "it does not speak Redis's protocol");
         fail(connection, error);
     } else if (connection->input.length > MAX_REPLY) {

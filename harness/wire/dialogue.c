@@ -54,6 +54,7 @@ void dialogue_request(struct dialogue *dialogue, const struct slice *args, size_
 {
     size_t operation =
         dialogue->stage != NULL ? record_command(dialogue, args, count, start_us) : 0;
+    dialogue->is_streamed_to |= slice_is_among(args[0], "monitor sync psync");
     QUEUE_PUSH(&dialogue->unanswered, struct command, operation, find_subscription(args[0]),
                (int64_t)count - 1, slice_is(args[0], "hello"), slice_is(args[0], "reset"));
 }
@@ -114,7 +115,10 @@ static enum response_kind classify(const struct dialogue *dialogue, const struct
     if (may_be_push(dialogue, value->type, value->count)) {
         return RESPONSE_MESSAGE;
     }
-    return command != NULL ? RESPONSE_REPLY : RESPONSE_OTHER;
+    if (command != NULL) {
+        return RESPONSE_REPLY;
+    }
+    return confirmed != NULL || value->type == RESP_ERROR ? RESPONSE_OTHER : RESPONSE_UNASKED;
 }
 
 bool dialogue_is_reply(const struct dialogue *dialogue, const struct resp_value *value,
@@ -170,6 +174,7 @@ static void take_reply(struct dialogue *dialogue, const struct resp_value *reply
     if (!is_error && command->is_reset) {
         memset(dialogue->subscriptions, 0, sizeof dialogue->subscriptions);
     }
+    dialogue->is_streamed_to |= command->subscription != NULL && reply->type == RESP_STATUS;
     /* Without its QUEUED, a command of a transaction would seem to have run. */
     bool has_not_run = is_error || (reply->type == RESP_STATUS && slice_is(reply->text, "queued"));
     complete_oldest(dialogue, dialogue->is_unheard && !has_not_run ? NULL : reply);
@@ -195,6 +200,19 @@ void dialogue_omit_reply(struct dialogue *dialogue)
 {
     note_heard(dialogue);
     complete_oldest(dialogue, NULL);
+}
+
+void dialogue_complain(struct dialogue *dialogue, const char *complaint)
+{
+    if (dialogue->stage != NULL && !dialogue->is_streamed_to) {
+        int64_t now_us = stage_time_us(dialogue->stage);
+        struct history_event event = {.kind = EVENT_BAD_REPLY,
+                                      .node = (int)dialogue->node,
+                                      .start = now_us,
+                                      .end = now_us,
+                                      .text = slice_of(complaint)};
+        history_add_event(dialogue->stage->history, &event);
+    }
 }
 
 void dialogue_end(struct dialogue *dialogue, bool was_closed_by_client)

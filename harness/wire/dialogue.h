@@ -11,7 +11,8 @@
 enum response_kind {
     RESPONSE_REPLY,   /* to the oldest command that had none */
     RESPONSE_MESSAGE, /* a published message, or a push */
-    RESPONSE_OTHER,   /* such as the confirmations of a SUBSCRIBE after its first */
+    RESPONSE_OTHER,   /* a SUBSCRIBE's later confirmations, or the error that explains a hang-up */
+    RESPONSE_UNASKED,
 };
 
 enum subscribed_kind {
@@ -33,6 +34,8 @@ struct dialogue {
     int64_t subscriptions[SUBSCRIBED_KINDS];
     int64_t confirmations_left;
     bool is_resp3;
+    /* After MONITOR, a sync or a queued SUBSCRIBE, much comes that answers no command. */
+    bool is_streamed_to;
     /* The owner sets this once responses no longer reach the client. Of a reply, it is then
      * recorded only that the command ran, or how it failed. */
     bool is_unheard;
@@ -50,6 +53,8 @@ bool dialogue_is_reply(const struct dialogue *dialogue, const struct resp_value 
                        bool is_abridged);
 /* In place of a reply that is too long to record. */
 void dialogue_omit_reply(struct dialogue *dialogue);
+/* Records that the node broke the protocol, and how. */
+void dialogue_complain(struct dialogue *dialogue, const char *complaint);
 
 /* Records the end of the connection, and leaves the dialogue ready for the client's next one.
  * Unanswered commands keep unknown outcomes. */

@@ -25,6 +25,8 @@ static void read_event(struct stalls *stalls, const struct history_event *event)
                             (event->node == NODE_CLIENTS || event->peer == NODE_CLIENTS);
     if (event->kind == EVENT_PAUSE) {
         add(stalls, STALL_FROZEN, event->node, event->start, fault_end(history, event));
+    } else if (event->kind == EVENT_STOP) {
+        add(stalls, STALL_STOPPING, event->node, event->start, event->end);
     } else if (event->kind == EVENT_DISK_FAULT) {
         add(stalls, STALL_DISK_FAULT, event->node, event->start, fault_end(history, event));
         add(stalls, STALL_DISK, event->node, event->start,
@@ -217,6 +219,23 @@ int64_t stalls_last_calm(const struct stalls *stalls, int node, unsigned kinds, 
         end = MAX(first, during.low) - 1;
     }
     return INT64_MIN;
+}
+
+bool stalls_is_handing_over(const struct stalls *stalls, int node, int64_t time)
+{
+    const struct facts *facts = stalls->facts;
+    int index = tenures_find(&facts->tenures, node, time, time);
+    if (index == NO_TENURE || tenure_is_primary(&facts->tenures.items[index])) {
+        return false;
+    }
+    int64_t demoted = facts->tenures.items[index].from;
+    ARRAY_EACH(link, &facts->history->links) {
+        if (link->replica == node && link->start >= demoted &&
+            link_time_acknowledged(link, 0) < time) {
+            return false;
+        }
+    }
+    return stalls_touch(stalls, node, STALL_FAILOVER, (struct range){demoted, time});
 }
 
 bool stalls_touch_link(const struct stalls *stalls, const struct history_link *link,

@@ -16,8 +16,10 @@ enum stall_kind {
     STALL_SNAPSHOTS = 1 << 5, /* it is writing one for a replica */
     STALL_FAILOVER = 1 << 6,
     STALL_DISK_FAULT = 1 << 7, /* only while it lasts */
+    STALL_STOPPING = 1 << 8,   /* it holds writes while its replicas catch up */
     STALL_PROCESS = STALL_FROZEN | STALL_DISK_FAULT,
     STALL_WRITES = STALL_PAUSE | STALL_FAILOVER,
+    STALL_REPLIES = STALL_PROCESS | STALL_WRITES | STALL_CLIENTS | STALL_STOPPING,
 };
 
 struct stall {
@@ -41,6 +43,9 @@ bool stalls_touch(const struct stalls *stalls, int node, unsigned kinds, struct 
  */
 int64_t stalls_last_calm(const struct stalls *stalls, int node, unsigned kinds, struct range during,
                          int64_t length_us);
+/* Whether FAILOVER has made it a replica, and it may still hold writes for its heir to take over.
+ */
+bool stalls_is_handing_over(const struct stalls *stalls, int node, int64_t time);
 /* Whether a fault on the link, or a stall of either end, overlaps the stretch. */
 bool stalls_touch_link(const struct stalls *stalls, const struct history_link *link,
                        struct range during);
