@@ -19,7 +19,7 @@ steps:
   - {at: a, write_file: appendonlydir/old, contents: SET from-history v}
   - at: a
     write_file: appendonlydir/ninth
-    contents: [APPEND k 2, {raw: '#TS:1700000000\r\n'}, multi, append k 3, exec]
+    contents: [APPEND k 2, {raw: '#TS:1700000000\r\n'}, multi, {raw: '#TS:1700000001\r\n'}, append k 3, exec]
   - at: a
     write_file: appendonlydir/appendonly.aof.10.incr.aof
     contents: [APPEND k 4, SELECT 2, SET other v]

@@ -22,3 +22,10 @@ steps:
   - {at: a, as: replica, tell: REPLCONF ACK 1000000}
   - {at: a, receive: 1}
   - {at: a, send: WAIT 2 100, expect: 1}
+  - {at: a, as: replica, client: slow, tell: 'PSYNC ? -1'}
+  - {at: a, as: replica, client: slow, hear: {contains: SNAPSHOT}, skip: true}
+  - {at: a, send: SET k w, expect: OK}
+  - {at: a, send: WAIT 3 1000, wait: false}
+  - {at: a, as: replica, client: slow, hear: [REPLCONF, GETACK, "*"], skip: true}
+  - {at: a, as: replica, client: slow, tell: REPLCONF ACK 1000000}
+  - {at: a, receive: 2}
