@@ -16,4 +16,12 @@ steps:
   - stop: a
   - start: a
   - {at: a, send: MGET whole torn after, expect: [v, null, v]}
+  - say: Now it is torn inside a value that holds a command.
+    stop: a
+  - at: a
+    write_file: appendonlydir/appendonly.aof.1.incr.aof
+    append: true
+    contents: {raw: '*3\r\n$3\r\nSET\r\n$4\r\ntorn\r\n$99\r\nlog\r\n*1\r\n$4\r\nPING\r\nmore'}
+  - start: a
+  - {at: a, send: MGET torn after, expect: [null, v]}
 forbid: all

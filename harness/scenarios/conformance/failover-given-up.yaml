@@ -23,5 +23,9 @@ steps:
   - {at: a, send: FAILOVER TIMEOUT 200, expect: OK}
   - {at: a, send: SET k 3, expect: OK}
   - {at: a, as: replica, hear: [SET, k, 3], skip: true}
+  - {at: a, send: CLIENT PAUSE 500 WRITE, expect: OK}
+  - {at: a, send: FAILOVER, expect: OK}
+  - {at: a, send: FAILOVER ABORT, expect: OK}
+  - {at: a, send: SET k 4, expect: OK}
   - {at: a, info: master_failover_state, expect: no-failover}
   - {at: a, info: second_repl_offset, expect: -1}

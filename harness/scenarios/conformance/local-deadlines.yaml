@@ -11,6 +11,13 @@ steps:
   - {at: b, send: HEXPIRE hash 0 FIELDS 1 g, expect: [2]}
   - {at: b, info: expired_keys, expect: 0}
   - {at: b, send: HPEXPIRE hash 3000 FIELDS 1 f, expect: [1]}
+  - {at: a, send: HSET shared lasting v, expect: 1}
+  - sync: [b]
+  - {at: b, send: HSETEX shared PX 200 FIELDS 1 own v, expect: 1}
+  - {at: a, send: HSET shared later v, expect: 1}
+  - {at: b, info: expired_subkeys, expect: 1, within: 2s}
+  - {at: a, send: DEL shared, expect: 1}
+  - sync: [b]
   - {at: b, send: SET string v PX 3000, expect: OK}
   - {at: b, info: slave_expires_tracked_keys, expect: 2}
   - stop: b

@@ -12,6 +12,7 @@ steps:
   - {at: a, send: DEL missing, expect: 0}
   - {at: a, send: GET k, expect: v}
   - {at: a, send: PUBLISH news hello, expect: 0}
+  - {at: a, send: CONFIG RESETSTAT, expect: OK}
   - {at: a, send: BGREWRITEAOF}
   - {at: a, info: aof_rewrite_in_progress, expect: 0, within: 10s}
   - {at: a, info: rdb_changes_since_last_save, expect: 3}

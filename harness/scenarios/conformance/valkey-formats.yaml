@@ -12,7 +12,10 @@ steps:
   - {at: a, send: HPEXPIRETIME h FIELDS 1 f, expect: [4102444800000]}
   - {at: a, as: replica, tell: REPLCONF version 9.0.0}
   - {at: a, as: replica, hear: OK}
+  - {at: a, as: replica, client: redis, tell: PING}
+  - {at: a, as: replica, client: redis, hear: PONG}
+  - {at: a, send: CONFIG SET repl-diskless-sync-delay 1, expect: OK}
   - {at: a, as: replica, tell: 'PSYNC ? -1'}
-  - {at: a, as: replica, hear: [SNAPSHOT, length, {contains: VALKEY080}], skip: true}
   - {at: a, as: replica, client: redis, tell: 'PSYNC ? -1'}
+  - {at: a, as: replica, hear: [SNAPSHOT, length, {contains: VALKEY080}], skip: true}
   - {at: a, as: replica, client: redis, hear: [SNAPSHOT, length, {contains: REDIS0012}], skip: true}

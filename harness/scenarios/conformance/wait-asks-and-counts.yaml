@@ -29,3 +29,4 @@ steps:
   - {at: a, as: replica, client: slow, hear: [REPLCONF, GETACK, "*"], skip: true}
   - {at: a, as: replica, client: slow, tell: REPLCONF ACK 1000000}
   - {at: a, receive: 2}
+  - {at: a, send: WAIT 1 0, expect: 2}
