@@ -126,7 +126,9 @@ static void put_time(const struct argument *at, int64_t unit_us, bool is_absolut
         return;
     }
     int64_t from_us = is_absolute ? turn->epoch_us + turn->now : 0;
-    int64_t until_us = from_us + draw_lifetime_ms(at) * MILLISECOND;
+    /* Each command has a branch of its own for a deadline that has passed. */
+    int64_t until_us = is_absolute && maybe(at, 0.1) ? from_us - between(at, 1, 3000) * MILLISECOND
+                                                     : from_us + draw_lifetime_ms(at) * MILLISECOND;
     int64_t units = until_us > from_us ? (until_us + unit_us - 1) / unit_us : until_us / unit_us;
     key_pool_expect(turn->pool, turn->target, turn->now + units * unit_us - from_us);
     put_number(at, units);
