@@ -33,7 +33,7 @@ const struct driver unknown_driver = {
         (const struct lack[]){
             LACKS_OF_OTHER_SERVERS,
             {LACK_FEATURE, "field-ttls, hsetex, ifeq", 0},
-            {LACK_COMMAND, "waitaof, xtrim delref, xdelex, xadd idmp*", 0},
+            {LACK_COMMAND, "waitaof, xtrim delref, xtrim acked, xdelex, xadd idmp*", 0},
             {LACK_TUNING, "repl-rdb-channel, dual-channel-replication-enabled, rdb-version-check",
              0},
             {0},

@@ -9,6 +9,12 @@ steps:
   - kill: a
   - start: a
   - {at: a, send: GET k, expect: null}
+  - {at: a, send: SET k v, expect: OK}
+  - {at: a, send: SAVE, expect: OK}
+  - {at: a, send: FLUSHALL ASYNC, expect: OK}
+  - kill: a
+  - start: a
+  - {at: a, send: GET k, expect: null}
   - {at: a, send: SET k kept, expect: OK}
   - {at: a, send: SAVE, expect: OK}
   - {at: a, send: CONFIG SET save "", expect: OK}

@@ -9,6 +9,9 @@ steps:
   - {at: b, as: primary, tell: INCR k}
   - {at: b, as: primary, hear: [PSYNC, "?", -1], skip: true}
   - {at: b, info: unexpected_error_replies, expect: 1}
+  - {at: b, as: primary, tell: [{raw: '+FULLRESYNC cccccccccccccccccccccccccccccccccccccccc 0\r\n'}, {rdb: '\x00\x01k\x01v'}, MULTI, INCR k, EXEC]}
+  - {at: b, as: primary, hear: [PSYNC, "?", -1], skip: true}
+  - {at: b, send: GET k, expect: v}
   - {at: b, as: primary, tell: [{raw: '+FULLRESYNC bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb 0\r\n'}, {rdb: '\x00\x01k\x01v'}, PFADD visitors ann]}
   - {at: b, as: primary, hear: {error: CLOSED}, skip: true}
   - {at: b, as: primary, hear: null, within: 3s}

@@ -9,5 +9,7 @@ steps:
   - start: a
   - {at: a, send: GET k, expect: v}
   - {at: a, send: SAVE, expect: OK}
+  - {at: a, send: SAVE, expect: OK}
+  - {at: a, list_files: original-*.rdb, expect: [{contains: original}]}
   - {at: a, read_files: original-*.rdb, expect: {contains: library}}
 forbid: all
