@@ -1,5 +1,7 @@
 #include "proto/value.h"
 
+#include <errno.h>
+
 #include "base/alloc.h"
 #include "base/number.h"
 
@@ -38,7 +40,8 @@ static enum parse_status parse_items(struct slice *rest, struct resp_value *valu
                                      int depth, struct error *error)
 {
     if (depth == RESP_MAX_DEPTH) {
-        return malformed(error, "nested too deeply");
+        error_format(error, E2BIG, "a reply is nested more than %d deep", RESP_MAX_DEPTH);
+        return PARSE_INVALID;
     }
     if (count > rest->length / SMALLEST_VALUE) {
         return PARSE_INCOMPLETE;
@@ -68,6 +71,22 @@ static enum parse_status parse_sized(struct slice *rest, struct resp_value *valu
                                           : parse_blob(rest, value, (size_t)size, error);
 }
 
+/* An attribute is a map that comes before a value, and that a client may ignore. */
+static enum parse_status parse_after_attribute(struct slice *rest, struct resp_value *value,
+                                               int depth, struct error *error)
+{
+    value->type = RESP_MAP;
+    enum parse_status status = parse_sized(rest, value, depth, error);
+    if (status != PARSE_DONE) {
+        return status;
+    }
+    if (value->type != RESP_MAP) {
+        return malformed(error, "a bad length");
+    }
+    resp_value_free(value);
+    return parse_value(rest, value, depth + 1, error);
+}
+
 static enum parse_status parse_value(struct slice *rest, struct resp_value *value, int depth,
                                      struct error *error)
 {
@@ -95,6 +114,8 @@ static enum parse_status parse_value(struct slice *rest, struct resp_value *valu
     case RESP_INTEGER:
         return parse_int64(value->text, &value->integer) ? PARSE_DONE
                                                          : malformed(error, "a bad integer");
+    case '|':
+        return parse_after_attribute(rest, value, depth, error);
     case '!':
         value->type = RESP_ERROR;
         return parse_sized(rest, value, depth, error);

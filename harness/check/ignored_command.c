@@ -89,25 +89,37 @@ static void report(struct checking *checking, size_t index, int64_t open_until)
                     phrase_duration(checking, finding.size_us));
 }
 
-/* A Sentinel or a Cluster pauses clients with no record of it. */
+/*
+ * This trusts the recorder to have been prompt, so it is only for nodes that the harness ran, and
+ * not under a Sentinel or in a Cluster, which pause clients with no record of it.
+ */
 static void judge(struct checking *checking)
 {
     const struct facts *facts = &checking->facts;
     const struct history *history = checking->history;
     judge_bad_replies(checking);
-    if (history->disconnects.count == 0 || history->dropped > 0 || !facts_knows_every_role(facts)) {
+    if (history->samples.count == 0 || history->dropped > 0 || !facts_knows_every_role(facts)) {
         return;
     }
     struct sessions sessions = sessions_of(facts);
+    bool *is_waiting = allocate_zeroed(facts->session_count + 1, sizeof *is_waiting);
     int64_t patience_us = stalls_patience_us(&checking->stalls);
     for (size_t i = 0; i < history->operations.count; i++) {
         const struct history_operation *operation = &history->operations.items[i];
-        int64_t open_until = sessions.lives[facts->places[i].session].open_until;
-        if (operation->end == TIME_NEVER && open_until >= operation->start + patience_us &&
-            owes_prompt_reply(operation) && was_ignored(checking, i, open_until)) {
-            report(checking, i, open_until);
+        int session = facts->places[i].session;
+        /* The commands behind the first unanswered one only wait their turn. */
+        if (operation->end != TIME_NEVER || is_waiting[session]) {
+            continue;
+        }
+        is_waiting[session] = true;
+        const struct session_life *life = &sessions.lives[session];
+        if (life->open_until >= operation->start + patience_us &&
+            (life->last_heard == NO_OPERATION || life->last_heard < i) &&
+            owes_prompt_reply(operation) && was_ignored(checking, i, life->open_until)) {
+            report(checking, i, life->open_until);
         }
     }
+    free(is_waiting);
     sessions_free(&sessions);
 }
 

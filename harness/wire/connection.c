@@ -238,7 +238,9 @@ static void deliver_replies(struct connection *connection)
         }
     }
     if (status == PARSE_INVALID) {
-        dialogue_complain(&connection->dialogue, error.message);
+        if (error.system_code != E2BIG) {
+            dialogue_complain(&connection->dialogue, error.message);
+        }
         error_prepend(&error, "it does not speak Redis's protocol");
         fail(connection, error);
     } else if (connection->input.length > MAX_REPLY) {

@@ -54,7 +54,9 @@ void dialogue_request(struct dialogue *dialogue, const struct slice *args, size_
 {
     size_t operation =
         dialogue->stage != NULL ? record_command(dialogue, args, count, start_us) : 0;
-    dialogue->is_streamed_to |= slice_is_among(args[0], "monitor sync psync");
+    dialogue->is_streamed_to |=
+        slice_is_among(args[0], "monitor sync psync") ||
+        (count > 1 && slice_is(args[0], "script") && slice_is(args[1], "debug"));
     QUEUE_PUSH(&dialogue->unanswered, struct command, operation, find_subscription(args[0]),
                (int64_t)count - 1, slice_is(args[0], "hello"), slice_is(args[0], "reset"));
 }
@@ -182,6 +184,7 @@ static void take_reply(struct dialogue *dialogue, const struct resp_value *reply
 
 enum response_kind dialogue_response(struct dialogue *dialogue, const struct resp_value *value)
 {
+    dialogue->is_resp3 |= value->type == RESP_PUSH; /* HELLO may have been in a transaction */
     enum response_kind kind = classify(dialogue, value);
     follow_subscriptions(dialogue, kind, value);
     note_heard(dialogue);

@@ -34,7 +34,8 @@ struct dialogue {
     int64_t subscriptions[SUBSCRIBED_KINDS];
     int64_t confirmations_left;
     bool is_resp3;
-    /* After MONITOR, a sync or a queued SUBSCRIBE, much comes that answers no command. */
+    /* After MONITOR, SCRIPT DEBUG, a sync or a queued SUBSCRIBE, much comes that answers no
+     * command. */
     bool is_streamed_to;
     /* The owner sets this once responses no longer reach the client. Of a reply, it is then
      * recorded only that the command ran, or how it failed. */

@@ -55,7 +55,8 @@ static enum parse_status skim_value(struct frames *frames)
     size_t line_length = (size_t)(end - rest.data);
     char type = rest.data[0];
     bool is_string = type == RESP_BULK || type == RESP_VERBATIM || type == '!';
-    bool is_aggregate = resp_is_aggregate((enum resp_type)type);
+    bool is_attribute = type == '|'; /* a map that does not count as a value */
+    bool is_aggregate = is_attribute || resp_is_aggregate((enum resp_type)type);
     int64_t size = -1;
     if ((is_string || is_aggregate) &&
         (!parse_int64((struct slice){rest.data + 1, line_length - 1}, &size) ||
@@ -66,7 +67,8 @@ static enum parse_status skim_value(struct frames *frames)
         skim_string(frames, slice_skip(rest, line_length + 2), size) != PARSE_DONE) {
         return PARSE_INCOMPLETE;
     }
-    frames->values_left += (is_aggregate ? MAX(size, 0) * (type == RESP_MAP ? 2 : 1) : 0) - 1;
+    int64_t width = is_attribute || type == RESP_MAP ? 2 : is_aggregate;
+    frames->values_left += MAX(size, 0) * width - !is_attribute;
     frames_skip(frames, line_length + 2);
     return PARSE_DONE;
 }

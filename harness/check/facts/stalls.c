@@ -54,6 +54,15 @@ static int64_t end_of_timer(const struct facts *facts, const struct history_oper
                : end + facts->skew_us;
 }
 
+/* A queued command runs only at its EXEC. */
+static const struct history_operation *answer_to(const struct facts *facts,
+                                                 const struct history_operation *operation)
+{
+    const struct history_operation *operations = facts->history->operations.items;
+    size_t answer = facts->places[operation - operations].answer;
+    return answer == NO_OPERATION ? operation : &operations[answer];
+}
+
 static void end_stalls(struct stalls *stalls, enum stall_kind kind,
                        const struct history_operation *operation)
 {
@@ -121,7 +130,7 @@ static void read_operation(struct stalls *stalls, const struct history_operation
         add(stalls, STALL_REAPING, node, start, MIN(operation->end, process_end));
     } else if (slice_is(name, "client") && slice_is(verb, "pause")) {
         add(stalls, STALL_PAUSE, node, start,
-            MIN(end_of_timer(facts, operation, value), process_end));
+            MIN(end_of_timer(facts, answer_to(facts, operation), value), process_end));
     } else if (slice_is(name, "client") && slice_is(verb, "unpause")) {
         end_stalls(stalls, STALL_PAUSE, operation);
     } else if (slice_is(name, "cluster") && slice_is(verb, "failover") && operation->count == 2) {
@@ -159,8 +168,11 @@ struct stalls stalls_of(const struct facts *facts)
 {
     struct stalls stalls = {.facts = facts};
     ARRAY_EACH(operation, &facts->history->operations) {
-        if (slice_is(operation->args[0], "shutdown") && operation->reply != NULL) {
-            add(&stalls, STALL_PAUSE, operation->node, operation->start, operation->end);
+        if (slice_is(operation->args[0], "shutdown")) {
+            int64_t process_end =
+                tenures_process_end(&facts->tenures, operation->node, operation->start);
+            add(&stalls, operation->reply != NULL ? STALL_PAUSE : STALL_STOPPING, operation->node,
+                operation->start, MIN(operation->end, process_end));
         } else if (slice_is_among(operation->args[0],
                                   "config debug save swapdb client cluster failover") &&
                    (operation->reply == NULL || operation->reply->type != RESP_ERROR)) {

@@ -1,6 +1,7 @@
 #include "tests/unit/harness/check/histories.h"
 
-#define HUNG(command, closed) LOST(1, a, command, 1000) CLOSED(1, a, closed)
+#define UNSAMPLED(command, closed) LOST(1, a, command, 1000) CLOSED(1, a, closed)
+#define HUNG(command, closed) INFO(a, 1, 0, "'keys':0") UNSAMPLED(command, closed)
 #define READ "'HGETALL','h'"
 #define SERVED GET(a, 1400, "null")
 
@@ -10,6 +11,11 @@ Test(ignored_command, a_node_that_serves_others_answers_within_half_a_second)
 {
     assert_check(check, VERDICT_VIOLATION, "a left HGETALL without", HUNG(READ, 1500) SERVED);
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, HUNG(READ, 1499) SERVED);
+}
+
+Test(ignored_command, another_recorder_may_have_lost_a_packet)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, UNSAMPLED(READ, 1500) SERVED);
 }
 
 Test(ignored_command, a_node_that_serves_nobody_may_be_busy)
@@ -37,6 +43,11 @@ Test(ignored_command, a_pause_a_shutdown_or_a_partition_may_hold_it)
                  OP(3, a, "'CLIENT','PAUSE','800','WRITE'", 100, "'OK'") WRITE);
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  WRITE "{'event':'stop','node':'a','start':900000,'end':9000000}\n");
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, LOST(3, a, "'SHUTDOWN'", 900) WRITE);
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 OP(3, a, "'MULTI'", 10, "'OK'")
+                     OP(3, a, "'CLIENT','PAUSE','700','WRITE'", 11, "'QUEUED'")
+                         OP(3, a, "'EXEC'", 900, "['OK']") WRITE);
     assert_check(check, VERDICT_NOT_EXERCISED, NULL,
                  WRITE EVENT(partition, a, 900, ",'peer':'clients'"));
 }

@@ -78,6 +78,25 @@ Test(connection, an_error_may_come_unasked)
     cr_assert(history.operations.items[0].reply != NULL && history.events.count == 0);
 }
 
+Test(connection, an_attribute_is_passed_over)
+{
+    answer("PING", "|1\r\n+hits\r\n:1\r\n+PONG\r\n");
+    cr_assert(slice_is(history.operations.items[0].reply->text, "pong"));
+    cr_assert_eq(history.events.count, 0);
+}
+
+Test(connection, a_reply_too_deep_for_the_parser_is_not_blamed_on_the_node)
+{
+    struct buffer reply = {0};
+    for (int depth = 0; depth <= RESP_MAX_DEPTH; depth++) {
+        buffer_append_text(&reply, "*1\r\n");
+    }
+    buffer_append_text(&reply, ":1\r\n");
+    answer("EVAL", buffer_text(&reply));
+    buffer_free(&reply);
+    cr_assert(history.disconnects.count == 1 && history.events.count == 0);
+}
+
 Test(connection, anything_may_follow_a_sync)
 {
     answer("PSYNC", "+CONTINUE\r\n*1\r\n$4\r\nPING\r\n$2\r\nREDIS");
