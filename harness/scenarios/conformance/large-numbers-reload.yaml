@@ -12,6 +12,8 @@ steps:
   - {at: a, send: XADD wide 4294967295-4294967296 f v, expect: 4294967295-4294967296}
   - {at: a, send: XADD huge 1-1 f v, expect: 1-1}
   - {at: a, send: XADD huge 9223372036854775808-18446744073709551614 f v}
+  - at: a
+    send: [EVAL, "for _, n in ipairs{0,127,128,4095,4096,32767,32768,8388607,8388608} do redis.call('xadd',KEYS[1],(1+n)..'-'..n,'f',n) end", 1, steps]
   - {at: a, send: XGROUP CREATE wide crew 3000000000-1, expect: OK}
   - {at: a, send: RPUSH numbers 127 128 -4096 -4097 32768 8388607 8388608 2147483648 -9223372036854775808 9223372036854775808 007 -0}
   - {at: a, send: SADD set 32767 32768 -2147483649}
@@ -26,6 +28,7 @@ steps:
   - {at: b, send: XADD signed 2147483647-* f v, expect: 2147483647-2147483649}
   - {at: b, send: XREADGROUP GROUP crew ann STREAMS wide >, expect: [[wide, [[4294967295-4294967296, [f, v]]]]]}
   - {at: b, send: XRANGE huge (1-1 +, expect: [[9223372036854775808-18446744073709551614, [f, v]]]}
+  - {at: b, send: XRANGE steps 129 4096, expect: [[129-128, [f, 128]], [4096-4095, [f, 4095]]]}
   - at: b
     send: LRANGE numbers 0 -1
     expect: [127, 128, -4096, -4097, 32768, 8388607, 8388608, 2147483648, -9223372036854775808, "9223372036854775808", "007", "-0"]

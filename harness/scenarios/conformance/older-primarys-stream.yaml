@@ -23,6 +23,6 @@ steps:
   - {at: b, send: TTL two, expect: {min: 98, max: 100}}
   - {at: b, send: TTL three, expect: {min: 98, max: 100}}
   - {at: b, send: XLEN log, expect: 1}
-  - {at: b, as: primary, tell: [EXEC, SET last v]}
+  - {at: b, as: primary, tell: [EXEC, SAVE, SET last v]}
   - {at: b, send: GET last, expect: v, within: 10s}
   - {at: b, info: master_replid, expect: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}

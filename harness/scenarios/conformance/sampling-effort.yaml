@@ -16,6 +16,8 @@ steps:
   - {at: a, send: CONFIG SET active-expire-effort 1 hz 500, expect: OK}
   - {at: a, info: hz, expect: 500}
   - {at: a, send: DBSIZE, expect: {max: 8050}, within: 4s}
+  - {at: a, send: CONFIG SET hz 1, expect: OK}
+  - fill: {at: a, keys: 20, size: 1, prefix: "dead:", ttl: 100ms, fixed: true}
   - {at: a, send: CONFIG SET expire-engine exact, expect: OK}
   - {at: a, send: DBSIZE, expect: 8000, within: 500ms}
 forbid: all

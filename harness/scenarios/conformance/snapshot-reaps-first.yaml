@@ -17,4 +17,8 @@ steps:
   - {at: a, info: rdb_bgsave_in_progress, expect: 0, within: 10s}
   - {at: a, send: DBSIZE, expect: 0}
   - {at: a, read_files: dump.rdb, expect: {not: {contains: "dead:"}}}
+  - fill: {at: a, keys: 5, size: 1, prefix: "dead:", ttl: 100ms, fixed: true}
+  - sleep: 1s
+  - stop: a
+  - {at: a, read_files: dump.rdb, expect: {not: {contains: "dead:"}}}
 forbid: all
