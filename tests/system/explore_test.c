@@ -1,5 +1,7 @@
 #include "harness/check/check.h"
 #include "harness/cluster/sim/plant.h"
+#include "harness/explore/conformance.h"
+#include "harness/scenario/builtin.h"
 #include "tests/support/shell.h"
 
 SHELL_SUITE(explore);
@@ -143,18 +145,30 @@ Test(explore, replicas_that_never_sync_fail_the_seed)
         "seed 1 failed: stuck");
 }
 
+static int seed_of_conformance(const char *name)
+{
+    int seed = CONFORMANCE_STRIDE;
+    for (const struct builtin_scenario *each = builtin_scenarios; strcmp(each->name, name) != 0;
+         each++) {
+        seed += each->is_conformance ? CONFORMANCE_STRIDE : 0;
+    }
+    return seed;
+}
+
 Test(explore, a_fifth_seed_runs_a_conformance_scenario_that_can_be_set_aside)
 {
     write_file("forgetful",
                textf("#!/bin/sh\n[ \"$1\" = --version ] || set -- \"$@\" --appendonly no\n"
                      "exec %s \"$@\"\n",
                      real_redis()));
-    const char *search = "chmod +x forgetful && lapse explore --server ./forgetful --seeds 5..5";
+    int seed = seed_of_conformance("aof-base-keeps-expired");
+    const char *search = textf(
+        "chmod +x forgetful && lapse explore --server ./forgetful --seeds %d..%d", seed, seed);
     assert_contains(shell_expecting(1, textf("%s --out out", search)),
-                    "seed 5 failed: conformance (aof-base-keeps-expired)");
+                    textf("seed %d failed: conformance (aof-base-keeps-expired)", seed));
     shell_expecting(0, "! ls out/*-shrunk");
-    shell_expecting(1, "lapse run out/seed-5.yaml --sim --server ./forgetful");
-    shell_expecting(0, textf("lapse run out/seed-5.yaml --sim --server %s", real_redis()));
+    shell_expecting(1, "lapse run out/seed-*.yaml --sim --server ./forgetful");
+    shell_expecting(0, textf("lapse run out/seed-*.yaml --sim --server %s", real_redis()));
     shell_expecting(
         0, textf("jq -r '.kinds | keys[]' out/explore.json > known && %s --known known", search));
 }
