@@ -126,3 +126,13 @@ Test(refusal, what_changes_no_key_needs_no_primary_and_no_disk)
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, TURNED_AWAY("'FUNCTION','FLUSH'", "READONLY"));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, TURNED_AWAY("'DEL','k'", "READONLY"));
 }
+
+Test(refusal, a_failover_holds_writes_until_the_heir_has_answered)
+{
+#define DEMOTED FAILOVER("") EVENT(follow, a, 1100, ",'peer':'b'") EVENT(promote, b, 1200, "")
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL, DEMOTED HELD(6000));
+    assert_check(
+        check, VERDICT_VIOLATION, "long after its pause",
+        DEMOTED HELD(6000) "{'event':'sync','primary':'b','replica':'a','full':false,'id':" ID
+                           ",'offset':0,'start':1300000}\n" ACK(1400, 0));
+}

@@ -170,3 +170,10 @@ Test(unreaped, a_whole_scan_leaves_it_nothing_that_is_due)
     assert_check(check, VERDICT_VIOLATION, "a counted 1", SCANNED(0));
     assert_check(check, VERDICT_NOT_EXERCISED, NULL, SCANNED(4));
 }
+
+Test(unreaped, a_primary_that_is_shutting_down_does_not_reap)
+{
+    assert_check(check, VERDICT_NOT_EXERCISED, NULL,
+                 SET_PX(10, 100)
+                     DBSIZE(0, 920, 1) "{'event':'stop','node':'a','start':50000,'end':5000000}\n");
+}
