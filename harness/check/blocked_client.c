@@ -101,7 +101,7 @@ static bool judge_waiting(struct waiter *waiter, struct range during)
     if (!tenure_is_primary(&facts->tenures.items[tenure])) {
         /* A FAILOVER tells it only once the replica has taken over. */
         bool is_wrong = !facts->nodes[pop->node].is_writable &&
-                        !stalls_is_handing_over(&waiter->checking->stalls, pop->node, during.low);
+                        !stalls_touch(&waiter->checking->stalls, pop->node, STALL_FAILOVER, during);
         if (is_wrong) {
             report(waiter, pop->keys[0], during.high, NULL,
                    "and did not tell it that it had become a replica");
@@ -153,19 +153,20 @@ static void judge_silence(struct waiter *waiter, int64_t until)
     struct range whole = {pop->start, until};
     int64_t grace_us = stalls_patience_us(&waiter->checking->stalls) +
                        stalls_tick_us(&waiter->checking->stalls, pop->node, whole);
+    /* A FAILOVER holds it back, so its timeout may start only when that is over. */
+    struct range last = {until - grace_us - waiter->timeout_us, until};
     if (until < pop->start + grace_us || facts->nodes[pop->node].samples.count == 0 ||
         until >= tenures_process_end(&facts->tenures, pop->node, pop->start) ||
-        stalls_touch(&waiter->checking->stalls, pop->node, STALL_REPLIES, whole)) {
+        stalls_touch(&waiter->checking->stalls, pop->node, STALL_REPLIES & ~STALL_FAILOVER,
+                     whole) ||
+        stalls_touch(&waiter->checking->stalls, pop->node, STALL_FAILOVER, last)) {
         return;
     }
     int64_t read = sessions_time_read(facts, pop->answer);
     if (read > until - grace_us || judge_waiting(waiter, (struct range){until - grace_us, until})) {
         return;
     }
-    int64_t latest_start = until - grace_us - waiter->timeout_us;
-    if (waiter->timeout_us > 0 && read < latest_start &&
-        !stalls_is_handing_over(&waiter->checking->stalls, pop->node, latest_start) &&
-        has_steady_clock(waiter, until)) {
+    if (waiter->timeout_us > 0 && read < last.low && has_steady_clock(waiter, until)) {
         report(waiter, pop->keys[0], until, NULL, "long past its timeout");
     }
 }

@@ -66,7 +66,6 @@ static bool was_ignored(const struct checking *checking, size_t index, int64_t o
     return tenures_find(&facts->tenures, operation->node, waited.low, waited.high) != NO_TENURE &&
            waited.high < tenures_process_end(&facts->tenures, operation->node, waited.low) &&
            !stalls_touch(&checking->stalls, operation->node, STALL_REPLIES, lately) &&
-           !stalls_is_handing_over(&checking->stalls, operation->node, waited.low) &&
            served_another(checking->history, index,
                           (struct range){waited.high - patience_us / 2, waited.high}) &&
            sessions_time_read(facts, index) <= waited.high - patience_us &&

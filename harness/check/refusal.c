@@ -182,7 +182,6 @@ static bool is_held_after_pause(const struct checking *checking, const struct un
            !(write->calls->command->flags & MODEL_BLOCKS) &&
            stalls_touch(stalls, write->node, STALL_WRITES, (struct range){0, last.low}) &&
            !stalls_touch(stalls, write->node, STALL_REPLIES, last) &&
-           !stalls_is_handing_over(stalls, write->node, last.low) &&
            last.high < tenures_process_end(&checking->facts.tenures, write->node, write->start) &&
            last.low > sessions_time_read(&checking->facts, write->answer);
 }

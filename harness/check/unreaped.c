@@ -18,8 +18,7 @@ enum {
     LOCAL_TICKS_FOR_A_KEY = 5, /* a replica may look at only four in a tick, drawn at random */
 };
 
-#define STALLS_OF_DELETION (STALL_WRITES | STALL_STOPPING)
-#define STALLS_OF_ENGINE (STALL_FROZEN | STALLS_OF_DELETION | STALL_REAPING)
+#define STALLS_OF_ENGINE (STALL_FROZEN | STALL_WRITES | STALL_REAPING)
 
 /* A look at what a node stores, after a stretch in which it was free to reap. */
 struct inspection {
@@ -379,7 +378,7 @@ static bool judge_size(struct inspection *inspection, size_t index)
         has_reaped ? size->start - size[-1].start : allowance_us(inspection, size->end);
     if ((inspection->is_replica && !facts->nodes[size->node].has_local_keys) ||
         !begin(inspection, size->start, size->end, allowed_us,
-               has_reaped ? STALLS_OF_DELETION : STALLS_OF_ENGINE) ||
+               has_reaped ? STALL_WRITES : STALLS_OF_ENGINE) ||
         !knows_every_key(facts, db, &may_have_fill)) {
         return true;
     }

@@ -88,6 +88,24 @@ static bool is_cut_off(const struct facts *facts, int node, struct range during)
     return (size_t)__builtin_popcountll(parted) == others;
 }
 
+/* The primary of that tenure holds writes even as a replica, until its heir has answered. */
+static int64_t end_of_handover(const struct facts *facts, int tenure)
+{
+    const struct tenure *primary = &facts->tenures.items[tenure];
+    const struct tenure *next = primary + 1;
+    if (primary == ARRAY_LAST(&facts->tenures) || next->previous != tenure ||
+        next->starts_process || tenure_is_primary(next)) {
+        return primary->until;
+    }
+    int64_t end = next->until;
+    ARRAY_EACH(link, &facts->history->links) {
+        if (link->replica == next->node && link->start >= next->from) {
+            end = MIN(end, link_time_acknowledged(link, 0));
+        }
+    }
+    return MAX(end, primary->until);
+}
+
 /* A TIMEOUT covers only the wait for a replica, so it ends one in which no replica caught up. */
 static void read_failover(struct stalls *stalls, const struct history_operation *operation)
 {
@@ -97,7 +115,7 @@ static void read_failover(struct stalls *stalls, const struct history_operation 
         return;
     }
     int index = tenures_latest(&facts->tenures, operation->node, operation->start);
-    int64_t end = index == NO_TENURE ? TIME_NEVER : facts->tenures.items[index].until;
+    int64_t end = index == NO_TENURE ? TIME_NEVER : end_of_handover(facts, index);
     if (operation->count == 3 && slice_is(operation->args[1], "timeout")) {
         int64_t timeout = end_of_timer(facts, operation, operation->args[2]);
         end = is_cut_off(facts, operation->node, (struct range){operation->start, timeout})
@@ -129,15 +147,15 @@ static void read_operation(struct stalls *stalls, const struct history_operation
     } else if (slice_is(name, "swapdb")) {
         add(stalls, STALL_REAPING, node, start, MIN(operation->end, process_end));
     } else if (slice_is(name, "client") && slice_is(verb, "pause")) {
-        add(stalls, STALL_PAUSE, node, start,
+        add(stalls, STALL_CLIENT_PAUSE, node, start,
             MIN(end_of_timer(facts, answer_to(facts, operation), value), process_end));
     } else if (slice_is(name, "client") && slice_is(verb, "unpause")) {
-        end_stalls(stalls, STALL_PAUSE, operation);
+        end_stalls(stalls, STALL_CLIENT_PAUSE, operation);
     } else if (slice_is(name, "cluster") && slice_is(verb, "failover") && operation->count == 2) {
         int tenure = tenures_root(&facts->tenures, node, start);
         if (tenure != NO_TENURE) {
             add(stalls, STALL_FAILOVER, facts->tenures.items[tenure].node, start,
-                facts->tenures.items[tenure].until);
+                end_of_handover(facts, tenure));
         }
     } else if (slice_is(name, "failover")) {
         read_failover(stalls, operation);
@@ -160,7 +178,7 @@ static void add_last_pause(struct stalls *stalls)
         }
     }
     for (size_t node = 0; node < history->nodes.count && start != INT64_MIN; node++) {
-        add(stalls, STALL_PAUSE, (int)node, start, TIME_NEVER);
+        add(stalls, STALL_CLIENT_PAUSE, (int)node, start, TIME_NEVER);
     }
 }
 
@@ -171,8 +189,8 @@ struct stalls stalls_of(const struct facts *facts)
         if (slice_is(operation->args[0], "shutdown")) {
             int64_t process_end =
                 tenures_process_end(&facts->tenures, operation->node, operation->start);
-            add(&stalls, operation->reply != NULL ? STALL_PAUSE : STALL_STOPPING, operation->node,
-                operation->start, MIN(operation->end, process_end));
+            add(&stalls, STALL_STOPPING, operation->node, operation->start,
+                MIN(operation->end, process_end));
         } else if (slice_is_among(operation->args[0],
                                   "config debug save swapdb client cluster failover") &&
                    (operation->reply == NULL || operation->reply->type != RESP_ERROR)) {
@@ -231,23 +249,6 @@ int64_t stalls_last_calm(const struct stalls *stalls, int node, unsigned kinds, 
         end = MAX(first, during.low) - 1;
     }
     return INT64_MIN;
-}
-
-bool stalls_is_handing_over(const struct stalls *stalls, int node, int64_t time)
-{
-    const struct facts *facts = stalls->facts;
-    int index = tenures_find(&facts->tenures, node, time, time);
-    if (index == NO_TENURE || tenure_is_primary(&facts->tenures.items[index])) {
-        return false;
-    }
-    int64_t demoted = facts->tenures.items[index].from;
-    ARRAY_EACH(link, &facts->history->links) {
-        if (link->replica == node && link->start >= demoted &&
-            link_time_acknowledged(link, 0) < time) {
-            return false;
-        }
-    }
-    return stalls_touch(stalls, node, STALL_FAILOVER, (struct range){demoted, time});
 }
 
 bool stalls_touch_link(const struct stalls *stalls, const struct history_link *link,

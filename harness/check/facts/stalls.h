@@ -9,17 +9,18 @@
 
 enum stall_kind {
     STALL_FROZEN = 1 << 0, /* or busy with DEBUG or SAVE */
-    STALL_PAUSE = 1 << 1,  /* by CLIENT PAUSE, or by a SHUTDOWN until it fails */
+    STALL_CLIENT_PAUSE = 1 << 1,
     STALL_REAPING = 1 << 2,
-    STALL_CLIENTS = 1 << 3,   /* a fault between it and its clients */
-    STALL_DISK = 1 << 4,      /* its disk is failing, or it has not yet had time to recover */
-    STALL_SNAPSHOTS = 1 << 5, /* it is writing one for a replica */
-    STALL_FAILOVER = 1 << 6,
+    STALL_CLIENTS = 1 << 3,    /* a fault between it and its clients */
+    STALL_DISK = 1 << 4,       /* its disk is failing, or it has not yet had time to recover */
+    STALL_SNAPSHOTS = 1 << 5,  /* it is writing one for a replica */
+    STALL_FAILOVER = 1 << 6,   /* until its heir has answered it */
     STALL_DISK_FAULT = 1 << 7, /* only while it lasts */
     STALL_STOPPING = 1 << 8,   /* it holds writes while its replicas catch up */
     STALL_PROCESS = STALL_FROZEN | STALL_DISK_FAULT,
+    STALL_PAUSE = STALL_CLIENT_PAUSE | STALL_STOPPING,
     STALL_WRITES = STALL_PAUSE | STALL_FAILOVER,
-    STALL_REPLIES = STALL_PROCESS | STALL_WRITES | STALL_CLIENTS | STALL_STOPPING,
+    STALL_REPLIES = STALL_PROCESS | STALL_WRITES | STALL_CLIENTS,
 };
 
 struct stall {
@@ -43,9 +44,6 @@ bool stalls_touch(const struct stalls *stalls, int node, unsigned kinds, struct 
  */
 int64_t stalls_last_calm(const struct stalls *stalls, int node, unsigned kinds, struct range during,
                          int64_t length_us);
-/* Whether FAILOVER has made it a replica, and it may still hold writes for its heir to take over.
- */
-bool stalls_is_handing_over(const struct stalls *stalls, int node, int64_t time);
 /* Whether a fault on the link, or a stall of either end, overlaps the stretch. */
 bool stalls_touch_link(const struct stalls *stalls, const struct history_link *link,
                        struct range during);
