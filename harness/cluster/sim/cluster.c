@@ -3,33 +3,15 @@
 #include "base/contract.h"
 #include "harness/cluster/lockstep/lockstep.h"
 #include "harness/cluster/process/programs.h"
-#include "harness/cluster/sim/alteration.h"
 #include "harness/cluster/sim/audit.h"
-#include "harness/cluster/sim/drive.h"
+#include "harness/cluster/sim/resident.h"
 #include "harness/driver/start.h"
 #include "host/files.h"
 #include "server/node.h"
 
-#define DATA_FOLDER "/data"
-
 enum {
     FIRST_PORT = 7000,
     FIRST_BUS_PORT = 17000,
-};
-
-struct resident {
-    struct sim_cluster *cluster;
-    size_t index;
-    struct sim_machine *machine;
-    bool has_started;
-    bool has_changed_files;
-    struct guest *guest; /* while a server that has a program runs */
-    struct node *node;
-    struct planting *planting;
-    struct altering altering;
-    struct timer *obituary;
-    char *last_exit;
-    int last_exit_code;
 };
 
 struct sim_cluster {
@@ -48,7 +30,7 @@ static struct sim_cluster *self_of(struct cluster *cluster)
     return CONTAINER_OF(cluster, struct sim_cluster, cluster);
 }
 
-static struct resident *resident_of(struct cluster *cluster, size_t node)
+struct resident *resident_of(struct cluster *cluster, size_t node)
 {
     return &self_of(cluster)->residents[node];
 }
@@ -288,68 +270,6 @@ static void set_disk(struct cluster *cluster, size_t node, enum disk_fault fault
     sim_set_disk(resident_of(cluster, node)->machine, faults[fault]);
 }
 
-static const char *alter_files(struct cluster *cluster, size_t node, struct settings config,
-                               enum alteration alteration)
-{
-    struct resident *resident = resident_of(cluster, node);
-    altering_free(&resident->altering);
-    resident->altering = (struct altering){resident->machine, DATA_FOLDER, .config = config};
-    return altering_apply(&resident->altering, alteration);
-}
-
-static bool restore_file(struct cluster *cluster, size_t node)
-{
-    return altering_undo(&resident_of(cluster, node)->altering);
-}
-
-static void list_files(struct cluster *cluster, size_t node, file_names *names)
-{
-    ARRAY_EACH(name, &resident_of(cluster, node)->machine->drive->volume.current) {
-        if (!name->inode->is_directory &&
-            slice_starts_with(slice_of(name->path), DATA_FOLDER "/")) {
-            ARRAY_PUSH(names, text_copy(name->path + strlen(DATA_FOLDER "/")));
-        }
-    }
-}
-
-static bool read_file(struct cluster *cluster, size_t node, const char *name, struct buffer *out,
-                      struct error *error)
-{
-    char *path = text_format(DATA_FOLDER "/%s", name);
-    struct slice contents;
-    bool ok = (sim_get_file(resident_of(cluster, node)->machine, path, &contents) ||
-               error_set(error, "there is no file %s", name)) &&
-              (contents.length <= FILE_READ_LIMIT ||
-               error_set(error, "%s is too large: the limit is %zu bytes", name, FILE_READ_LIMIT));
-    if (ok) {
-        buffer_append(out, contents);
-    }
-    free(path);
-    return ok;
-}
-
-static bool write_file(struct cluster *cluster, size_t node, const char *name,
-                       const struct slice *contents, struct error *error)
-{
-    struct resident *resident = resident_of(cluster, node);
-    char *path = text_format(DATA_FOLDER "/%s", name);
-    bool ok = sim_can_put_file(resident->machine, path) ||
-              error_set(error, "cannot create %s, as a file or folder is in the way", name);
-    if (ok && contents != NULL) {
-        sim_put_file(resident->machine, path, *contents);
-    } else if (ok) {
-        sim_remove_file(resident->machine, path);
-    }
-    resident->has_changed_files |= ok;
-    free(path);
-    return ok;
-}
-
-static bool has_changed_files(struct cluster *cluster, size_t node)
-{
-    return resident_of(cluster, node)->has_changed_files;
-}
-
 const char *sim_cluster_log(struct cluster *cluster, size_t node)
 {
     struct resident *resident = resident_of(cluster, node);
@@ -382,12 +302,12 @@ static const struct cluster_ops sim_cluster_ops = {
     .signal_after_disk_calls = signal_after_disk_calls,
     .set_clock = set_clock,
     .set_disk = set_disk,
-    .alter_files = alter_files,
-    .restore_file = restore_file,
-    .list_files = list_files,
-    .read_file = read_file,
-    .write_file = write_file,
-    .has_changed_files = has_changed_files,
+    .alter_files = resident_alter_files,
+    .restore_file = resident_restore_file,
+    .list_files = resident_list_files,
+    .read_file = resident_read_file,
+    .write_file = resident_write_file,
+    .has_changed_files = resident_has_changed_files,
     .address = address_of_node,
     .bus_address = address_of_bus,
     .caller_of = caller_of,
