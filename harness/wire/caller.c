@@ -120,6 +120,7 @@ static bool expects_reply(struct caller *caller, const struct request *request)
     caller->reply_mode = before == REPLIES_OFF || slice_is(mode, "off") ? REPLIES_OFF
                          : slice_is(mode, "skip")                       ? REPLIES_SKIP_NEXT
                                                                         : REPLIES_ON;
+    caller->may_miscount |= caller->reply_mode != REPLIES_ON;
     return before == REPLIES_ON && caller->reply_mode == REPLIES_ON;
 }
 
@@ -129,6 +130,11 @@ static void take_command(struct caller *caller, const struct request *request, i
     if (slice_is(name, "sync") || slice_is(name, "psync")) {
         /* What follows is a snapshot and a stream, and the client can write nothing more. */
         caller->is_followed = false;
+        return;
+    }
+    if (slice_is(name, "script") && slice_is_among(value_of(request, "debug"), "yes sync")) {
+        /* The debugger answers for the next script, which writes later or not at all. */
+        give_up(caller);
         return;
     }
     if (slice_is(name, "client") || slice_is(name, "hello")) {
@@ -167,6 +173,7 @@ static void on_read(void *context, enum relay_side from, struct slice bytes)
     }
     /* The earlier commands still get their replies. A lenient server may run later ones. */
     if (caller->commands.is_broken) {
+        caller->may_miscount = true;
         begin_gap(caller);
     }
 }
@@ -194,8 +201,9 @@ static void take_response(struct caller *caller, const struct resp_value *value)
         /* An error that answers no command means that the count of replies has gone wrong. */
         if (is_error) {
             give_up(caller);
-        } else if (!is_abridged) {
-            dialogue_response(dialogue, value);
+        } else if (!is_abridged && dialogue_response(dialogue, value) == RESPONSE_UNASKED &&
+                   !caller->may_miscount) {
+            dialogue_complain_of_unasked(dialogue);
         }
         return;
     }
@@ -232,14 +240,17 @@ static int64_t read_replies(struct caller *caller, int64_t total)
     struct slice held = slice_head(buffer_slice(&node->held), (size_t)(total - node->passed));
     frames_feed(&caller->replies, slice_skip(held, (size_t)(caller->replies_seen - node->passed)));
     caller->replies_seen = total;
+    caller->has_missed_replies |= dialogue->is_unheard;
     int64_t heard = caller->replies.taken;
     struct resp_value value;
-    while (caller->is_followed && frames_take_reply(&caller->replies, &value)) {
+    struct error error;
+    while (caller->is_followed && frames_take_reply(&caller->replies, &value, &error)) {
         take_response(caller, &value);
         resp_value_free(&value);
         heard = dialogue->is_unheard ? heard : caller->replies.taken;
     }
     if (caller->replies.is_broken) {
+        dialogue_complain_of_bytes(dialogue, &error);
         give_up(caller);
     }
     return caller->relay->is_hung_up ? heard : total;
@@ -248,6 +259,16 @@ static int64_t read_replies(struct caller *caller, int64_t total)
 static int64_t before_write(void *context, enum relay_side from, int64_t total)
 {
     return from == RELAY_CALLEE ? read_replies(context, total) : total;
+}
+
+/* Whether it closed first, having been given all that the node sent. */
+static bool left_by_choice(const struct caller *caller)
+{
+    const struct relay_end *client = &caller->relay->ends[RELAY_CALLER];
+    const struct relay_end *node = &caller->relay->ends[RELAY_CALLEE];
+    return caller->is_followed && client->closed_us.given && !caller->has_missed_replies &&
+           node->held.length == 0 &&
+           (!node->closed_us.given || node->closed_us.value >= client->closed_us.value);
 }
 
 static void on_close(void *context)
@@ -259,6 +280,10 @@ static void on_close(void *context)
     end_gap(caller);
     if (is_recorded(caller)) {
         roster_leave(&caller->callers->roster, caller->dialogue.client);
+    }
+    if (left_by_choice(caller)) {
+        dialogue_note_open(&caller->dialogue,
+                           caller->opened_us + caller->relay->ends[RELAY_CALLER].closed_us.value);
     }
     dialogue_end(&caller->dialogue, false);
     list_remove(&caller->callers->all, &caller->link);

@@ -213,7 +213,7 @@ static bool deliver(struct connection *connection, const struct resp_value *valu
         return answer_first(connection, &connection->waiters, value, NULL);
     }
     if (kind == RESPONSE_UNASKED) {
-        dialogue_complain(&connection->dialogue, "a reply to no command");
+        dialogue_complain_of_unasked(&connection->dialogue);
     }
     connection->is_in_handler = true;
     if (kind == RESPONSE_MESSAGE && connection->on_message != NULL) {
@@ -238,9 +238,7 @@ static void deliver_replies(struct connection *connection)
         }
     }
     if (status == PARSE_INVALID) {
-        if (error.system_code != E2BIG) {
-            dialogue_complain(&connection->dialogue, error.message);
-        }
+        dialogue_complain_of_bytes(&connection->dialogue, &error);
         error_prepend(&error, "it does not speak Redis's protocol");
         fail(connection, error);
     } else if (connection->input.length > MAX_REPLY) {

@@ -1,5 +1,7 @@
 #include "harness/wire/dialogue.h"
 
+#include <errno.h>
+
 #include "harness/wire/queue.h"
 
 /* Each is answered by one confirmation for each name, which starts with the command's own. */
@@ -49,14 +51,19 @@ static size_t record_command(struct dialogue *dialogue, const struct slice *args
     return history_invoke(dialogue->stage->history, &operation);
 }
 
+static bool starts_stream(const struct slice *args, size_t count)
+{
+    return slice_is(args[0], "monitor") || slice_is(args[0], "sync") ||
+           slice_is(args[0], "psync") ||
+           (count > 1 && slice_is(args[0], "script") && slice_is(args[1], "debug"));
+}
+
 void dialogue_request(struct dialogue *dialogue, const struct slice *args, size_t count,
                       int64_t start_us)
 {
     size_t operation =
         dialogue->stage != NULL ? record_command(dialogue, args, count, start_us) : 0;
-    dialogue->is_streamed_to |=
-        slice_is_among(args[0], "monitor sync psync") ||
-        (count > 1 && slice_is(args[0], "script") && slice_is(args[1], "debug"));
+    dialogue->is_streamed_to |= starts_stream(args, count);
     QUEUE_PUSH(&dialogue->unanswered, struct command, operation, find_subscription(args[0]),
                (int64_t)count - 1, slice_is(args[0], "hello"), slice_is(args[0], "reset"));
 }
@@ -205,7 +212,7 @@ void dialogue_omit_reply(struct dialogue *dialogue)
     complete_oldest(dialogue, NULL);
 }
 
-void dialogue_complain(struct dialogue *dialogue, const char *complaint)
+static void complain(struct dialogue *dialogue, const char *complaint)
 {
     if (dialogue->stage != NULL && !dialogue->is_streamed_to) {
         int64_t now_us = stage_time_us(dialogue->stage);
@@ -216,6 +223,23 @@ void dialogue_complain(struct dialogue *dialogue, const char *complaint)
                                       .text = slice_of(complaint)};
         history_add_event(dialogue->stage->history, &event);
     }
+}
+
+void dialogue_complain_of_unasked(struct dialogue *dialogue)
+{
+    complain(dialogue, "a reply to no command");
+}
+
+void dialogue_complain_of_bytes(struct dialogue *dialogue, const struct error *error)
+{
+    if (error->system_code != E2BIG) { /* a limit of ours, and not of RESP */
+        complain(dialogue, error->message);
+    }
+}
+
+void dialogue_note_open(struct dialogue *dialogue, int64_t time_us)
+{
+    dialogue->last_heard_us = MAX(dialogue->last_heard_us, time_us);
 }
 
 void dialogue_end(struct dialogue *dialogue, bool was_closed_by_client)

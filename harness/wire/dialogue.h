@@ -54,8 +54,12 @@ bool dialogue_is_reply(const struct dialogue *dialogue, const struct resp_value 
                        bool is_abridged);
 /* In place of a reply that is too long to record. */
 void dialogue_omit_reply(struct dialogue *dialogue);
-/* Records that the node broke the protocol, and how. */
-void dialogue_complain(struct dialogue *dialogue, const char *complaint);
+/* These record that the node broke the protocol: by RESPONSE_UNASKED, or as resp_parse says. */
+void dialogue_complain_of_unasked(struct dialogue *dialogue);
+void dialogue_complain_of_bytes(struct dialogue *dialogue, const struct error *error);
+
+/* The connection was still open then, and nothing more had come. */
+void dialogue_note_open(struct dialogue *dialogue, int64_t time_us);
 
 /* Records the end of the connection, and leaves the dialogue ready for the client's next one.
  * Unanswered commands keep unknown outcomes. */

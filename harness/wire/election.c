@@ -56,7 +56,7 @@ void election_read_votes(struct election_watch *watch, struct slice bytes)
         return;
     }
     frames_feed(&watch->frames, bytes);
-    while (frames_take_reply(&watch->frames, &reply)) {
+    while (frames_take_reply(&watch->frames, &reply, &(struct error){0})) {
         count_vote(watch, &reply);
         resp_value_free(&reply);
     }

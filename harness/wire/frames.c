@@ -149,18 +149,22 @@ static enum parse_status parse_command(struct frames *frames, struct request *re
     return status;
 }
 
-static enum parse_status parse_reply(struct frames *frames, struct resp_value *reply)
+static enum parse_status parse_reply(struct frames *frames, struct resp_value *reply,
+                                     struct error *error)
 {
     if (!frames_is_skimming(frames)) {
-        struct error error;
         size_t length = 0;
-        enum parse_status status = resp_parse(begin_frame(frames), reply, &length, &error);
+        enum parse_status status = resp_parse(begin_frame(frames), reply, &length, error);
         if (settle(frames, status, length)) {
             return status;
         }
     }
     *reply = (struct resp_value){.type = (enum resp_type)frames->type, .text = SLICE("")};
-    return skim(frames);
+    enum parse_status status = skim(frames);
+    if (status == PARSE_INVALID) {
+        error_format(error, 0, "malformed reply: a long one has a bad length in it");
+    }
+    return status;
 }
 
 static bool has_frame(struct frames *frames, enum parse_status status)
@@ -174,9 +178,9 @@ bool frames_take_command(struct frames *frames, struct request *request)
     return has_frame(frames, parse_command(frames, request));
 }
 
-bool frames_take_reply(struct frames *frames, struct resp_value *reply)
+bool frames_take_reply(struct frames *frames, struct resp_value *reply, struct error *error)
 {
-    return has_frame(frames, parse_reply(frames, reply));
+    return has_frame(frames, parse_reply(frames, reply, error));
 }
 
 void frames_free(struct frames *frames)

@@ -40,7 +40,8 @@ bool frames_is_skimming(const struct frames *frames);
 
 /* The command is valid until the next call, and has no `raw` bytes if it was abridged. */
 bool frames_take_command(struct frames *frames, struct request *request);
-/* Free the reply before the next call. Of an abridged one, only the type is known. */
-bool frames_take_reply(struct frames *frames, struct resp_value *reply);
+/* Free the reply before the next call. Of an abridged one, only the type is known. If it
+ * is broken, `error` is as resp_parse leaves it. */
+bool frames_take_reply(struct frames *frames, struct resp_value *reply, struct error *error);
 
 void frames_free(struct frames *frames);

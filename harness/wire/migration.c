@@ -51,7 +51,7 @@ void migration_from_recipient(struct migration *migration, struct slice bytes)
         return;
     }
     frames_feed(&migration->replies, bytes);
-    while (frames_take_reply(&migration->replies, &reply)) {
+    while (frames_take_reply(&migration->replies, &reply, &(struct error){0})) {
         if (migration->logins > 0) {
             migration->logins--;
         } else {

@@ -188,7 +188,7 @@ static const struct resp_value *keep_snapshot(struct stand_in *self)
 static const struct resp_value *take_value(struct stand_in *self)
 {
     struct resp_value value;
-    if (!frames_take_reply(&self->line.frames, &value)) {
+    if (!frames_take_reply(&self->line.frames, &value, &(struct error){0})) {
         return NULL;
     }
     char *name = slice_to_text(value.count > 0 ? value.items[0].text : SLICE(""));

@@ -79,3 +79,26 @@ Test(dialogue, a_lost_connection_leaves_its_commands_open_and_the_next_has_a_new
     cr_assert_neq(operations[0].connection, operations[1].connection);
     cr_assert_eq(history.disconnects.items[0].connection, operations[0].connection);
 }
+
+Test(dialogue, a_push_shows_that_a_transaction_chose_resp3)
+{
+    const char *const commands[] = {"MULTI", "HELLO 3", "EXEC"};
+    const char *const replies[] = {"+OK\r\n", "+QUEUED\r\n", "*1\r\n%0\r\n"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        request(commands[i]);
+        respond(replies[i]);
+    }
+    request("SUBSCRIBE a");
+    respond(CONFIRMED(">", "a", "1"));
+    request("LRANGE l 0 -1");
+    cr_assert_eq(respond(MESSAGE("*")), RESPONSE_REPLY);
+}
+
+Test(dialogue, the_script_debugger_may_speak_unasked)
+{
+    dialogue_complain_of_unasked(&dialogue);
+    cr_assert_eq(history.events.count, 1);
+    request("SCRIPT DEBUG YES");
+    dialogue_complain_of_unasked(&dialogue);
+    cr_assert_eq(history.events.count, 1);
+}

@@ -27,7 +27,7 @@ static const char *read_in_pieces(struct slice bytes, size_t piece, bool are_com
             }
             buffer_append_text(&seen, frames.lacks_words ? "...; " : "; ");
         }
-        while (!are_commands && frames_take_reply(&frames, &reply)) {
+        while (!are_commands && frames_take_reply(&frames, &reply, &(struct error){0})) {
             buffer_printf(&seen, "%c%s ", reply.type, frames.is_abridged ? "..." : "");
             resp_value_free(&reply);
         }
@@ -77,4 +77,13 @@ Test(frames, a_long_reply_ends_where_its_nesting_does)
     buffer_append_text(&bytes, "*-1\r\n*2\r\n$-1\r\n$0\r\n\r\n:1\r\n");
     append_long(&bytes, FRAME_LIMIT);
     assert_read_as(&bytes, false, "+ *... : $... ");
+}
+
+Test(frames, an_attribute_in_a_long_reply_is_no_value)
+{
+    struct buffer bytes = {0};
+    buffer_append_text(&bytes, "*2\r\n");
+    append_long(&bytes, 2 * MIB);
+    buffer_append_text(&bytes, "|1\r\n+k\r\n+v\r\n+last\r\n:1\r\n");
+    assert_read_as(&bytes, false, "*... : ");
 }
