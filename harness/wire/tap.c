@@ -105,7 +105,7 @@ static void read_request(struct tap *tap, const struct request *request)
         tap->link.offset = MAX(next_offset, 0) - 1;
     } else if (request->count == 1 && slice_is(args[0], "sync") && tap->state == TAP_HANDSHAKE &&
                !tap->is_for_snapshot && tap->records && tap->replica != NODE_NONE) {
-        begin_unrecorded_link(tap);
+        tap->has_asked_plainly = true;
     }
     for (size_t i = 1; i + 1 < request->count && slice_is(args[0], "replconf"); i += 2) {
         read_option(tap, args[i], args[i + 1]);
@@ -164,7 +164,9 @@ static bool read_handshake(struct tap *tap)
     }
     struct slice word = slice_take_until(&line, ' ');
     struct slice next = slice_take_until(&line, ' ');
-    if (slice_is(word, "+continue")) {
+    if (tap->has_asked_plainly && (word.length == 0 || word.data[0] == '$')) {
+        begin_unrecorded_link(tap); /* not sooner, as it may be refused too */
+    } else if (slice_is(word, "+continue")) {
         if (!tap->has_link) {
             set_id(tap, next);
             open_link(tap, false);

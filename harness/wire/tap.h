@@ -31,7 +31,8 @@ struct tap {
     uint16_t announced_port; /* from REPLCONF listening-port, or 0 */
     bool records;
     bool is_for_snapshot;
-    bool asks_again; /* with another PSYNC, once it knows the snapshot's position */
+    bool asks_again;        /* with another PSYNC, once it knows the snapshot's position */
+    bool has_asked_plainly; /* with SYNC */
 
     enum tap_state state;
     struct frames requests;

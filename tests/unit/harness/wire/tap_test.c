@@ -80,6 +80,13 @@ Test(tap, a_replica_that_falls_back_on_sync_has_a_link_that_is_not_recorded)
     cr_assert_eq(link->commands.count, 0);
 }
 
+Test(tap, a_sync_that_is_refused_is_no_link)
+{
+    replica_says(&tap, "SYNC");
+    primary_says(&tap, "-NOAUTH Authentication required.\r\n");
+    cr_assert_eq(history.links.count, 0);
+}
+
 Test(tap, a_partial_sync_starts_before_the_byte_that_was_asked_for)
 {
     replica_says(&tap, "PSYNC " ID " 51");
