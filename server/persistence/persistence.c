@@ -95,6 +95,9 @@ bool persistence_shut_down(struct node *node, unsigned flags, struct error *erro
     }
     saver_cancel(node);
     bool needs_base = node->config->appends && !aof_is_whole(&node->persistence.aof);
+    if (!needs_base) {
+        rewriter_cancel(node); /* so that it leaves no unfinished file */
+    }
     if (needs_base && !script_is_running(node) ? !rewriter_rewrite_now(node, error)
                                                : !aof_sync_now(node, error)) {
         return false;
