@@ -4,7 +4,7 @@
 #include "harness/explore/subject.h"
 
 enum {
-    CONFORMANCE_STRIDE = 5 /* so seed 5 is the first scenario, seed 10 the second, and so on */
+    CONFORMANCE_STRIDE = 4 /* so seed 4 is the first scenario, seed 8 the second, and so on */
 };
 
 /* False if the seed stands for none, or the subject cannot run that one. */

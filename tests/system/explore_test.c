@@ -155,7 +155,7 @@ static int seed_of_conformance(const char *name)
     return seed;
 }
 
-Test(explore, a_fifth_seed_runs_a_conformance_scenario_that_can_be_set_aside)
+Test(explore, a_fourth_seed_runs_a_conformance_scenario_that_can_be_set_aside)
 {
     write_file("forgetful",
                textf("#!/bin/sh\n[ \"$1\" = --version ] || set -- \"$@\" --appendonly no\n"

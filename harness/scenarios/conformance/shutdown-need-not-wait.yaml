@@ -2,7 +2,7 @@ about: A primary waits for a silent replica only for shutdown-timeout, and not a
 needs: redis-7
 nodes:
   a: {}
-config: {repl-diskless-sync-delay: 0, shutdown-timeout: 1000, save: ""}
+config: {repl-diskless-sync-delay: 0, shutdown-timeout: 1000, repl-timeout: 1000, save: ""}
 steps:
   - {at: a, as: replica, tell: 'PSYNC ? -1'}
   - {at: a, as: replica, hear: {contains: FULLRESYNC}}
