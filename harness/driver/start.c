@@ -158,8 +158,9 @@ struct server_command server_command_make(const struct server *server,
     const char *const *words = server->driver->arguments;
     struct server_command command = {.config = config_text(&directives)};
     /* redis-check-rdb heeds the name, and a wrapper script passes on only the flag. */
-    ARRAY_PUSH(&command.arguments,
-               text_copy(placement->is_sentinel ? "redis-sentinel" : server->program));
+    ARRAY_PUSH(&command.arguments, text_copy(placement->is_sentinel    ? "redis-sentinel"
+                                             : server->program != NULL ? server->program
+                                                                       : server->title));
     for (words = words != NULL ? words : usual; *words != NULL; words++) {
         if (strcmp(*words, "{flags}") == 0) {
             push_flags(&command, &directives);

@@ -9,6 +9,8 @@
 #include "host/files.h"
 #include "server/node.h"
 
+#define CONFIG_PATH DATA_FOLDER "/" NODE_CONFIG_FILE
+
 enum {
     FIRST_PORT = 7000,
     FIRST_BUS_PORT = 17000,
@@ -126,34 +128,12 @@ static struct address address_of_bus(struct cluster *cluster, size_t node)
     return (struct address){"127.0.0.1", (uint16_t)(FIRST_BUS_PORT + node)};
 }
 
-/* Through the flags of lapse-server, so that a setting means the same in both kinds of cluster. */
-static struct config *load_config(struct resident *resident, struct host *host,
-                                  struct settings settings, struct error *error)
-{
-    ARRAY(char *) flags = {0};
-    for (size_t i = 0; i < settings.count; i++) {
-        ARRAY_PUSH(&flags, text_format("--%s", settings.items[i].name));
-        ARRAY_PUSH(&flags, text_copy(settings.items[i].value));
-    }
-    const char *const placement[] = {"--bind", "127.0.0.1", "--dir", DATA_FOLDER, "--port"};
-    for (size_t i = 0; i < COUNT_OF(placement); i++) {
-        ARRAY_PUSH(&flags, text_copy(placement[i]));
-    }
-    ARRAY_PUSH(&flags, text_format("%u", address_of_node(NULL, resident->index).port));
-    struct config *config = config_load(host, (const char *const *)flags.items, flags.count, error);
-    ARRAY_EACH(flag, &flags) {
-        free(*flag);
-    }
-    ARRAY_FREE(&flags);
-    return config;
-}
-
 /* A node that cannot start says why and exits, as a process would. */
-static void boot(struct resident *resident, struct settings settings)
+static void boot(struct resident *resident)
 {
     struct host *host = sim_boot(resident->machine);
     struct error error;
-    struct config *config = load_config(resident, host, settings, &error);
+    struct config *config = config_load(host, (const char *const[]){CONFIG_PATH}, 1, &error);
     resident->planting = planting_new(resident->cluster->plant, host);
     if (config != NULL) {
         resident->node = node_start(host, config, planting_rules(resident->planting), &error);
@@ -166,10 +146,23 @@ static void boot(struct resident *resident, struct settings settings)
     host_stop(host, EXIT_FAILURE);
 }
 
-static bool boot_guest(struct resident *resident, struct settings settings, struct error *error)
+static bool boot_guest(struct resident *resident, const struct server_command *command,
+                       struct error *error)
 {
-    struct placement placement = {
-        .folder = SHARED_FOLDER,
+    struct guest_request request = {
+        .machine = resident->machine,
+        .folder = DATA_FOLDER,
+        .program = server_of(resident)->program,
+        .arguments = (const char *const *)command->arguments.items,
+    };
+    resident->guest = guest_start(resident->cluster->lockstep, &request, error);
+    return resident->guest != NULL;
+}
+
+static struct placement placement_of(const struct resident *resident)
+{
+    return (struct placement){
+        .folder = server_of(resident)->program != NULL ? SHARED_FOLDER : DATA_FOLDER,
         .port = address_of_node(NULL, resident->index).port,
         .bus_port = scenario_is_cluster(resident->cluster->scenario)
                         ? address_of_bus(NULL, resident->index).port
@@ -177,20 +170,6 @@ static bool boot_guest(struct resident *resident, struct settings settings, stru
         .is_sentinel = plan_of(resident) == NULL,
         .is_virtual = true,
     };
-    struct server_command command = server_command_make(server_of(resident), &placement, settings);
-    if (!placement.is_sentinel || !resident->has_started) {
-        sim_put_file(resident->machine, DATA_FOLDER "/" NODE_CONFIG_FILE,
-                     buffer_slice(&command.config));
-    }
-    struct guest_request request = {
-        .machine = resident->machine,
-        .folder = DATA_FOLDER,
-        .program = server_of(resident)->program,
-        .arguments = (const char *const *)command.arguments.items,
-    };
-    resident->guest = guest_start(resident->cluster->lockstep, &request, error);
-    server_command_free(&command);
-    return resident->guest != NULL;
 }
 
 static bool start(struct cluster *cluster, size_t node, struct settings config, struct error *error)
@@ -200,12 +179,18 @@ static bool start(struct cluster *cluster, size_t node, struct settings config, 
     if (!resident->has_started && dump != NULL && !install_dump(resident, dump, config, error)) {
         return false;
     }
+    struct placement placement = placement_of(resident);
+    struct server_command command = server_command_make(server_of(resident), &placement, config);
+    if (!placement.is_sentinel || !resident->has_started) {
+        sim_put_file(resident->machine, CONFIG_PATH, buffer_slice(&command.config));
+    }
     bool ok = true;
     if (server_of(resident)->program != NULL) {
-        ok = boot_guest(resident, config, error);
+        ok = boot_guest(resident, &command, error);
     } else {
-        boot(resident, config);
+        boot(resident);
     }
+    server_command_free(&command);
     resident->has_started = true;
     return ok;
 }
