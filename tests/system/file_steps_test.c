@@ -26,6 +26,16 @@ Test(file_steps, files_are_written_joined_and_removed)
                 "pass");
 }
 
+Test(file_steps, the_config_file_is_read_by_its_name_and_without_passwords)
+{
+    assert_runs(0,
+                "nodes: {a: {}}\nconfig: {requirepass: sesame, hz: 7}\nsteps:\n"
+                "  - {at: a, read_files: redis.conf, expect: {contains: hz 7}}\n"
+                "  - {at: a, read_files: redis.conf, expect: {not: {contains: sesame}}}\n"
+                "  - {at: a, read_files: '*.conf', expect: null}\n",
+                "pass");
+}
+
 Test(file_steps, a_node_is_not_blamed_for_what_a_step_put_in_its_file)
 {
     assert_runs(0,

@@ -1,6 +1,7 @@
 /* The steps that list, read, write and remove a node's files. */
 #include "base/glob.h"
 #include "harness/driver/start.h"
+#include "harness/history/secrets.h"
 #include "harness/run/steps/steps.h"
 
 static int compare_names(const void *left, const void *right)
@@ -58,6 +59,27 @@ void step_list_files(struct task *task)
     list_files(task);
 }
 
+/* What CONFIG REWRITE has made of it, but for the lines with passwords. */
+static void read_config_file(struct task *task)
+{
+    struct cluster *cluster = task->run->stage.cluster;
+    struct buffer contents = {0};
+    struct buffer shown = {0};
+    bool ok = cluster->ops->read_file(cluster, task->step.node, NODE_CONFIG_FILE, &contents,
+                                      &task->last_error);
+    for (struct slice rest = buffer_slice(&contents); rest.length > 0;) {
+        struct slice line = slice_trim(slice_take_line(&rest));
+        struct slice words = line;
+        if (!secret_is_setting(slice_take_until(&words, ' '))) {
+            buffer_printf(&shown, "%.*s\n", SLICE_ARGS(line));
+        }
+    }
+    struct resp_value value = {.type = RESP_BULK, .text = buffer_slice(&shown)};
+    task_conclude(task, ok ? &value : NULL, read_config_file);
+    buffer_free(&contents);
+    buffer_free(&shown);
+}
+
 static void read_files(struct task *task)
 {
     struct cluster *cluster = task->run->stage.cluster;
@@ -78,7 +100,7 @@ static void read_files(struct task *task)
 void step_read_files(struct task *task)
 {
     task_allow(task, task->step.within_us);
-    read_files(task);
+    (strcmp(task->step.text, NODE_CONFIG_FILE) == 0 ? read_config_file : read_files)(task);
 }
 
 void step_write_file(struct task *task)

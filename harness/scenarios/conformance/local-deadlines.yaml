@@ -25,4 +25,8 @@ steps:
   - {at: b, send: DBSIZE, expect: 0, within: 10s}
   - {at: b, info: slave_expires_tracked_keys, expect: 0}
   - {at: a, info: sync_full, expect: 1}
+  - {at: b, send: SET swapped v PX 200, expect: OK}
+  - {at: a, send: SWAPDB 0 1, expect: OK}
+  - sync: [b]
+  - {at: b, info: db1, expect: null, within: 10s}
 forbid: all
