@@ -22,4 +22,5 @@ steps:
   - {at: a, write_file: dump.rdb, contents: {rdb: '\x10\x01h\x0d\x0d\x00\x00\x00\xff\xff\x81f\x02\x81v\x02\xff'}}
   - start: a
   - {at: a, send: HGET h f, expect: v}
+  - {at: a, send: DBSIZE, expect: 1}
 forbid: all

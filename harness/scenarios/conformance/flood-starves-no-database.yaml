@@ -5,7 +5,7 @@ nodes:
 config: {repl-diskless-sync-delay: 0, hz: 500, expire-engine: sampling}
 steps:
   - {at: a, send: DEBUG SET-ACTIVE-EXPIRE 0, expect: OK}
-  - fill: {at: a, keys: 3000, size: 1, ttl: 1s, fixed: true}
+  - fill: {at: a, keys: 30000, size: 1, ttl: 1s, fixed: true}
   - {at: a, send: SELECT 9, expect: OK}
   - {at: a, send: SET other v PX 1000, expect: OK}
   - {at: a, as: replica, tell: 'PSYNC ? -1'}

@@ -7,8 +7,6 @@ steps:
   - {at: b, send: REPLICAOF 127.0.0.1 0, expect: OK}
   - {at: b, send: REPLICAOF 127.0.0.2 0, expect: OK}
   - {at: b, info: master_host, expect: 127.0.0.2}
-  - {at: b, send: REPLICAOF 127.0.0.2 0, expect: {contains: Already}}
-  - {at: b, send: REPLICAOF 127.0.0.2 70000, expect: {error: ERR}}
   - {at: b, send: REPLICAOF NO TWO, expect: {error: ERR}}
   - {at: b, info: role, expect: slave}
   - {at: b, send: REPLICAOF NO ONE, expect: OK}

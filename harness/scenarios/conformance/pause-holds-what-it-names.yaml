@@ -3,6 +3,8 @@ needs: redis-7
 nodes:
   a: {}
 steps:
+  - {at: a, as: replica, tell: PING}
+  - {at: a, as: replica, hear: PONG}
   - {at: a, send: CLIENT PAUSE 2000 ALL, expect: OK}
   - {at: a, as: replica, tell: EXISTS k}
   - {at: a, as: replica, hear: null, within: 500ms}
