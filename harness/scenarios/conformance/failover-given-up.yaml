@@ -29,3 +29,9 @@ steps:
   - {at: a, send: SET k 4, expect: OK}
   - {at: a, info: master_failover_state, expect: no-failover}
   - {at: a, info: second_repl_offset, expect: -1}
+  - {at: a, send: FAILOVER TIMEOUT 1000, expect: OK}
+  - {at: a, send: FAILOVER ABORT, expect: OK}
+  - {at: a, send: FAILOVER, expect: OK}
+  - sleep: 1500ms
+  - {at: a, info: master_failover_state, expect: waiting-for-sync}
+  - {at: a, send: FAILOVER ABORT, expect: OK}

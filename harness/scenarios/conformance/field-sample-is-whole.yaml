@@ -1,4 +1,4 @@
-about: On a replica, lapse-server's HRANDFIELD gives as many fields as were asked for, though half have expired.
+about: On a replica, lapse-server's HRANDFIELD and RANDOMKEY choose only among what has not expired, and give as many as were asked for.
 needs: lapse-server
 nodes:
   a: {}
@@ -8,3 +8,8 @@ steps:
   - sync: [b]
   - clock: {b: +40s}
   - {at: b, send: [EVAL, "return #redis.call('hrandfield',KEYS[1],30)", 1, h], expect: 30}
+  - {at: b, send: [EVAL, "for _,f in ipairs(redis.call('hrandfield',KEYS[1],-30)) do if f+0 <= 300 then return f end end", 1, h], expect: null}
+  - {at: a, send: DEL h, expect: 1}
+  - {at: a, send: HSETEX dead EX 30 FIELDS 1 f v, expect: 1}
+  - sync: [b]
+  - {at: b, send: RANDOMKEY, expect: null}

@@ -15,3 +15,5 @@ steps:
   - {at: b, info: slave_repl_offset, expect: 1000}
   - {at: b, info: master_link_down_since_seconds, expect: null}
   - {at: b, info: async_loading, expect: 0}
+  - {at: b, send: CONFIG SET replica-priority 0, expect: OK}
+  - {at: b, info: slave_priority, expect: 0}

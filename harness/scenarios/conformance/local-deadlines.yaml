@@ -29,4 +29,7 @@ steps:
   - {at: a, send: SWAPDB 0 1, expect: OK}
   - sync: [b]
   - {at: b, info: db1, expect: null, within: 10s}
+  - {at: b, send: HSETEX brief EX 1000 FIELDS 1 f v, expect: 1}
+  - {at: b, send: PEXPIRE brief 200, expect: 1}
+  - {at: b, send: DBSIZE, expect: 0, within: 10s}
 forbid: all
