@@ -3,7 +3,7 @@ needs: redis-7
 nodes:
   a: {}
 config: {save: 3600 1}
-date: 2030-01-01T00:00:00Z
+date: "2030-01-01T00:00:00Z"
 steps:
   - {at: a, send: LASTSAVE, expect: {min: 1893456000, max: 1893456030}}
   - sleep: 1m
