@@ -5,8 +5,8 @@ nodes:
 config: {maxmemory-policy: allkeys-random}
 sample_every: 1h
 steps:
-  - fill: {at: a, keys: 5000, size: 1, fixed: true}
+  - fill: {at: a, keys: 12000, size: 1, fixed: true}
   - {at: a, send: CONFIG SET maxmemory 1, expect: OK}
-  - sleep: 3s
+  - sleep: 2s
   - {at: a, send: DBSIZE, expect: 0}
 forbid: all
