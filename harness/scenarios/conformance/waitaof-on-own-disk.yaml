@@ -2,7 +2,7 @@ about: WAITAOF returns once the write is on the node's own disk, where it outliv
 nodes:
   a: {}
   b: {replicaof: a}
-config: {appendonly: "yes"}
+config: {appendonly: "yes", appendfsync: always}
 steps:
   - {at: b, send: WAITAOF 0 0 10, expect: {error: ERR}}
   - {at: a, send: SET k v, expect: OK}
