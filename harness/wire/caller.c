@@ -120,7 +120,7 @@ static bool expects_reply(struct caller *caller, const struct request *request)
     caller->reply_mode = before == REPLIES_OFF || slice_is(mode, "off") ? REPLIES_OFF
                          : slice_is(mode, "skip")                       ? REPLIES_SKIP_NEXT
                                                                         : REPLIES_ON;
-    caller->may_miscount |= caller->reply_mode != REPLIES_ON;
+    caller->has_muted_replies |= caller->reply_mode != REPLIES_ON;
     return before == REPLIES_ON && caller->reply_mode == REPLIES_ON;
 }
 
@@ -173,7 +173,6 @@ static void on_read(void *context, enum relay_side from, struct slice bytes)
     }
     /* The earlier commands still get their replies. A lenient server may run later ones. */
     if (caller->commands.is_broken) {
-        caller->may_miscount = true;
         begin_gap(caller);
     }
 }
@@ -186,6 +185,12 @@ static void follow_success(struct caller *caller, enum reply_role role)
         node->password = text_copy(caller->new_password);
     }
     caller->is_monitor |= role == ROLE_STARTS_MONITOR;
+}
+
+/* Whether the node may answer commands that await no reply here. */
+static bool may_miscount(const struct caller *caller)
+{
+    return caller->has_muted_replies || caller->commands.is_broken;
 }
 
 static void take_response(struct caller *caller, const struct resp_value *value)
@@ -202,7 +207,7 @@ static void take_response(struct caller *caller, const struct resp_value *value)
         if (is_error) {
             give_up(caller);
         } else if (!is_abridged && dialogue_response(dialogue, value) == RESPONSE_UNASKED &&
-                   !caller->may_miscount) {
+                   !may_miscount(caller)) {
             dialogue_complain_of_unasked(dialogue);
         }
         return;

@@ -44,7 +44,7 @@ struct caller {
     char *new_password;  /* that a CONFIG SET gives the node, if it succeeds */
     enum reply_mode reply_mode;
     bool is_followed;
-    bool may_miscount; /* the node may answer commands that await no reply here */
+    bool has_muted_replies; /* or tried to, at any time */
     bool has_missed_replies;
     bool has_chosen_name;
     bool is_monitor;
