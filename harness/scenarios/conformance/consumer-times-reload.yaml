@@ -1,4 +1,4 @@
-about: After a restart, a consumer that last asked in vain is still inactive for longer than it is idle.
+about: After a restart, a consumer that last asked in vain is still inactive for longer than it is idle, and one that never read still never has.
 needs: field-ttls
 nodes:
   a: {}
@@ -11,7 +11,8 @@ steps:
   - {at: a, send: XREADGROUP GROUP crew ann STREAMS log >}
   - clock: {a: +100s}
   - {at: a, send: XREADGROUP GROUP crew ann STREAMS log >, expect: null}
+  - {at: a, send: XGROUP CREATECONSUMER log crew bob, expect: 1}
   - stop: a
   - start: a
-  - {at: a, send: XINFO CONSUMERS log crew, expect: [[name, ann, pending, 1, idle, {max: 60000}, inactive, {min: 100000}]]}
+  - {at: a, send: XINFO CONSUMERS log crew, expect: [[name, ann, pending, 1, idle, {max: 60000}, inactive, {min: 100000}], [name, bob, pending, 0, idle, {max: 60000}, inactive, -1]]}
 forbid: all

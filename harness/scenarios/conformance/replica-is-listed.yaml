@@ -20,6 +20,7 @@ steps:
   - {at: a, as: replica, hear: null, within: 2s}
   - {at: a, info: slave0, expect: {not: {contains: lag=0}}}
   - {at: a, send: CLIENT LIST TYPE replica, expect: {contains: flags=S}}
+  - {at: a, send: 'CLIENT KILL ADDR 127.0.0.9:6001', expect: 0}
   - {at: a, send: CLIENT KILL TYPE normal, expect: {min: 0}}
   - {at: a, info: connected_slaves, expect: 1}
   - {at: a, send: CLIENT KILL TYPE replica, expect: 1}

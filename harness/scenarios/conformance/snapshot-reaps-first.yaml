@@ -21,4 +21,11 @@ steps:
   - sleep: 1s
   - stop: a
   - {at: a, read_files: dump.rdb, expect: {not: {contains: "dead:"}}}
+  - start: a
+  - {at: a, send: CONFIG SET expire-engine sampling, expect: OK}
+  - {at: a, send: DEBUG SET-ACTIVE-EXPIRE 0, expect: OK}
+  - fill: {at: a, keys: 500, size: 1, prefix: "dead:", ttl: 100ms, fixed: true}
+  - sleep: 1s
+  - {at: a, send: SAVE, expect: OK}
+  - {at: a, read_files: dump.rdb, expect: {not: {contains: "dead:"}}}
 forbid: all

@@ -11,6 +11,7 @@ steps:
   - sleep: 3s
   - {at: a, send: SET k v, expect: OK}
   - {at: a, info: connected_slaves, expect: 1}
+  - {at: a, send: CLIENT LIST TYPE replica, expect: {not: {contains: ' omem=0 '}}}
   - sleep: 4s
   - {at: a, send: SET k v, expect: OK}
   - {at: a, info: connected_slaves, expect: 0, within: 2s}
