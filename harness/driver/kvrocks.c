@@ -8,7 +8,7 @@ static const struct lack lacks[] = {
      "auth default, bgrewriteaof, client pause, client unpause, debug, failover, info everything, "
      "latency, object encoding, save, swapdb, touch, waitaof, *expire* nx, *expire* xx, *expire* "
      "gt, *expire* lt, "
-     "xtrim delref, xtrim acked, xdelex, xadd idmp*",
+     "xtrim delref, xtrim acked, xdelex, xadd idmp*, xnack",
      0},
     /* These answer, but there is only one database, and its size is that of the last scan. */
     {LACK_COMMAND, "select, move, dbsize", 0},

@@ -10,6 +10,7 @@ static const struct lack lacks[] = {
     {LACK_COMMAND, "x* keepref, x* delref, x* acked, xdelex", VERSION(8, 2, 0)},
     {LACK_COMMAND, "delex", VERSION(8, 4, 0)},
     {LACK_COMMAND, "xadd idmp*", VERSION(8, 6, 0)},
+    {LACK_COMMAND, "xnack", VERSION(8, 8, 0)},
     {LACK_COMMAND, "delifeq", 0},
     {LACK_TUNING, "enable-debug-command, shutdown-on-sigterm", VERSION(7, 0, 0)},
     {LACK_TUNING, "repl-rdb-channel", VERSION(8, 0, 0)},
@@ -33,7 +34,7 @@ const struct driver unknown_driver = {
         (const struct lack[]){
             LACKS_OF_OTHER_SERVERS,
             {LACK_FEATURE, "field-ttls, hsetex, ifeq", 0},
-            {LACK_COMMAND, "waitaof, xtrim delref, xtrim acked, xdelex, xadd idmp*", 0},
+            {LACK_COMMAND, "waitaof, xtrim delref, xtrim acked, xdelex, xadd idmp*, xnack", 0},
             {LACK_TUNING, "repl-rdb-channel, dual-channel-replication-enabled, rdb-version-check",
              0},
             {0},

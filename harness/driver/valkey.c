@@ -5,7 +5,7 @@ static const struct lack lacks[] = {
     {LACK_FEATURE, "ifeq", VERSION(8, 1, 0)},
     {LACK_FEATURE, "field-ttls, hsetex", VERSION(9, 0, 0)},
     {LACK_COMMAND, "delifeq", VERSION(9, 0, 0)},
-    {LACK_COMMAND, "x* keepref, x* delref, x* acked, xdelex, xadd idmp*, delex", 0},
+    {LACK_COMMAND, "x* keepref, x* delref, x* acked, xdelex, xadd idmp*, xnack, delex", 0},
     {LACK_TUNING, "dual-channel-replication-enabled, rdb-version-check", VERSION(8, 0, 0)},
     {LACK_TUNING, "repl-rdb-channel", 0},
     {0},
