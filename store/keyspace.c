@@ -188,6 +188,12 @@ void keyspace_put(const struct access *access, struct entry *entry)
     put(access, entry, true);
 }
 
+void keyspace_put_as_new(const struct access *access, struct entry *entry)
+{
+    put(access, entry, true);
+    entry->usage = usage_after_put(access, NULL) & USAGE_MASK;
+}
+
 void keyspace_put_keeping_deadline(const struct access *access, struct entry *entry,
                                    const struct entry *old)
 {

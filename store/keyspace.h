@@ -99,6 +99,8 @@ void keyspace_prepare_hash(const struct access *access, struct entry *hash);
 
 /* Stores a new entry, with whatever deadline it has, in place of any other under its key. */
 void keyspace_put(const struct access *access, struct entry *entry);
+/* Likewise, but for eviction the uses of the key that it replaces do not count as its own. */
+void keyspace_put_as_new(const struct access *access, struct entry *entry);
 /* In place of `old`, which has a deadline. That deadline stays with whoever set it. */
 void keyspace_put_keeping_deadline(const struct access *access, struct entry *entry,
                                    const struct entry *old);

@@ -135,7 +135,7 @@ static void store(struct call *call, struct entry *entry, const struct restorati
     if (how->has_deadline) {
         entry_set_deadline(entry, how->deadline);
     }
-    keyspace_put(call->access, entry);
+    keyspace_put_as_new(call->access, entry);
     restore_usage(call, entry, how);
     stream_restored(call, entry, how->has_deadline ? how->deadline.ms : 0);
     notify(call->access, EVENT_GENERIC, "restore", call->args[1]);

@@ -66,7 +66,7 @@ static struct entry *find_to_rename(struct call *call)
 static void rename_entry(struct call *call, struct entry *entry)
 {
     keyspace_take(call->access, entry);
-    keyspace_put(call->access, entry_rename(entry, call->args[2]));
+    keyspace_put_as_new(call->access, entry_rename(entry, call->args[2]));
     effect_verbatim(call);
     notify(call->access, EVENT_GENERIC, "rename_from", call->args[1]);
     notify(call->access, EVENT_GENERIC, "rename_to", call->args[2]);
@@ -153,7 +153,7 @@ static void command_copy(struct call *call)
     const struct entry *entry = keyspace_find(call->access, call->args[1]);
     bool copies = entry != NULL && (replaces || keyspace_find(&target, call->args[2]) == NULL);
     if (copies) {
-        keyspace_put(&target, entry_copy(entry, call->args[2]));
+        keyspace_put_as_new(&target, entry_copy(entry, call->args[2]));
         effect_verbatim(call);
         notify(&target, EVENT_GENERIC, "copy_to", call->args[2]);
     }
