@@ -3,6 +3,7 @@ needs: redis-7
 nodes:
   a: {}
   b: {replicaof: a}
+config: {repl-ping-replica-period: 3600, repl-timeout: 7200}
 steps:
   - {at: a, send: SET k v, expect: OK}
   - sync: b
