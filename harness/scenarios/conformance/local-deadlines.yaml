@@ -32,4 +32,8 @@ steps:
   - {at: b, send: HSETEX brief EX 1000 FIELDS 1 f v, expect: 1}
   - {at: b, send: PEXPIRE brief 200, expect: 1}
   - {at: b, send: DBSIZE, expect: 0, within: 10s}
+  - {at: b, send: HSET brief f v, expect: 1}
+  - {at: b, send: EXPIRE brief 1000, expect: 1}
+  - {at: b, send: HPEXPIRE brief 200 FIELDS 1 f, expect: [1]}
+  - {at: b, send: DBSIZE, expect: 0, within: 10s}
 forbid: all
