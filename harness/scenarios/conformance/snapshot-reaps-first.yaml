@@ -24,7 +24,7 @@ steps:
   - start: a
   - {at: a, send: CONFIG SET expire-engine sampling, expect: OK}
   - {at: a, send: DEBUG SET-ACTIVE-EXPIRE 0, expect: OK}
-  - fill: {at: a, keys: 500, size: 1, prefix: "dead:", ttl: 100ms, fixed: true}
+  - fill: {at: a, keys: 20000, size: 1, prefix: "dead:", ttl: 100ms, fixed: true}
   - sleep: 1s
   - {at: a, send: SAVE, expect: OK}
   - {at: a, read_files: dump.rdb, expect: {not: {contains: "dead:"}}}
