@@ -1,4 +1,4 @@
-about: After a restart, a consumer that last asked in vain is still inactive for longer than it is idle, and one that never read still never has.
+about: After a restart, a consumer that last asked in vain is still inactive for longer than it is idle, and one that has never read has no such time.
 needs: field-ttls
 nodes:
   a: {}

@@ -6,6 +6,7 @@ steps:
   - partition: [a, b]
   - {at: a, client: waiter, send: SET k v, expect: OK}
   - {at: a, client: waiter, send: WAIT 1 4611686018427387904, wait: false}
+  # Kvrocks does not block in a command that is pipelined behind AUTH.
   - {at: a, client: reader, send: PING, expect: PONG}
   - {at: a, client: reader, send: 'XREAD BLOCK 4611686018427387904 STREAMS log $', wait: false}
   - sleep: 1s
